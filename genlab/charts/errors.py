@@ -1,0 +1,114 @@
+"""Errors and accuracies against complexity and against rows."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from genlab.arrays import Floats
+from genlab.charts import figure as draw
+from genlab.charts.figure import Figure, Range, Trace
+from genlab.evaluation.learning_curve import LearningCurve
+from genlab.evaluation.sweep import Sweep
+from genlab.lessons.overfitting import DEGREES, ByDegree
+from genlab.lessons.samples import Sample
+
+MSE = "MSE (lower is better)"
+ACCURACY = "accuracy (higher is better)"
+
+
+def error_range(sample: Sample) -> Range:
+    """A log range that depends on the data alone, so that it holds still as the model changes."""
+    floor = sample.curve.noise_floor if sample.curve else 0.3 * sample.variance
+    return max(floor, 1e-3 * sample.variance) / 5, max(sample.variance, floor) * 12
+
+
+def noise_floor(sample: Sample, xs: Range) -> list[Trace]:
+    if not sample.curve:
+        return []
+    x = xs if sample.curve.noise_floor else ()
+    return [draw.line(x, [sample.curve.noise_floor] * len(x), "faint", "noise floor", width=1.5)]
+
+
+def degree_position(degree: ArrayLike) -> Floats:
+    """A square-root scale, which gives the low degrees room."""
+    return np.sqrt(degree)
+
+
+def degree_at(position: float) -> int:
+    return min(round(max(position, 0) ** 2), DEGREES[-1])
+
+
+def degree_figure(sample: Sample, errors: ByDegree, degree: int) -> Figure:
+    x, ys = degree_position(DEGREES), error_range(sample)
+    xs = (-0.15, x[-1] + 0.15)
+    new = ("truth", "true") if sample.curve else ("validation", "validation")
+    curves = [(errors.train, "train", "train"), (errors.test, "test", "test"), (errors.new, *new)]
+    hover = {"customdata": list(DEGREES), "hovertemplate": "degree %{customdata}: %{y:.4~g}"}
+    traces = [
+        *(draw.line(x, draw.floored(y, ys), role, name, **hover) for y, role, name in curves),
+        *noise_floor(sample, xs),
+        draw.cursor(x[degree], ys),
+        *(draw.points([x[degree]], [y[degree]], role, size=8) for y, role, _ in curves),
+    ]
+    ticks = {float(x[d]): str(d) for d in (0, 1, 2, 5, 10, 20, 30, 50, 75, 100)}
+    return draw.figure(traces, draw.axis("degree", xs, ticks), draw.log_axis(MSE, ys))
+
+
+def learning_figure(sample: Sample, curve: LearningCurve) -> Figure:
+    table, ys = curve.table, error_range(sample)
+    rows, xs = table["rows"].to_numpy(), (0, 1.02 * len(sample.train))
+    traces = [
+        draw.line(rows, draw.floored(table["train"].to_numpy(), ys), "train", "train"),
+        draw.line(rows, draw.floored(table["validation"].to_numpy(), ys), "test", "test"),
+        *noise_floor(sample, xs),
+    ]
+    return draw.figure(traces, draw.axis("training rows", xs), draw.log_axis(MSE, ys))
+
+
+def alpha_axis(alphas: Floats, title: str = "alpha (stronger penalty →)") -> draw.Axis:
+    return draw.log_axis(title, (alphas[0] / 1.5, alphas[-1] * 1.5), most=5)
+
+
+def cv_figure(result: Sweep, alphas: Floats, alpha: float, ys: Range, kept: ArrayLike) -> Figure:
+    """glmnet's picture: error bars, both choices, and the non-zero count along the top."""
+    assert result.simplest is not None
+    mean, se = result.validation, result.se
+    best, simple = result.best_index, np.flatnonzero(alphas == result.simplest["alpha"])[0]
+    marked = slice(2, None, 6)
+    counts = [str(count) for count in np.asarray(kept)[marked]]
+    traces = [
+        draw.error_bars(alphas, draw.floored(mean - se, ys), mean + se, "validation"),
+        draw.line(
+            alphas,
+            draw.floored(mean, ys),
+            "validation",
+            dash="solid",
+            hovertemplate="alpha %{x:.2~g}: %{y:.4~g}<extra></extra>",
+        ),
+        draw.cursor(alpha, ys),
+        draw.points([alphas[best]], [mean[best]], "ink", "minimum", size=12, symbol="star"),
+        draw.points(
+            [alphas[simple]], [mean[simple]], "ink", "one SE", size=11, symbol="diamond-open"
+        ),
+        draw.labels(alphas[marked], [ys[1]] * len(counts), counts, where="top center")
+        | {"cliponaxis": False},
+    ]
+    y = draw.log_axis("CV MSE (lower is better)", ys, most=5)
+    return draw.figure(traces, alpha_axis(alphas), y, margin={"t": 1.5})
+
+
+def accuracy_figure(result: Sweep, k: int) -> Figure:
+    ks, train = result.table["n_neighbors"].to_numpy(), result.table["train"].to_numpy()
+    mean, se = result.validation, result.se
+    step = 0.02 if mean.min() > 0.9 else 0.1
+    low = np.floor((mean - se).min() / step - 0.01) * step
+    ys = (low, 1 + 0.04 * (1 - low))
+    traces = [
+        draw.line(ks, train, "train", "train"),
+        draw.band(ks, mean - se, mean + se, "validation"),
+        draw.line(ks, mean, "validation", "validation ± SE"),
+        draw.cursor(k, ys),
+        draw.points([k], [train[k - 1]], "train", size=8),
+        draw.points([k], [mean[k - 1]], "validation", size=8),
+    ]
+    y = draw.axis(ACCURACY, ys, tickformat=".1~%")
+    return draw.figure(traces, draw.axis("k (simpler →)", (0.5, ks[-1] + 0.5)), y)

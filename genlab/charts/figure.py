@@ -1,0 +1,176 @@
+"""Figures as plain dicts, which cost a twentieth of Plotly's classes to build.
+
+Colours are CSS variables, which the board resolves for the theme. A figure redraws fastest when
+only its traces' x, y, text and customdata change, so an absent mark is an empty trace.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from genlab.arrays import Floats
+from genlab.charts.words import short
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+Axis = dict[str, Any]
+Range = tuple[float, float]
+
+# Each role differs from the others in dash and marker as well as in colour.
+DASH = {"validation": "dashdot", "test": "dot", "truth": "dash"}
+SYMBOL = {"validation": "square", "test": "diamond", "class1": "square", "class2": "triangle-up"}
+
+
+def colour(role: str) -> str:
+    return f"var(--{role})"
+
+
+def figure(traces: Sequence[Trace], x: Axis, y: Axis, **layout: Any) -> Figure:
+    return {
+        "data": list(traces),
+        "layout": {
+            "xaxis": x,
+            "yaxis": y,
+            "margin": {"l": 4.4, "r": 0.8, "t": 0.5, "b": 3.1} | layout.pop("margin", {}),  # in em
+            "font": {"color": colour("muted")},
+            "paper_bgcolor": "rgba(0,0,0,0)",
+            "plot_bgcolor": "rgba(0,0,0,0)",
+            "hoverlabel": {"bgcolor": colour("paper"), "font": {"color": colour("ink")}},
+            "showlegend": False,
+            "dragmode": False,
+            **layout,
+        },
+    }
+
+
+def axis(title: str, limits: Range, ticks: dict[float, str] | None = None, **more: Any) -> Axis:
+    """An axis that holds still."""
+    labels = {} if ticks is None else {"tickvals": list(ticks), "ticktext": list(ticks.values())}
+    return {
+        "title": {"text": title, "standoff": 4},
+        "range": [float(limit) for limit in limits],
+        "type": "linear",
+        "fixedrange": True,
+        "zeroline": False,
+        "tickangle": 0,
+        "showline": True,
+        "linecolor": colour("faint"),
+        "gridcolor": colour("grid"),
+        **labels,
+        **more,
+    }
+
+
+def log_axis(title: str, limits: Range, most: int = 6) -> Axis:
+    """A log axis with at most about `most` round ticks."""
+    low, high = np.log10(limits)
+    decades = range(int(np.floor(low)), int(np.ceil(high)) + 1)
+    candidates = [
+        [step * 10.0**decade for decade in decades if decade % every == 0 for step in steps]
+        for steps, every in [((1, 1.5, 2, 3, 5, 7), 1), ((1, 2, 5), 1), ((1, 3), 1)]
+        + [((1,), every) for every in (1, 2, 3, 6, 12, 50)]
+    ]
+    inside = ([t for t in ticks if low <= np.log10(t) <= high] for ticks in candidates)
+    ticks = next((ticks for ticks in inside if len(ticks) <= most), [])
+    return axis(title, (low, high), {tick: short(tick) for tick in ticks}, type="log")
+
+
+def padded(values: ArrayLike, share: float = 0.06) -> Range:
+    low, high = float(np.min(values)), float(np.max(values))
+    margin = share * ((high - low) or 1.0)
+    return low - margin, high + margin
+
+
+def tamed(values: ArrayLike, limits: Range) -> Floats:
+    """Values far off a linear axis, brought near enough for the browser to draw towards them."""
+    reach = 100 * (limits[1] - limits[0])
+    return np.clip(values, limits[0] - reach, limits[1] + reach)
+
+
+def floored(values: ArrayLike, limits: Range) -> Floats:
+    """Values for a log axis, on which a zero would leave a gap. They run off the bottom instead."""
+    return np.maximum(values, limits[0] / 100)
+
+
+def _scatter(x: ArrayLike, y: ArrayLike, name: str, more: dict[str, Any]) -> Trace:
+    hover = {"hovertemplate": f"%{{x:.4~g}}, %{{y:.4~g}}<extra>{name}</extra>"}
+    return {
+        "type": "scatter",
+        "x": np.asarray(x),
+        "y": np.asarray(y),
+        "name": name,
+        "showlegend": bool(name),
+        **(hover if name or "hovertemplate" in more else {"hoverinfo": "skip"}),
+        **more,
+    }
+
+
+def line(
+    x: ArrayLike,
+    y: ArrayLike,
+    role: str,
+    name: str = "",
+    *,
+    width: float = 2,
+    dash: str = "",
+    **more: Any,
+) -> Trace:
+    style = {"color": colour(role), "width": width, "dash": dash or DASH.get(role, "solid")}
+    return _scatter(x, y, name, {"mode": "lines", "line": style | {"simplify": False}, **more})
+
+
+def points(
+    x: ArrayLike,
+    y: ArrayLike,
+    role: str,
+    name: str = "",
+    *,
+    size: float = 6,
+    symbol: str = "",
+    **more: Any,
+) -> Trace:
+    marker = {"color": colour(role), "size": size, "symbol": symbol or SYMBOL.get(role, "circle")}
+    if symbol.endswith("-open"):
+        marker["line"] = {"width": 1.5}
+    return _scatter(
+        x, y, name, {"mode": "markers", "marker": marker | more.pop("marker", {}), **more}
+    )
+
+
+def labels(
+    x: ArrayLike,
+    y: ArrayLike,
+    text: Sequence[str],
+    role: str = "muted",
+    where: str = "middle center",
+) -> Trace:
+    style = {"text": list(text), "textposition": where, "textfont": {"color": colour(role)}}
+    return _scatter(x, y, "", {"mode": "text", **style})
+
+
+def area(x: ArrayLike, y: ArrayLike, role: str, name: str = "") -> Trace:
+    """A filled outline. NaN starts a new one."""
+    fill = {"mode": "none", "fill": "toself", "fillcolor": colour(role), "showlegend": bool(name)}
+    return _scatter(x, y, "", fill | {"name": name})
+
+
+def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, role: str, name: str = "") -> Trace:
+    return area(np.append(x, np.flip(x)), np.append(low, np.flip(high)), f"{role}-band", name)
+
+
+def joined(rows: ArrayLike) -> Floats:
+    """Rows end to end with gaps between, so that one trace draws many lines."""
+    rows = np.asarray(rows, dtype=np.float64)
+    return np.column_stack([rows, np.full(len(rows), np.nan)]).ravel()
+
+
+def error_bars(x: ArrayLike, low: ArrayLike, high: ArrayLike, role: str) -> Trace:
+    ends = joined(np.column_stack([x, x])), joined(np.column_stack([low, high]))
+    return line(*ends, role, width=1, dash="solid", opacity=0.6)
+
+
+def cursor(x: float, limits: Range, name: str = "") -> Trace:
+    """The upright line that marks a slider's value."""
+    return line([x, x], limits, "fit", name, width=1.5, hovertemplate=None, hoverinfo="skip")

@@ -1,0 +1,77 @@
+"""A fitted curve among its points, and residuals."""
+
+import numpy as np
+
+from genlab.charts import figure as draw
+from genlab.charts.figure import Figure, Range, Trace
+from genlab.charts.panels import UNVERIFIED
+from genlab.charts.words import number
+from genlab.lessons.fitting import Fit
+from genlab.lessons.samples import Sample
+
+
+def target_range(sample: Sample) -> Range:
+    """The y axis for the rows as drawn. It grows only for a point added outside it."""
+    y = sample.data.y
+    truth = sample.curve.truth(sample.line) if sample.curve else ()
+    low, high = draw.padded(np.append(y[: sample.drawn], truth), 0.14)
+    return min(low, y.min()), max(high, y.max())
+
+
+def fit_figure(sample: Sample, fit: Fit, *, small: bool = False) -> Figure:
+    assert fit.curve is not None
+    train, test = sample.train, sample.test
+    xs, ys = draw.padded(sample.span, 0.025), target_range(sample)
+    size, blamed = 4 if small else 6.5, [fit.culprit] if fit.culprit else []
+    traces = [
+        _extrapolation(train.X.min(), train.X.max(), xs, ys),
+        draw.points(train.X[:, 0], train.y, "train", "train", size=size, opacity=0.7),
+        draw.points(test.X[:, 0], test.y, "test", "test", size=size + 0.5, opacity=0.85),
+        draw.line(sample.line, draw.tamed(fit.curve, ys), "fit", "fit", width=2.5),
+        draw.points(
+            [c.x for c in blamed], [c.y for c in blamed], "test", size=17, symbol="circle-open"
+        ),
+    ]
+    if sample.curve:
+        x = np.linspace(*sample.span, 200)
+        traces.insert(3, draw.line(x, sample.curve.truth(x), "truth", "truth", width=1.5))
+    return draw.figure(traces, draw.axis(train.columns[0], xs), draw.axis(train.target, ys))
+
+
+def _extrapolation(first: float, last: float, xs: Range, ys: Range) -> Trace:
+    x = [[edge, end, end, edge] for edge, end in zip(xs, (first, last), strict=True)]
+    y = [[ys[0], ys[0], ys[1], ys[1]]] * 2
+    return draw.area(draw.joined(x), draw.joined(y), "shade", "extrapolation")
+
+
+def residual_figure(sample: Sample, fit: Fit) -> Figure:
+    reach = 3 * sample.variance**0.5
+    xs, ys = draw.padded(sample.data.y, 0.1), (-reach, reach)
+    traces = [
+        draw.points(
+            draw.tamed(side.predicted, xs),
+            draw.tamed(side.residuals, ys),
+            role,
+            role,
+            size=4,
+            opacity=0.6,
+        )
+        for role, side in (("train", fit.train), ("test", fit.test))
+    ]
+    traces.append(draw.line(xs, [0, 0], "truth", width=1))
+    x = draw.axis(f"predicted {sample.data.target}", xs)
+    return draw.figure(traces, x, draw.axis("residual", ys))
+
+
+def fit_flag(sample: Sample, fit: Fit) -> str:
+    """What the picture alone would not tell."""
+    if not fit.converged:
+        return UNVERIFIED
+    if fit.curve is None:
+        xs, reach = draw.padded(sample.data.y, 0.1), 3 * sample.variance**0.5
+        x, y = fit.test.predicted, fit.test.residuals
+        lost = np.count_nonzero((x < xs[0]) | (x > xs[1]) | (np.abs(y) > reach))
+        return f"{lost} of the test rows off the chart" if lost else ""
+    low, high = target_range(sample)
+    furthest = fit.curve[np.abs(fit.curve - (low + high) / 2).argmax()]
+    return "" if low <= furthest <= high else f"Runs off the chart, to {number(furthest)}"

@@ -1,0 +1,102 @@
+"""A sweep over two parameters as a heat map."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from genlab.charts import figure as draw
+from genlab.charts.figure import Axis, Figure
+from genlab.charts.words import number, percent, short
+from genlab.evaluation.sweep import Sweep
+
+
+@dataclass(frozen=True)
+class Side:
+    """One parameter's values, drawn as evenly spaced cells at 0, 1, 2, …"""
+
+    parameter: str
+    title: str
+    values: Sequence[Any]
+    ticks: Sequence[Any] = ()  # by default, all the values
+    log: bool = False
+
+    def position(self, value: Any) -> float:
+        if isinstance(value, str):
+            return list(self.values).index(value)
+        warp = np.log if self.log else np.asarray
+        return float(np.interp(warp(value), warp(self.values), range(len(self.values))))
+
+    def value_at(self, position: float) -> Any:
+        return self.values[min(max(round(position), 0), len(self.values) - 1)]
+
+    def names(self, values: Sequence[Any]) -> list[str]:
+        return [value if isinstance(value, str) else short(value) for value in values]
+
+    def axis(self) -> Axis:
+        marked = [value for value in self.ticks or self.values if value in self.values]
+        ticks = dict(zip(map(self.position, marked), self.names(marked), strict=True))
+        return draw.axis(
+            self.title, (-0.5, len(self.values) - 0.5), ticks, showgrid=False, showline=False
+        )
+
+
+def heat_figure(
+    result: Sweep, x: Side, y: Side, now: tuple[Any, Any], *, near: str = "within one SE"
+) -> Figure:
+    """The scores, with the best cell, those near it and the sliders' cell marked."""
+    across = next(iter(result.best)) == x.parameter  # the first key is outermost
+    shape = (len(x.values), len(y.values))
+    cells = np.arange(len(result.validation))
+    cells = cells.reshape(shape).T if across else cells.reshape(shape[::-1])
+    scores, higher = result.validation[cells], result.score.higher_is_better
+
+    # Colour is spent on the better two thirds, or on errors up to twice the best.
+    best = scores.max() if higher else scores.min()
+    worst = np.quantile(scores, 0.15) if higher else min(np.quantile(scores, 0.85), 2 * best)
+    if abs(worst - best) < 1e-9:
+        worst = best - 0.01 if higher else best + max(0.01 * best, 1e-9)
+    shades = [[i / 3, draw.colour(f"heat{3 - i if higher else i}")] for i in range(4)]
+    shown = percent if result.scoring == "accuracy" else number
+    heat = {
+        "type": "heatmap",
+        "z": scores,
+        "zmin": min(best, worst),
+        "zmax": max(best, worst),
+        "colorscale": shades,
+        "hovertemplate": f"{result.scoring.replace('_', ' ')} %{{z:.4~g}}<extra></extra>",
+        "colorbar": {
+            "thickness": 8,
+            "xpad": 4,
+            "ypad": 6,
+            "outlinewidth": 0,
+            "tickvals": [best, worst],
+            "ticktext": [shown(best), f"{'≤' if higher else '≥'}{shown(worst)}"],
+        },
+    }
+    rows, columns = np.nonzero(result.near_best[cells])
+    star_row, star_column = np.nonzero(cells == result.best_index)
+    on_dark = {"meta": {"swatch": draw.colour("ink")}, "hovertemplate": None, "hoverinfo": "skip"}
+    outline = {"line": {"color": draw.colour("ink"), "width": 1}}
+    traces = [
+        heat,
+        draw.points(
+            star_column,
+            star_row,
+            "paper",
+            "best",
+            size=13,
+            symbol="star",
+            marker=outline,
+            zorder=1,
+            **on_dark,
+        ),
+        draw.points(columns, rows, "paper", near, size=5 if scores.size < 300 else 2.5, **on_dark),
+    ]
+    at_x, at_y = x.position(now[0]), y.position(now[1])
+    # At least about a thirtieth of each axis, so that it shows among many small cells.
+    half_x, half_y = max(0.5, shape[0] / 60), max(0.5, shape[1] / 40)
+    box = {"x0": at_x - half_x, "x1": at_x + half_x, "y0": at_y - half_y, "y1": at_y + half_y}
+    frame = {"type": "rect", "line": {"color": draw.colour("test"), "width": 2.5}, **box}
+    return draw.figure(traces, x.axis(), y.axis(), shapes=[frame], margin={"r": 5.2, "l": 3.4})

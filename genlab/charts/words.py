@@ -1,0 +1,41 @@
+"""Numbers as they are shown."""
+
+import math
+
+SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def raised(exponent: int) -> str:
+    return str(exponent).translate(SUPERSCRIPT)
+
+
+def number(value: float) -> str:
+    """A measured number: three or four significant digits, and two decimals up to 1,000."""
+    if not math.isfinite(value):
+        return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
+    size = abs(value)
+    if size and not 1e-3 <= size < 1e6:
+        digits, exponent = f"{value:.2e}".split("e")
+        text = f"{digits}×10{raised(int(exponent))}"
+    elif size >= 10:
+        text = f"{value:,.{2 if size < 1000 else 0}f}"
+    else:
+        text = f"{value:.3f}" if size >= 0.1 else f"{value:#.3g}" if size else "0"
+    return text.replace("-", "−")
+
+
+def short(value: float) -> str:
+    """A setting or a tick: no trailing zeros."""
+    if not value or 1e-3 <= abs(value) < 1e4:
+        return f"{value + 0.0:,.4g}".replace("-", "−")
+    digits, exponent = f"{abs(value):.2e}".split("e")
+    digits = digits.rstrip("0").rstrip(".")
+    return f"{'−' * (value < 0)}{'' if digits == '1' else f'{digits}×'}10{raised(int(exponent))}"
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    return f"{share:.{decimals}%}".replace("-", "−")
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"

@@ -1,0 +1,132 @@
+"""A parameter grid, cut into batches that a model can solve in one go."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from math import prod
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+
+from genlab.arrays import Ints, Labels
+from genlab.models.family import Family
+
+GridSpec = Mapping[str, Iterable[Any]] | Iterable[Mapping[str, Iterable[Any]]]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Settings that differ only in the parameters that their model shares work across."""
+
+    transformers: Pipeline | None  # batches with equal settings for them hold the same object
+    model: Any
+    axes: dict[str, list[Any]]
+    positions: Ints  # where the model's fits belong in the grid
+
+
+class Grid:
+    """Every combination of each map's values, first key outermost."""
+
+    def __init__(self, model: Any, spec: GridSpec) -> None:
+        self.model = model
+        self.maps = [_listed(each) for each in ([spec] if isinstance(spec, Mapping) else spec)]
+        if not self.maps:
+            raise ValueError("grid holds no settings.")
+        self.prefix = f"{model.steps[-1][0]}__" if isinstance(model, Pipeline) else ""
+        self.defaults = model.get_params()
+        self.batches: list[Batch] = []
+        self.size = 0
+        self._transformers: dict[tuple[tuple[str, int], ...], Pipeline] = {}
+        for values in self.maps:
+            self._add(values)
+
+    def setting(self, position: int) -> dict[str, Any]:
+        """The parameters at a position, ready for `set_params`."""
+        for values in self.maps:
+            if position < (size := prod(shape := _shape(values))):
+                picks = np.unravel_index(position, shape) if shape else ()
+                return {name: values[name][i] for name, i in zip(values, picks, strict=True)}
+            position -= size
+        raise IndexError(position)
+
+    def columns(self) -> dict[str, Labels]:
+        """Each swept parameter at each position; the model's own value where a map omits it."""
+        names = dict.fromkeys(name for values in self.maps for name in values)
+        return {name: self._column(name) for name in names}
+
+    def _column(self, name: str) -> Labels:
+        options, picks = list[Any](), []
+        for values in self.maps:
+            shape = _shape(values)
+            if name in values:
+                pick = np.indices(shape)[list(values).index(name)].ravel()
+            else:
+                pick = np.zeros(prod(shape), dtype=np.intp)
+            picks.append(len(options) + pick)
+            options += values.get(name, [self.defaults.get(name)])
+        numeric = all(isinstance(option, int | float) for option in options)
+        column = np.array(options) if numeric else pd.Series(options, dtype=object).to_numpy()
+        return column[np.concatenate(picks)]
+
+    def _add(self, values: dict[str, list[Any]]) -> None:
+        for name in values:
+            self._check_name(name, values)
+        final = self.model[-1] if self.prefix else self.model
+        replaced = self.prefix[:-2] in values
+        shared = final.shared if isinstance(final, Family) and not replaced else ()
+        inner = [self.prefix + name for name in shared if self.prefix + name in values]
+        outer = [name for name in values if name not in inner]
+        axes = {name.removeprefix(self.prefix): values[name] for name in inner}
+        positions = self.size + np.arange(prod(_shape(values))).reshape(_shape(values))
+        positions = positions.transpose([list(values).index(name) for name in outer + inner])
+        idle = []
+        for picks in np.ndindex(positions.shape[: len(outer)]):
+            chosen = {name: values[name][i] for name, i in zip(outer, picks, strict=True)}
+            transformers, model = self._configured(chosen)
+            self.batches.append(Batch(transformers, model, axes, np.ravel(positions[picks])))
+            idle.append(model.idle_parameters() if isinstance(model, Family) else {})
+        for name, reason in idle[0].items():
+            if len(values.get(self.prefix + name, [])) > 1 and all(name in each for each in idle):
+                raise ValueError(f"Sweeping {name} has no effect: {reason}.")
+        self.size += positions.size
+
+    def _configured(self, chosen: dict[str, Any]) -> tuple[Pipeline | None, Any]:
+        model = clone(self.model).set_params(**clone(chosen, safe=False))
+        if not self.prefix or len(model) == 1:
+            return None, model[-1] if self.prefix else model
+        key = tuple(
+            (name, id(value))
+            for name, value in chosen.items()
+            if not f"{name}__".startswith(self.prefix)
+        )
+        return self._transformers.setdefault(key, model[:-1]), model[-1]
+
+    def _check_name(self, name: str, values: dict[str, list[Any]]) -> None:
+        if name in self.defaults or ("__" in name and name.rsplit("__", 1)[0] in values):
+            return
+        near = [self.prefix + name] if self.prefix + name in self.defaults else []
+        options = near or get_close_matches(name, self.defaults) or list(self.defaults)
+        raise ValueError(
+            f"{type(self.model).__name__} has no parameter {name!r}. "
+            f"Did you mean {' or '.join(map(repr, options))}?"
+        )
+
+
+def _shape(values: dict[str, list[Any]]) -> tuple[int, ...]:
+    return tuple(map(len, values.values()))
+
+
+def _listed(values: Any) -> dict[str, list[Any]]:
+    if not isinstance(values, Mapping):
+        raise ValueError("grid must map parameter names to lists, or be a list of such maps.")
+    listed = {}
+    for name, options in values.items():
+        if isinstance(options, str) or not isinstance(options, Iterable):
+            raise ValueError(f"grid[{name!r}] must be a list of values, not {options!r}.")
+        listed[name] = [v.item() if isinstance(v, np.generic) else v for v in options]
+        if not listed[name]:
+            raise ValueError(f"grid[{name!r}] is empty.")
+    return listed

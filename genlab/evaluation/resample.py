@@ -1,0 +1,177 @@
+"""The one resampling loop: fit a grid on each split's training rows and score the rest."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone, is_classifier
+from sklearn.utils import _safe_indexing, check_array, column_or_1d, indexable
+from sklearn.utils.multiclass import check_classification_targets
+
+from genlab.arrays import Floats, Labels, Mask
+from genlab.evaluation.grid import Batch, Grid
+from genlab.evaluation.scores import Score, choose_score
+from genlab.evaluation.splits import Split
+from genlab.models.family import Family
+
+Progress = Callable[[float], None]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Checked rows, and the score that judges predictions on them."""
+
+    X: Any
+    y: Labels
+    score: Score
+    classes: Labels | None
+    truth: Labels  # y as the score wants it
+
+    @classmethod
+    def of(cls, model: Any, X: Any, y: Any, scoring: str | None) -> "Problem":
+        score = choose_score(scoring, for_classes=is_classifier(model))
+        X = _numeric(X) if isinstance(model, Family) else indexable(X)[0]
+        y = column_or_1d(y)
+        if (rows := X.shape[0] if hasattr(X, "shape") else len(X)) != len(y):
+            raise ValueError(f"X has {rows} rows but y has {len(y)}.")
+        if missing := np.count_nonzero(pd.isna(y)):
+            raise ValueError(f"y is missing in {missing} of {len(y)} rows.")
+        if not score.for_classes:
+            y = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
+            return cls(X, y, score, None, y)
+        check_classification_targets(y)
+        classes, codes = np.unique(y, return_inverse=True)
+        return cls(X, y, score, classes, codes if score.uses_chances else y)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """How each setting of a grid did."""
+
+    validation: Floats
+    se: Floats
+    train: Floats | None
+    folds: Floats | None  # (settings, splits); None where predictions were pooled
+    converged: Mask
+
+
+def resample(
+    problem: Problem,
+    grid: Grid,
+    splits: list[Split],
+    *,
+    train_scores: bool = False,
+    progress: Progress | None = None,
+) -> Scores:
+    """Score every setting on every split. `progress` hears the share done, and may raise."""
+    score, truth = problem.score, problem.truth
+    count = 0 if problem.classes is None else len(problem.classes)
+    pooled = not all(score.suits(truth[held], count) for _, held in splits)
+    folds, train = np.empty((2, grid.size, len(splits)))
+    converged = np.ones(grid.size, dtype=bool)
+    kept: list[list[Labels]] = [[] for _ in grid.batches]
+    for i, split in enumerate(splits):
+        for j, (batch, X_train, X_held) in enumerate(_prepared(problem, grid, split)):
+            fits = _fit(batch, X_train, problem.y[split[0]])
+            converged[batch.positions] &= fits.converged
+            predicted = _predict(fits, X_held, problem)
+            if pooled:
+                kept[j].append(predicted)
+            else:
+                folds[batch.positions, i] = score.compute(truth[split[1]], predicted)
+            if train_scores:
+                fitted = _predict(fits, X_train, problem)
+                train[batch.positions, i] = score.compute(truth[split[0]], fitted)
+            if progress:
+                progress((i + (j + 1) / len(grid.batches)) / len(splits))
+
+    validation, se = np.empty((2, grid.size))
+    if pooled:
+        for batch, parts in zip(grid.batches, kept, strict=True):
+            validation[batch.positions], se[batch.positions] = _pool(problem, splits, parts)
+    else:
+        validation, se = folds.mean(axis=1), _spread(folds) / np.sqrt(len(splits))
+    mean_train = train.mean(axis=1) if train_scores else None
+    return Scores(validation, se, mean_train, None if pooled else folds, converged)
+
+
+def _prepared(problem: Problem, grid: Grid, split: Split) -> Iterator[tuple[Batch, Any, Any]]:
+    """Each batch with its training and validation rows. Transformers are fitted once a split."""
+    plain = isinstance(problem.X, np.ndarray)
+    raw = [problem.X[rows] if plain else _safe_indexing(problem.X, rows) for rows in split]
+    transformed = {id(None): raw}
+    for batch in grid.batches:
+        if id(batch.transformers) not in transformed:
+            fitted = clone(batch.transformers)
+            X_train = fitted.fit_transform(raw[0], problem.y[split[0]])
+            transformed[id(batch.transformers)] = [X_train, fitted.transform(raw[1])]
+        sides = transformed[id(batch.transformers)]
+        if isinstance(batch.model, Family) and not isinstance(grid.model, Family):
+            sides = [_numeric(side) for side in sides]
+        yield batch, *sides
+
+
+def _numeric(X: Any) -> Floats:
+    return check_array(X, dtype=np.float64, input_name="X")
+
+
+class _OneFit:
+    """Any other scikit-learn estimator, seen as a family's fits for one setting."""
+
+    def __init__(self, fitted: Any) -> None:
+        self.fitted = fitted
+        self.classes = getattr(fitted, "classes_", None)
+        self.converged = np.ones(1, dtype=bool)
+
+    def predict(self, X: Any) -> Labels:
+        return np.reshape(self.fitted.predict(X), (1, -1))
+
+    def predict_proba(self, X: Any) -> Floats:
+        return self.fitted.predict_proba(X)[None]
+
+
+def _fit(batch: Batch, X: Any, y: Labels) -> Any:
+    if isinstance(batch.model, Family):
+        return batch.model.solve(X, y, **batch.axes)
+    return _OneFit(clone(batch.model).fit(X, y))
+
+
+def _predict(fits: Any, X: Any, problem: Problem) -> Labels:
+    if problem.classes is None or not problem.score.uses_chances:
+        return fits.predict(X)
+    if isinstance(fits, _OneFit) and not hasattr(fits.fitted, "predict_proba"):
+        if problem.score.name != "roc_auc" or len(problem.classes) != 2:
+            name = type(fits.fitted).__name__
+            raise ValueError(f"{problem.score.name} needs probabilities, and {name} gives none.")
+        return fits.fitted.decision_function(X)[None, :, None] * [-1, 1]
+    known = fits.predict_proba(X)
+    chances = np.zeros((*known.shape[:2], len(problem.classes)))  # a class never seen gets 0
+    chances[..., np.searchsorted(problem.classes, fits.classes)] = known
+    return chances
+
+
+def _pool(problem: Problem, splits: list[Split], parts: list[Labels]) -> tuple[Floats, Floats]:
+    """One score over all folds' predictions, with its leave-one-fold-out jackknife error."""
+    compute, count = problem.score.compute, len(splits)
+    predicted = np.concatenate(parts, axis=1)
+    truth = np.concatenate([problem.truth[held] for _, held in splits])
+    fold = np.repeat(np.arange(count), [len(held) for _, held in splits])
+    whole = compute(truth, predicted)
+    if np.isnan(whole).all():
+        raise ValueError(
+            f"{problem.score.name} has no value: y is the same in all validation rows."
+        )
+    if count == 1:
+        return whole, np.full_like(whole, np.nan)
+    without = np.array([compute(truth[fold != i], predicted[:, fold != i]) for i in range(count)])
+    return whole, _spread(without.T) * (count - 1) / np.sqrt(count)
+
+
+def _spread(scores: Floats) -> Floats:
+    """Each row's sample standard deviation; NaN for a single split. Huge errors do not overflow."""
+    if scores.shape[1] < 2:
+        return np.full(len(scores), np.nan)
+    deviations = scores - scores.mean(axis=1, keepdims=True)
+    return np.hypot.reduce(deviations, axis=1) / np.sqrt(scores.shape[1] - 1)

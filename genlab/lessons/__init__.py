@@ -1,0 +1,1 @@
+"""The computations behind each page: numbers only, cached, and shared between viewers."""

@@ -1,0 +1,100 @@
+"""The rows that a page works on: drawn or loaded, split, and edited by clicks."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from genlab.arrays import Floats, Ints
+from genlab.data import DATASETS, Curve, Dataset, load
+from genlab.data.generators import SPAN, generator
+from genlab.evaluation.splits import Split, holdout
+
+SPLIT_SEED = 666  # with seed 0, this gives the split of the classic experiments
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Rows and their split. Later caches know a sample by its identity."""
+
+    data: Dataset
+    split: Split
+    drawn: int  # rows from here on were added by hand
+    seed: int
+    curve: Curve | None = None  # the truth, where it is known
+
+    @cached_property
+    def train(self) -> Dataset:
+        return self.data.take(self.split[0])
+
+    @cached_property
+    def test(self) -> Dataset:
+        return self.data.take(self.split[1])
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """The range of the first column."""
+        x = np.append(self.data.X[:, 0], SPAN if self.curve else ())
+        return float(x.min()), float(x.max())
+
+    @cached_property
+    def line(self) -> Floats:
+        """Where to draw a curve. The training points are among them, so a wild fit hits its marks."""
+        return np.union1d(np.linspace(*self.span, 240), self.train.X[:100, 0])
+
+    @cached_property
+    def variance(self) -> float:
+        """The scale of errors: what predicting the mean scores."""
+        return float(self.data.y[: self.drawn].var()) or 1.0
+
+
+@lru_cache(64)
+def draw(
+    name: str,
+    *,
+    columns: tuple[str, ...] = (),
+    rows: int | None = None,
+    noise: float = 1.0,
+    outliers: float = 0.0,
+    test: float = 0.25,
+    seed: int = 0,
+) -> Sample:
+    """A generator's sample or a built-in data set, split into training and test rows."""
+    curve = None
+    if name in DATASETS:
+        data = load(name).select(*columns) if columns else load(name)
+        if rows is not None and rows < len(data):
+            data = data.take(np.random.RandomState(seed).permutation(len(data))[:rows])
+    else:
+        source = generator(name, noise=noise, outliers=outliers)
+        data = source.sample(rows or 100, seed)
+        curve = source if isinstance(source, Curve) else None
+    return Sample(data, holdout(len(data), test, SPLIT_SEED + seed), len(data), seed, curve)
+
+
+@lru_cache(64)
+def edit(
+    sample: Sample, added: tuple[tuple[float, ...], ...], removed: tuple[tuple[float, ...], ...]
+) -> Sample:
+    """`sample` with training points added, and without the numbered rows."""
+    if not added and not removed:
+        return sample
+    points = np.reshape(added, (-1, 2))
+    X, y = np.vstack([sample.data.X, points[:, :1]]), np.append(sample.data.y, points[:, 1])
+    train, test = (_without(rows, np.ravel(removed)) for rows in sample.split)
+    train = np.append(train, np.arange(sample.drawn, len(y)))
+    if len(train) < 2 or len(test) < 1:
+        raise ValueError("At least two training points and one test point must stay.")
+    return replace(sample, data=replace(sample.data, X=X, y=y), split=(train, test))
+
+
+def row_at(sample: Sample, place: tuple[float, float], reach: tuple[float, float]) -> int | None:
+    """The nearest row within the ellipse of half-widths `reach` around `place`."""
+    rows = np.concatenate(sample.split)
+    points = np.column_stack([sample.data.X[rows, 0], sample.data.y[rows]])
+    distances = np.linalg.norm((points - place) / reach, axis=1)
+    return int(rows[distances.argmin()]) if distances.min() <= 1 else None
+
+
+def _without(rows: Ints, unwanted: Floats) -> Ints:
+    return rows[~np.isin(rows, unwanted)]

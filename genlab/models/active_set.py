@@ -1,0 +1,210 @@
+"""Minimise ½‖b - Aw‖² + Σ factor_j·(l1·|w_j| + ½·l2·w_j²), exactly, by an active-set method.
+
+With the non-zero weights and their signs fixed, the problem is a linear system. Each round steps
+towards that system's solution. A weight that reaches zero on the way leaves the set; at the
+solution, the column that most violates its optimality condition enters. Unlike coordinate
+descent, this does not slow down when columns are nearly equal, as high powers are.
+
+The system's Cholesky factor is updated as columns come and go. It only points the way: slopes and
+step lengths come from the columns themselves, so its rounding errors are corrected.
+
+Numba compiles this once and keeps the result on disk. Plain loops compile several times faster
+than array expressions.
+"""
+
+import numpy as np
+from numba import njit
+
+from genlab.arrays import EPS, Floats, Ints
+
+compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+
+
+@compiled
+def solve_path(
+    columns: Floats,
+    b: Floats,
+    factor: Floats,
+    l1s: Floats,
+    l2s: Floats,
+    widths: Ints,
+    start: Floats,
+    out: Floats,
+) -> None:
+    """Fill `out`, shaped (widths, penalties, columns), beginning from the weights `start`.
+
+    `columns` holds A's columns as rows. `widths` ascend; the penalties should descend.
+    """
+    p, m = columns.shape
+    room = min(p, m + 1) if l2s[0] == 0 else p  # more columns than rows are dependent
+    L, gram = np.empty((room, room)), np.empty((room, room))
+    active, sign = np.empty(p, np.intp), np.empty(p)
+    w, size, ridge = np.empty(p), np.empty(p), np.empty(p)
+    slope, step, residual, moved = np.empty(p), np.empty(p), np.empty(m), np.empty(m)
+    for j in range(p):
+        size[j] = np.sqrt(_dot(columns[j], columns[j], m))
+    size_b = np.sqrt(_dot(b, b, m))
+    k = np.intp(0)
+
+    for penalty in range(len(l1s)):
+        l1 = l1s[penalty]
+        for j in range(p):
+            ridge[j] = l2s[penalty] * factor[j]
+        if penalty == 0 or len(widths) > 1:
+            k = np.intp(0)
+            for j in range(p):
+                w[j] = start[j] if penalty == 0 else out[0, penalty - 1, j]
+                if w[j] != 0 and k < room:
+                    active[k], sign[k] = j, 1.0 if w[j] > 0 else -1.0
+                    _extend(L, gram, columns, ridge, active, k, k)
+                    k += 1
+                else:
+                    w[j] = 0.0
+        elif l2s[penalty] != l2s[penalty - 1]:
+            for i in range(k):
+                _extend(L, gram, columns, ridge, active, i, k)
+
+        for block in range(len(widths)):
+            width, full_steps = widths[block], 0
+            for _ in range(100 + 50 * width):
+                noise = size_b
+                for t in range(m):
+                    residual[t] = b[t]
+                for i in range(k):
+                    _add(residual, -w[active[i]], columns[active[i]], m)
+                    noise += abs(w[active[i]]) * size[active[i]]
+                noise *= EPS / 32
+                settled = True
+                for i in range(k):
+                    j = active[i]
+                    pull = _dot(columns[j], residual, m) - ridge[j] * w[j]
+                    slope[i] = pull - l1 * factor[j] * sign[i]
+                    settled &= abs(slope[i]) <= 1e-10 * l1 + noise * size[j]
+
+                if settled or full_steps >= 3:
+                    entering, worst, pull = -1, noise, 0.0
+                    for j in range(width):
+                        if w[j] == 0 and size[j] > 0:
+                            c = _dot(columns[j], residual, m)
+                            excess = (abs(c) - l1 * (factor[j] + 1e-10)) / size[j]
+                            if excess > worst:
+                                entering, worst, pull = j, excess, c
+                    if entering < 0 or k == room:
+                        break
+                    # Dropping the other slopes, which are noise, makes it move the right way.
+                    for i in range(k):
+                        slope[i] = 0.0
+                    active[k], sign[k] = entering, 1.0 if pull > 0 else -1.0
+                    slope[k] = pull - l1 * factor[entering] * sign[k]
+                    _extend(L, gram, columns, ridge, active, k, k)
+                    k += 1
+                    full_steps = 0
+
+                _forward(L, slope, step, k)
+                _backward(L, step, k)
+                curvature = 0.0
+                for t in range(m):
+                    moved[t] = 0.0
+                for i in range(k):
+                    _add(moved, step[i], columns[active[i]], m)
+                    curvature += ridge[active[i]] * step[i] ** 2
+                curvature += _dot(moved, moved, m)
+                length, leaving = _dot(slope, step, k) / max(curvature, 1e-300), -1
+                for i in range(k):
+                    j = active[i]
+                    if l1 * factor[j] > 0 and sign[i] * step[i] < 0 and -w[j] / step[i] <= length:
+                        length, leaving = -w[j] / step[i], i
+                full_steps += 1
+                for i in range(k - 1, -1, -1):
+                    j = active[i]
+                    w[j] += length * step[i]
+                    if i == leaving or w[j] == 0 or l1 * factor[j] * sign[i] * w[j] < 0:
+                        w[j] = 0.0
+                        _remove(L, gram, active, sign, i, k)
+                        k -= 1
+                        full_steps = 0
+            for j in range(width):
+                out[block, penalty, j] = w[j]
+
+
+@compiled
+def _extend(
+    L: Floats, gram: Floats, columns: Floats, ridge: Floats, active: Ints, k: int, known: int
+) -> None:
+    """Write row k of the Cholesky factor. The Gram matrix's first `known` rows are up to date."""
+    j, m, row = active[k], columns.shape[1], L[k]
+    if k >= known:
+        for i in range(k + 1):
+            gram[k, i] = _dot(columns[j], columns[active[i]], m)
+    _forward(L, gram[k], row, k)
+    whole = gram[k, k] + ridge[j]
+    pivot = whole - _dot(row, row, k)
+    if ridge[j] < 1e-7 * whole:
+        # That subtraction may have cancelled. Then measure what the others leave of this column.
+        mix, fix, left = np.empty(k), np.empty(k), np.empty(m)
+        for refinement in range(3):
+            for i in range(k):
+                mix[i] = row[i]
+            _backward(L, mix, k)
+            magnitude = whole
+            for i in range(k):
+                magnitude += mix[i] ** 2 * gram[i, i]
+            if refinement == 0 and pivot > 1e-9 * magnitude:
+                break
+            for t in range(m):
+                left[t] = columns[j, t]
+            pivot = ridge[j]
+            for i in range(k):
+                _add(left, -mix[i], columns[active[i]], m)
+                pivot += ridge[active[i]] * mix[i] ** 2
+            pivot += _dot(left, left, m)
+            if refinement < 2:
+                for i in range(k):
+                    fix[i] = _dot(columns[active[i]], left, m) - ridge[active[i]] * mix[i]
+                _forward(L, fix, fix, k)
+                _add(row, 1.0, fix, k)
+    row[k] = np.sqrt(max(pivot, 1e-28 * whole, 1e-300))
+
+
+@compiled
+def _remove(L: Floats, gram: Floats, active: Ints, sign: Floats, leaving: int, k: int) -> None:
+    """Close the gap that a column leaves, and rotate the factor back to a triangle."""
+    for i in range(leaving, k - 1):
+        active[i], sign[i] = active[i + 1], sign[i + 1]
+        for t in range(i + 2):
+            L[i, t] = L[i + 1, t]
+        for t in range(i + 1):
+            gram[i, t] = gram[i + 1, t + (t >= leaving)]
+    for i in range(leaving, k - 1):
+        length = np.sqrt(L[i, i] ** 2 + L[i, i + 1] ** 2)
+        cos, sin = L[i, i] / length, L[i, i + 1] / length
+        for t in range(i, k - 1):
+            first, second = L[t, i], L[t, i + 1]
+            L[t, i], L[t, i + 1] = cos * first + sin * second, cos * second - sin * first
+
+
+@compiled
+def _forward(L: Floats, b: Floats, x: Floats, k: int) -> None:
+    for i in range(k):
+        x[i] = (b[i] - _dot(L[i], x, i)) / L[i, i]
+
+
+@compiled
+def _backward(L: Floats, x: Floats, k: int) -> None:
+    for i in range(k - 1, -1, -1):
+        x[i] /= L[i, i]
+        _add(x, -x[i], L[i], i)
+
+
+@compiled
+def _dot(a: Floats, b: Floats, n: int) -> float:
+    total = 0.0
+    for i in range(n):
+        total += a[i] * b[i]
+    return total
+
+
+@compiled
+def _add(target: Floats, times: float, a: Floats, n: int) -> None:
+    for i in range(n):
+        target[i] += times * a[i]

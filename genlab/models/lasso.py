@@ -1,0 +1,54 @@
+"""Minimise ½‖b - Aw‖² + l1·‖w‖₁ + ½·l2·‖w‖² for many penalties and leading blocks of columns."""
+
+import numpy as np
+
+from genlab.arrays import Floats, Ints
+
+TOLERANCE = 1e-4  # the largest violation of the optimality conditions, as a share of l1
+
+
+def solve(
+    A: Floats,
+    b: Floats,
+    widths: Ints,
+    l1s: Floats,
+    l2s: Floats,
+    *,
+    factor: Floats | None = None,
+    start: Floats | None = None,
+) -> Floats:
+    """Weights shaped (widths, penalties, columns). A `factor` of 0 frees a column of penalty."""
+    from genlab.models.active_set import solve_path  # Numba loads only once it is needed
+
+    columns = A.shape[1]
+    ascending, block = np.unique(widths, return_inverse=True)
+    order = np.argsort(-l1s, kind="stable")
+    weights = np.zeros((len(ascending), len(l1s), columns))
+    solve_path(
+        np.array(A.T, order="C"),
+        np.array(b),
+        np.ones(columns) if factor is None else factor,
+        l1s[order],
+        l2s[order],
+        ascending,
+        np.zeros(columns) if start is None else start,
+        weights,
+    )
+    return weights[block[:, None], np.argsort(order)]
+
+
+def violation(descent: Floats, weights: Floats, l1: Floats) -> Floats:
+    """How far each weight is from optimal, given minus the gradient of the smooth part.
+
+    A non-zero weight needs that to equal l1 times its sign; a zero needs it no larger than l1.
+    """
+    return np.where(weights == 0, np.abs(descent) - l1, np.abs(descent - l1 * np.sign(weights)))
+
+
+def worst_violation(
+    A: Floats, b: Floats, widths: Ints, l1s: Floats, l2s: Floats, weights: Floats
+) -> Floats:
+    """Each fit's largest violation as a share of its l1, worked out afresh from its weights."""
+    descent = (b - weights @ A.T) @ A - l2s[:, None] * weights
+    used = np.arange(A.shape[1]) < widths[:, None, None]
+    return violation(descent, weights, l1s[:, None]).max(axis=-1, initial=0.0, where=used) / l1s

@@ -1,0 +1,101 @@
+"""Polynomial terms, centred and scaled on the training rows."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from math import comb
+
+import numpy as np
+from sklearn.preprocessing import PolynomialFeatures
+
+from genlab.arrays import EPS, Floats
+
+MAX_DEGREE = 500  # the square of 0.5**500 is the smallest that float64 holds in full
+MAX_TERMS = 20_000
+
+
+def term_count(columns: int, degree: int) -> int:
+    """How many terms `degree` gives. Lower degrees' terms come first, so this is a prefix."""
+    return comb(columns + degree, degree) - 1
+
+
+def check_size(columns: int, degree: int) -> None:
+    """Refuse an expansion that would not fit in memory or in float64."""
+    if degree > MAX_DEGREE:
+        raise ValueError(f"degree must be at most {MAX_DEGREE}, not {degree}.")
+    if degree > 1 and (count := term_count(columns, degree)) > MAX_TERMS:
+        raise ValueError(
+            f"Degree {degree} on {columns} columns makes {count:,} terms; "
+            f"the limit is {MAX_TERMS:,}."
+        )
+
+
+def expand(X: Floats, degree: int) -> Floats:
+    """The terms of `PolynomialFeatures`, in its order, without the column of ones."""
+    if degree == 0:
+        return X[:, :0]
+    if degree == 1:
+        return X
+    if X.shape[1] == 1:  # the same, without the 0.3 ms of scikit-learn's input checks
+        return np.cumprod(np.broadcast_to(X, (len(X), degree)), axis=1)
+    return PolynomialFeatures(degree, include_bias=False).fit_transform(X)
+
+
+@lru_cache(16)
+def term_names(columns: tuple[str, ...], degree: int) -> list[str]:
+    """A name for each term of `expand`."""
+    features = PolynomialFeatures(degree, include_bias=False).fit(np.ones((1, len(columns))))
+    return list(features.get_feature_names_out(columns))
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The map from rows to the centred columns that a penalty acts on."""
+
+    degree: int
+    unit: Floats  # for each input column, a power of two that keeps its powers from overflowing
+    mean: Floats  # of each term, in those units
+    spread: Floats  # its standard deviation; 0 for a constant term
+    gain: Floats  # what the centred term is multiplied by; 0 for a constant term
+
+    @classmethod
+    def learn(cls, X: Floats, degree: int, *, standardize: bool) -> tuple["Terms", Floats]:
+        """The map, and the training rows' columns under it."""
+        unit = np.ldexp(1.0, np.frexp(np.abs(X).max(axis=0))[1])
+        columns = expand(X / unit, degree)
+        # Measuring from the first row leaves a constant column exactly zero.
+        first = columns[0].copy()
+        columns -= first
+        shift = columns.mean(axis=0)
+        columns -= shift
+        mean = first + shift
+        spread = np.sqrt(np.einsum("ij,ij->j", columns, columns) / len(X))
+        varies = spread > 2 * EPS * np.abs(mean)
+        spread[~varies] = 0.0
+        if standardize:
+            gain = np.divide(1.0, spread, out=np.zeros_like(spread), where=varies)
+        else:
+            gain = np.where(varies, _term_units(unit, degree), 0.0)
+            if gain.max(initial=0.0) > 1e140:
+                raise ValueError(
+                    f"The terms of degree {degree} are too large to use unscaled: "
+                    "standardise them or lower the degree."
+                )
+        columns *= gain
+        return cls(degree, unit, mean, spread, gain), columns
+
+    def __call__(self, X: Floats) -> Floats:
+        return (expand(X / self.unit, self.degree) - self.mean) * self.gain
+
+    def standardized(self, weights: Floats) -> Floats:
+        """Each weight as the change in prediction for one standard deviation of its term."""
+        return weights * (self.gain * self.spread)
+
+    def unscaled(self, weights: Floats) -> tuple[Floats, Floats]:
+        """The coefficients of the unscaled terms, and what centring adds to the intercept."""
+        scaled = weights * self.gain
+        return scaled / _term_units(self.unit, self.degree), -scaled @ self.mean
+
+
+def _term_units(unit: Floats, degree: int) -> Floats:
+    with np.errstate(over="ignore"):
+        return np.maximum(expand(unit[None], degree)[0], np.finfo(np.float64).tiny)

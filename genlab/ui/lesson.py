@@ -1,0 +1,43 @@
+"""What a page declares: its settings, its panels and its text."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from genlab.charts.panels import Content
+from genlab.settings import Setting, Values
+
+Panel = Callable[[Values], Content]  # its function's name identifies it on the board
+
+
+@dataclass(frozen=True)
+class Row:
+    """Panels side by side. Rows share the screen by `height`; 0 takes only what its text needs."""
+
+    panels: Sequence[Panel]
+    widths: Sequence[float] = ()
+    height: float = 1
+
+
+@dataclass(frozen=True)
+class Click:
+    """A place on a chart in its axes' units, and how much of each axis one pixel covers."""
+
+    x: float
+    y: float
+    x_per_pixel: float
+    y_per_pixel: float
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    lead: str  # a sentence above the controls
+    settings: Sequence[Setting]
+    layout: Callable[[Values], Sequence[Row]]
+    explanation: str  # Markdown, as are `method` and each of `things_to_try`
+    formula: str  # LaTeX
+    things_to_try: Sequence[str]
+    method: str
+    # For each clickable panel, the settings that a click changes.
+    clicks: Mapping[Panel, Callable[[Values, Click], dict[str, Any]]] = field(default_factory=dict)

@@ -1,0 +1,69 @@
+"""The web server's routes, and what it does on starting."""
+
+import gc
+import sys
+import threading
+import warnings
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import streamlit as st
+from sklearn.exceptions import ConvergenceWarning
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import BaseRoute, Route
+from streamlit import net_util
+from streamlit.url_util import make_url_path
+from threadpoolctl import threadpool_limits
+
+from genlab.models.kernels import load_kernels
+
+STATIC = Path(__file__).with_name("static")
+OPEN_BROWSER = "--open-browser"  # the argument with which the command asks for a browser tab
+
+
+def routes() -> list[BaseRoute]:
+    """The board's scripts, and plotly.js from the Python package: no other host is needed."""
+    scripts = {path.name: path for path in STATIC.glob("*.js")}
+    scripts["plotly.min.js"] = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
+
+    def script(request: Request) -> Response:
+        if (path := scripts.get(request.path_params["name"])) is None:
+            return Response(status_code=404)
+        # Browsers must not mix scripts from before and after an upgrade.
+        headers = {} if path.parent != STATIC else {"Cache-Control": "no-cache"}
+        return FileResponse(path, media_type="text/javascript", headers=headers)
+
+    return [Route(make_url_path(st.get_option("server.baseUrlPath"), "board/{name}"), script)]
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    # Streamlit would ask other hosts for this machine's addresses when a foreign page connects.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    threadpool_limits(1)  # viewers' threads would fight over the BLAS pool, and slow it 100-fold
+    sys.setswitchinterval(0.0005)  # so that a background job never holds up a drag for long
+    warnings.simplefilter("ignore", ConvergenceWarning)  # the charts say so themselves
+    gc.freeze()  # spares the collector from walking the imported libraries again and again
+    url = _address()
+    print(f"genlab is running at {url} (Ctrl+C stops it)", flush=True)
+    if OPEN_BROWSER in sys.argv:
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    yield
+
+
+@cache
+def load_kernels_soon() -> None:
+    """Once the first page is out, get the compiled solvers ready for the others."""
+    threading.Thread(target=load_kernels, daemon=True).start()
+
+
+def _address() -> str:
+    host = st.get_option("server.address")
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    path = make_url_path(st.get_option("server.baseUrlPath"), "")
+    return f"http://{f'[{host}]' if ':' in host else host}:{st.get_option('server.port')}{path}"

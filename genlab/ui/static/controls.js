@@ -1,0 +1,133 @@
+// The controls. Each kind gives its element, `configure(spec)` and `show(text)`.
+import { make, setText } from "./dom.js"
+
+function typedBox(spec, change) {
+  const box = make("input", {
+    type: "text", className: "readout", spellcheck: false, autocomplete: "off", "aria-label": `${spec.label}, exact value`,
+  })
+  box.oninput = () => (box.typing = true)
+  box.onfocus = () => box.select()
+  box.onchange = () => {
+    box.typing = false
+    change(box.value.trim() || null)
+  }
+  box.onblur = () => (box.typing = false)
+  box.show = text => box.typing || box.value === text || (box.value = text)
+  return box
+}
+
+function slider(spec, change) {
+  const range = make("input", { type: "range", id: `setting-${spec.name}` }), box = typedBox(spec, change)
+  const position = value => (spec.log ? Math.log10(value) : value)
+  const describe = text => {
+    box.show(text)
+    range.setAttribute("aria-valuetext", text)
+    range.style.setProperty("--filled", `${(100 * (range.value - range.min)) / (range.max - range.min || 1)}%`)
+  }
+  range.oninput = () => {
+    const text = String(spec.log ? Number((10 ** range.value).toPrecision(2)) : Number(range.value))
+    describe(text)
+    change(text)
+  }
+  return {
+    element: make("div", {}, make("label", { htmlFor: range.id }, spec.label), box, range),
+    configure(next) {
+      spec = next
+      Object.assign(range, { min: position(spec.min), max: position(spec.max), step: spec.step })
+    },
+    show(text) {
+      range.value = position(Number(text))
+      describe(text)
+    },
+  }
+}
+
+function counter(spec, change) {
+  const box = typedBox(spec, change), button = make("button", { type: "button" }, spec.button)
+  button.onclick = () => change((box.value = Number(box.value) < spec.max ? Number(box.value) + 1 : spec.min))
+  return { element: make("div", {}, button, make("span", {}, spec.label), box), show: box.show }
+}
+
+function menu(spec, change) {
+  const select = make("select", { id: `setting-${spec.name}`, onchange: () => change(select.value) })
+  return {
+    element: make("div", {}, make("label", { htmlFor: select.id }, spec.label), select),
+    configure: ({ options }) => select.replaceChildren(...options.map(([value, label]) => new Option(label, value))),
+    show: text => (select.value = text),
+  }
+}
+
+function buttons(spec, change) {
+  const group = make("div", { role: "radiogroup", "aria-label": spec.label })
+  const option = ([value, label]) =>
+    make("label", {}, make("input", { type: "radio", name: spec.name, value, onchange: () => change(value) }), label)
+  return {
+    element: make("div", {}, make("span", {}, spec.label), group),
+    configure: ({ options }) => group.replaceChildren(...options.map(option)),
+    show: text => group.querySelectorAll("input").forEach(input => (input.checked = input.value === text)),
+  }
+}
+
+function toggle(spec, change) {
+  const input = make("input", { type: "checkbox", role: "switch", onchange: () => change(input.checked ? "1" : "0") })
+  return { element: make("div", {}, make("label", {}, spec.label, input)), show: text => (input.checked = text === "1") }
+}
+
+function clear(spec, change) {
+  const button = make("button", { type: "button", onclick: () => change(null) })
+  return {
+    element: make("div", {}, button),
+    show: text => setText(button, `${spec.label} (${text.split(",").length})`),
+  }
+}
+
+const KINDS = { slider, counter, menu, buttons, tabs: buttons, switch: toggle, clear }
+
+export class Controls {
+  controls = new Map()
+  groups = new Map()
+
+  constructor(column, tabs, onChange) {
+    Object.assign(this, { column, tabs, onChange })
+  }
+
+  configure(specs) {
+    this.specs = specs
+    for (const spec of specs) {
+      const control = this.controls.get(spec.name) ?? this.add(spec)
+      const { enabled, shown, ...shape } = spec, text = JSON.stringify(shape)
+      if (text !== control.shape) control.configure?.(spec)
+      Object.assign(control, { shape: text, shown: undefined })
+      control.element.hidden = !shown
+      control.element.title = spec.help
+      control.element.classList.toggle("disabled", !enabled)
+      control.element.querySelectorAll("input, select, button").forEach(input => (input.disabled = !enabled))
+    }
+  }
+
+  // A control that the user has moved since the request left stays where they put it.
+  show(texts, moved) {
+    for (const [name, control] of this.controls) {
+      if (name in moved || control.shown === texts[name]) continue
+      control.show((control.shown = texts[name]))
+    }
+  }
+
+  add(spec) {
+    const control = KINDS[spec.kind](spec, value => {
+      control.shown = undefined
+      const cleared = this.specs.filter(other => other.clearedBy.includes(spec.name))
+      this.onChange({ ...Object.fromEntries(cleared.map(other => [other.name, null])), [spec.name]: value })
+    })
+    control.element.className = `control ${spec.kind}`
+    this.controls.set(spec.name, control)
+    ;(spec.kind === "tabs" ? this.tabs : this.group(spec.group)).append(control.element)
+    return control
+  }
+
+  group(name) {
+    if (!this.groups.has(name))
+      this.groups.set(name, this.column.appendChild(make("fieldset", {}, make("legend", {}, name))))
+    return this.groups.get(name)
+  }
+}

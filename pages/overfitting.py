@@ -1,0 +1,209 @@
+"""Overfitting: training error only falls with the degree, while the error on new rows turns up."""
+
+from dataclasses import replace
+from typing import Any
+
+from genlab.charts import errors, fits, weights
+from genlab.charts.panels import UNVERIFIED, Chart, Table, Verdict
+from genlab.charts.words import number, percent
+from genlab.data import load
+from genlab.evaluation.verdicts import MARGIN, NEGLIGIBLE
+from genlab.lessons import fitting, overfitting, samples
+from genlab.settings import Choice, Items, Slider, Values
+from genlab.ui import common
+from genlab.ui.lesson import Click, Lesson, Row
+from genlab.ui.page import show
+
+REACH = 8  # pixels within which a click hits a point
+
+SETTINGS = [
+    replace(common.DEGREE, default=16),
+    Choice("penalty", "Penalty", "none", {"none": "None", **common.PENALTIES}),
+    replace(common.ALPHA, enabled=lambda s: s.penalty != "none"),
+    replace(common.L1_RATIO, shown=lambda s: s.penalty == "elasticnet"),
+    Choice("data", "Data", "parabola", {**common.CURVES, "mpg": "Auto MPG"}, "menu", group="Data"),
+    replace(
+        common.ROWS,
+        adapt=lambda s: (
+            {} if common.generated(s) else dict.fromkeys(["default", "max"], len(load(s.data)))
+        ),
+    ),
+    common.NOISE,
+    common.OUTLIERS,
+    Slider(
+        "test", "Test share", 0.25, 0.05, 0.6, 0.05, group="Data", help="The rows that no fit sees."
+    ),
+    common.SEED,
+    Items(
+        "added",
+        "Clear added points",
+        (),
+        2,
+        group="Data",
+        shown=lambda s: bool(s.added),
+        cleared_by=("data",),
+    ),
+    Items(
+        "removed",
+        "Restore removed points",
+        (),
+        1,
+        group="Data",
+        shown=lambda s: bool(s.removed),
+        cleared_by=("data", "seed"),
+    ),
+]
+
+
+def drawn(s: Values) -> samples.Sample:
+    return samples.draw(
+        s.data,
+        columns=("horsepower",),
+        rows=s.rows,
+        noise=s.noise,
+        outliers=s.outliers,
+        test=s.test,
+        seed=s.seed,
+    )
+
+
+def sample(s: Values) -> samples.Sample:
+    return samples.edit(drawn(s), s.added, s.removed)
+
+
+def penalty(s: Values) -> fitting.Penalty:
+    return fitting.Penalty.of(s.penalty, s.alpha, s.l1_ratio)
+
+
+def fitted(s: Values) -> fitting.Fit:
+    return fitting.fit(sample(s), s.degree, penalty(s))
+
+
+def verdict(s: Values) -> Verdict:
+    fitness, model, best = overfitting.judge(sample(s), s.degree, penalty(s))
+    error = f"{'true' if sample(s).curve else 'cross-validated'} MSE"
+    new, train = number(model.new), number(model.train)
+    rival = f"{'unpenalised ' * (s.penalty != 'none')}degree {best.degree} gets {number(best.new)}"
+    if fitness == "overfit":
+        sentence = f"It has learned the noise: training MSE is {train}, but {error} is {new}, where {rival}."
+    elif fitness == "underfit":
+        sentence = f"It is too stiff for the pattern: training MSE is {train} and {error} is {new}, where {rival}."
+    elif (model.degree, s.penalty) == (best.degree, "none"):
+        sentence = f"No degree does better on new rows: {error} is {new}."
+    else:
+        sentence = (
+            f"It holds up on new rows: {error} is {new}, where {rival}, the best of any degree."
+        )
+    label = {"overfit": "Overfit.", "underfit": "Underfit.", "good": "Good fit."}[fitness]
+    return Verdict(label, sentence, blame(fitted(s)), "good" if fitness == "good" else "bad")
+
+
+def blame(fit: fitting.Fit) -> str:
+    if (point := fit.culprit) is None:
+        return ""
+    return (
+        f"One {'extrapolated ' * point.extrapolated}point, ringed at x = {number(point.x)}, "
+        f"causes {percent(point.share, 0)} of the test MSE of {number(fit.test.mse)}."
+    )
+
+
+def scores(s: Values) -> Table:
+    fit = fitted(s)
+    rows = [
+        [name, number(side.mse), number(side.mse**0.5), number(side.r2)]
+        for name, side in (("Train", fit.train), ("Test", fit.test))
+    ]
+    return Table(["Better is", "MSE ↓", "RMSE ↓", "R² ↑"], rows)
+
+
+def fit(s: Values) -> Chart:
+    rows, result = sample(s), fitted(s)
+    note = "Click to add a training point, or on a point to remove it."
+    if not result.unique:
+        note = "No unique fit: this is the lowest-degree curve through the mean at each x."
+    return Chart("The fit", fits.fit_figure(rows, result), note, fits.fit_flag(rows, result))
+
+
+def error_by_degree(s: Values) -> Chart:
+    rows = sample(s)
+    result = overfitting.by_degree(rows, penalty(s))
+    note = (
+        rows.data.credit or "True error is the MSE on endless new rows. Click to choose a degree."
+    )
+    off = result.new[s.degree] > errors.error_range(rows)[1]
+    flag = f"Off the chart here: {number(result.new[s.degree])}" if off else ""
+    figure = errors.degree_figure(rows, result, s.degree)
+    return Chart("Error against degree", figure, note, flag if result.converged else UNVERIFIED)
+
+
+def learning_curve(s: Values) -> Chart:
+    rows = sample(s)
+    curve = overfitting.by_rows(rows, s.degree, penalty(s))
+    off = curve.table["validation"].min() > errors.error_range(rows)[1]
+    flag = "Test error is above the chart throughout" if off else ""
+    note = "Fitted on more and more of the training rows, and always scored on the whole test set."
+    figure = errors.learning_figure(rows, curve)
+    return Chart(
+        "Error against training rows", figure, note, flag if curve.converged else UNVERIFIED
+    )
+
+
+def coefficients(s: Values) -> Chart:
+    values = fitted(s).weights
+    scale = weights.Scale.holding(values, sample(s).variance ** 0.5)
+    note = "Degree 0 has no weights: it predicts the training mean."
+    if s.degree:
+        note = f"The largest is {number(abs(values).max())}; {(values == 0).sum()} of {s.degree} are exactly zero."
+    return Chart("Weights of the standardised powers", weights.bar_figure(values, scale), note)
+
+
+def edit_points(s: Values, click: Click) -> dict[str, Any]:
+    rows, place = sample(s), (click.x, click.y)
+    row = samples.row_at(rows, place, (REACH * click.x_per_pixel, REACH * click.y_per_pixel))
+    added, removed = s.added, s.removed
+    if row is None:
+        added += (tuple(float(f"{value:.4g}") for value in place),)
+    elif row >= rows.drawn:
+        added = added[: row - rows.drawn] + added[row - rows.drawn + 1 :]
+    else:
+        removed += ((row,),)
+    samples.edit(drawn(s), added, removed)  # refuses to take the last points away
+    return {"added": added, "removed": removed}
+
+
+LESSON = Lesson(
+    title="Overfitting",
+    lead="A more flexible curve always fits its own rows better. New rows are another matter.",
+    settings=SETTINGS,
+    layout=lambda s: [
+        Row([verdict, scores], widths=(2, 1), height=0),
+        Row([fit, error_by_degree], height=1.2),
+        Row([coefficients, learning_curve]),
+    ],
+    clicks={fit: edit_points, error_by_degree: lambda s, at: {"degree": errors.degree_at(at.x)}},
+    explanation="""
+The rows are a pattern plus noise. A curve of too low a degree cannot follow the pattern: it
+**underfits**, and is wrong on all rows alike. One of too high a degree follows the noise as well:
+it **overfits**, and looks best on the very rows that it was fitted to. Only rows that the fit has
+never seen can tell the two apart, and no model beats the noise on those.
+""",
+    formula=r"\text{MSE} = \frac{1}{n}\sum_{i=1}^{n}\bigl(y_i - \hat f(x_i)\bigr)^2",
+    things_to_try=[
+        "Drag **Degree** up from 0. Training error only falls. Where does the true error turn?",
+        "Choose the **Line** at degree 20 and find the one point behind the test error. "
+        "Click it away: the test error drops, and the model is no better.",
+        "Mend a high degree in two ways: with more **Rows**, then with a **Ridge** penalty.",
+    ],
+    method=f"""
+The verdict compares the model with the unpenalised degree that does best on new rows. It is
+**good** within {MARGIN:.0%} of that error (plus {NEGLIGIBLE:.1%} of the variance of y). Otherwise it
+is **underfit** if its degree is no higher, or if half its extra error already shows on the training
+rows; and **overfit** if neither holds.
+
+A small test set misleads, so the verdict never uses it. It uses the true error, integrated
+against the known truth, or on Auto MPG {overfitting.FOLDS}-fold cross-validation of the training rows.
+""",
+)
+
+if __name__ == "__main__":
+    show(LESSON)
