@@ -2,16 +2,13 @@
 
 import streamlit as st
 
-from genlab.ui import page, server
+from genlab.ui import server
+from genlab.ui.page import frame, page
 
 
 def main() -> None:
-    page.frame()
-    pages = [
-        st.Page("pages/overfitting.py", title="Overfitting", default=True),
-        st.Page("pages/regularization.py", title="Regularization"),
-        st.Page("pages/grid_search.py", title="Grid search", url_path="grid-search"),
-    ]
+    frame()
+    pages = [page("overfitting", default=True), page("regularization"), page("grid_search")]
     st.navigation(pages, position="top").run()
 
 

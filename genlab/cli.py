@@ -4,7 +4,6 @@ import argparse
 import socket
 from collections.abc import Sequence
 from importlib.metadata import version
-from pathlib import Path
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -31,9 +30,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 def serve(host: str, port: int | None, *, browser: bool) -> None:
     from streamlit.web.cli import main as streamlit
 
+    from genlab.ui.lesson import APP
     from genlab.ui.server import OPEN_BROWSER
 
-    package = Path(__file__).parent
-    app = package / "_app" if (package / "_app").is_dir() else package.parent  # wheel or checkout
     flags = ["--server.address", host] + ([] if port is None else ["--server.port", str(port)])
-    streamlit(["run", str(app / "app.py"), *flags, "--", *[OPEN_BROWSER] * browser])
+    streamlit(["run", str(APP / "app.py"), *flags, "--", *[OPEN_BROWSER] * browser])

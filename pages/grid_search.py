@@ -13,7 +13,6 @@ from genlab.lessons import grid_search, samples
 from genlab.settings import Choice, Counter, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row
-from genlab.ui.page import show
 
 DATA = {"digits": "Digits", **common.SHAPES, "iris": "Iris", "penguins": "Penguins"}
 # Two columns in one unit, so that distances mean something without scaling.
@@ -218,6 +217,3 @@ To measure the flattery, the split is redrawn {grid_search.REPEATS} times. Each 
 held-out rows picks the setting and the other half, untouched, scores it; then the halves swap.
 """,
 )
-
-if __name__ == "__main__":
-    show(LESSON)

@@ -12,7 +12,6 @@ from genlab.lessons import fitting, overfitting, samples
 from genlab.settings import Choice, Items, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row
-from genlab.ui.page import show
 
 REACH = 8  # pixels within which a click hits a point
 
@@ -204,6 +203,3 @@ A small test set misleads, so the verdict never uses it. It uses the true error,
 against the known truth, or on Auto MPG {overfitting.FOLDS}-fold cross-validation of the training rows.
 """,
 )
-
-if __name__ == "__main__":
-    show(LESSON)

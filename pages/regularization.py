@@ -15,7 +15,6 @@ from genlab.models.terms import term_names
 from genlab.settings import Choice, Switch, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Panel, Row
-from genlab.ui.page import show
 
 KINDS = {"none": "No penalty", **common.PENALTIES}
 TITLES = {"none": "No penalty", "l2": "Ridge (L2)", "l1": "Lasso (L1)", "elasticnet": "Elastic net"}
@@ -213,6 +212,3 @@ Cross-validation uses only the training rows, three quarters of the whole. Score
 cannot be told apart, so the **one-standard-error rule** takes the strongest penalty among them.
 """,
 )
-
-if __name__ == "__main__":
-    show(LESSON)

@@ -38,7 +38,12 @@ class Side:
         marked = [value for value in self.ticks or self.values if value in self.values]
         ticks = dict(zip(map(self.position, marked), self.names(marked), strict=True))
         return draw.axis(
-            self.title, (-0.5, len(self.values) - 0.5), ticks, showgrid=False, showline=False
+            self.title,
+            (-0.5, len(self.values) - 0.5),
+            ticks,
+            showgrid=False,
+            showline=False,
+            ticklen=0,
         )
 
 
@@ -75,7 +80,7 @@ def heat_figure(
             "ticktext": [shown(best), f"{'≤' if higher else '≥'}{shown(worst)}"],
         },
     }
-    rows, columns = np.nonzero(result.near_best[cells])
+    rows, columns = np.nonzero(result.near_best[cells] & (cells != result.best_index))
     star_row, star_column = np.nonzero(cells == result.best_index)
     on_dark = {"meta": {"swatch": draw.colour("ink")}, "hovertemplate": None, "hoverinfo": "skip"}
     outline = {"line": {"color": draw.colour("ink"), "width": 1}}
@@ -89,7 +94,6 @@ def heat_figure(
             size=13,
             symbol="star",
             marker=outline,
-            zorder=1,
             **on_dark,
         ),
         draw.points(columns, rows, "paper", near, size=5 if scores.size < 300 else 2.5, **on_dark),
@@ -97,6 +101,10 @@ def heat_figure(
     at_x, at_y = x.position(now[0]), y.position(now[1])
     # At least about a thirtieth of each axis, so that it shows among many small cells.
     half_x, half_y = max(0.5, shape[0] / 60), max(0.5, shape[1] / 40)
-    box = {"x0": at_x - half_x, "x1": at_x + half_x, "y0": at_y - half_y, "y1": at_y + half_y}
-    frame = {"type": "rect", "line": {"color": draw.colour("test"), "width": 2.5}, **box}
-    return draw.figure(traces, x.axis(), y.axis(), shapes=[frame], margin={"r": 5.2, "l": 3.4})
+    corners = np.array([[-1, 1, 1, -1, -1, 1], [-1, -1, 1, 1, -1, -1]])
+    traces.append(
+        draw.line(
+            at_x + half_x * corners[0], at_y + half_y * corners[1], "test", dash="solid", width=2.5
+        )
+    )
+    return draw.figure(traces, x.axis(), y.axis(), margin={"r": 5.2, "l": 3.4})

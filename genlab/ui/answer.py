@@ -1,8 +1,8 @@
 """Turn a request from the board into its answer. No Streamlit, and no state between requests.
 
-A request holds `seq`, the `values` that are not at their defaults, the stamps of the parts that
-the board already `has`, and perhaps a `click`. The answer repeats `seq`, and gives each part's
-stamp, with its JSON only where the board lacks it.
+A request holds the `values` that are not at their defaults, the stamps of the parts that the board
+already `has`, and perhaps a `click`. The answer gives the checked values and each part's stamp,
+with the part's JSON only where the board lacks it.
 """
 
 import hashlib
@@ -38,8 +38,6 @@ def answer(lesson: Lesson, request: Mapping[str, Any]) -> dict[str, Any]:
     }
     has = request.get("has", {})
     return {
-        "seq": request.get("seq", 0),
-        "asked": dict(request.get("values", {})),
         "values": state.texts(),
         "query": state.query(),
         "notices": state.notices,
@@ -96,7 +94,7 @@ def _sentence(problem: Exception) -> str:
 
 
 def _part(content: Any, has: str | None) -> dict[str, str]:
-    # As text, a part passes through Streamlit unread. NaN becomes null, which Plotly draws as a gap.
+    # NaN becomes null, which Plotly draws as a gap.
     text = orjson.dumps(content, default=np.ndarray.tolist, option=orjson.OPT_SERIALIZE_NUMPY)
     stamp = hashlib.blake2b(text, digest_size=8).hexdigest()
     return {"stamp": stamp} if stamp == has else {"stamp": stamp, "json": text.decode()}

@@ -1,11 +1,18 @@
 """What a page declares: its settings, its panels and its text."""
 
+import runpy
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from genlab.charts.panels import Content
 from genlab.settings import Setting, Values
+
+_PACKAGE = Path(__file__).parents[1]
+# The folder of app.py: inside the package in a wheel, beside it in a checkout.
+APP = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
 
 Panel = Callable[[Values], Content]  # its function's name identifies it on the board
 
@@ -41,3 +48,15 @@ class Lesson:
     method: str
     # For each clickable panel, the settings that a click changes.
     clicks: Mapping[Panel, Callable[[Values, Click], dict[str, Any]]] = field(default_factory=dict)
+
+
+def lesson_names() -> list[str]:
+    return sorted(path.stem for path in (APP / "pages").glob("*.py"))
+
+
+@cache
+def load_lesson(name: str) -> Lesson:
+    """The `LESSON` that `pages/<name>.py` declares."""
+    if name not in lesson_names():
+        raise ValueError(f"There is no lesson {name!r}.")
+    return runpy.run_path(str(APP / "pages" / f"{name}.py"))["LESSON"]

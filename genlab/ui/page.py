@@ -3,10 +3,9 @@
 import streamlit as st
 
 from genlab.ui import server
-from genlab.ui.answer import answer
-from genlab.ui.lesson import Lesson
+from genlab.ui.lesson import load_lesson
 
-# Streamlit sends a component's source with every answer, so this only points at the real one.
+# A component's source is one file, so this only points at the board's modules.
 # Each page is one step below the base path, so the relative address holds behind a proxy too.
 LOADER = """
 const board = await import(new URL("board/board.js", document.baseURI))
@@ -14,18 +13,17 @@ export default board.default
 """
 
 
-def show(lesson: Lesson) -> None:
+def page(name: str, *, default: bool = False) -> st.Page:
+    """The navigation's entry for the lesson in `pages/<name>.py`."""
+    title, path = load_lesson(name).title, name.replace("_", "-")
+    return st.Page(lambda: show(name), title=title, url_path=path, default=default)
+
+
+def show(name: str) -> None:
+    lesson = load_lesson(name)
     # Plotly puts its styles in the document's head, which a shadow root would shut out.
     mount = st.components.v2.component("board", js=LOADER, isolate_styles=False)
-    key = f"board-{lesson.title}"
-
-    @st.fragment
-    def board() -> None:
-        request = st.session_state.get(key, {}).get("request")
-        data = answer(lesson, request or {"values": st.query_params.to_dict()})
-        mount(key=key, data=data, on_request_change=lambda: None)
-
-    board()
+    mount(key=name, data={"page": name})
     with st.container(key="prose"):
         idea, trials, method = st.columns(3, gap="large")
         idea.subheader("The idea", anchor=False)
@@ -35,7 +33,6 @@ def show(lesson: Lesson) -> None:
         trials.markdown("\n".join(f"1. {thing}" for thing in lesson.things_to_try))
         method.subheader("How it is worked out", anchor=False)
         method.markdown(lesson.method)
-    server.load_kernels_soon()
 
 
 def frame() -> None:

@@ -7,7 +7,6 @@ import warnings
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -15,19 +14,19 @@ import streamlit as st
 from sklearn.exceptions import ConvergenceWarning
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
-from starlette.routing import BaseRoute, Route
+from starlette.routing import BaseRoute, Route, WebSocketRoute
 from streamlit import net_util
 from streamlit.url_util import make_url_path
 from threadpoolctl import threadpool_limits
 
-from genlab.models.kernels import load_kernels
+from genlab.ui.socket import converse
 
 STATIC = Path(__file__).with_name("static")
 OPEN_BROWSER = "--open-browser"  # the argument with which the command asks for a browser tab
 
 
 def routes() -> list[BaseRoute]:
-    """The board's scripts, and plotly.js from the Python package: no other host is needed."""
+    """The board's socket and scripts. Plotly comes from its Python package, not another host."""
     scripts = {path.name: path for path in STATIC.glob("*.js")}
     scripts["plotly.min.js"] = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 
@@ -38,7 +37,8 @@ def routes() -> list[BaseRoute]:
         headers = {} if path.parent != STATIC else {"Cache-Control": "no-cache"}
         return FileResponse(path, media_type="text/javascript", headers=headers)
 
-    return [Route(make_url_path(st.get_option("server.baseUrlPath"), "board/{name}"), script)]
+    base = make_url_path(st.get_option("server.baseUrlPath"), "board")
+    return [WebSocketRoute(f"{base}/live", converse), Route(f"{base}/{{name}}", script)]
 
 
 @asynccontextmanager
@@ -54,12 +54,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     if OPEN_BROWSER in sys.argv:
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     yield
-
-
-@cache
-def load_kernels_soon() -> None:
-    """Once the first page is out, get the compiled solvers ready for the others."""
-    threading.Thread(target=load_kernels, daemon=True).start()
 
 
 def _address() -> str:

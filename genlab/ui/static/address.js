@@ -2,14 +2,13 @@
 const STREAMLITS = ["embed", "embed_options"]
 let arrived = false
 
-const storageKey = () => `genlab:${location.pathname}`
 const ours = search =>
   Object.fromEntries([...new URLSearchParams(search)].filter(([name]) => !STREAMLITS.includes(name)))
 
 // Storage is refused in some frames. Settings then last only as long as the URL does.
-function stored(text) {
+function stored(path, text) {
   try {
-    return text === undefined ? sessionStorage.getItem(storageKey()) : sessionStorage.setItem(storageKey(), text)
+    return text === undefined ? sessionStorage.getItem(`genlab:${path}`) : sessionStorage.setItem(`genlab:${path}`, text)
   } catch {
     return null
   }
@@ -19,14 +18,14 @@ function stored(text) {
 export function readAddress() {
   const inUrl = ours(location.search), switched = arrived
   arrived = true
-  return switched && !Object.keys(inUrl).length ? ours(stored() ?? "") : inUrl
+  return switched && !Object.keys(inUrl).length ? ours(stored(location.pathname) ?? "") : inUrl
 }
 
-export function writeAddress(query) {
+export function writeAddress(path, query) {
   const kept = [...new URLSearchParams(location.search)].filter(([name]) => STREAMLITS.includes(name))
   const search = String(new URLSearchParams([...Object.entries(query), ...kept]))
     .replaceAll("%2C", ",").replaceAll("%3A", ":")
-  stored(search)
-  if (search !== location.search.slice(1))
+  stored(path, search)
+  if (path === location.pathname && search !== location.search.slice(1))
     history.replaceState(history.state, "", location.pathname + (search && `?${search}`))
 }

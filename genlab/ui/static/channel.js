@@ -1,15 +1,32 @@
 // The conversation with Python. One request is in flight, and the newest values go next.
-const POLL_MS = 120, RESEND_MS = 3000
+// A request holds the whole state, so after a lost connection it is simply sent again.
+const POLL_MS = 100, RECONNECT_MS = 1000
 
 export class Channel {
-  values = {}   // the settings that are not at their defaults
-  changed = {}  // those touched since the last request left; null means back to the default
+  changed = {}  // settings touched since the last request left; null means back to the default
   clicks = []
   has = {}      // the stamp of each part received
   flying = null
 
-  constructor(seq) {
-    this.seq = seq
+  // `values` are the settings that are not at their defaults.
+  constructor(page, values, { onAnswer, onConnection }) {
+    Object.assign(this, { page, values, onAnswer, onConnection })
+    this.flush()
+    this.connect()
+  }
+
+  connect() {
+    const socket = (this.socket = new WebSocket(new URL("live", import.meta.url).href.replace(/^http/, "ws")))
+    socket.onopen = () => {
+      this.onConnection(true)
+      this.send()
+    }
+    socket.onmessage = ({ data }) => this.receive(JSON.parse(data))
+    socket.onclose = () => {
+      this.onConnection(false)
+      this.later(() => this.connect(), RECONNECT_MS)
+      this.flying ??= { values: this.values }
+    }
   }
 
   change(changes) {
@@ -22,10 +39,6 @@ export class Channel {
     this.flush()
   }
 
-  get waiting() {
-    return this.clicks.length > 0 || Object.keys(this.changed).length > 0
-  }
-
   // The settings as the user last left them, whether or not Python has seen them.
   get newest() {
     return Object.fromEntries(Object.entries({ ...this.values, ...this.changed }).filter(([, value]) => value !== null))
@@ -35,29 +48,25 @@ export class Channel {
     if (this.flying) return
     this.values = this.newest
     this.changed = {}
-    this.send({ values: this.values, click: this.clicks.shift() })
+    this.flying = { values: this.values, click: this.clicks.shift() }
+    this.send()
   }
 
-  // A request holds the whole state, so sending it twice does no harm.
-  send(request) {
-    this.flying = request
-    this.post({ ...request, seq: ++this.seq, has: this.has })
-    this.later(() => this.send(request), RESEND_MS)
+  send() {
+    if (this.socket?.readyState === WebSocket.OPEN)
+      this.socket.send(JSON.stringify({ ...this.flying, page: this.page, has: this.has }))
   }
 
-  // Whether `answer` is the one awaited. An older one means that the server has started afresh.
-  accepts(answer) {
-    return this.flying !== null && answer.seq === this.seq
-  }
-
-  settle(answer) {
-    this.flying = null
+  // The next request leaves before this answer is drawn, so that Python works meanwhile.
+  receive(answer) {
+    const moved = this.changed, parts = Object.entries({ "": answer.frame, ...answer.panels })
+    const pending = parts.some(([, part]) => "progress" in part)
+    this.has = Object.fromEntries(parts.map(([name, part]) => [name, part.stamp ?? this.has[name]]))
     this.values = answer.query
-    for (const [name, part] of Object.entries({ "": answer.frame, ...answer.panels }))
-      if (part.stamp) this.has[name] = part.stamp
-    const pending = Object.values(answer.panels).some(part => "progress" in part)
+    this.flying = null
     this.later(() => pending && this.flush(), POLL_MS)
-    if (this.waiting) this.flush()
+    if (this.clicks.length || Object.keys(moved).length) this.flush()
+    this.onAnswer(answer, moved, pending || !!this.flying)
   }
 
   later(action, delay) {
@@ -67,5 +76,7 @@ export class Channel {
 
   close() {
     clearTimeout(this.timer)
+    this.socket.onclose = this.socket.onmessage = null
+    this.socket.close()
   }
 }

@@ -15,17 +15,16 @@ function Chart(body, onClick) {
       if (at) onClick(at)
     }
   }
-  let figure
   return {
     write(content) {
       setText(title, content.title)
       setText(note, content.note)
       setText(flag, content.flag)
       holder.setAttribute("aria-label", content.title)
-      drawLegend(legend, (figure = content.figure).data)
+      drawLegend(legend, content.figure.data)
+      plot.draw(content.figure)
     },
-    plot,
-    draw: size => plot.draw(figure, size),
+    close: () => plot.close(),
   }
 }
 
@@ -73,9 +72,8 @@ export class Panel {
   }
 
   // Figures name their colours as CSS variables, so that Python need not know the theme.
-  write(colour) {
-    const content = JSON.parse(this.json, (key, value) =>
-      typeof value === "string" && /^var\(--[\w-]+\)$/.test(value) ? colour(value.slice(4, -1)) : value)
+  draw(colour) {
+    const content = JSON.parse(this.json.replace(/"var\((--[\w-]+)\)"/g, (_, name) => JSON.stringify(colour(name))))
     if (content.kind !== this.kind) {
       this.close()
       this.body.replaceChildren()
@@ -87,6 +85,6 @@ export class Panel {
   }
 
   close() {
-    this.view?.plot?.close()
+    this.view?.close?.()
   }
 }

@@ -1,14 +1,19 @@
-// One Plotly chart, redrawn by the cheapest call that gives the right picture.
+// One Plotly chart. This is the only file that touches Plotly's private objects; a browser test
+// holds its pictures to those of a fresh Plotly.newPlot.
 import { make } from "./dom.js"
 
 // Keep our own reference: Streamlit's own charts replace window.Plotly with their copy.
-const Plotly = await new Promise((resolve, onerror) => document.head.append(
+const loading = new Promise((resolve, onerror) => document.head.append(
   make("script", { src: new URL("plotly.min.js", import.meta.url), onload: () => resolve(window.Plotly), onerror })))
+let Plotly
+export const ready = loading.then(library => (Plotly = library))
 
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false }
-const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } }
-const marksOf = ({ x, y, text, customdata }) => ({ x, y, text, customdata })
-const styleOf = ({ x, y, text, customdata, ...style }) => style
+const LAYERS = { scatter: ".scatterlayer", bar: ".barlayer", heatmap: ".heatmaplayer" }
+const MARKS = ["x", "y", "z", "text", "customdata"]
+const styleOf = trace => Object.entries(trace).filter(([key]) => !MARKS.includes(key))
+// Plotly drops an empty trace altogether. One gap keeps it in place for when it fills.
+const kept = trace => (trace.x?.length === 0 ? { ...trace, x: [null], y: [null] } : trace)
 
 // Type follows the size of the window, so figures give their margins in em.
 function sized(layout, { width, height, family, em }) {
@@ -18,49 +23,57 @@ function sized(layout, { width, height, family, em }) {
 }
 
 export class Plot {
-  element = make("div", { className: "canvas" })
+  element = make("div")
   traces = []  // each as text, since Plotly writes into the objects that it is given
 
   constructor(holder) {
     holder.append(this.element)
-    this.holder = holder
-    this.observer = new ResizeObserver(() => this.figure && this.draw(this.figure))
+    // Sizes arrive here before each paint, so drawing never has to wait for a layout.
+    this.observer = new ResizeObserver(([{ contentRect }]) => {
+      const { fontFamily: family, fontSize } = getComputedStyle(holder)
+      this.size = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height), family, em: parseFloat(fontSize) }
+      if (this.figure) this.draw(this.figure)
+    })
     this.observer.observe(holder)
   }
 
-  draw(figure, size = this.measure()) {
+  draw(figure) {
     this.figure = figure
-    if (!size.width || !size.height) return
-    const { data } = figure, layout = sized(figure.layout, size)
+    if (!(this.size?.width > 10 && this.size.height > 10)) return
+    const data = figure.data.map(kept), layout = sized(figure.layout, this.size)
     const traces = data.map(trace => JSON.stringify(trace)), shape = JSON.stringify([data.map(styleOf), layout])
     const moved = traces.flatMap((trace, i) => (trace === this.traces[i] ? [] : [i]))
-    const sameShape = shape === this.shape
+    const still = shape === this.shape && moved.every(i => data[i].type in LAYERS)
     Object.assign(this, { traces, shape })
-    if (sameShape && !moved.length) return
+    if (still) this.move(moved, data)
+    else Plotly.react(this.element, traces.map(trace => JSON.parse(trace)), structuredClone(layout), CONFIG)
+  }
 
-    // animate() costs a fraction of react(), but can only move scatter and bar marks on fixed axes.
-    if (sameShape && layout.xaxis.range && layout.yaxis.range && data.every(({ type }) => type === "scatter" || type === "bar")) {
-      // A frame that has not been drawn yet is dropped, so this one must carry its traces too.
-      this.undrawn = new Set([...(this.undrawn ?? []), ...moved])
-      const undrawn = this.undrawn, which = [...undrawn]
-      Plotly.animate(this.element, { data: which.map(i => marksOf(data[i])), traces: which }, AT_ONCE)
-        .then(() => undrawn.clear(), () => {})
-      return
+  // When only marks move, redraw those traces alone. Plotly.animate and Plotly.react would first
+  // work out every default of every trace and axis again, which takes four times as long.
+  move(moved, data) {
+    const chart = this.element, subplot = chart._fullLayout._plots.xy
+    for (const i of moved) {
+      const trace = chart._fullData[i]
+      for (const key of MARKS.filter(key => key in data[i])) chart.data[i][key] = trace[key] = data[i][key]
+      if (trace.type !== "heatmap") trace._length = trace.x.length
+      const points = (chart.calcdata[i] = trace._module.calc(chart, trace))
+      Object.assign(points[0], { trace, t: points[0].t ?? {} })
     }
-    const interrupted = this.undrawn?.size
-    if (interrupted) Plotly.animate(this.element, [], AT_ONCE).catch(() => {})
-    this.undrawn = null
-    // react() skips the traces whose arrays are the very ones that it already has.
-    const next = traces.map((trace, i) => (moved.includes(i) || interrupted ? JSON.parse(trace) : this.element.data[i]))
-    Plotly.react(this.element, next, structuredClone(layout), CONFIG)
+    for (const module of new Set(moved.map(i => chart._fullData[i]._module))) {
+      const layer = subplot.plot.select(LAYERS[module.name])
+      if (module.name === "scatter") {  // it alone can leave its other traces be
+        const points = moved.map(i => chart.calcdata[i]).filter(([{ trace }]) => trace._module === module)
+        module.plot(chart, subplot, points, layer, { duration: 0 })
+      } else {
+        module.crossTraceCalc?.(chart, subplot)
+        module.plot(chart, subplot, chart.calcdata.filter(([{ trace }]) => trace._module === module), layer)
+        module.style(chart)
+      }
+    }
   }
 
-  measure() {
-    const { fontFamily: family, fontSize } = getComputedStyle(this.holder)
-    return { width: this.holder.clientWidth, height: this.holder.clientHeight, family, em: parseFloat(fontSize) }
-  }
-
-  // Plotly reports clicks only on marks, so this reads its private axis objects.
+  // Plotly reports clicks only on marks.
   locate(event) {
     const { xaxis, yaxis } = this.element._fullLayout ?? {}, box = this.element.getBoundingClientRect()
     if (!xaxis) return null

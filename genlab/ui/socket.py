@@ -1,0 +1,46 @@
+"""The board's own socket.
+
+A move that went through Streamlit would start a script thread and make the browser render the
+whole app twice over, which takes several times as long as the fits. So Streamlit shows the page,
+and moves come straight here.
+"""
+
+import threading
+from functools import cache
+
+import orjson
+from starlette.concurrency import run_in_threadpool
+from starlette.status import WS_1008_POLICY_VIOLATION
+from starlette.websockets import WebSocket, WebSocketDisconnect
+from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
+
+from genlab.models.kernels import load_kernels
+from genlab.ui.answer import answer
+from genlab.ui.lesson import load_lesson
+
+
+async def converse(socket: WebSocket) -> None:
+    # The same pages may connect here as to Streamlit's socket, under the same options.
+    if not _is_origin_allowed(socket.headers.get("origin"), socket.headers.get("host")):
+        await socket.close(WS_1008_POLICY_VIOLATION)
+        return
+    await socket.accept()
+    try:
+        while True:
+            await socket.send_text(await run_in_threadpool(_reply, await socket.receive_text()))
+            _load_kernels_once()
+    except WebSocketDisconnect:
+        pass
+    except (AttributeError, KeyError, TypeError, ValueError):
+        await socket.close(WS_1008_POLICY_VIOLATION, "That is not a request from the board.")
+
+
+def _reply(text: str) -> str:
+    request = orjson.loads(text)
+    return orjson.dumps(answer(load_lesson(request["page"]), request)).decode()
+
+
+@cache
+def _load_kernels_once() -> None:
+    """With the first charts out, get the compiled solvers ready for the other pages."""
+    threading.Thread(target=load_kernels, daemon=True).start()
