@@ -1,0 +1,38 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from threadpoolctl import threadpool_limits
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread():
+    """These problems are small, and parallel test workers would fight over the cores."""
+    with threadpool_limits(1):
+        yield
+
+
+@pytest.fixture(scope="session")
+def missing():
+    """Skip for want of something that a developer's machine may lack, but CI must have."""
+    return pytest.fail if os.environ.get("CI") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def shared(missing):
+    folder = Path(__file__).parents[2] / "shared"
+    if not folder.is_dir():
+        missing("the reference data in ../shared is not there")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def figures(shared):
+    """The classic experiments by id."""
+    text = (shared / "reference" / "figures.json").read_text(encoding="utf-8")
+    return {figure["id"]: figure for figure in json.loads(text)}
