@@ -177,7 +177,10 @@ def resolve(declared: Sequence[Setting], asked: Mapping[str, Any]) -> State:
             try:
                 value, notice = setting.parse(raw[setting.name])
             except ValueError as expected:
-                notice = f"{setting.name} must be {expected}, so “{_short(raw[setting.name])}” was ignored."
+                notice = (
+                    f"{setting.name} must be {expected}, so “{_short(raw[setting.name])}” was "
+                    "ignored."
+                )
         setattr(values, setting.name, value)
         if notice:
             notices.append(_short(notice, 200))

@@ -42,20 +42,28 @@ def top_k(s: Values) -> int:
 SETTINGS = [
     Slider("k", "k", 5, 1, 40, adapt=lambda s: {"max": top_k(s)}, help="How many neighbours vote."),
     Slider(
-        "p", "p", 2, 1, 5, adapt=lambda s: {"step": 1.0 if digits(s) else 0.25},
+        "p",
+        "p",
+        2,
+        1,
+        5,
+        adapt=lambda s: {"step": 1.0 if digits(s) else 0.25},
         help="The order of the distance: 1 adds up the differences, and 2 is the straight line.",
     ),
     Choice(
-        "weights", "Weights", "uniform", {"uniform": "Uniform", "distance": "By distance"},
+        "weights",
+        "Weights",
+        "uniform",
+        {"uniform": "Uniform", "distance": "By distance"},
         help="By distance, a neighbour's vote counts 1/distance.",
     ),
-    replace(common.FOLDS, adapt=lambda s: {"max": min(20, len(sample(s).train))}),
-    Counter("image", "Number", 1, 1, 999, button="Next misread digit", shown=digits),
+    replace(common.FOLDS, default=3, adapt=lambda s: {"max": min(20, len(sample(s).train))}),
+    Counter("image", "Image", 1, 1, 999, button="Next misread", shown=digits),
     Choice("data", "Data", "digits", DATA, "menu", group="Data"),
     replace(common.ROWS, default=300, min=10, shown=common.generated),
     *(replace(each, shown=common.generated) for each in (common.NOISE, common.OUTLIERS)),
     common.SEED,
-]  # fmt: skip
+]
 
 
 def search(s: Values) -> grid_search.Search:
@@ -79,9 +87,13 @@ def verdict(s: Values) -> Verdict:
     total, noun = len(sample(s).test), "image" if digits(s) else "row"
     right, most = (round(peeked.validation[r.best_index] * total) for r in (honest, peeked))
     gap = f"{counted(most - right, noun)} more" if most > right else "no more this time"
-    sentence = f"It picks {named(honest.best)}, which then gets {right} of {total} test {noun}s right ({percent(right / total)})."
+    sentence = (
+        f"It picks {named(honest.best)}, which then gets {right} of {total} test {noun}s right "
+        f"({percent(right / total)})."
+    )
     detail = (
-        f"Tuning on the test set picks {named(peeked.best)} and reports {most} ({percent(most / total)}): {gap}. "
+        f"Tuning on the test set picks {named(peeked.best)} and reports {most} "
+        f"({percent(most / total)}): {gap}. "
         f"That is the luckiest of {len(peeked.validation)} tries, and no longer a test."
     )
     return Verdict("Cross-validation never sees the test set.", sentence, detail)
@@ -97,7 +109,8 @@ def cv_map(s: Values) -> Chart:
     result = by_cv(s)
     best, others = result.best_index, result.near_best.sum() - 1
     note = (
-        f"Best: {named(result.best)} at {percent(result.validation[best])} ± {percent(result.se[best])}, "
+        f"Best: {named(result.best)} at {percent(result.validation[best])} ± "
+        f"{percent(result.se[best])}, "
         f"with {counted(others, 'other')} within that error. Click a cell."
     )
     figure = heatmaps.heat_figure(result, *sides(s), (s.k, s.p))
@@ -114,7 +127,10 @@ def test_map(s: Values) -> Chart:
 
 def accuracy(s: Values) -> Chart:
     result = grid_search.along_k(sample(s), search(s), s.p, s.folds)
-    note = f"At k = {s.k}: train {percent(result.table['train'][s.k - 1])}, validation {percent(result.validation[s.k - 1])}.\n"
+    note = (
+        f"At k = {s.k}: train {percent(result.table['train'][s.k - 1])}, "
+        f"validation {percent(result.validation[s.k - 1])}.\n"
+    )
     if s.weights == "distance":
         note += "In training, each row outvotes its neighbours."
     else:
@@ -126,7 +142,8 @@ def flattery(s: Values) -> Chart:
     result = grid_search.flattery(sample(s), search(s))
     note = (
         f"It flatters by {100 * result.mean:.2f} ± {100 * result.se:.2f} points on average:\n"
-        f"{result.mean * result.rows:.1f} of {counted(result.rows, 'image' if digits(s) else 'row')}."
+        f"{result.mean * result.rows:.1f} of "
+        f"{counted(result.rows, 'image' if digits(s) else 'row')}."
     )
     return Chart("Tuning, repeated", classes.flattery_figure(result), note)
 
@@ -213,7 +230,7 @@ Two fifths of the rows are the test set. The folds are shuffled and keep the cla
 Equal distances go to the earlier row, equal votes to the first class, and equal scores to the
 smaller k, then the smaller p.
 
-To measure the flattery, the split is redrawn {grid_search.REPEATS} times. Each time, one half of the
-held-out rows picks the setting and the other half, untouched, scores it; then the halves swap.
+To measure the flattery, the split is redrawn {grid_search.REPEATS} times. Each time, one half of
+the held-out rows picks the setting and the other half, untouched, scores it; then the halves swap.
 """,
 )

@@ -16,7 +16,7 @@ from genlab.ui.lesson import Click, Lesson, Row
 REACH = 8  # pixels within which a click hits a point
 
 SETTINGS = [
-    replace(common.DEGREE, default=16),
+    replace(common.DEGREE, default=20),
     Choice("penalty", "Penalty", "none", {"none": "None", **common.PENALTIES}),
     replace(common.ALPHA, enabled=lambda s: s.penalty != "none"),
     replace(common.L1_RATIO, shown=lambda s: s.penalty == "elasticnet"),
@@ -84,9 +84,15 @@ def verdict(s: Values) -> Verdict:
     new, train = number(model.new), number(model.train)
     rival = f"{'unpenalised ' * (s.penalty != 'none')}degree {best.degree} gets {number(best.new)}"
     if fitness == "overfit":
-        sentence = f"It has learned the noise: training MSE is {train}, but {error} is {new}, where {rival}."
+        sentence = (
+            f"It has learned the noise: training MSE is {train}, but {error} is {new}, "
+            f"where {rival}."
+        )
     elif fitness == "underfit":
-        sentence = f"It is too stiff for the pattern: training MSE is {train} and {error} is {new}, where {rival}."
+        sentence = (
+            f"It is too stiff for the pattern: training MSE is {train} and {error} is {new}, "
+            f"where {rival}."
+        )
     elif (model.degree, s.penalty) == (best.degree, "none"):
         sentence = f"No degree does better on new rows: {error} is {new}."
     else:
@@ -152,7 +158,10 @@ def coefficients(s: Values) -> Chart:
     scale = weights.Scale.holding(values, sample(s).variance ** 0.5)
     note = "Degree 0 has no weights: it predicts the training mean."
     if s.degree:
-        note = f"The largest is {number(abs(values).max())}; {(values == 0).sum()} of {s.degree} are exactly zero."
+        note = (
+            f"The largest is {number(abs(values).max())}; "
+            f"{(values == 0).sum()} of {s.degree} are exactly zero."
+        )
     return Chart("Weights of the standardised powers", weights.bar_figure(values, scale), note)
 
 
@@ -195,11 +204,11 @@ never seen can tell the two apart, and no model beats the noise on those.
     ],
     method=f"""
 The verdict compares the model with the unpenalised degree that does best on new rows. It is
-**good** within {MARGIN:.0%} of that error (plus {NEGLIGIBLE:.1%} of the variance of y). Otherwise it
-is **underfit** if its degree is no higher, or if half its extra error already shows on the training
-rows; and **overfit** if neither holds.
+**good** within {MARGIN:.0%} of that error (plus {NEGLIGIBLE:.1%} of the variance of y). Otherwise
+it is **underfit** if its degree is no higher, or if half its extra error already shows on the
+training rows; and **overfit** if neither holds.
 
-A small test set misleads, so the verdict never uses it. It uses the true error, integrated
-against the known truth, or on Auto MPG {overfitting.FOLDS}-fold cross-validation of the training rows.
+A small test set misleads, so the verdict never uses it. It uses the true error, integrated against
+the known truth, or on Auto MPG {overfitting.FOLDS}-fold cross-validation of the training rows.
 """,
 )

@@ -35,15 +35,23 @@ SETTINGS = [
     common.ALPHA,
     common.L1_RATIO,
     Switch(
-        "standardize", "Standardise the terms", True, shown=lambda s: not common.generated(s),
+        "standardize",
+        "Standardise the terms",
+        True,
+        shown=lambda s: not common.generated(s),
         help="Off, the penalty falls hardest on the terms with the smallest units.",
     ),
     Choice("penalty", "Penalty to tune", "l1", common.PENALTIES, group="Choosing alpha"),
-    replace(common.FOLDS, group="Choosing alpha", adapt=lambda s: {"max": min(20, len(sample(s).train))}),
+    replace(
+        common.FOLDS, group="Choosing alpha", adapt=lambda s: {"max": min(20, len(sample(s).train))}
+    ),
     Choice("data", "Data", "line", common.CURVES | TABLES, "menu", group="Data"),
-    *(replace(each, shown=common.generated) for each in (common.ROWS, common.NOISE, common.OUTLIERS)),
+    *(
+        replace(each, shown=common.generated)
+        for each in (common.ROWS, common.NOISE, common.OUTLIERS)
+    ),
     common.SEED,
-]  # fmt: skip
+]
 
 
 def sample(s: Values) -> samples.Sample:
@@ -74,7 +82,8 @@ def verdict(s: Values) -> Verdict:
     best, simple = result.best["alpha"], result.simplest["alpha"]
     kept = np.count_nonzero(row := path(s).weights[simple == ALPHAS])
     sentence = (
-        f"Cross-validation is lowest at alpha {short(best)} (MSE {number(result.validation.min())}). "
+        f"Cross-validation is lowest at alpha {short(best)} (MSE "
+        f"{number(result.validation.min())}). "
         f"The strongest penalty within one standard error is {short(simple)}, "
         f"with {kept} of {counted(row.size, 'weight')} left."
     )
@@ -86,7 +95,10 @@ def conversion(s: Values) -> str:
     textbook = {
         "l2": f"λ = {short(other.l2)} in the textbook’s RSS + λΣw²",
         "l1": f"λ = {short(other.l1)} in the textbook’s RSS + λΣ|w|",
-        "elasticnet": f"λ₁ = {short(other.l1)} and λ₂ = {short(other.l2)} in the textbook’s RSS + λ₁Σ|w| + λ₂Σw²",
+        "elasticnet": (
+            f"λ₁ = {short(other.l1)} and λ₂ = {short(other.l2)} in the textbook’s RSS + λ₁Σ|w| "
+            "+ λ₂Σw²"
+        ),
     }[s.penalty]
     glmnet = f"lambda = {short(other.glmnet)} with alpha = {short(other.glmnet_mix)}"
     return f"Your alpha of {short(s.alpha)} is {textbook}, and {glmnet} in glmnet."
@@ -158,7 +170,10 @@ def degree_side(s: Values) -> heatmaps.Side:
 def heat_map(s: Values) -> Chart:
     result = surface(s)
     figure = heatmaps.heat_figure(result, ALPHA_SIDE, degree_side(s), (s.alpha, s.degree))
-    note = f"Lowest at degree {result.best['degree']}, alpha {short(result.best['alpha'])}. Click a cell to go there."
+    note = (
+        f"Lowest at degree {result.best['degree']}, alpha {short(result.best['alpha'])}. "
+        "Click a cell to go there."
+    )
     return Chart("CV MSE at every degree", figure, note, unverified(result.converged))
 
 
@@ -198,7 +213,8 @@ cross-validation.
 \text{lasso:}\quad & \text{RSS}/2n + \alpha \textstyle\sum |w_j|
 \end{aligned}""",
     things_to_try=[
-        "Drag **Alpha** from end to end. Lasso goes flat long before ridge: its loss is divided by 2n.",
+        "Drag **Alpha** from end to end. Lasso goes flat long before ridge: "
+        "its loss is divided by 2n.",
         "Click along the heat map. With the right alpha, how much does a high degree still cost?",
         "On **Auto MPG** at degree 1, raise alpha and switch standardising off and on. "
         "Unscaled, the penalty picks columns by their units.",

@@ -1,10 +1,15 @@
 import json
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
+
+from genlab.lessons import background
+from genlab.ui.answer import answer
+from genlab.ui.lesson import load_lesson
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -36,3 +41,26 @@ def figures(shared):
     """The classic experiments by id."""
     text = (shared / "reference" / "figures.json").read_text(encoding="utf-8")
     return {figure["id"]: figure for figure in json.loads(text)}
+
+
+@pytest.fixture(scope="session")
+def patient():
+    """Background jobs finish before they answer."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(background, "PATIENCE", None)
+        yield
+
+
+@pytest.fixture(scope="session")
+def look(patient):
+    """What a page's panels hold at some settings."""
+
+    def look(page, click=None, **values):
+        reply = answer(load_lesson(page), {"values": values, "click": click})
+        panels = {
+            name: json.loads(part["json"]) if "json" in part else part
+            for name, part in reply["panels"].items()
+        }
+        return SimpleNamespace(panels=panels, query=reply["query"], notices=reply["notices"])
+
+    return look

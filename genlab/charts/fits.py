@@ -74,4 +74,4 @@ def fit_flag(sample: Sample, fit: Fit) -> str:
         return f"{lost} of the test rows off the chart" if lost else ""
     low, high = target_range(sample)
     furthest = fit.curve[np.abs(fit.curve - (low + high) / 2).argmax()]
-    return "" if low <= furthest <= high else f"Runs off the chart, to {number(furthest)}"
+    return "" if low <= furthest <= high else f"Off the chart to {number(furthest)}"

@@ -96,7 +96,7 @@ def heat_figure(
             marker=outline,
             **on_dark,
         ),
-        draw.points(columns, rows, "paper", near, size=5 if scores.size < 300 else 2.5, **on_dark),
+        draw.points(columns, rows, "paper", near, size=5 if scores.size < 300 else 1.8, **on_dark),
     ]
     at_x, at_y = x.position(now[0]), y.position(now[1])
     # At least about a thirtieth of each axis, so that it shows among many small cells.

@@ -28,7 +28,7 @@ class Scale:
         if largest <= modest:
             return cls(modest)
         unit = 10.0 ** np.ceil(np.log10(modest))
-        decades = next((d for d in (1, 3, 7, 15, 31, 63) if largest <= unit * 10.0**d), 127)
+        decades = next((d for d in (1, 2, 4, 7, 15, 31, 63) if largest <= unit * 10.0**d), 127)
         return cls(unit * 10.0**decades, unit / 10)
 
     def __call__(self, weights: Floats) -> Floats:
@@ -77,7 +77,9 @@ def bar_figure(
         {float(i): name[:4] for i, name in enumerate(names, 1)} if 0 < len(names) <= 10 else None
     )
     x = draw.axis("term" if names else "power of x", (0.3, room + 0.7), ticks, showgrid=False)
-    return draw.figure([bars, rings], x, scale.axis(title))
+    blank = [] if len(weights) else ["No weights: only the intercept"]
+    words = draw.labels([room / 2] * len(blank), [0] * len(blank), blank, where="top center")
+    return draw.figure([bars, rings, words], x, scale.axis(title))
 
 
 def path_figure(

@@ -39,7 +39,7 @@ class Sample:
 
     @cached_property
     def line(self) -> Floats:
-        """Where to draw a curve. The training points are among them, so a wild fit hits its marks."""
+        """Where to draw a curve. It includes training points, so a wild fit hits its marks."""
         return np.union1d(np.linspace(*self.span, 240), self.train.X[:100, 0])
 
     @cached_property

@@ -14,26 +14,57 @@ def generated(s: Values) -> bool:
 
 DEGREE = Slider("degree", "Degree", 2, 0, 100, help="The highest power that the model may use.")
 ALPHA = Slider(
-    "alpha", "Alpha", 0.1, 1e-6, 1e6, 0.1, log=True,
+    "alpha",
+    "Alpha",
+    0.1,
+    1e-6,
+    1e6,
+    0.1,
+    log=True,
     help="The strength of the penalty, as scikit-learn counts it.",
-)  # fmt: skip
+)
 L1_RATIO = Slider(
-    "l1_ratio", "L1 ratio", 0.5, 0, 1, 0.05,
+    "l1_ratio",
+    "L1 ratio",
+    0.5,
+    0,
+    1,
+    0.05,
     help="The elastic net's mix: 0 is all ridge and 1 is all lasso.",
-)  # fmt: skip
+)
 FOLDS = Slider(
     "folds", "Folds", 5, 2, 20, help="How many parts cross-validation cuts the rows into."
 )
 ROWS = Slider("rows", "Rows", 100, 5, 500, group="Data", help="Training and test rows together.")
 NOISE = Slider(
-    "noise", "Noise", 1.0, 0, 3, 0.05, group="Data", enabled=generated,
+    "noise",
+    "Noise",
+    1.0,
+    0,
+    3,
+    0.05,
+    group="Data",
+    enabled=generated,
     help="How far the rows scatter around the truth.",
-)  # fmt: skip
+)
 OUTLIERS = Slider(
-    "outliers", "Outliers", 0.0, 0, 0.3, 0.01, group="Data", enabled=generated,
+    "outliers",
+    "Outliers",
+    0.0,
+    0,
+    0.3,
+    0.01,
+    group="Data",
+    enabled=generated,
     help="Each row's chance of being thrown far off, or of getting the wrong label.",
-)  # fmt: skip
+)
 SEED = Counter(
-    "seed", "Seed", 0, 0, 99_999, button="New sample", group="Data",
+    "seed",
+    "Seed",
+    0,
+    0,
+    99_999,
+    button="New sample",
+    group="Data",
     help="Draws other rows and another split. The same seed always gives the same ones.",
-)  # fmt: skip
+)

@@ -65,6 +65,7 @@ export class Plot {
       if (module.name === "scatter") {  // it alone can leave its other traces be
         const points = moved.map(i => chart.calcdata[i]).filter(([{ trace }]) => trace._module === module)
         module.plot(chart, subplot, points, layer, { duration: 0 })
+        layer.selectAll("g.trace").sort((a, b) => a[0].trace.index - b[0].trace.index)
       } else {
         module.crossTraceCalc?.(chart, subplot)
         module.plot(chart, subplot, chart.calcdata.filter(([{ trace }]) => trace._module === module), layer)

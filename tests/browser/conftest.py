@@ -1,0 +1,96 @@
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.serving import find_browser, serving
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-gpu",
+]
+expect.set_options(timeout=30_000)
+
+
+class Board:
+    """A tab with a dashboard in it."""
+
+    def __init__(self, page):
+        self.page, self.errors, self.hosts = page, [], set()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("request", lambda request: self.hosts.add(urlsplit(request.url).hostname))
+        page.on("websocket", lambda socket: self.hosts.add(urlsplit(socket.url).hostname))
+
+    def open(self, url):
+        self.page.goto(url)
+        return self.settle()
+
+    def settle(self):
+        self.page.locator(".board[aria-busy=false]").wait_for()
+        return self
+
+    def go(self, title):
+        """Switch pages by the navigation, opening each group in turn until the link shows."""
+        link = self.page.get_by_role("link", name=title, exact=True)
+        for group in self.page.get_by_test_id("stTopNavSection").all():
+            if not link.is_visible():
+                group.click()
+                self.page.wait_for_timeout(300)
+        link.click()
+        self.page.get_by_role("heading", name=title, level=1).wait_for()
+        self.settle()
+
+    def slider(self, label):
+        return self.page.get_by_role("slider", name=label, exact=True)
+
+    def readout(self, label):
+        return self.page.get_by_role("textbox", name=f"{label}, exact value", exact=True)
+
+    def type(self, label, text):
+        self.readout(label).fill(text)
+        self.readout(label).press("Enter")
+        self.settle()
+
+    def panel(self, name):
+        return self.page.locator(f"[data-panel={name}]")
+
+    def click(self, panel, x, y):
+        """Click a chart at a place in its axes' units."""
+        where = """(chart, [x, y]) => {
+            const {xaxis, yaxis} = chart._fullLayout, box = chart.getBoundingClientRect()
+            return [box.left + xaxis._offset + xaxis.d2p(x), box.top + yaxis._offset + yaxis.d2p(y)]
+        }"""
+        self.page.mouse.click(*self.panel(panel).locator(".js-plotly-plot").evaluate(where, [x, y]))
+        self.settle()
+
+    @property
+    def query(self):
+        self.page.wait_for_timeout(300)  # the address is written once a move pauses
+        return dict(parse_qsl(self.page.evaluate("location.search")[1:]))
+
+
+@pytest.fixture(scope="session")
+def browser(missing):
+    if not (executable := find_browser()):
+        missing("no Chromium or Chrome was found, so the browser tests cannot run")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable, args=QUIET)
+
+
+@pytest.fixture(scope="session")
+def url(browser):
+    with serving() as address:
+        yield address
+
+
+@pytest.fixture
+def board(browser):
+    """Every test also holds the page to no script error and no request to another host."""
+    tab = Board(browser.new_page(viewport={"width": 1280, "height": 720}))
+    yield tab
+    tab.page.close()
+    assert tab.errors == []
+    assert tab.hosts <= {"127.0.0.1", None}

@@ -1,0 +1,129 @@
+import pytest
+from playwright.sync_api import expect
+
+from genlab.ui.lesson import lesson_names
+
+# Each chart's marks, and those of the same figure drawn from nothing by Plotly's public call.
+BOTH_PICTURES = """async () => {
+  const style = e => ["fill", "stroke", "strokeWidth"].map(name => e.style[name])
+  const place = e => ["d", "transform", "x", "y", "href"].map(name => e.getAttribute(name))
+  const marks = chart => [...chart.querySelectorAll(".trace path, .trace text, .hm image")]
+    .filter(e => !["", "M0,0Z"].includes(e.getAttribute("d")))
+    .map(e => [place(e), style(e), e.textContent].join())
+  const pairs = []
+  for (const chart of [...document.querySelectorAll(".board .js-plotly-plot")]) {
+    const fresh = document.body.appendChild(document.createElement("div"))
+    await Plotly.newPlot(fresh, structuredClone(chart.data), structuredClone(chart.layout))
+    pairs.push([chart.closest(".panel").dataset.panel, marks(chart), marks(fresh)])
+    fresh.remove()
+  }
+  return pairs
+}"""
+
+
+def test_a_typed_value_and_keyboard_steps_drive_the_scores_and_the_url(board, url):
+    board.open(f"{url}/?data=line&degree=3")
+    board.type("Degree", "21")
+    assert board.query == {"data": "line", "degree": "21"}
+    board.slider("Degree").press("ArrowLeft")
+    expect(board.panel("scores")).to_contain_text("167.94")
+    expect(board.panel("verdict")).to_contain_text("One extrapolated point")
+    expect(board.readout("Degree")).to_have_value("20")
+    assert board.query == {"data": "line"}  # 20 is the default
+
+    expect(board.slider("Alpha")).to_be_disabled()
+    board.page.get_by_role("radio", name="Ridge").check()
+    board.type("Alpha", "1e-4")
+    expect(board.panel("scores")).to_contain_text("1.323")
+    board.slider("Alpha").press("End")
+    expect(board.panel("scores")).to_contain_text("1.840")
+    assert board.query == {"data": "line", "penalty": "l2", "alpha": "1000000"}
+
+
+def test_charts_follow_a_drag_before_release_without_remounting_or_filling_the_history(board, url):
+    page = board.open(url).page
+    page.evaluate("window.before = [...document.querySelectorAll('.js-plotly-plot')]")
+    entries, box = page.evaluate("history.length"), board.slider("Degree").bounding_box()
+    page.mouse.move(box["x"] + 0.22 * box["width"], box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"], box["y"], steps=25)
+    expect(board.panel("fit")).to_contain_text("No unique fit")
+    page.mouse.move(box["x"], box["y"], steps=25)
+    expect(board.panel("verdict")).to_contain_text("Underfit")
+    page.mouse.up()
+    assert board.query == {"degree": "0"}
+    assert page.evaluate("before.map(chart => chart.isConnected)") == [True] * 4
+    assert page.evaluate("history.length") == entries
+
+
+def test_settings_survive_a_page_switch_a_reload_and_the_back_button(board, url):
+    board.open(f"{url}/?degree=7").go("Regularization")
+    assert board.query == {}
+    board.type("Alpha", "0.0123")
+    assert board.query == {"alpha": "0.0123"}
+    board.page.reload()
+    expect(board.settle().readout("Alpha")).to_have_value("0.0123")
+    board.go("Overfitting")
+    expect(board.readout("Degree")).to_have_value("7")
+    assert board.query == {"degree": "7"}
+    board.page.go_back()
+    expect(board.readout("Alpha")).to_have_value("0.0123")
+    board.go("Regularization")  # the link to the page already open
+    assert board.query == {"alpha": "0.0123"}
+    expect(board.open(url).readout("Degree")).to_have_value("20")  # a bare link is the defaults
+
+
+def test_bad_values_get_a_notice_as_plain_text(board, url):
+    board.open(f"{url}/?degree=900&<b>x</b>=1")
+    notice = board.page.locator(".notice")
+    expect(notice).to_contain_text("so 900 became 100")
+    expect(notice).to_contain_text("no setting “<b>x</b>”")
+    assert board.query == {"degree": "100"}
+    board.type("Rows", "many")
+    expect(notice).to_contain_text("must be a number")
+    expect(board.readout("Rows")).to_have_value("100")
+
+
+def test_an_error_is_a_sentence_and_the_board_goes_on(board, url):
+    board.open(f"{url}/?rows=5&removed=0,1,2,3")
+    expect(board.panel("fit").get_by_role("alert")).to_contain_text("must stay")
+    board.page.get_by_role("button", name="Restore removed points (4)").click()
+    expect(board.panel("fit").locator(".point").first).to_be_visible()
+    expect(board.panel("fit").get_by_role("alert")).to_be_hidden()
+
+
+def test_clicks_on_empty_space_points_and_cells(board, url):
+    board.open(url).click("fit", -1, 8)
+    x, y = map(float, board.query["added"].split(":"))
+    assert (x, y) == pytest.approx((-1, 8), abs=0.1)
+    board.click("fit", x, y)
+    assert board.query == {}
+    board.open(f"{url}/regularization").click("heat_map", 12, 4)
+    assert board.query == {"degree": "5", "alpha": "0.001"}
+    expect(board.slider("Degree")).to_have_value("5")
+
+
+def test_the_charts_follow_the_theme(board, url):
+    point = board.open(url).panel("fit").locator(".point").first
+    expect(point).to_have_css("fill", "rgb(0, 114, 178)")
+    board.page.emulate_media(color_scheme="dark")
+    expect(point).to_have_css("fill", "rgb(86, 180, 233)")
+
+
+@pytest.mark.parametrize("name", lesson_names())
+def test_each_view_fits_the_screen_and_redraws_as_plotly_would(board, url, name):
+    page = board.open(f"{url}/{name.replace('_', '-') * (name != 'overfitting')}").page
+    for tab in page.locator(".views input").all() or [None]:
+        if tab:
+            tab.check()
+        board.settle()
+        for slider in page.locator(".board input[type=range]:enabled:visible").all()[:2]:
+            for key in ("ArrowRight", "ArrowLeft", "ArrowLeft"):
+                slider.press(key)
+                board.settle()
+        assert page.locator(".board .error:visible").all_inner_texts() == []
+        box = page.locator(".board").bounding_box()
+        assert box["y"] + box["height"] <= 720
+        for panel, drawn, fresh in page.evaluate(BOTH_PICTURES):
+            assert drawn
+            assert drawn == fresh, panel

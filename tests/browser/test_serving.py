@@ -1,0 +1,65 @@
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from benchmarks.serving import GENLAB, STREAMLIT, free_port, serving
+
+APP = str(Path(__file__).parents[2] / "app.py")
+
+# Loaded into the server: notes what it binds, and stops any attempt to reach another host.
+WATCHER = """
+import os, sys
+
+def watch(event, args):
+    if event in ("socket.bind", "socket.connect", "socket.getaddrinfo"):
+        host = args[0] if event == "socket.getaddrinfo" else args[1][0]
+        with open(os.environ["SOCKET_LOG"], "a") as log:
+            print(host, file=log)
+        if host != "127.0.0.1":
+            raise OSError("refused by the test")
+
+sys.addaudithook(watch)
+"""
+
+
+@pytest.mark.parametrize(
+    "command",
+    [(*GENLAB, "--no-browser", "--port"), (*STREAMLIT, APP, "--server.port")],
+    ids=["genlab", "streamlit"],
+)
+def test_the_server_keeps_to_loopback_however_it_is_started(board, tmp_path, command):
+    (tmp_path / "sitecustomize.py").write_text(WATCHER)
+    log = tmp_path / "sockets"
+    with serving(command, env={"PYTHONPATH": str(tmp_path), "SOCKET_LOG": str(log)}) as url:
+        board.open(f"{url}/regularization?alpha=0.01")  # a deep link into a cold server
+        expect(board.panel("weights_l1")).to_contain_text("15 of 20")
+        for path in ("_stcore/stream", "board/live"):
+            with pytest.raises(InvalidStatus, match="403"):
+                connect(f"ws{url[4:]}/{path}", origin="http://elsewhere.example", proxy=None)
+    assert set(log.read_text().split()) - {"::1"} == {"127.0.0.1"}  # urllib3 tries IPv6 loopback
+
+
+def test_a_move_made_while_the_server_is_down_is_drawn_when_it_returns(board):
+    port, prefix = free_port(), {"STREAMLIT_SERVER_BASE_URL_PATH": "course/ml"}
+    with serving(port=port, env=prefix) as url:
+        board.open(f"{url}/course/ml/?data=line&degree=19&added=0:3")
+    expect(board.page.locator(".notice")).to_contain_text("not answering")
+    board.page.get_by_role("button", name="Clear added points").dispatch_event("click")
+    board.slider("Degree").evaluate("e => { e.stepUp(); e.dispatchEvent(new Event('input')) }")
+    with serving(port=port, env=prefix):
+        expect(board.panel("scores")).to_contain_text("167.94")
+        assert board.query == {"data": "line"}
+
+
+def test_a_port_in_use_is_one_sentence():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        command = [*GENLAB, "--no-browser", "--port", str(taken.getsockname()[1])]
+        result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 2
+    assert result.stderr.startswith("genlab: cannot listen there")
+    assert result.stderr.count("\n") == 1

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+
+from genlab.evaluation.verdicts import Errors, fitness
+from genlab.lessons import samples
+
+
+def test_degree_20_on_the_line_shows_the_classic_figure_and_its_cause(look):
+    panels = look("overfitting", data="line", degree=20).panels
+    assert panels["scores"]["rows"][1][:2] == ["Test", "167.94"]
+    assert "One extrapolated point" in panels["verdict"]["detail"]
+    assert "99%" in panels["verdict"]["detail"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "label"),
+    [
+        ({"degree": 1}, "Underfit."),
+        ({"degree": 2}, "Good fit."),
+        ({"degree": 2, "noise": 0}, "Good fit."),
+        ({"degree": 60, "noise": 0}, "Good fit."),
+        ({"degree": 20}, "Overfit."),
+        ({"degree": 100}, "Overfit."),
+        ({"degree": 20, "penalty": "l1", "alpha": 0.1}, "Good fit."),
+        ({"degree": 20, "penalty": "l2", "alpha": 1e4}, "Underfit."),
+        ({"degree": 1, "data": "mpg"}, "Underfit."),
+        ({"degree": 2, "data": "mpg"}, "Good fit."),
+        ({"degree": 30, "data": "mpg"}, "Overfit."),
+    ],
+)
+def test_verdicts(look, settings, label):
+    assert look("overfitting", **settings).panels["verdict"]["label"] == label
+
+
+def test_the_rule_at_its_edges():
+    reference = Errors(degree=3, train=0.9, new=1.0)
+    assert fitness(Errors(9, 0.8, 1.099), reference, variance=0) == "good"
+    assert fitness(Errors(9, 0.8, 1.101), reference, variance=0) == "overfit"
+    assert fitness(Errors(9, 1.41, 2.0), reference, variance=0) == "underfit"
+    assert fitness(Errors(9, 1.39, 2.0), reference, variance=0) == "overfit"
+    assert fitness(Errors(2, 0.9, 2.0), reference, variance=0) == "underfit"
+
+
+def test_the_page_says_when_no_unique_fit_exists(look):
+    notes = [look("overfitting", degree=degree).panels["fit"]["note"] for degree in (74, 75)]
+    assert ["No unique fit" in note for note in notes] == [False, True]
+
+
+def at(x, y):
+    return {"panel": "fit", "at": [x, y, 0.001, 0.001]}
+
+
+def test_clicks_add_and_remove_points(look):
+    assert look("overfitting", at(0.5, 9.0)).query == {"added": "0.5:9"}
+    assert look("overfitting", at(0.5, 9.0), added="1:1,0.5:9,2:2").query == {"added": "1:1,2:2"}
+    data = samples.draw("parabola").data
+    assert look("overfitting", at(data.X[7, 0], data.y[7])).query == {"removed": "7"}
+
+
+def test_an_added_point_joins_the_training_rows(look):
+    train = samples.draw("parabola").train
+    expected = np.append(train.y, 50).var()
+    shown = look("overfitting", degree=0, added="0:50").panels["scores"]["rows"][0][1]
+    assert shown == f"{expected:.2f}"
+
+
+def test_the_last_points_cannot_be_removed(look):
+    sample = samples.draw("parabola", rows=5)
+    first, second = sample.split[0][:2]
+    click = at(sample.data.X[second, 0], sample.data.y[second])
+    view = look("overfitting", click, rows=5, removed=first)
+    assert view.query == {"rows": "5", "removed": str(first)}
+    assert "must stay" in view.notices[0]

@@ -1,0 +1,55 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from genlab.settings import Choice, Items, Slider, Switch, resolve
+
+DECLARED = [
+    Slider("degree", "Degree", 20, 0, 100, adapt=lambda s: {"max": 3} if s.data == "table" else {}),
+    Slider("alpha", "Alpha", 0.1, 1e-6, 1e6, 0.1, log=True),
+    Choice("data", "Data", "line", {"line": "A line", "table": "A table"}),
+    Switch("scaled", "Scaled", True),
+    Items("added", "Added", (), 2, limit=3),
+]
+
+
+def test_defaults_stay_out_of_the_url():
+    assert resolve(DECLARED, {"degree": "20", "alpha": "1e-1", "scaled": "on"}).query() == {}
+
+
+def test_values_are_spelt_as_a_person_would_type_them():
+    asked = {"Degree": " 7.0 ", "alpha": 1e-5, "data": "A Line", "scaled": "0", "added": "1:-2.5"}
+    state = resolve(DECLARED, asked)
+    assert state.query() == {"degree": "7", "alpha": "1e-5", "scaled": "0", "added": "1:-2.5"}
+    assert state.notices == []
+
+
+@pytest.mark.parametrize(
+    ("asked", "query", "notice"),
+    [
+        (
+            {"degree": "500"},
+            {"degree": "100"},
+            "Degree runs from 0 to 100 here, so 500 became 100.",
+        ),
+        ({"degree": "2.6"}, {"degree": "3"}, "Degree is a whole number, so 2.6 became 3."),
+        ({"alpha": "-inf"}, {"alpha": "1e-6"}, "so -inf became 1e-6."),
+        ({"alpha": "nan"}, {}, "alpha must be a number, so “nan” was ignored."),
+        ({"data": "moon"}, {}, "one of line, table"),
+        ({"colour": "red"}, {}, "There is no setting “colour”"),
+        ({"added": "1:2,3"}, {}, "added must be a list like"),
+        ({"added": "1:1,2:2,3:3,4:4"}, {"added": "1:1,2:2,3:3"}, "Only the first 3"),
+        ({"data": "table", "degree": "9"}, {"data": "table"}, "from 0 to 3 here"),
+    ],
+)
+def test_a_bad_value_is_mended_with_a_notice(asked, query, notice):
+    state = resolve(DECLARED, asked)
+    assert state.query() == query
+    assert notice in " ".join(state.notices)
+
+
+@given(st.dictionaries(st.sampled_from([s.name for s in DECLARED]), st.text() | st.floats()))
+def test_any_request_resolves_to_a_url_that_gives_the_same_values(asked):
+    state = resolve(DECLARED, asked)
+    again = resolve(DECLARED, state.query())
+    assert (again.values, again.notices) == (state.values, [])

@@ -1,0 +1,57 @@
+import json
+from dataclasses import replace
+
+from genlab.charts.panels import Verdict
+from genlab.lessons.background import Pending
+from genlab.settings import Slider
+from genlab.ui.answer import answer
+from genlab.ui.lesson import Row, load_lesson
+
+
+def steady(s):
+    return Verdict("Steady", "The same at every setting.")
+
+
+def moody(s):
+    if s.n:
+        raise [ValueError("Too few rows."), KeyError("/secret"), Pending(0.25)][s.n - 1]
+    return Verdict("Fine", "")
+
+
+LESSON = replace(
+    load_lesson("overfitting"),
+    settings=[Slider("n", "n", 0, 0, 3)],
+    layout=lambda s: [Row([steady, moody])],
+    clicks={steady: lambda s, at: {"n": 1 // int(at.x)}},
+)
+
+
+def test_only_what_changed_is_sent_again():
+    first = answer(LESSON, {})
+    has = {name: part["stamp"] for name, part in first["panels"].items()}
+    second = answer(LESSON, {"has": {"steady": has["steady"], "moody": "old"}})
+    assert second["panels"] == {
+        "steady": {"stamp": has["steady"]},
+        "moody": first["panels"]["moody"],
+    }
+
+
+def test_a_failing_panel_becomes_a_sentence_and_spares_the_others():
+    replies = [answer(LESSON, {"values": {"n": n}})["panels"] for n in (1, 2, 3)]
+    assert [reply["moody"] for reply in replies] == [
+        {"error": "Too few rows."},
+        {"error": "This could not be computed (KeyError). Try other settings."},
+        {"progress": 0.25},
+    ]
+    assert all(json.loads(reply["steady"]["json"])["label"] == "Steady" for reply in replies)
+
+
+def test_a_click_sets_values_and_a_failing_one_loses_none():
+    def click(x):
+        return answer(
+            LESSON, {"values": {"n": 3}, "click": {"panel": "steady", "at": [x, 0, 1, 1]}}
+        )
+
+    assert click(1)["query"] == {"n": "1"}
+    assert click(0)["query"] == {"n": "3"}
+    assert "could not be computed" in click(0)["notices"][0]
