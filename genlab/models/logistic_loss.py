@@ -68,8 +68,9 @@ class LogLoss:
         """The transpose of `logits`. Of a point's residual, it is minus the gradient."""
         return np.concatenate([residual.sum(axis=1, keepdims=True), residual @ self.design], axis=1)
 
-    def at(self, logits: Floats) -> Point:
+    def at(self, weights: Floats) -> Point:
         """A chance is never subtracted from 1: near separation, the remainder is all there is."""
+        logits = self.logits(weights)
         if self.classes == 2:
             margins = self._signs * logits
             odds = np.exp(-np.abs(margins))

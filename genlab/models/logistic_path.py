@@ -1,14 +1,16 @@
 """Logistic fits on one design: a path of penalties, or none. Each first reduces its problem."""
 
 from dataclasses import replace
+from math import prod
 
 import numpy as np
 from scipy.linalg import qr
 
 from genlab.arrays import EPS, Floats, Mask
 from genlab.models.logistic_loss import LogLoss, row_blocks
-from genlab.models.logistic_newton import Newton, Penalty
+from genlab.models.logistic_newton import Trial, minimise
 from genlab.models.logistic_separation import is_separable
+from genlab.models.logistic_steps import Penalty, Steps
 
 
 def penalised(
@@ -24,15 +26,25 @@ def penalised(
         return _restored(weights, span.T * (loss.sizes[1:] > 0)), converged
 
     factor = np.concatenate([[float(penalize_intercept)], np.ones(columns)])
-    newton, start = Newton(loss), loss.base_rate() * (1 - factor)
-    weights, converged = np.empty((len(Cs), *start.shape)), np.empty(len(Cs), dtype=bool)
-    for i in np.argsort(Cs, kind="stable"):
-        solution = newton.minimise(Penalty(share / Cs[i], (1 - share) / Cs[i], factor), start)
-        start = weights[i] = solution.weights
-        converged[i] = solution.converged
-    if len(start) > 1 and not penalize_intercept:
+    ascending, position = np.unique(Cs, return_inverse=True)
+    penalties = [Penalty(share / C, (1 - share) / C, factor) for C in ascending.tolist()]
+    steps, logs = Steps(loss, penalties[0]), np.log(ascending)
+    fit = Trial.of(loss, penalties[0], loss.base_rate() * (1 - factor))
+    weights = np.empty((len(penalties), *fit.weights.shape))
+    converged = np.empty(len(penalties), dtype=bool)
+    for i, penalty in enumerate(penalties):
+        fit = Trial(fit.weights, fit.point, fit.point.loss + penalty(fit.weights))
+        if i > 1:
+            recent = slice(max(0, i - (2 if share else 5)), i)  # an L1 path has corners
+            ahead = _extrapolated(logs[recent].tolist(), weights[recent], logs[i])
+            if share:
+                ahead[(ahead * fit.weights <= 0) & (factor > 0)] = 0.0
+            fit = min(fit, Trial.of(loss, penalty, ahead), key=lambda trial: trial.objective)
+        fit, converged[i] = minimise(steps, penalty, fit)
+        weights[i] = fit.weights
+    if loss.classes > 2 and not penalize_intercept:
         weights[..., 0] -= weights[..., 0].mean(axis=1, keepdims=True)
-    return weights, converged
+    return weights[position], converged[position]
 
 
 def unpenalised(loss: LogLoss) -> tuple[Floats, bool, bool]:
@@ -52,9 +64,16 @@ def unpenalised(loss: LogLoss) -> tuple[Floats, bool, bool]:
     for block in row_blocks(rows, columns):
         design[block, :rank] = design[block] @ axes.T
     loss = replace(loss, design=design[:, :rank])
-    solution = Newton(loss).minimise(Penalty(0.0, 0.0, np.zeros(1 + rank)), loss.base_rate())
-    separable = is_separable(loss, solution)
-    return _restored(solution.weights, axes), solution.converged or separable, separable
+    none = Penalty(0.0, 0.0, np.zeros(1 + rank))
+    fit, converged = minimise(Steps(loss, none), none, Trial.of(loss, none, loss.base_rate()))
+    separable = is_separable(loss, fit)
+    return _restored(fit.weights, axes), converged or separable, separable
+
+
+def _extrapolated(known: list[float], weights: Floats, at: float) -> Floats:
+    """The polynomial through the last few solutions, which saves about half the Newton steps."""
+    shares = [prod((at - b) / (a - b) for b in known if b != a) for a in known]
+    return np.einsum("i,ijk->jk", shares, weights)
 
 
 def _restored(weights: Floats, axes: Floats) -> Floats:

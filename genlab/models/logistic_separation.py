@@ -11,22 +11,22 @@ from scipy.optimize import linprog
 
 from genlab.arrays import Floats
 from genlab.models.logistic_loss import LogLoss
-from genlab.models.logistic_newton import SEPARATED, Solution
+from genlab.models.logistic_newton import SEPARATED, Trial
 
 RULED_OUT = 1e-4  # a wrong class with a smaller chance may be on its way to 0
 SLACK = 1e-8  # a lead that falls by less, for a direction of about unit length, has not moved
 BATCH = 300  # constraints added to the linear programme at a time
 
 
-def is_separable(loss: LogLoss, solution: Solution) -> bool:
+def is_separable(loss: LogLoss, fit: Trial) -> bool:
     """The design's columns must be orthogonal, with a mean square of 1."""
-    if solution.point.loss < SEPARATED:
+    if fit.point.loss < SEPARATED:
         return True
-    basis = _open_directions(loss, solution)
+    basis = _open_directions(loss, fit)
     if not len(basis):
         return False
     # What the fit has already run along is nearly always such a direction.
-    mix = np.tensordot(basis, solution.weights - _first_class(solution.weights), 2)
+    mix = np.tensordot(basis, fit.weights - _first_class(fit.weights), 2)
     leads = _leads(loss, np.tensordot(mix / (np.abs(mix).max() or 1.0), basis, 1))
     if leads.min() >= -SLACK and leads.max() > 1e3 * SLACK:
         return True
@@ -53,10 +53,10 @@ def is_separable(loss: LogLoss, solution: Solution) -> bool:
         constraints = np.vstack([constraints, added / np.linalg.norm(added, axis=1)[:, None]])
 
 
-def _open_directions(loss: LogLoss, solution: Solution) -> Floats:
+def _open_directions(loss: LogLoss, fit: Trial) -> Floats:
     """An orthonormal basis of the changes of weights that move no lead still in contest."""
-    shape = solution.weights.shape
-    contested = np.abs(solution.point.residual) > RULED_OUT
+    shape = fit.weights.shape
+    contested = np.abs(fit.point.residual) > RULED_OUT
     if contested.all():
         return np.empty((0, *shape))
     if loss.classes == 2:
