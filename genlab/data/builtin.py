@@ -25,6 +25,8 @@ def _auto_mpg() -> Dataset:
 
     cars = pd.read_json(local_data.cars.filepath).dropna()
     cars["Year"] = cars["Year"].str[:4].astype(int)
+    # This copy files the 28 cars of 1981 under 1982. They come first, as in StatLib's original.
+    cars.loc[cars.index[cars["Year"] == 1982][:28], "Year"] = 1981
     columns = ("cylinders", "displacement", "horsepower", "weight", "acceleration", "year")
     X = cars.rename(columns={"Weight_in_lbs": "weight"}).rename(columns=str.lower)[list(columns)]
     y = cars["Miles_per_Gallon"].to_numpy(np.float64)

@@ -32,7 +32,8 @@ class Grid:
 
     def __init__(self, model: Any, spec: GridSpec) -> None:
         self.model = model
-        self.maps = [_listed(each) for each in ([spec] if isinstance(spec, Mapping) else spec)]
+        several = isinstance(spec, Iterable) and not isinstance(spec, Mapping)
+        self.maps = [_listed(each) for each in (spec if several else [spec])]
         if not self.maps:
             raise ValueError("grid holds no settings.")
         self.prefix = f"{model.steps[-1][0]}__" if isinstance(model, Pipeline) else ""

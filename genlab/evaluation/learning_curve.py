@@ -11,7 +11,7 @@ import pandas as pd
 from genlab.arrays import Floats
 from genlab.evaluation.grid import Grid
 from genlab.evaluation.resample import Problem, resample
-from genlab.evaluation.splits import is_listed, make_splits, mixed
+from genlab.evaluation.splits import is_listed, is_sorted, make_splits, mixed
 from genlab.models.polynomial import warn_unless
 
 
@@ -41,21 +41,25 @@ def learning_curve(
 
     `sizes` are row counts, or shares of the smallest training set; by default, ten even steps.
     The training rows are first shuffled, with the classes in proportion, so a sorted table does no
-    harm. Index pairs given as `cv` keep their order. The other arguments are as in `sweep`.
+    harm. Index pairs given as `cv` keep their order, unless that is sorted by y. The other
+    arguments are as in `sweep`.
     """
     grid = Grid(model, {})
     problem = Problem.of(model, X, y, scoring)
     stratify = problem.score.for_classes
     splits = make_splits(cv, problem.y, X=X, groups=groups, stratify=stratify, seed=random_state)
-    if not is_listed(cv):
-        rng, strata = np.random.default_rng(random_state), problem.y if stratify else None
-        splits = [(mixed(train, strata, rng), held) for train, held in splits]
+    rng, strata = np.random.default_rng(random_state), problem.y if stratify else None
+    for i, (train, held) in enumerate(splits):
+        if not is_listed(cv) or is_sorted(problem.y[train], classes=stratify):
+            splits[i] = mixed(train, strata, rng), held
 
     most = min(len(train) for train, _ in splits)
     if sizes is None:
         classes = 0 if problem.classes is None else len(problem.classes)
         least = max(most // 10, 2, classes, getattr(grid.batches[0].model, "n_neighbors", 0))
         counts = np.unique(np.linspace(min(least, most), most, 10).round().astype(int)).tolist()
+    elif not isinstance(sizes, Iterable):
+        raise ValueError(f"sizes must be a list of row counts or shares, not {sizes!r}.")
     elif not (counts := [_count(size, most) for size in sizes]):
         raise ValueError("sizes is empty.")
 

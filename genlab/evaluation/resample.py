@@ -1,6 +1,6 @@
 """The one resampling loop: fit a grid on each split's training rows and score the rest."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,12 +11,15 @@ from sklearn.utils import _safe_indexing, check_array, column_or_1d, indexable
 from sklearn.utils.multiclass import check_classification_targets
 
 from genlab.arrays import Floats, Labels, Mask
+from genlab.evaluation.cells import Cells
 from genlab.evaluation.grid import Batch, Grid
 from genlab.evaluation.scores import Score, choose_score
 from genlab.evaluation.splits import Split
 from genlab.models.family import Family
+from genlab.models.summary import Summary
 
 Progress = Callable[[float], None]
+TRAIN, HELD = 0, 1  # the sides of a split
 
 
 @dataclass(frozen=True)
@@ -72,18 +75,19 @@ def resample(
     folds, train = np.empty((2, grid.size, len(splits)))
     converged = np.ones(grid.size, dtype=bool)
     kept: list[list[Labels]] = [[] for _ in grid.batches]
+    checked = isinstance(grid.model, Family)  # a pipeline's X may hold anything
+    cells = Cells(problem.X, problem.y, splits) if checked else None
     for i, split in enumerate(splits):
-        for j, (batch, X_train, X_held) in enumerate(_prepared(problem, grid, split)):
-            fits = _fit(batch, X_train, problem.y[split[0]])
-            converged[batch.positions] &= fits.converged
-            predicted = _predict(fits, X_held, problem)
+        rows = _Rows(problem, split, checked=checked)
+        for j, batch in enumerate(grid.batches):
+            fitted = _Fitted(batch, rows, cells.sides(batch, i) if cells else None)
+            converged[batch.positions] &= fitted.fits.converged
             if pooled:
-                kept[j].append(predicted)
+                kept[j].append(fitted.predict(HELD))
             else:
-                folds[batch.positions, i] = score.compute(truth[split[1]], predicted)
+                folds[batch.positions, i] = fitted.score(HELD)
             if train_scores:
-                fitted = _predict(fits, X_train, problem)
-                train[batch.positions, i] = score.compute(truth[split[0]], fitted)
+                train[batch.positions, i] = fitted.score(TRAIN)
             if progress:
                 progress((i + (j + 1) / len(grid.batches)) / len(splits))
 
@@ -97,20 +101,58 @@ def resample(
     return Scores(validation, se, mean_train, None if pooled else folds, converged)
 
 
-def _prepared(problem: Problem, grid: Grid, split: Split) -> Iterator[tuple[Batch, Any, Any]]:
-    """Each batch with its training and validation rows. Transformers are fitted once a split."""
-    plain = isinstance(problem.X, np.ndarray)
-    raw = [problem.X[rows] if plain else _safe_indexing(problem.X, rows) for rows in split]
-    transformed = {id(None): raw}
-    for batch in grid.batches:
-        if id(batch.transformers) not in transformed:
-            fitted = clone(batch.transformers)
-            X_train = fitted.fit_transform(raw[0], problem.y[split[0]])
-            transformed[id(batch.transformers)] = [X_train, fitted.transform(raw[1])]
-        sides = transformed[id(batch.transformers)]
-        if isinstance(batch.model, Family) and not isinstance(grid.model, Family):
-            sides = [_numeric(side) for side in sides]
-        yield batch, *sides
+class _Rows:
+    """One split's rows, copied only when they are asked for. Transformers are fitted once."""
+
+    def __init__(self, problem: Problem, split: Split, *, checked: bool) -> None:
+        self.problem, self.split, self.checked = problem, split, checked
+        self._transformed: dict[int, list[Any]] = {}
+        self._raw: dict[int, Any] = {}
+
+    def X(self, batch: Batch, side: int) -> Any:
+        if batch.transformers is None:
+            X = self._take(side)
+        else:
+            if (key := id(batch.transformers)) not in self._transformed:
+                fitted = clone(batch.transformers)
+                X_train = fitted.fit_transform(self._take(TRAIN), self.y)
+                self._transformed[key] = [X_train, fitted.transform(self._take(HELD))]
+            X = self._transformed[key][side]
+        return _numeric(X) if isinstance(batch.model, Family) and not self.checked else X
+
+    @property
+    def y(self) -> Labels:
+        return self.problem.y[self.split[TRAIN]]
+
+    def _take(self, side: int) -> Any:
+        if side not in self._raw:
+            X, rows = self.problem.X, self.split[side]
+            self._raw[side] = X[rows] if isinstance(X, np.ndarray) else _safe_indexing(X, rows)
+        return self._raw[side]
+
+
+class _Fitted:
+    """A batch fitted on one split: from its summaries where there are any, or else its rows."""
+
+    def __init__(self, batch: Batch, rows: _Rows, summaries: list[Summary] | None) -> None:
+        self.batch, self.rows, self.summaries = batch, rows, summaries
+        if summaries:
+            self.fits = batch.model.solve_summary(summaries[TRAIN], **batch.axes)
+        elif isinstance(batch.model, Family):
+            self.fits = batch.model.solve(rows.X(batch, TRAIN), rows.y, **batch.axes)
+        else:
+            self.fits = _OneFit(clone(batch.model).fit(rows.X(batch, TRAIN), rows.y))
+
+    def predict(self, side: int) -> Labels:
+        return _predict(self.fits, self.rows.X(self.batch, side), self.rows.problem)
+
+    def score(self, side: int) -> Floats:
+        problem, fits = self.rows.problem, self.fits
+        truth = problem.truth[self.rows.split[side]]
+        if self.summaries and problem.score.from_mse:
+            mse = self.summaries[side].mse(fits.basis, fits.weights, fits.offset)
+            return problem.score.from_mse(truth, mse)
+        return problem.score.compute(truth, self.predict(side))
 
 
 def _numeric(X: Any) -> Floats:
@@ -130,12 +172,6 @@ class _OneFit:
 
     def predict_proba(self, X: Any) -> Floats:
         return self.fitted.predict_proba(X)[None]
-
-
-def _fit(batch: Batch, X: Any, y: Labels) -> Any:
-    if isinstance(batch.model, Family):
-        return batch.model.solve(X, y, **batch.axes)
-    return _OneFit(clone(batch.model).fit(X, y))
 
 
 def _predict(fits: Any, X: Any, problem: Problem) -> Labels:
@@ -173,5 +209,6 @@ def _spread(scores: Floats) -> Floats:
     """Each row's sample standard deviation; NaN for a single split. Huge errors do not overflow."""
     if scores.shape[1] < 2:
         return np.full(len(scores), np.nan)
-    deviations = scores - scores.mean(axis=1, keepdims=True)
+    with np.errstate(invalid="ignore"):  # an infinite error has no spread
+        deviations = scores - scores.mean(axis=1, keepdims=True)
     return np.hypot.reduce(deviations, axis=1) / np.sqrt(scores.shape[1] - 1)

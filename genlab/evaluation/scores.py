@@ -24,7 +24,11 @@ def mae(y: Floats, predicted: Floats) -> Floats:
 
 def r2(y: Floats, predicted: Floats) -> Floats:
     """1 - MSE / variance of y. It has no value (NaN) where y is constant."""
-    return 1 - mse(y, predicted) / (y.var() if np.ptp(y) else np.nan)
+    return _explained(y, mse(y, predicted))
+
+
+def _explained(y: Floats, mse: Floats) -> Floats:
+    return 1 - mse / (y.var() if np.ptp(y) else np.nan)
 
 
 def accuracy(y: Labels, predicted: Labels) -> Floats:
@@ -63,6 +67,7 @@ class Score:
     for_classes: bool = False
     uses_chances: bool = False
     suits: Callable[[Labels, int], bool] = lambda y, classes: True
+    from_mse: Callable[[Floats, Floats], Floats] | None = None  # for scores that follow from it
 
     @property
     def name(self) -> str:
@@ -76,10 +81,10 @@ def _has_every_class(y: Labels, classes: int) -> bool:
 SCORES = {
     score.name: score
     for score in (
-        Score(mse, False),
-        Score(rmse, False, suits=lambda y, classes: len(y) > 1),
+        Score(mse, False, from_mse=lambda y, mse: mse),
+        Score(rmse, False, suits=lambda y, classes: len(y) > 1, from_mse=lambda y, mse: mse**0.5),
         Score(mae, False),
-        Score(r2, True, suits=lambda y, classes: bool(np.ptp(y))),
+        Score(r2, True, suits=lambda y, classes: bool(np.ptp(y)), from_mse=_explained),
         Score(accuracy, True, for_classes=True),
         Score(balanced_accuracy, True, for_classes=True, suits=_has_every_class),
         Score(log_loss, False, for_classes=True, uses_chances=True),

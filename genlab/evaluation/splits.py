@@ -1,11 +1,12 @@
 """Which rows train and which validate."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from math import ceil
 from numbers import Integral
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn import model_selection as sk
 
 from genlab.arrays import Ints, Labels
@@ -25,13 +26,17 @@ def make_splits(
 ) -> list[Split]:
     """The splits that `cv` stands for: a fold count, "loo", a splitter or index pairs."""
     rows = len(y)
-    if groups is not None and len(groups := np.asarray(groups)) != rows:
-        raise ValueError(f"groups has {len(groups)} entries for {rows} rows.")
+    if groups is not None:
+        groups = _checked_groups(groups, rows)
     pairs: Iterable[Any]
     if isinstance(cv, Integral):
         pairs = _folds(int(cv), y, groups, stratify, seed)
     elif isinstance(cv, str) and cv == "loo":
-        pairs = sk.LeaveOneGroupOut().split(y, groups=np.arange(rows) if groups is None else groups)
+        units = np.arange(rows) if groups is None else groups
+        if len(np.unique(units)) < 2:
+            unit = "rows" if groups is None else "groups"
+            raise ValueError(f"Leaving one out needs at least 2 {unit}.")
+        pairs = sk.LeaveOneGroupOut().split(y, groups=units)
     elif hasattr(cv, "get_n_splits"):
         pairs = cv.split(y if X is None else X, y, groups)
     elif isinstance(cv, Iterable) and not isinstance(cv, str):
@@ -41,7 +46,7 @@ def make_splits(
             "cv must be a fold count, 'loo', a scikit-learn splitter or a list of "
             f"(train, validation) index pairs, not {cv!r}."
         )
-    splits = [(_positions(train, rows), _positions(held, rows)) for train, held in pairs]
+    splits = [_checked_split(pair, rows) for pair in pairs]
     if not splits:
         raise ValueError("cv holds no splits.")
     return splits
@@ -50,6 +55,13 @@ def make_splits(
 def is_listed(cv: Any) -> bool:
     """Whether `cv` spells out its own rows, so that their order is the caller's."""
     return isinstance(cv, Iterable) and not isinstance(cv, str)
+
+
+def is_sorted(y: Labels, *, classes: bool) -> bool:
+    """Whether y comes one class after another or, for numbers, only rises or only falls."""
+    if classes:
+        return int(np.count_nonzero(y[1:] != y[:-1])) < len(np.unique(y))
+    return bool((y[1:] >= y[:-1]).all() or (y[1:] <= y[:-1]).all())
 
 
 def mixed(rows: Ints, strata: Labels | None, rng: np.random.Generator) -> Ints:
@@ -81,6 +93,21 @@ def _folds(count: int, y: Labels, groups: Any, stratify: bool, seed: int) -> Ite
     fold = np.empty(len(y), dtype=np.intp)
     fold[order[np.argsort(y[order], kind="stable")]] = np.arange(len(y)) % count
     return sk.PredefinedSplit(fold).split()
+
+
+def _checked_groups(groups: Any, rows: int) -> Labels:
+    if len(groups) != rows:
+        raise ValueError(f"groups has {len(groups)} entries for {rows} rows.")
+    if missing := np.count_nonzero(pd.isna(groups)):
+        raise ValueError(f"groups is missing in {missing} of {rows} rows.")
+    return np.asarray(groups)
+
+
+def _checked_split(pair: Any, rows: int) -> Split:
+    if not isinstance(pair, Collection) or len(pair) != 2:
+        raise ValueError("Each split must be a pair: its training rows and its validation rows.")
+    train, held = (_positions(side, rows) for side in pair)
+    return train, held
 
 
 def _positions(index: Any, rows: int) -> Ints:

@@ -43,7 +43,7 @@ class NewtonBasis:
     def __call__(self, X: Floats) -> Floats:
         factors = np.ones((len(X), len(self.nodes) + 1))
         factors[:, 1:] = (X - self.nodes) / self.scales
-        return np.cumprod(factors, axis=1)
+        return np.multiply.accumulate(factors, axis=1)
 
     def standardized(self, weights: Floats) -> Floats:
         """The coefficients of the standardised powers of x."""

@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from scipy.spatial import KDTree
 
-from genlab.arrays import Floats, Ints
+from genlab.arrays import EPS, Floats, Ints
 
 TILE = 256  # training rows measured at a time, so that they stay in the processor's cache
 SMALL_POWERS = (1, 2, 3, 4, 5, 6, 7)  # raised by multiplication, which is exact on whole numbers
@@ -45,6 +45,8 @@ def _scan(
     """Keep each query's best rows in order. With a small `power`, the root is left untaken."""
     k, columns = rows.shape[1], queries.shape[1]
     total = np.empty(TILE)
+    # Other powers round, so equal distances can differ in their last bits.
+    margin = 1.0 if power or p == np.inf else 1 + 16 * EPS
     for tile in range(len(tiles)):
         size = min(TILE, count - tile * TILE)
         for q in range(len(queries)):
@@ -71,9 +73,9 @@ def _scan(
                         widest *= total[i] ** (1 / p)
                     total[i] = widest
             for i in range(size):
-                if total[i] < found[q, k - 1]:
+                if total[i] * margin < found[q, k - 1]:
                     at = k - 1
-                    while at > 0 and found[q, at - 1] > total[i]:
+                    while at > 0 and found[q, at - 1] > total[i] * margin:
                         found[q, at], rows[q, at] = found[q, at - 1], rows[q, at - 1]
                         at -= 1
                     found[q, at], rows[q, at] = total[i], tile * TILE + i

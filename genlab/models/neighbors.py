@@ -48,7 +48,7 @@ class NeighborFits:
         return nearest(self.X, X, int(self.ks.max()), p)
 
     def _means(self, X: Floats) -> Iterator[Floats]:
-        """Weighted means of the neighbours' targets (settings, rows, targets), a block at a time."""
+        """Weighted means of the neighbours' targets (settings, rows, targets), block by block."""
         width = 1 if self.classes is None else len(self.classes)
         size = max(1, CELLS // (width * max(int(self.ks.max()), len(self.converged))))
         for start in range(0, len(X), size):

@@ -11,6 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from genlab.arrays import Floats, Ints, Mask
 from genlab.models.family import Family, numbers, one_of, whole_numbers
 from genlab.models.least_squares import NewtonBasis
+from genlab.models.minimum_norm import ShiftedTerms
 from genlab.models.terms import Terms, check_size
 
 PENALTIES = (None, "l2", "l1", "elasticnet")
@@ -20,13 +21,22 @@ PENALTIES = (None, "l2", "l1", "elasticnet")
 class LinearFits:
     """Weights on a common basis, a row for each setting."""
 
-    basis: Terms | NewtonBasis
+    basis: Terms | ShiftedTerms | NewtonBasis
     weights: Floats
     offset: float | Floats
     converged: Mask
 
     def predict(self, X: Floats) -> Floats:
-        return self.weights @ self.basis(X).T + np.reshape(self.offset, (-1, 1))
+        with np.errstate(over="ignore", invalid="ignore"):
+            columns = self.basis(X)
+            predicted = self.weights @ columns.T
+            if not np.isfinite(columns.sum()):
+                # A far row overflows the high terms. That must not spoil fits that lack them.
+                lost = ~np.isfinite(columns)
+                predicted = self.weights @ np.where(lost, 0.0, columns).T
+                predicted[(self.weights != 0) @ lost.T] *= np.inf
+        predicted += np.reshape(self.offset, (-1, 1))
+        return predicted
 
     def standardized(self) -> Floats:
         """The coefficients of the standardised terms."""

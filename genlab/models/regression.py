@@ -7,11 +7,11 @@ import numpy as np
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import validate_data
 
-from genlab.arrays import Floats
-from genlab.models import lasso, least_squares, ridge
+from genlab.arrays import Floats, Ints
+from genlab.models import lasso, least_squares, minimum_norm, ridge
 from genlab.models.polynomial import LinearFits, PolynomialFamily, warn_unless
-from genlab.models.terms import Terms, term_count
-from genlab.models.triangular import reduce
+from genlab.models.reduction import Reduced
+from genlab.models.summary import Summary
 
 
 class PolynomialRegression(RegressorMixin, PolynomialFamily):
@@ -66,22 +66,44 @@ class PolynomialRegression(RegressorMixin, PolynomialFamily):
 
     def solve(self, X: Floats, y: Floats, **axes: Sequence[Any]) -> LinearFits:
         degrees, alphas, share = self._settings(X, axes)
-        rows, columns = X.shape
-        converged = np.ones(len(degrees) * len(alphas), dtype=bool)
-        if self.penalty is None and columns == 1:
-            basis, weights = least_squares.solve(X[:, 0], y, degrees.repeat(len(alphas)))
-            return LinearFits(basis, weights, 0.0, converged)
+        if not self._needs_own_basis(X, degrees):
+            problem = Reduced.of(X, y, int(degrees.max()), standardize=self._scales)
+            return self._solve(problem, degrees, alphas, share)
+        degrees = degrees.repeat(len(alphas))
+        exact = np.ones(len(degrees), dtype=bool)
+        if X.shape[1] == 1:
+            return LinearFits(*least_squares.solve(X[:, 0], y, degrees), 0.0, exact)
+        return LinearFits(*minimum_norm.solve(X, y, degrees), exact)
 
-        standardize = self.standardize or self.penalty is None
-        terms, design = Terms.learn(X, int(degrees.max()), standardize=standardize)
-        mean = y[0] + (y - y[0]).mean()
-        A, b = reduce(design, y - mean)
-        widths = np.array([term_count(columns, degree) for degree in degrees.tolist()])
-        if share == 0:
-            times = {None: 0, "l2": 1, "elasticnet": rows}[self.penalty]
-            weights = ridge.solve(A, b, widths, times * alphas, rows=rows)
+    def summary_degree(self, X: Floats, **axes: Sequence[Any]) -> int | None:
+        """The degree of the summary that `solve_summary` needs; None if no summary will do."""
+        degrees = self._settings(X, axes)[0]
+        return None if self._needs_own_basis(X, degrees) else int(degrees.max())
+
+    def solve_summary(self, summary: Summary, **axes: Sequence[Any]) -> LinearFits:
+        """`solve`, for rows that are known only by their summary."""
+        problem = Reduced.of_summary(summary, standardize=self._scales)
+        return self._solve(problem, *self._settings(summary.unit[None], axes))
+
+    @property
+    def _scales(self) -> bool:
+        return self.standardize or self.penalty is None
+
+    def _needs_own_basis(self, X: Floats, degrees: Ints) -> bool:
+        """A penalty is tied to the plain terms. Without one, better-conditioned ones serve."""
+        return self.penalty is None and (X.shape[1] == 1 or degrees.max() > 1)
+
+    def _solve(self, problem: Reduced, degrees: Ints, alphas: Floats, share: float) -> LinearFits:
+        A, b, rows, widths = problem.A, problem.b, problem.rows, problem.widths(degrees)
+        if self.penalty is None:
+            weights = minimum_norm.least_norm(problem, degrees.repeat(len(alphas)))
+            converged = np.ones(len(weights), dtype=bool)
+        elif share == 0:
+            times = 1 if self.penalty == "l2" else rows
+            weights, converged = ridge.solve(A, b, widths, times * alphas, rows=rows)
         else:
-            problem = A, b, widths, rows * alphas * share, rows * alphas * (1 - share)
-            weights = lasso.solve(*problem)
-            converged = lasso.worst_violation(*problem, weights).ravel() <= lasso.TOLERANCE
-        return LinearFits(terms, weights.reshape(len(converged), A.shape[1]), mean, converged)
+            path = A, b, widths, rows * alphas * share, rows * alphas * (1 - share)
+            weights = lasso.solve(*path)
+            converged = lasso.worst_violation(*path, weights) <= lasso.TOLERANCE
+        weights = weights.reshape(converged.size, A.shape[1])
+        return LinearFits(problem.terms, weights, problem.mean, converged.ravel())

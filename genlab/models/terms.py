@@ -35,9 +35,20 @@ def expand(X: Floats, degree: int) -> Floats:
         return X[:, :0]
     if degree == 1:
         return X
-    if X.shape[1] == 1:  # the same, without the 0.3 ms of scikit-learn's input checks
-        return np.cumprod(np.broadcast_to(X, (len(X), degree)), axis=1)
-    return PolynomialFeatures(degree, include_bias=False).fit_transform(X)
+    # By hand, since scikit-learn's input checks cost 0.3 ms a call and refuse an overflow.
+    if X.shape[1] == 1:
+        return np.multiply.accumulate(X.repeat(degree, axis=1), axis=1)
+    columns = X.shape[1]
+    terms = np.empty((term_count(columns, degree), len(X)))
+    terms[:columns] = X.T
+    starts, end = list(range(columns)), columns  # where each column leads the last degree's terms
+    for _ in range(degree - 1):
+        at = end
+        for column, start in enumerate(starts):
+            np.multiply(terms[start:end], terms[column], out=terms[at : at + end - start])
+            starts[column], at = at, at + end - start
+        end = at
+    return terms.T
 
 
 @lru_cache(16)
@@ -60,28 +71,35 @@ class Terms:
     @classmethod
     def learn(cls, X: Floats, degree: int, *, standardize: bool) -> tuple["Terms", Floats]:
         """The map, and the training rows' columns under it."""
-        unit = np.ldexp(1.0, np.frexp(np.abs(X).max(axis=0))[1])
+        unit = units(X)
         columns = expand(X / unit, degree)
         # Measuring from the first row leaves a constant column exactly zero.
         first = columns[0].copy()
         columns -= first
         shift = columns.mean(axis=0)
         columns -= shift
-        mean = first + shift
         spread = np.sqrt(np.einsum("ij,ij->j", columns, columns) / len(X))
+        terms = cls.of(degree, unit, first + shift, spread, standardize=standardize)
+        columns *= terms.gain
+        return terms, columns
+
+    @classmethod
+    def of(
+        cls, degree: int, unit: Floats, mean: Floats, spread: Floats, *, standardize: bool
+    ) -> "Terms":
+        """The map for terms with these moments."""
         varies = spread > 2 * EPS * np.abs(mean)
-        spread[~varies] = 0.0
+        spread = spread * varies
         if standardize:
             gain = np.divide(1.0, spread, out=np.zeros_like(spread), where=varies)
         else:
-            gain = np.where(varies, _term_units(unit, degree), 0.0)
-            if gain.max(initial=0.0) > 1e140:
+            gain = np.where(varies, term_units(unit, degree), 0.0)
+            if (gain * spread).max(initial=0.0) > 1e140:
                 raise ValueError(
                     f"The terms of degree {degree} are too large to use unscaled: "
                     "standardise them or lower the degree."
                 )
-        columns *= gain
-        return cls(degree, unit, mean, spread, gain), columns
+        return cls(degree, unit, mean, spread, gain)
 
     def __call__(self, X: Floats) -> Floats:
         return (expand(X / self.unit, self.degree) - self.mean) * self.gain
@@ -93,9 +111,15 @@ class Terms:
     def unscaled(self, weights: Floats) -> tuple[Floats, Floats]:
         """The coefficients of the unscaled terms, and what centring adds to the intercept."""
         scaled = weights * self.gain
-        return scaled / _term_units(self.unit, self.degree), -scaled @ self.mean
+        return scaled / term_units(self.unit, self.degree), -scaled @ self.mean
 
 
-def _term_units(unit: Floats, degree: int) -> Floats:
+def units(X: Floats) -> Floats:
+    """For each column, the power of two just above its largest magnitude."""
+    return np.ldexp(1.0, np.frexp(np.maximum(X.max(axis=0), -X.min(axis=0)))[1])
+
+
+def term_units(unit: Floats, degree: int) -> Floats:
+    """The unit of each term, given those of the columns."""
     with np.errstate(over="ignore"):
         return np.maximum(expand(unit[None], degree)[0], np.finfo(np.float64).tiny)

@@ -15,14 +15,6 @@ def triangle(A: Floats, b: Floats) -> Floats:
     return np.triu(factored[: width + 1])
 
 
-def reduce(A: Floats, b: Floats) -> tuple[Floats, Floats]:
-    """A problem with no more rows than columns, whose loss differs only by a constant."""
-    if len(A) <= A.shape[1]:
-        return A, b
-    R = triangle(A, b)
-    return R[:-1, :-1], R[:-1, -1]
-
-
 def nested_solutions(R: Floats, b: Floats, widths: Ints) -> Floats:
     """For each width, the solution that uses only so many leading columns, padded with zeros."""
     truncated = np.where(np.arange(len(b)) < widths[:, None], b, 0.0)

@@ -1,0 +1,69 @@
+"""Read a tall table once for all of its splits.
+
+Rows that play the same part in every split form a cell: with k folds, the cells are the folds.
+Each side of each split is then a union of cells, and its summary is made from theirs.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from genlab.arrays import Floats, Ints
+from genlab.evaluation.grid import Batch
+from genlab.evaluation.splits import Split
+from genlab.models.reduction import summaries
+from genlab.models.regression import PolynomialRegression
+from genlab.models.summary import Summary, pays
+from genlab.models.terms import term_count
+
+MOST_CELLS = 64
+TOP_DEGREE = 10  # cells share their units, so beyond this one far row could underflow the rest
+
+
+class Cells:
+    """The summaries of every split's two sides, for the batches that can be solved from them."""
+
+    def __init__(self, X: Floats, y: Floats, splits: list[Split]) -> None:
+        self.X, self.y, self.splits = X, y, splits
+        self._by_degree: dict[int, list[Summary]] = {}
+
+    def sides(self, batch: Batch, split: int) -> list[Summary] | None:
+        """The training and validation summaries; None where the rows themselves must be used."""
+        X, model = self.X, batch.model
+        if not isinstance(model, PolynomialRegression):
+            return None
+        if not pays(len(X), 0) or self._layout is None:
+            return None
+        (cells, members), degree = self._layout, model.summary_degree(X, **batch.axes)
+        if degree is None or degree > TOP_DEGREE:
+            return None
+        if not pays(sum(map(len, cells)), term_count(X.shape[1], degree), len(cells)):
+            return None
+        if degree not in self._by_degree:
+            self._by_degree[degree] = summaries(X, self.y, cells, degree)
+        parts = self._by_degree[degree]
+        return [Summary.joined([parts[cell] for cell in side]) for side in members[split]]
+
+    @cached_property
+    def _layout(self) -> tuple[list[Ints], list[list[Ints]]] | None:
+        """Each cell's rows, and each side's cells. None if there are too many, or rows repeat."""
+        label = np.zeros(len(self.y), dtype=np.uint8)
+        used = np.zeros(len(label), dtype=bool)
+        for train, held in self.splits:
+            role = np.zeros((2, len(label)), dtype=bool)
+            role[0][train] = role[1][held] = True
+            if np.count_nonzero(role) < len(train) + len(held):
+                return None
+            used |= role[0] | role[1]
+            label = label * 4 + role[0] + role[1] * np.uint8(2)
+            present = np.bincount(label) > 0
+            if np.count_nonzero(present) > MOST_CELLS:
+                return None
+            label = (np.cumsum(present) - 1).astype(np.uint8).take(label)
+        cells = [np.flatnonzero(label == cell) for cell in range(int(label.max()) + 1)]
+        spare = int(not used.all())  # rows that no split names have label 0, and are never read
+        members = [
+            [np.flatnonzero(np.bincount(label[side])) - spare for side in split]
+            for split in self.splits
+        ]
+        return cells[spare:], members

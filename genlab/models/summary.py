@@ -1,0 +1,114 @@
+"""All that least squares needs to know about many rows, in one small triangle.
+
+The triangle is R of the QR factorisation of [1, terms, y]. It gives the means, the spreads, every
+penalised fit and every fit's squared error on those rows, and the triangles of separate rows
+combine into that of them all. So cross-validation reads a tall table once, a block at a time.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import lapack
+
+from genlab.arrays import Floats, Ints
+from genlab.models.terms import Terms, expand, term_count
+
+BLOCK = 50_000  # numbers read at a time, so that they stay in the processor's cache
+WORST_GRAM = 1e7  # the condition number up to which a Gram matrix leaves nine digits
+SQUARABLE = 1e100
+
+
+def pays(rows: int, terms: int, parts: int = 1) -> bool:
+    """Whether to summarise so many rows, in so many parts, rather than use them as they are."""
+    return rows >= max(2000, 2 * parts * (terms + 2))
+
+
+@dataclass(frozen=True)
+class Summary:
+    """RᵀR holds the cross-products of a column of ones and [terms, y] - origin."""
+
+    degree: int
+    unit: Floats  # as in `Terms`
+    rows: int
+    origin: Floats  # near the mean, and exactly a constant column's value
+    R: Floats
+
+    @classmethod
+    def of(cls, X: Floats, y: Floats, rows: Ints, degree: int, unit: Floats) -> "Summary":
+        width = term_count(X.shape[1], degree) + 2
+        size, scaled = max(BLOCK // width, 256), (unit != 1).any()
+
+        def blocks(rows: Ints, origin: Floats) -> Iterator[Floats]:
+            room = np.ones((min(size, len(rows)), width))
+            for start in range(0, len(rows), size):
+                chosen = rows[start : start + size]
+                block, inputs = room[: len(chosen)], X[chosen]
+                terms = expand(inputs / unit if scaled else inputs, degree)
+                np.subtract(terms, origin[:-1], out=block[:, 1:-1])
+                block[:, -1] = y[chosen] - origin[-1]
+                yield block
+
+        sample = next(blocks(rows[:: -(-len(rows) // size)], np.zeros(width - 1)))[:, 1:]
+        origin = sample[0] + (sample - sample[0]).mean(axis=0)
+        sizes = np.abs(sample).max(axis=0)
+        squarable = ((sizes == 0) | (sizes > 1 / SQUARABLE)).all()
+        R = _by_gram(blocks(rows, origin), width) if squarable else None
+        if R is None:
+            R = _by_qr(blocks(rows, origin), width)
+        return cls(degree, unit, len(rows), origin, R)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Summary"]) -> "Summary":
+        """The summary of all the parts' rows."""
+        first = parts[0]
+        if len(parts) == 1:
+            return first
+        R = _by_qr((part._seen_from(first.origin) for part in parts), len(first.R))
+        return replace(first, rows=sum(part.rows for part in parts), R=R)
+
+    def centred(self, standardize: bool) -> tuple[Terms, Floats, Floats, float]:
+        """The terms learned on these rows, the centred problem's A and b, and the mean of y."""
+        mean = self.origin + self.R[0, 1:] / self.R[0, 0]
+        centred = self.R[1:-1, 1:-1]
+        spread = np.hypot.reduce(centred, axis=0, initial=0.0) / np.sqrt(self.rows)
+        terms = Terms.of(self.degree, self.unit, mean[:-1], spread, standardize=standardize)
+        return terms, centred * terms.gain, self.R[1:-1, -1], mean[-1]
+
+    def mse(self, terms: Terms, weights: Floats, offset: float | Floats) -> Floats:
+        """The mean squared error on these rows of each fit `offset + weights · terms(X)`."""
+        R = self._seen_from(np.append(terms.mean, offset))
+        errors = weights @ (R[:, 1:-1] * terms.gain).T - R[:, -1]
+        return np.einsum("ij,ij->i", errors, errors) / self.rows
+
+    def _seen_from(self, origin: Floats) -> Floats:
+        R = self.R.copy()
+        R[0, 1:] += R[0, 0] * (self.origin - origin)
+        return R
+
+
+def _by_gram(blocks: Iterator[Floats], width: int) -> Floats | None:
+    """Several times faster than QR, but it squares the condition number. None where that hurts."""
+    gram = np.zeros((width, width))
+    with np.errstate(over="ignore", invalid="ignore"):
+        for block in blocks:
+            gram += block.T @ block
+    sizes = np.sqrt(np.diag(gram))
+    if not sizes.max() < SQUARABLE:
+        return None
+    varying = np.ix_(sizes > 0, sizes > 0)
+    sizes = sizes[sizes > 0]
+    level = gram[varying] / sizes / sizes[:, None]
+    factor, failed = lapack.dpotrf(level)
+    if failed or lapack.dpocon(factor, np.linalg.norm(level, 1))[0] * WORST_GRAM < 1:
+        return None
+    R = np.zeros((width, width))
+    R[varying] = factor * sizes
+    return R
+
+
+def _by_qr(blocks: Iterator[Floats], width: int) -> Floats:
+    R = np.zeros((width, width), order="F")
+    for block in blocks:
+        R = lapack.dtpqrt(0, min(16, width), R, block, overwrite_a=True)[0]
+    return R

@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+from sklearn import model_selection as sk
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from genlab import NeighborsClassifier, PolynomialRegression, learning_curve, sweep
+from genlab.data import generate, load
+
+PEER = make_pipeline(StandardScaler(), Ridge())
+
+
+@pytest.mark.parametrize("model", [PolynomialRegression(penalty="l2"), PEER])
+def test_agrees_with_scikit_learn_on_listed_rows(model):
+    data, sizes = load("diabetes"), [5, 40, 294]
+    cv = list(sk.KFold(3).split(data.X))
+    ours = learning_curve(model, data.X, data.y, sizes=sizes, cv=cv, scoring="r2")
+    _, train, held = sk.learning_curve(PEER, data.X, data.y, train_sizes=sizes, cv=cv)
+    assert ours.table["rows"].tolist() == sizes
+    np.testing.assert_allclose(ours.fold_scores, held)
+    np.testing.assert_allclose(ours.table["train"], train.mean(axis=1))
+    np.testing.assert_allclose(ours.table["se"], held.std(axis=1, ddof=1) / np.sqrt(3))
+
+
+@pytest.mark.parametrize("listed", [False, True])
+def test_rows_sorted_by_class(listed):
+    iris = load("iris")
+    cv = list(sk.StratifiedKFold(5).split(iris.X, iris.y)) if listed else 5
+    curve = learning_curve(NeighborsClassifier(1), iris.X, iris.y, sizes=[3, 12], cv=cv)
+    # In the table's order both would see one species, and score a third.
+    assert (curve.table["validation"] > [0.7, 0.85]).all()
+
+
+@pytest.mark.parametrize("listed", [False, True])
+def test_rows_sorted_by_the_target(listed):
+    data = generate("line", rows=300)
+    data, folds = data.take(np.argsort(-data.y)), sk.KFold(5, shuffle=True, random_state=0)
+    cv = list(folds.split(data.X)) if listed else folds
+    curve = learning_curve(PolynomialRegression(), data.X, data.y, sizes=[30], cv=cv)
+    assert curve.table["validation"][0] < 1.25 * np.var(data.y - data.X[:, 0] / 2)
+
+
+@pytest.mark.parametrize(("cv", "scoring"), [(5, "mse"), ("loo", "r2")])
+def test_the_last_point_is_the_cross_validated_score(cv, scoring):
+    data, model = generate("cubic", rows=30), PolynomialRegression(3)
+    options = {"cv": cv, "scoring": scoring, "groups": np.arange(30) // (3 if cv == 5 else 1)}
+    curve = learning_curve(model, data.X, data.y, sizes=[0.5, 1.0], **options)
+    whole = sweep(model, data.X, data.y, {}, **options)
+    assert curve.table["validation"][1] == pytest.approx(whole.validation[0])
+    assert curve.pooled == whole.pooled == (cv == "loo")
+
+
+def test_default_sizes_leave_room_for_k():
+    iris = load("iris")
+    rows = learning_curve(NeighborsClassifier(30), iris.X, iris.y).table["rows"]
+    assert rows.tolist() == list(range(30, 121, 10))
+
+
+@pytest.mark.parametrize("sizes", [[], [0], [81], [2.5], ["all"], 10])
+def test_bad_sizes(sizes):
+    data = generate("line")
+    with pytest.raises(ValueError, match=r"sizes is empty|from 1 to 80|sizes must be a list"):
+        learning_curve(PolynomialRegression(), data.X, data.y, sizes=sizes)

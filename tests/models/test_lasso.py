@@ -1,0 +1,136 @@
+"""Lasso and elastic net, against optimality conditions that are worked out here."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import ElasticNet
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+
+from genlab import PolynomialRegression
+from genlab.data import CURVES, generate, load
+from genlab.evaluation.splits import holdout
+from genlab.models import lasso
+
+ALPHAS = np.logspace(-6, 6, 13)
+
+
+def assert_optimal(X, y, degrees, alphas, ratio, standardize=True):
+    """Check every fit, and that it is all zeros only where it should be. Returns the weights."""
+    model = PolynomialRegression(penalty="elasticnet", l1_ratio=ratio, standardize=standardize)
+    fits = model.solve(X, y, degree=degrees, alpha=alphas.tolist())
+    assert fits.converged.all()
+    weights = fits.standardized() if standardize else fits.unscaled()[0]
+    weights = weights.reshape(len(degrees), len(alphas), -1)
+    for degree, w in zip(degrees, weights, strict=True):
+        powers = PolynomialFeatures(degree).fit(X).powers_[1:]
+        scaled = X.astype(np.longdouble) / (abs(X).max(axis=0) if standardize else 1)
+        Z = (scaled[:, None] ** powers).prod(axis=2)
+        Z = (Z - Z.mean(axis=0)) / (Z.std(axis=0) if standardize else 1)
+        assert not w[:, len(powers) :].any()
+        w, centred = w[:, : len(powers)], y - y.astype(np.longdouble).mean()
+        l1, l2 = alphas[:, None] * ratio, alphas[:, None] * (1 - ratio)
+        pull = (centred - w @ Z.T) @ Z / len(y) - l2 * w
+        excess = np.where(w == 0, abs(pull) - l1, abs(pull - l1 * np.sign(w)))
+        assert (excess <= 1e-4 * l1).all()
+        strongest = abs(centred @ Z).max(initial=0) / len(y)
+        assert (w.any(axis=1) == (l1[:, 0] < strongest)).all()
+    return weights
+
+
+@pytest.mark.parametrize("ratio", [0.01, 0.5, 0.99, 1])
+@pytest.mark.parametrize(
+    ("name", "rows"), [("line", 4), ("step", 20), ("sine", 75), ("cubic", 500)]
+)
+def test_the_corners_of_the_sliders(name, rows, ratio):
+    data = generate(name, rows=rows)
+    weights = assert_optimal(data.X, data.y, [0, 1, 2, 7, 20, 50, 100], ALPHAS, ratio)
+    assert weights[1:, 0].any(axis=1).all()
+    assert not weights[:, -1].any()
+
+
+@given(
+    name=st.sampled_from(list(CURVES)),
+    rows=st.integers(4, 500),
+    noise=st.sampled_from([0, 0.1, 1, 3]),
+    seed=st.integers(0, 999),
+    degree=st.integers(0, 100),
+    exponent=st.floats(-6, 6),
+    ratio=st.sampled_from([0.01, 0.3, 0.9, 1]),
+    scale=st.sampled_from([1e-100, 1e-9, 1, 1e9, 1e100]),
+)
+def test_any_single_fit_with_y_at_any_scale(
+    name, rows, noise, seed, degree, exponent, ratio, scale
+):
+    data = generate(name, rows=rows, noise=noise, outliers=0.05, seed=seed)
+    # Scaling y scales the L1 strength with it, and leaves the L2 strength as it is.
+    l1, l2 = 10**exponent * ratio * scale, 10**exponent * (1 - ratio)
+    if l2 < 1e-12 * l1:
+        l2 = 0
+    assert_optimal(data.X, data.y * scale, [degree], np.array([l1 + l2]), l1 / (l1 + l2))
+
+
+@pytest.mark.parametrize("ratio", [0.05, 1])
+@pytest.mark.parametrize("name", ["diabetes", "mpg", "horsepower"])
+def test_real_tables(name, ratio):
+    data = load("mpg").select(name) if name == "horsepower" else load(name)
+    degrees = [2, 30, 100] if name == "horsepower" else [1, 2, 3]
+    # At 1e-6 the cubic lasso on diabetes has weights of 1e6, whose own rounding is too coarse.
+    alphas = ALPHAS[1:] if (name, ratio) == ("diabetes", 1) else ALPHAS
+    weights = assert_optimal(data.X, data.y, degrees, alphas, ratio)
+    assert np.count_nonzero(weights[-1, 0]) > 10
+
+
+@pytest.mark.parametrize("name", ["diabetes", "mpg"])
+def test_real_tables_unscaled(name):
+    data = load(name)
+    assert assert_optimal(data.X, data.y, [1], ALPHAS, 1, standardize=False)[0, 0].all()
+
+
+@pytest.mark.parametrize("ratio", [0.5, 1])
+def test_wide_table_with_repeated_columns(ratio):
+    rng = np.random.default_rng(0)
+    X = np.tile(rng.normal(size=(25, 100)), 2)
+    assert_optimal(X, X[:, 0] - X[:, 1] + rng.normal(size=25), [1], ALPHAS, ratio)
+
+
+def test_eight_terms_where_coordinate_descent_stops_at_fifteen():
+    train = generate("line").take(holdout(100, 0.25, 666)[0])
+    model = PolynomialRegression(20, penalty="l1", alpha=1e-3).fit(train.X, train.y)
+    assert np.count_nonzero(model.coef_) == 8
+
+
+@pytest.mark.parametrize("ratio", [0.2, 1])
+def test_alpha_means_what_it_means_in_scikit_learn(ratio):
+    data = load("diabetes")
+    ours = PolynomialRegression(penalty="elasticnet", l1_ratio=ratio).fit(data.X, data.y)
+    Z = StandardScaler().fit_transform(data.X)
+    theirs = ElasticNet(l1_ratio=ratio, tol=1e-14, max_iter=10**5).fit(Z, data.y)
+    np.testing.assert_allclose(ours.standardized_coef_, theirs.coef_, atol=1e-8)
+    np.testing.assert_allclose(ours.predict(data.X), theirs.predict(Z))
+
+
+@pytest.mark.parametrize("alpha", [1e-6, 0.1, 1e6])
+@pytest.mark.parametrize(("ratio", "penalty", "times"), [(0, "l2", 100), (1, "l1", 1)])
+def test_the_ends_of_the_elastic_net_are_ridge_and_lasso(alpha, ratio, penalty, times):
+    data = generate("sine")
+    net = PolynomialRegression(30, penalty="elasticnet", alpha=alpha, l1_ratio=ratio)
+    end = PolynomialRegression(30, penalty=penalty, alpha=times * alpha)
+    np.testing.assert_allclose(net.fit(data.X, data.y).coef_, end.fit(data.X, data.y).coef_)
+
+
+def test_a_fit_that_float64_cannot_verify_says_so():
+    data = generate("sine")
+    with pytest.warns(ConvergenceWarning, match="optimality conditions"):
+        model = PolynomialRegression(20, penalty="l1", alpha=1e-6).fit(data.X, data.y * 1e15)
+    assert not model.converged_
+
+
+def test_a_free_column_and_a_warm_start():
+    A, b, one = np.eye(3), np.array([0.5, 3.0, -0.5]), np.ones(1)
+    for start in (None, np.array([-4.0, -4.0, 4.0])):
+        found = lasso.solve(
+            A, b, np.array([3]), one, one, factor=np.array([0, 1, 1.0]), start=start
+        )
+        np.testing.assert_allclose(found[0, 0], [0.5, 1, 0])
