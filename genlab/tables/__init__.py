@@ -1,14 +1,17 @@
 """Tables as people save them, read into typed columns with an account of every change."""
 
-from genlab.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
+from genlab.tables.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from genlab.tables.notes import AmbiguityError
 from genlab.tables.reading import Reading, read, read_table, tidy
 from genlab.tables.roles import ROLES, Role, infer_roles
 
 __all__ = [
     "MAX_BYTES",
+    "MAX_CELLS",
     "MAX_COLUMNS",
     "MAX_ROWS",
     "ROLES",
+    "AmbiguityError",
     "Reading",
     "Role",
     "infer_roles",

@@ -1,28 +1,33 @@
 """From a file, pasted cells or a DataFrame to typed columns."""
 
-import io
-import os
+import codecs
 from collections.abc import Mapping
-from dataclasses import dataclass
-from pathlib import Path
-from typing import IO, Any, Literal
+from dataclasses import dataclass, replace
+from typing import Any
 
-import chardet
 import pandas as pd
 
-from genlab.tables.roles import Role, infer_roles
-
-Source = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
+from genlab.tables import limits
+from genlab.tables.body import table_body
+from genlab.tables.columns import Conventions, type_columns
+from genlab.tables.header import Header, unique_names
+from genlab.tables.notes import Notes, listing, quote
+from genlab.tables.objects import simplified
+from genlab.tables.parquet import read_parquet
+from genlab.tables.roles import ROLES, ROW_NAME, Role, role_of
+from genlab.tables.source import Format, Source, encoding_of, format_of, load
+from genlab.tables.text import Text, read_text
+from genlab.tables.workbook import read_workbook
 
 
 @dataclass(frozen=True)
 class Reading:
     """A table and how it was read. An option is None where it played no part."""
 
-    frame: pd.DataFrame
+    frame: pd.DataFrame  # float64, datetime64 and str columns, with rows numbered from 0
     roles: dict[str, Role]
     notes: tuple[str, ...] = ()
-    format: Literal["text", "workbook", "parquet", "frame"] = "frame"
+    format: Format = "frame"
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     encoding: str | None = None
@@ -33,6 +38,10 @@ class Reading:
 
 
 def read_table(source: Source, **overrides: Any) -> pd.DataFrame:
+    """The table in a CSV or other text file, a workbook or Parquet, with its values parsed.
+
+    Takes the keywords of `read`, which also says how the table was read.
+    """
     return read(source, **overrides).frame
 
 
@@ -43,32 +52,117 @@ def read(
     encoding: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
-    header: int | Literal["auto"] | None = "auto",
+    header: Header = "auto",
     day_first: bool | None = None,
     roles: Mapping[str, Role] | None = None,
 ) -> Reading:
-    if isinstance(source, str | os.PathLike):
-        source = Path(source).read_bytes()
-    data = source if isinstance(source, bytes) else source.read()
-    if isinstance(data, bytes):
-        encoding = encoding or chardet.detect(data)["encoding"] or "utf-8"
-        data = data.decode(encoding)
-    separator = separator or max(",;\t", key=data.partition("\n")[0].count)
-    header = 1 if header == "auto" else header
-    frame = pd.read_csv(
-        io.StringIO(data),
-        sep=separator,
-        decimal=decimal or ".",
-        header=None if header is None else header - 1,
-        na_values=["?", " "],
+    """Read a path, bytes or an open file. Each keyword overrides a guess.
+
+    `header` is the row of names, counted from 1, or None for a table without one. `roles` also
+    decides how a column is parsed. Raises `AmbiguityError` where only a keyword can decide.
+    """
+    _check_options(encoding, separator, decimal, header)
+    roles, given, notes = _checked(roles), Conventions(decimal, day_first), Notes()
+    content, decoded = load(source)
+    form = format_of(content)
+    if form == "parquet":
+        return replace(_tidied(read_parquet(content), roles, given), format=form)
+    sheets: tuple[str, ...] = ()
+    if form == "workbook":
+        cells, layout, sheets, sheet = read_workbook(content, sheet, header, notes)
+        encoding = separator = None
+    else:
+        encoding = "utf-8" if decoded else codecs.lookup(encoding or encoding_of(content)).name
+        as_text = {name for name, role in roles.items() if role in ("category", "text")}
+        text, sheet = Text(content, encoding, separator), None
+        cells, layout, separator = read_text(text, header, decimal != ",", as_text, notes)
+    return replace(
+        _typed(table_body(cells, layout.names, notes), roles, given, notes, separator),
+        format=form,
+        sheets=sheets,
+        sheet=sheet,
+        encoding=encoding,
+        separator=separator,
+        header=layout.header,
     )
-    done = tidy(frame, roles)
-    return Reading(done.frame, done.roles, (), "text", (), None, encoding, separator, ".", header)
 
 
-def tidy(frame: pd.DataFrame, roles: Mapping[str, Role] | None = None) -> Reading:
-    frame = frame.rename(columns=lambda name: str(name).strip()).reset_index(drop=True)
-    for name, column in frame.items():
-        if column.dtype == "str" and column.dropna().str.fullmatch(r"\d{4}-\d\d-\d\d").all():
-            frame[name] = pd.to_datetime(column)
-    return Reading(frame, infer_roles(frame) | dict(roles or {}))
+def tidy(
+    frame: pd.DataFrame,
+    roles: Mapping[str, Role] | None = None,
+    *,
+    decimal: str | None = None,
+    day_first: bool | None = None,
+) -> Reading:
+    """Treat a DataFrame's names and cells as a file's. Every row is kept, in its place."""
+    if not isinstance(frame, pd.DataFrame):
+        raise ValueError(f"The table must be a pandas DataFrame, not {type(frame).__name__}.")
+    _check_options(decimal=decimal)
+    return _tidied(frame, _checked(roles), Conventions(decimal, day_first))
+
+
+def _tidied(frame: pd.DataFrame, roles: dict[str, Role], given: Conventions) -> Reading:
+    if frame.empty:
+        raise ValueError(f"The table has no {'rows' if frame.shape[1] else 'columns'}.")
+    limits.check_shape(*frame.shape)
+    notes = Notes()
+    written = [
+        " ".join(filter(None, map(str, name))) if isinstance(name, tuple) else str(name)
+        for name in frame.columns
+    ]
+    cells = [column.reset_index(drop=True) for _, column in frame.items()]
+    for level in reversed(range(frame.index.nlevels)):
+        index = frame.index.get_level_values(level)
+        # Unnamed numbers are only what is left of the row numbers after a selection.
+        if (index.name is not None or index.dtype.kind not in "iu") and index.name not in written:
+            written.insert(0, ROW_NAME if index.name is None else str(index.name))
+            cells.insert(0, pd.Series(index))
+            notes.say(f"Made the index a column, {quote(written[0])}.")
+    columns = dict(zip(unique_names(written, notes), cells, strict=True))
+    declared: dict[str, Role] = {
+        name: "category"
+        for name, column in columns.items()
+        if column.dtype == "category" and role_of(name, column, len(columns)) == "category"
+    }
+    simple = {name: simplified(name, column, notes) for name, column in columns.items()}
+    return _typed(simple, declared | roles, given, notes)
+
+
+def _typed(
+    columns: dict[str, pd.Series],
+    roles: dict[str, Role],
+    given: Conventions,
+    notes: Notes,
+    separator: str | None = None,
+) -> Reading:
+    limits.check_shape(len(next(iter(columns.values()))), len(columns))
+    if absent := [name for name in roles if name not in columns]:
+        notes.say(f"A role was given for {listing(map(quote, absent))}, which the table lacks.")
+    frame, used = type_columns(columns, roles, given, notes, separator)
+    found = {name: roles.get(name) or role_of(name, frame[name], len(columns)) for name in columns}
+    return Reading(frame, found, notes.sentences(), decimal=used.decimal, day_first=used.day_first)
+
+
+def _checked(roles: Mapping[str, Role] | None) -> dict[str, Role]:
+    for name, role in (roles or {}).items():
+        if role not in ROLES:
+            raise ValueError(f"The role of {quote(name)} must be one of {ROLES}, not {role!r}.")
+    return {str(name): role for name, role in (roles or {}).items()}
+
+
+def _check_options(
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: Header = "auto",
+) -> None:
+    try:
+        "".encode(encoding or "utf-8")
+    except LookupError:
+        raise ValueError(f"There is no text encoding called {encoding!r}.") from None
+    if separator is not None and (len(separator) != 1 or separator in '"\r\n\\'):
+        raise ValueError(f"The separator must be one character such as ';', not {separator!r}.")
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"The decimal mark must be '.' or ',', not {decimal!r}.")
+    if header not in ("auto", None) and not (type(header) is int and header >= 1):
+        raise ValueError(f"header is a row counted from 1, or None for no header, not {header!r}.")

@@ -1,0 +1,57 @@
+"""Columns of any type, from a sheet or a DataFrame, as one of three: floats, dates or text."""
+
+import datetime as dt
+import re
+from decimal import Decimal
+from numbers import Integral, Real
+
+import numpy as np
+import pandas as pd
+
+from genlab.tables.dates import UNIT
+from genlab.tables.notes import Notes, quote
+from genlab.tables.numbers import EITHER_MARK, EXACT_DIGITS
+
+
+def simplified(name: str, column: pd.Series, notes: Notes) -> pd.Series:
+    """Columns that are already float64 or text are returned as they are."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes = column.cat.codes.to_numpy()
+        spelt = pd.array([spell(label) for label in column.cat.categories], dtype="str")
+        return pd.Series(spelt.take(codes, allow_fill=True))
+    if isinstance(column.dtype, pd.PeriodDtype):
+        column = column.dt.to_timestamp()
+    if column.dtype == object:
+        column = column.infer_objects()
+    kind = column.dtype.kind
+    if kind == "c":
+        raise ValueError(f"The column {quote(name)} holds complex numbers, which no model takes.")
+    if kind == "f" or (kind in "iu" and not (column.astype(float).abs() >= 10**EXACT_DIGITS).any()):
+        return column.astype(np.float64)
+    if kind == "m":
+        notes.count("Read durations as seconds", name, column.count())
+        return column.dt.total_seconds().astype(np.float64)
+    if kind == "M":
+        if getattr(column.dtype, "tz", None) is not None:
+            notes.count("Converted times to UTC", name, column.count())
+            column = column.dt.tz_convert(None)
+        return column.astype(UNIT)
+    if isinstance(column.dtype, pd.StringDtype):
+        return column.astype("str")
+    return column.astype(object).map(spell, na_action="ignore").astype("str")
+
+
+def spell(value: object) -> str:
+    """A cell as text that reads back as the same value, whatever the decimal mark."""
+    if isinstance(value, str | bool | np.bool_ | Integral):
+        return str(value)
+    if isinstance(value, Real | Decimal):
+        text = repr(float(value)).removesuffix(".0")
+        return text + "0" * bool(re.fullmatch(f"-?{EITHER_MARK}", text))
+    if isinstance(value, dt.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    if isinstance(value, dt.timedelta):
+        return f"{spell(value.total_seconds())} s"
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    return "" if value is None else str(value)

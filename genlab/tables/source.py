@@ -1,0 +1,96 @@
+"""Where the bytes come from, what format they hold, and their encoding."""
+
+import codecs
+import io
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Literal
+
+import chardet
+
+from genlab.tables import limits
+
+Source = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
+Content = Path | bytes  # a file stays on disk, as its text can be far larger than its table
+Format = Literal["text", "workbook", "parquet", "frame"]
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030")
+NOT_TABLES = {
+    rb"%PDF-": "a PDF document",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": "a compressed archive",
+    rb"SQLite format 3": "a SQLite database",
+    rb"\{\\rtf": "a rich-text document",
+    rb"(?i)\s*<(!doctype|html|\?xml|table[\s>])": "HTML or XML",
+    rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[': "JSON",
+}
+
+
+def load(source: Source) -> tuple[Content, bool]:
+    """The content, within the limit, and whether it came as text and is now UTF-8."""
+    if isinstance(source, str | os.PathLike):
+        return _from_path(os.fspath(source)), False
+    if isinstance(source, bytes | bytearray | memoryview):
+        limits.check_bytes(len(source))
+        return bytes(source), False
+    if not hasattr(source, "read"):
+        raise ValueError(f"A table is read from a path, bytes or a file, not {type(source)}.")
+    if isinstance(source, io.BytesIO | io.StringIO):
+        data = source.getvalue()  # an upload is read again at each correction
+    else:
+        data = source.read(limits.MAX_BYTES + 1)
+    limits.check_bytes(len(data))
+    return (data.encode(errors="replace"), True) if isinstance(data, str) else (data, False)
+
+
+def _from_path(name: str) -> Content:
+    if re.match(r"[a-zA-Z][\w+.-]+://", name):
+        raise ValueError("Addresses are not fetched: download the file and give its path.")
+    try:
+        path = Path(name).expanduser()
+        with path.open("rb") as file:
+            content = path if path.is_file() else file.read(limits.MAX_BYTES + 1)
+    except OSError as error:
+        raise ValueError(f"Cannot open {name[:200]!r}: {error.strerror}.") from None
+    limits.check_bytes(size(content))
+    return content
+
+
+def size(content: Content) -> int:
+    return len(content) if isinstance(content, bytes) else content.stat().st_size
+
+
+def open_bytes(content: Content) -> IO[bytes]:
+    return io.BytesIO(content) if isinstance(content, bytes) else content.open("rb")
+
+
+def blocks(content: Content) -> Iterator[bytes]:
+    with open_bytes(content) as file:
+        while block := file.read(2**18):
+            yield block
+
+
+def format_of(content: Content) -> Format:
+    with open_bytes(content) as file:
+        start = file.read(1024).removeprefix(codecs.BOM_UTF8)
+    if not start:
+        raise ValueError("The file is empty.")
+    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return "workbook"
+    if start.startswith(b"PAR1\x15"):
+        return "parquet"
+    for signature, what in NOT_TABLES.items():
+        if re.match(signature, start):
+            raise ValueError(f"The file is {what}: give the table as CSV, Excel or Parquet.")
+    return "text"
+
+
+def encoding_of(content: Content) -> str:
+    # Plain ASCII says nothing, and the first accent may lie far into a table of numbers.
+    telling = next((b for b in blocks(content) if not b.isascii() or b"\0" in b), b"")
+    first = re.search(rb"[^\x01-\x7f]", telling)
+    start = max(first.start() // 2 * 2 - 64, 0) if first else 0
+    found = chardet.detect(telling[start:], include_encodings=ENCODINGS)["encoding"]
+    return codecs.lookup(found or "utf-8").name

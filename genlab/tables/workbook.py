@@ -1,0 +1,133 @@
+"""From one sheet of a workbook to columns of cells."""
+
+import re
+import zipfile
+from itertools import islice
+from typing import IO, Any
+
+import pandas as pd
+import python_calamine as calamine
+
+from genlab.tables import limits
+from genlab.tables.header import HEAD_ROWS, Header, Layout, find_layout
+from genlab.tables.notes import Notes, amount, listing, quote
+from genlab.tables.objects import simplified, spell
+from genlab.tables.source import Content, open_bytes
+
+# A sheet is held as a full rectangle of 32-byte cells, however few of them are filled.
+MAX_SHEET_CELLS = 50_000_000
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+
+
+def read_workbook(
+    content: Content, sheet: str | None, header: Header, notes: Notes
+) -> tuple[list[pd.Series], Layout, tuple[str, ...], str]:
+    """The columns below the header, the names of all sheets, and the name of the one read."""
+    try:
+        with open_bytes(content) as file:
+            mergeable = _check_archive(file)
+            file.seek(0)
+            book = calamine.load_workbook(file)
+        with book:
+            names = tuple(
+                found.name
+                for found in book.sheets_metadata
+                if found.typ == calamine.SheetTypeEnum.WorkSheet
+            )
+            if sheet is None:
+                cells = _likeliest(book, names, mergeable)
+            elif sheet in names:
+                cells = book.get_sheet_by_name(sheet, load_merged_cells=mergeable)
+            else:
+                choices = listing(map(quote, names))
+                raise ValueError(f"There is no sheet {quote(sheet)}: the workbook has {choices}.")
+    except calamine.PasswordError:
+        raise ValueError("The workbook is protected by a password: save it without.") from None
+    except (calamine.CalamineError, zipfile.BadZipFile, zipfile.zlib.error, EOFError):  # type: ignore[attr-defined]
+        raise ValueError(
+            "The file is a damaged workbook, or an archive or document of another kind."
+        ) from None
+    if others := [name for name in names if name != cells.name]:
+        notes.say(f"Read the sheet {quote(cells.name)}, and not {listing(map(quote, others))}.")
+    return *_columns(cells, header, mergeable, notes), names, cells.name
+
+
+def _check_archive(file: IO[bytes]) -> bool:
+    """Refuse what would unpack past the limits. Returns whether merged cells can be asked for."""
+    if file.read(2) != b"PK":
+        return True
+    with zipfile.ZipFile(file) as archive:
+        parts = archive.infolist()
+        limits.check_bytes(sum(part.file_size for part in parts), "The unpacked workbook")
+        if any(part.flag_bits & 1 for part in parts):
+            raise calamine.PasswordError
+        for part in parts:
+            if re.search(r"worksheets/[^/]*\.xml$", part.filename):
+                with archive.open(part) as xml:
+                    _check_extent(xml)
+        return "content.xml" not in archive.namelist()
+
+
+def _check_extent(xml: IO[bytes]) -> None:
+    """The size that a sheet declares may be wrong or absent, so this looks at its cells."""
+    rows = columns = 0
+    rest = b""
+    while block := xml.read(2**20):
+        if found := _FILLED_CELL.findall(rest + block):
+            letters, numbers = zip(*found, strict=True)
+            last = max(set(letters), key=lambda name: (len(name), name))
+            place = sum((code - 64) * 26**power for power, code in enumerate(last[::-1]))
+            rows, columns = max(rows, *map(int, set(numbers))), max(columns, place)
+            _check_sheet(rows, columns)
+        rest = block[-200:]
+
+
+def _check_sheet(rows: int, columns: int) -> None:
+    limits.check_shape(0, columns - 1)
+    if rows * columns > MAX_SHEET_CELLS:
+        raise ValueError(
+            f"A sheet spans {rows:,} rows by {columns:,} columns, more than the limit of "
+            f"{MAX_SHEET_CELLS:,} cells: delete any stray cells far from the table."
+        )
+
+
+def _likeliest(
+    book: calamine.CalamineWorkbook, names: tuple[str, ...], mergeable: bool
+) -> calamine.CalamineSheet:
+    """The first visible sheet, unless it is a cover or notes beside a much larger table."""
+    hidden = {
+        s.name for s in book.sheets_metadata if s.visible != calamine.SheetVisibleEnum.Visible
+    }
+    best, best_size = None, 0.0
+    for name in [name for name in names if name not in hidden] or names:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=mergeable)
+        size = sheet.height * (sheet.width - 0.9) if sheet.width else 0
+        if size > 4 * best_size:
+            best, best_size = sheet, size
+    if best is None:
+        raise ValueError("The workbook is empty.")
+    return best
+
+
+def _columns(
+    sheet: calamine.CalamineSheet, header: Header, mergeable: bool, notes: Notes
+) -> tuple[list[pd.Series], Layout]:
+    if sheet.end is None:
+        raise ValueError(f"The sheet {quote(sheet.name)} is empty.")
+    _check_sheet(sheet.end[0] + 1, sheet.end[1] + 1)
+    rows: list[list[Any]] = [
+        [cell.value if isinstance(cell, calamine.CellError) else cell for cell in row]
+        for row in sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+    ]
+    layout = find_layout([list(map(spell, row)) for row in islice(rows, HEAD_ROWS)], header, notes)
+    filled = 0
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if mergeable else ():
+        if layout.start <= top < len(rows) and left < len(rows[top]):
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+                filled += 1
+    if filled:
+        notes.say(f"Repeated the value of merged cells in {amount(filled, 'cell')} below them.")
+    frame = pd.DataFrame(rows[layout.start :], columns=range(len(rows[0])), dtype=object)
+    names = layout.names or [f"column {j + 1}" for j in frame]
+    return [simplified(names[j], frame[j], notes) for j in frame], layout
