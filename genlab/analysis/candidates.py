@@ -1,0 +1,156 @@
+"""The models on offer, their grids, and how many rows each can afford."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+
+from genlab.analysis.encoder import Encoder, outputs
+from genlab.analysis.plan import Plan
+from genlab.models.logistic import PolynomialLogistic
+from genlab.models.neighbors import NeighborsClassifier, NeighborsRegressor
+from genlab.models.regression import PolynomialRegression
+from genlab.models.terms import term_count
+
+KS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 75, 100)
+RECENT = (300, 100, 30, 10, 3, 1)
+MOST_WEIGHTS = 500  # for degree 2 in the comparison, and for a logistic model with no penalty
+MOST_TREE_COLUMNS = 3000
+PENALTY_NAMES = {
+    "l1": ("lasso", "L1 logistic"),
+    "elasticnet": ("elastic net", "elastic-net logistic"),
+    "l2": ("ridge", "L2 logistic"),
+    None: ("least squares", "unpenalised logistic"),
+}
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One model, fully specified. Each kind reads only its own fields."""
+
+    kind: Literal["baseline", "linear", "neighbors", "boosting"]
+    degree: int = 1
+    penalty: str | None = None
+    strength: float | None = None  # alpha, or C for classes
+    l1_ratio: float = 0.5
+    k: int = 5
+    p: float = 2
+    leaves: int = 8  # of each boosted tree
+    recent: int | None = None  # the baseline looks at only so many of the latest rows
+    most_columns: int | None = None  # chosen afresh in each fold
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A model to compare: `grid` maps fields of its setting to the values to try."""
+
+    setting: Setting
+    grid: dict[str, list[Any]] = field(default_factory=dict)
+
+
+def name_of(plan: Plan, setting: Setting) -> str:
+    if setting.kind != "linear":
+        names = {"neighbors": "nearest neighbours", "boosting": "gradient boosting"}
+        return names.get(setting.kind, setting.kind)
+    name = PENALTY_NAMES[setting.penalty][bool(plan.classes)]
+    return name if setting.degree == 1 else f"degree-{setting.degree} {name}"
+
+
+def parameter_of(plan: Plan, name: str) -> str:
+    """What the estimator calls a field of `Setting`."""
+    return {"strength": "C" if plan.classes else "alpha", "k": "n_neighbors"}.get(name, name)
+
+
+def params_of(plan: Plan, setting: Setting) -> dict[str, Any]:
+    """The estimator's parameters."""
+    if setting.kind == "baseline":
+        return {} if setting.recent is None else {"recent_rows": setting.recent}
+    if setting.kind == "boosting":
+        least = int(np.clip(min(plan.folds.sizes) // 20, 2, 20))
+        return {"max_leaf_nodes": setting.leaves, "min_samples_leaf": least}
+    names = ["k", "p"] if setting.kind == "neighbors" else ["degree", "penalty"]
+    if setting.kind == "linear" and setting.penalty is not None:
+        names += ["strength", "l1_ratio"] if setting.penalty == "elasticnet" else ["strength"]
+    return {parameter_of(plan, name): getattr(setting, name) for name in names}
+
+
+def estimator_of(plan: Plan, setting: Setting) -> Any:
+    params, classes = params_of(plan, setting), bool(plan.classes)
+    if setting.kind == "linear":
+        family = PolynomialLogistic if classes else PolynomialRegression
+        return family(**params, standardize=plan.options.standardize)
+    if setting.kind == "neighbors":
+        return (NeighborsClassifier if classes else NeighborsRegressor)(**params)
+    # Early stopping would validate on a shuffled share, whatever the groups or the time.
+    trees = HistGradientBoostingClassifier if classes else HistGradientBoostingRegressor
+    return trees(**params, early_stopping=False, random_state=plan.options.seed)
+
+
+def encoder_of(plan: Plan, setting: Setting) -> Encoder:
+    scale = plan.options.standardize or setting.kind != "linear"
+    return Encoder(plan.inputs, plan.classes, scale, setting.most_columns)
+
+
+def most_rows(plan: Plan, setting: Setting) -> int:
+    """The training rows that keep one fit to about a second, and its arrays to some 40 MB."""
+    width, targets = max(plan.width, 1), max(len(outputs(plan.classes)), 1)
+    if setting.kind == "baseline":
+        return len(plan.rows)
+    if setting.kind == "neighbors":
+        return int(np.clip(3e9 / (len(plan.folds.scored) * width), 1000, 20_000))
+    if setting.kind == "boosting":
+        return int(np.clip(2e6 / (width * targets), 2000, 100_000))
+    terms = max(term_count(width, setting.degree), 1)
+    if plan.classes:
+        return int(
+            np.clip(min(1e6 / (terms * targets), 1e8 / (terms * targets) ** 2), 2000, 50_000)
+        )
+    return int(np.clip(min(5e6 / terms, 1e9 / terms**2), 1000, 200_000))
+
+
+def strengths(plan: Plan, penalty: str) -> list[float]:
+    """Round values of alpha or C, ascending, from next to no penalty to next to no model."""
+    rows = min(max(plan.folds.sizes), most_rows(plan, Setting("linear")))
+    spread = float(plan.y.std()) or 1.0
+    if plan.classes:
+        low, high = (0.1 if penalty == "l2" else 1) / rows, 100.0
+    elif penalty == "l2":
+        low, high = 1e-3, 100 * rows
+    else:  # the elastic net's L2 part does not scale with the target
+        low, high = 1e-4 * (spread if penalty == "l1" else min(spread, 10)), 2 * spread
+    margin = 0 if plan.options.standardize else 2
+    steps = np.arange(np.floor(2 * np.log10(low)) - 2 * margin, 2 * np.log10(high) + 2 * margin + 1)
+    return [float(f"{10 ** (step / 2):.0e}") for step in steps[:: 1 + len(steps) // 25]]
+
+
+def neighbor_counts(plan: Plan) -> list[int]:
+    return [k for k in KS if k <= min(plan.folds.sizes)]
+
+
+def candidates(plan: Plan) -> Iterator[Candidate | str]:
+    """From simplest up. A sentence stands in for a model that this table rules out."""
+    rows, width = min(plan.folds.sizes), plan.width
+    targets = max(len(outputs(plan.classes)), 1)
+    # In a drifting series, the honest guess to beat is the latest level.
+    recent = [n for n in RECENT if n < rows and plan.folds.forward]
+    yield Candidate(Setting("baseline"), {"recent": [None, *recent]})
+    if not width or rows < 3:
+        yield "Only the baseline was tried: too few rows or columns are left to learn from."
+        return
+    for penalty in ("l1", "elasticnet", "l2"):
+        yield Candidate(Setting("linear", penalty=penalty), {"strength": strengths(plan, penalty)})
+    if width < rows and (not plan.classes or width * targets <= MOST_WEIGHTS):
+        yield Candidate(Setting("linear"))
+    else:
+        yield f"No model without a penalty was tried: {width:,} columns are too many for it."
+    if (terms := term_count(width, 2)) * targets <= MOST_WEIGHTS:
+        yield Candidate(Setting("linear", 2, "l2"), {"strength": strengths(plan, "l2")})
+    else:
+        yield f"Degree 2 was not tried: {width:,} columns would make {terms:,} terms."
+    yield Candidate(Setting("neighbors"), {"p": [1, 2], "k": neighbor_counts(plan)})
+    if width * targets <= MOST_TREE_COLUMNS:
+        yield Candidate(Setting("boosting", leaves=4 if rows < 500 else 8 if rows < 10_000 else 31))
+    else:
+        yield f"Gradient boosting was not tried: {width:,} columns would take too long."

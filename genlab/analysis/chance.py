@@ -1,0 +1,169 @@
+"""Does the search beat chance? Two permutation tests share the 5% level.
+
+The first reruns a whole search, choice of the winner included, on reordered targets. Its models
+are linear in the target, so that all the reruns are a few matrix products. The second is for what
+only boosting, or only the full number of rows, can find. It takes the untuned models, whose
+predictions for a fold owe nothing to that fold's targets, and reorders those targets alone.
+
+Both test whether the columns say anything about the target. So however many models the comparison
+tries, it claims skill on at most 5% of unrelated targets.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from genlab.analysis.candidates import MOST_WEIGHTS, RECENT
+from genlab.analysis.comparison import Comparison
+from genlab.analysis.encoder import MANY_LEVELS, Encoder, as_targets, standard
+from genlab.analysis.permutations import shuffler
+from genlab.analysis.plan import Plan, quiet
+from genlab.analysis.trials import Trial, stage
+from genlab.arrays import Floats, Labels
+from genlab.evaluation.resample import Progress
+from genlab.models.neighbors import NeighborsRegressor
+from genlab.models.terms import Terms, term_count
+
+LEVEL = 0.05
+SEARCH_SHARE = 0.8  # of the level; the rest goes to the untuned models
+RERUNS = 199
+SEARCH_ROWS = 2500
+MOST_OUTPUTS = 10
+
+
+@dataclass(frozen=True)
+class Skill:
+    claimed: bool | None  # None: too few to tell
+    p_value: float | None
+    sentence: str
+
+
+def skill(plan: Plan, comparison: Comparison, *, progress: Progress = quiet) -> Skill:
+    """Skill is claimed if the search beats chance, and the chosen model is not the baseline."""
+    if plan.too_few:
+        return Skill(None, None, f"Too few to tell skill from luck: {plan.too_few}.")
+    if len(comparison.trials) == 1:
+        return Skill(False, None, "No skill: nothing is left to predict from.")
+    rng = np.random.default_rng([plan.options.seed, 2])
+    gains, rows = _search_gains(plan, rng, stage(progress, 0, 0.7))
+    matched = int(np.count_nonzero(gains[1:] >= gains[0] - 1e-12))
+    p = min((1 + matched) / (1 + RERUNS) / SEARCH_SHARE, 1.0)
+    sample = f", with a sample of {rows:,} rows," * (rows < len(plan.rows))
+    evidence = (
+        f"a quick search{sample} did as well on {matched} of {RERUNS} reordered targets "
+        "as on the real one"
+    )
+    untuned = [t for t in comparison.trials if t.setting.kind == "boosting" or _is_plain(t)]
+    if p > LEVEL and untuned:
+        second = _fold_test(plan, untuned, rng, stage(progress, 0.7, 1)) / (1 - SEARCH_SHARE)
+        if second <= LEVEL:
+            p, evidence = second, "held-out targets follow the predictions as reordered ones do not"
+    progress(1.0)
+    evidence += f" (p = {p:.2g})"
+    if p > LEVEL:
+        return Skill(False, p, f"No skill shown: {evidence}, so any lead may be luck.")
+    if comparison.chosen is comparison.baseline:
+        sentence = (
+            f"No skill shown: the columns carry some signal (p = {p:.2g}), but no model beats "
+            "the baseline by more than one standard error."
+        )
+        return Skill(False, p, sentence)
+    return Skill(True, p, f"It beats chance: {evidence}.")
+
+
+def _is_plain(trial: Trial) -> bool:
+    return trial.setting.kind == "linear" and trial.setting.penalty is None
+
+
+def _outputs(plan: Plan, y: Labels) -> tuple[Floats, Labels]:
+    """The targets as columns, and the classes that they stand for: at most the commonest few."""
+    targets = as_targets(y, len(plan.classes))
+    kept = np.argsort(-targets.sum(axis=0), kind="stable")[:MOST_OUTPUTS]
+    return targets[:, kept], kept + (len(plan.classes) == 2)
+
+
+def _search_gains(plan: Plan, rng: np.random.Generator, progress: Progress) -> tuple[Floats, int]:
+    """The share of the baseline's squared error that the search saves; first on the real target."""
+    folds, most = plan.folds, int(np.clip(2e6 / plan.width, 500, SEARCH_ROWS))
+    # A sample in proportion to the classes would leave a rare one too few rows, but any choice by
+    # the target would also spoil its order in time and its groups. So the sample is plain.
+    rows = np.sort(rng.permutation(len(plan.rows))[:most])
+    draw = shuffler(plan.units[rows], forward=folds.forward)
+    orders = np.column_stack([np.arange(len(rows)), *(draw(rng) for _ in range(RERUNS))])
+    targets = standard(_outputs(plan, plan.y[rows])[0])[orders].reshape(len(rows), -1)
+    # Encoding by the target would have to be redone for each order, so the commonest levels serve.
+    inputs = tuple(replace(each, levels=each.levels[:MANY_LEVELS]) for each in plan.inputs)
+    errors: dict[str, Floats] = {}
+    for k in range(folds.count):
+        train, held = np.isin(rows, folds.train(k)), folds.fold[rows] == k
+        if train.sum() < 2 or not held.any():
+            continue
+        encoder = Encoder(inputs)
+        X = encoder.fit_transform(plan.X[rows[train]], plan.y[rows[train]])
+        mean = targets[train].mean(axis=0)
+        known, truth = targets[train] - mean, targets[held] - mean
+        for name, guess in _guesses(X, known, encoder.transform(plan.X[rows[held]]), folds.forward):
+            squares = ((truth - guess) ** 2).sum(axis=0).reshape(1 + RERUNS, -1).sum(axis=1)
+            errors[name] = errors.get(name, 0) + squares
+            progress(k / folds.count)
+    if not errors:
+        return np.zeros(1 + RERUNS), len(rows)
+    baseline, search = (
+        np.min([e for name, e in errors.items() if name.startswith("constant") == side], axis=0)
+        for side in (True, False)
+    )
+    saved = np.divide(baseline - search, baseline, out=np.zeros(1 + RERUNS), where=baseline > 0)
+    return saved, len(rows)
+
+
+def _guesses(X: Floats, Y: Floats, new: Floats, forward: bool) -> Iterator[tuple[str, Floats]]:
+    """Each quick model's predictions for all the centred targets in Y's columns at once."""
+    yield "constant", np.zeros(Y.shape[1])
+    for recent in RECENT if forward else ():
+        yield f"constant {recent}", Y[-recent:].mean(axis=0)
+    for degree in (1, 2) if term_count(X.shape[1], 2) <= MOST_WEIGHTS else (1,):
+        terms, design = Terms.learn(X, degree, standardize=True)
+        columns, products = terms(new), design.T @ Y
+        if degree == 1:  # the best single column, which is where the lasso starts
+            best = np.abs(products).argmax(axis=0)
+            yield "single", columns[:, best] * products[best, np.arange(len(best))] / len(X)
+        U, s, Vt = np.linalg.svd(design, full_matrices=False)
+        turned, along = columns @ Vt.T, U.T @ Y
+        for alpha in (0.001, 0.1, 1, 10):
+            yield f"ridge {degree} {alpha}", (turned * (s / (s * s + alpha * len(X)))) @ along
+    nearest = NeighborsRegressor(min(30, len(X))).solve(X, Y[:, 0]).neighbors(new, 2)[0]  # type: ignore[attr-defined]
+    for k in (3, 10, 30):
+        near = nearest[:, :k]
+        ends = np.arange(len(new) + 1) * near.shape[1]
+        votes = csr_array((np.ones(near.size), near.ravel(), ends), shape=(len(new), len(X)))
+        yield f"neighbours {k}", votes @ Y / near.shape[1]
+
+
+def _fold_test(
+    plan: Plan, trials: list[Trial], rng: np.random.Generator, progress: Progress
+) -> float:
+    """The least p-value of any fold, times the number of folds. 1 once it cannot be low enough."""
+    count, fold = plan.folds.count, plan.folds.fold[plan.folds.scored]
+    reruns = round(2 * count / (LEVEL * (1 - SEARCH_SHARE)))  # so that one match is allowed
+    for k, held in enumerate(plan.folds.held):
+        targets, classes = _outputs(plan, plan.y[held])
+        if len(held) < 3:
+            continue
+        guesses = [trial.predictions[fold == k] for trial in trials]
+        guesses = [each[:, classes] if plan.classes else each[:, None] for each in guesses]
+        if plan.folds.forward:  # two series that both drift agree by accident; their steps do not
+            targets, *guesses = (np.diff(each, axis=0) for each in (targets, *guesses))
+            held = held[1:]
+        draw = shuffler(plan.units[held], forward=plan.folds.forward)
+        flat, targets = np.array([standard(each).ravel() for each in guesses]), standard(targets)
+        real, matched = (flat @ targets.ravel()).max(), 0
+        for rerun in range(reruns):
+            progress((k + rerun / reruns) / count)
+            matched += (flat @ targets[draw(rng)].ravel()).max() >= real - 1e-12
+            if matched > 1:
+                break
+        else:
+            return count * (1 + int(matched)) / (1 + reruns)
+    return 1.0

@@ -1,0 +1,148 @@
+"""A table's columns as one array of numbers: values, parts of dates, and codes of categories."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from genlab.analysis.wording import listed
+from genlab.arrays import Floats, Ints
+from genlab.tables import Role
+
+MISSING = "(missing)"  # in a category, being missing is one more level
+LARGEST = 1e100  # beyond this, squares and their sums leave float64
+
+
+def _turn(wave: Callable[[Any], Any], share: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda dates: wave(2 * np.pi * share(dates.dt))
+
+
+def _of_year(date: Any) -> Any:
+    return date.day_of_year / 365.25
+
+
+def _of_day(date: Any) -> Any:
+    return (date.hour + date.minute / 60) / 24
+
+
+DATE_PARTS: dict[str, Callable[[Any], Any]] = {
+    "days": lambda dates: (dates - pd.Timestamp(0, unit="s")) / pd.Timedelta(days=1),
+    "season sine": _turn(np.sin, _of_year),
+    "season cosine": _turn(np.cos, _of_year),
+    "hour sine": _turn(np.sin, _of_day),
+    "hour cosine": _turn(np.cos, _of_day),
+    "weekday": lambda dates: dates.dt.day_name(),
+}
+
+
+@dataclass(frozen=True)
+class Input:
+    """One column of the array. A category holds positions in `levels`, or -1 for a new level."""
+
+    column: str
+    part: str = ""  # of a date
+    levels: tuple[str, ...] = ()  # commonest first; empty for a number
+    gaps: bool = False  # a number that is sometimes missing
+
+    @property
+    def name(self) -> str:
+        return f"{self.column} ({self.part})" if self.part else self.column
+
+
+def learn_inputs(frame: pd.DataFrame, roles: Mapping[str, Role], rows: Ints) -> tuple[Input, ...]:
+    """The inputs that the columns in `roles` give, going by `rows` alone."""
+    inputs = []
+    for name, role in roles.items():
+        column = frame[name].iloc[rows]
+        for part in _date_parts(as_dates(column)) if role == "date" else [""]:
+            values = _part(column, part)
+            if role == "category" or part == "weekday":
+                codes, names = as_labels(values)
+                counts = np.bincount(codes, minlength=len(names))
+                order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+                inputs.append(Input(name, part, tuple(names[i] for i in order)))
+            else:
+                inputs.append(Input(name, part, gaps=bool(np.isnan(as_numbers(values)).any())))
+    return tuple(inputs)
+
+
+def to_array(frame: pd.DataFrame, inputs: Sequence[Input], rows: Ints) -> Floats:
+    if absent := list(dict.fromkeys(i.column for i in inputs if i.column not in frame)):
+        raise ValueError(f"The model needs {listed(absent)}, which this table lacks.")
+    X = np.empty((len(rows), len(inputs)))
+    for at, (each, values) in enumerate(parts_of(frame, inputs, rows)):
+        X[:, at] = _codes(values, each.levels) if each.levels else as_numbers(values)
+    return X
+
+
+def parts_of(
+    frame: pd.DataFrame, inputs: Sequence[Input], rows: Ints
+) -> Iterator[tuple[Input, pd.Series]]:
+    for name, parts in groupby(inputs, lambda each: each.column):
+        column = frame[name].iloc[rows]
+        for each in parts:
+            yield each, _part(column, each.part)
+
+
+def as_numbers(column: pd.Series) -> Floats:
+    """Float64 values, in which an infinity counts as missing."""
+    if column.dtype.kind == "M":
+        column = DATE_PARTS["days"](as_dates(column))
+    elif column.dtype.kind not in "biuf":
+        column = _converted(column, pd.to_numeric(column.astype(object), errors="coerce"), "number")
+    values = column.to_numpy(np.float64, na_value=np.nan)
+    values = np.where(np.isinf(values), np.nan, values)
+    if (np.abs(values) > LARGEST).any():
+        raise ValueError(f"{column.name!r} holds numbers beyond {LARGEST:g}, too large to model.")
+    return values
+
+
+def as_dates(column: pd.Series) -> pd.Series:
+    if column.dtype.kind != "M":
+        dates = pd.to_datetime(column.astype("str"), format="ISO8601", errors="coerce")
+        column = _converted(column, dates, "date")
+    return column.dt.tz_localize(None)
+
+
+def as_labels(column: pd.Series) -> tuple[Ints, list[str]]:
+    """Each row's position among the distinct labels, and those labels."""
+    codes, values = pd.factorize(column)
+    # A column of whole numbers turns to floats as soon as one of them is missing.
+    names = [str(int(v) if isinstance(v, float) and v.is_integer() else v) for v in values.tolist()]
+    merged, distinct = pd.factorize(np.array([*names, MISSING], dtype=object))
+    return merged[codes], distinct.tolist()
+
+
+def _converted(column: pd.Series, converted: pd.Series, kind: str) -> pd.Series:
+    if len(failed := column[converted.isna() & column.notna()]):
+        raise ValueError(f"{column.name!r} holds {str(failed.iloc[0])!r}, which is not a {kind}.")
+    return converted
+
+
+def _part(column: pd.Series, part: str) -> pd.Series:
+    return DATE_PARTS[part](as_dates(column)) if part else column
+
+
+def _date_parts(dates: pd.Series) -> list[str]:
+    """A cycle counts only once the dates have gone round it."""
+    days = (dates.max() - dates.min()) / pd.Timedelta(days=1) if dates.notna().any() else 0
+    parts = ["days"]
+    if days >= 360 and dates.dt.month.nunique() > 1:
+        parts += ["season sine", "season cosine"]
+    if dates.dt.hour.nunique() > 2:  # a change of clocks alone makes two
+        parts += ["hour sine", "hour cosine"]
+    # Monthly or yearly dates fall on weekdays by accident.
+    if days >= 14 and dates.dt.day.nunique() > 7 and dates.dt.day_of_week.nunique() > 1:
+        parts.append("weekday")
+    return parts
+
+
+def _codes(column: pd.Series, levels: tuple[str, ...]) -> Ints:
+    """Another file may spell a level in another case."""
+    codes, names = as_labels(column)
+    places = {level.strip().casefold(): at for at, level in enumerate(levels)}
+    exact = {level: at for at, level in enumerate(levels)}
+    return np.array([exact.get(n, places.get(n.strip().casefold(), -1)) for n in names])[codes]

@@ -1,0 +1,132 @@
+"""Compare the candidates on the same folds, and choose the simplest that is as good as any."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from genlab.analysis.candidates import Candidate, candidates, parameter_of
+from genlab.analysis.checks import Finding
+from genlab.analysis.explore import sweep_setting
+from genlab.analysis.plan import Plan, quiet
+from genlab.analysis.trials import SLOW, Trial, stage, try_setting
+from genlab.analysis.wording import amount
+from genlab.evaluation.resample import Progress
+from genlab.evaluation.sweep import Sweep
+
+STILL_IMPROVING = 0.005  # of the score, over the grid's last step
+ROUNDING = 1e-12  # of the baseline's score: between exact fits, differences are rounding error
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """The trials so far, from simplest up. The first is the baseline."""
+
+    trials: tuple[Trial, ...]
+    notes: tuple[str, ...] = ()  # models that were not tried, sampled or ruled out
+    findings: tuple[Finding, ...] = ()
+    shuffled: tuple[tuple[Trial, Trial], ...] = ()  # on the plan's folds, and on shuffled ones
+    done: bool = False
+
+    @property
+    def baseline(self) -> Trial:
+        return self.trials[0]
+
+    @property
+    def best(self) -> Trial:
+        return min((trial for trial in self.trials if trial.sound), key=_loss)
+
+    def behind(self, trial: Trial) -> tuple[float, float]:
+        """How much worse than the best a trial scores, and the paired standard error of that."""
+        return trial.loss - self.best.loss, trial.paired_se(self.best)
+
+    def near_best(self, trial: Trial) -> bool:
+        gap, se = self.behind(trial)
+        return trial.sound and gap <= np.nan_to_num(se) + ROUNDING * abs(self.baseline.loss)
+
+    @property
+    def chosen(self) -> Trial:
+        """The simplest within one paired standard error of the best."""
+        return next(filter(self.near_best, self.trials), self.baseline)
+
+
+def compare(
+    plan: Plan,
+    *,
+    progress: Progress = quiet,
+    partial: Callable[[Comparison], None] = lambda comparison: None,
+) -> Comparison:
+    """`partial` is given the comparison so far each time that a candidate finishes."""
+    offered = list(candidates(plan))
+    notes = [each for each in offered if isinstance(each, str)]
+    todo = [each for each in offered if isinstance(each, Candidate)]
+    structured = len(np.unique(plan.units)) < 0.98 * len(plan.units) or plan.folds.forward
+    steps = len(todo) + structured
+    trials: list[Trial] = []
+    edges = {}
+    for at, candidate in enumerate(todo):
+        trial, edge = _tuned(plan, candidate, stage(progress, at / steps, (at + 1) / steps))
+        trials.append(trial)
+        edges[trial] = edge
+        if trial.sample:
+            notes.append(
+                f"In each fold, {trial.name} learns from a sample of {trial.sample:,} rows."
+            )
+        if not trial.sound:
+            notes.append(f"No finite optimum was verified for {trial.name}, so it is ruled out.")
+        partial(Comparison(tuple(trials), tuple(notes)))
+
+    result = Comparison(tuple(trials), tuple(notes))
+    # A flexible model gains most from seeing a row's relatives, so it shows the gap best.
+    flexible = sorted((trial for trial in trials if trial.setting.kind in SLOW), key=_loss)
+    shown = [t for t in dict.fromkeys([result.chosen, *flexible[:1]]) if t is not result.baseline]
+    loose, part = plan.shuffled() if structured else None, stage(progress, len(todo) / steps, 1)
+    pairs = []
+    for at, trial in enumerate(shown if loose else []):
+        if loose and trial.setting.k <= min(loose.folds.sizes):
+            share = stage(part, at / len(shown), (at + 1) / len(shown))
+            pairs.append((trial, try_setting(loose, trial.setting, progress=share)))
+    progress(1.0)
+    return replace(result, findings=edges[result.chosen], shuffled=tuple(pairs), done=True)
+
+
+def _loss(trial: Trial) -> float:
+    return float(np.nan_to_num(trial.loss, nan=np.inf))
+
+
+def _tuned(
+    plan: Plan, candidate: Candidate, progress: Progress
+) -> tuple[Trial, tuple[Finding, ...]]:
+    """The trial of the candidate's best setting, and whether that is at the edge of its grid."""
+    start, setting, grid = time.perf_counter(), candidate.setting, candidate.grid
+    edge: tuple[Finding, ...] = ()
+    if setting.kind == "baseline":
+        tried = (try_setting(plan, replace(setting, recent=rows)) for rows in grid["recent"])
+        trial = min(tried, key=_loss)
+    else:
+        if grid and np.ptp(plan.y[plan.folds.scored]):
+            result = sweep_setting(plan, setting, grid, progress=stage(progress, 0, 0.7))
+            verified = result.among(result.converged) if result.converged.any() else result
+            setting = replace(setting, **{n: verified.best[parameter_of(plan, n)] for n in grid})
+            edge = _edge(result, int(verified.positions[verified.best_index]))
+        elif grid:
+            setting = replace(setting, **{name: values[0] for name, values in grid.items()})
+        trial = try_setting(plan, setting, progress=stage(progress, 0.7 * bool(grid), 1))
+    return replace(trial, seconds=time.perf_counter() - start), edge
+
+
+def _edge(result: Sweep, best: int) -> tuple[Finding, ...]:
+    """The grid's last parameter is the one with a range: alpha, C or k."""
+    name, values = list(result.grid.maps[0].items())[-1]
+    at = best % len(values)
+    if 0 < at < len(values) - 1 or len(values) < 2 or (name, at) == ("n_neighbors", 0):
+        return ()
+    score, inner = result.validation[[best, best - 1 if at else best + 1]]
+    if abs(inner - score) <= STILL_IMPROVING * abs(score):
+        return ()
+    message = (
+        f"The best {name}, {amount(values[at])}, is the {'largest' if at else 'smallest'} that was "
+        "tried, so a value beyond it may do a little better."
+    )
+    return (Finding("grid_edge", (), message),)

@@ -1,0 +1,121 @@
+"""From inputs to a model's columns. All that it learns comes from the rows that it is fitted on."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+from sklearn.preprocessing import TargetEncoder
+
+from genlab.analysis.columns import Input
+from genlab.arrays import Floats, Labels
+from genlab.models.terms import Terms
+
+MANY_LEVELS = 30  # above this, a category becomes the mean target of its levels
+INNER_FOLDS = 5  # a training row's own target must not enter its encoding
+
+
+class Encoder(TransformerMixin, BaseEstimator):
+    """Numbers get the mean where missing, and a column that marks those rows. Categories become
+    indicators, or with many levels the shrunken mean target. Indicators are left unscaled.
+
+    A level that the training rows lack has a constant indicator there, which no model uses.
+    `most` keeps only so many columns: those most correlated with the target.
+    """
+
+    def __init__(
+        self,
+        inputs: tuple[Input, ...],
+        classes: tuple[str, ...] = (),
+        scale: bool = True,
+        most: int | None = None,
+    ) -> None:
+        self.inputs = inputs
+        self.classes = classes
+        self.scale = scale
+        self.most = most
+
+    def __sklearn_clone__(self) -> "Encoder":
+        return Encoder(self.inputs, self.classes, self.scale, self.most)  # spares a deep copy
+
+    def names(self) -> list[str]:
+        numbers, few, many = ([self.inputs[at] for at in part] for part in kinds(self.inputs))
+        means = [f"share of {name}" for name in outputs(self.classes)] or ["mean target"]
+        return [
+            *(each.name for each in numbers),
+            *(f"{each.name}: {mean}" for each in many for mean in means),
+            *(f"{each.name} is missing" for each in numbers if each.gaps),
+            *(f"{each.name} = {level}" for each in few for level in outputs(each.levels)),
+        ]
+
+    def fit(self, X: Floats, y: Labels) -> "Encoder":
+        self.fit_transform(X, y)
+        return self
+
+    def fit_transform(self, X: Floats, y: Any = None) -> Floats:
+        numeric, _, many = kinds(self.inputs)
+        targets = as_targets(y, len(self.classes))
+        numbers = X if len(numeric) == X.shape[1] else X[:, numeric]
+        self.means_ = np.nansum(numbers, axis=0) / np.maximum((numbers == numbers).sum(axis=0), 1)
+        inner = KFold(min(INNER_FOLDS, max(len(X), 2)), shuffle=True, random_state=0)
+        self.by_target_ = [
+            TargetEncoder(target_type="continuous", cv=inner) for _ in targets.T if many
+        ]
+        pairs = zip(self.by_target_, targets.T, strict=False)
+        numbers = self._numbers(numbers, [e.fit_transform(X[:, many], t) for e, t in pairs])
+        self.terms_, numbers = Terms.learn(numbers, 1, standardize=self.scale)
+        design = self._joined(numbers, X)
+        self.chosen_ = slice(None) if self.most is None else _closest(design, targets, self.most)
+        return design[:, self.chosen_]
+
+    def transform(self, X: Floats) -> Floats:
+        numeric, _, many = kinds(self.inputs)
+        numbers = X if len(numeric) == X.shape[1] else X[:, numeric]
+        numbers = self._numbers(numbers, [each.transform(X[:, many]) for each in self.by_target_])
+        return self._joined(self.terms_(numbers), X)[:, self.chosen_]
+
+    def _numbers(self, numbers: Floats, encoded: list[Floats]) -> Floats:
+        if (gaps := np.isnan(numbers)).any():
+            numbers = np.where(gaps, self.means_, numbers)
+        if not encoded:
+            return numbers
+        return np.hstack([numbers, np.stack(encoded, axis=-1).reshape(len(numbers), -1)])
+
+    def _joined(self, numbers: Floats, X: Floats) -> Floats:
+        marks = [np.isnan(X[:, [at]]) for at, each in enumerate(self.inputs) if each.gaps]
+        for at in kinds(self.inputs)[1]:
+            marks.append(as_targets(X[:, at], len(self.inputs[at].levels)))
+        return np.hstack([numbers, *marks]) if marks else numbers
+
+
+def kinds(inputs: Sequence[Input]) -> tuple[list[int], list[int], list[int]]:
+    """The positions of the numbers, of the categories with few levels and of those with many."""
+    sizes = list(enumerate(len(each.levels) for each in inputs))
+    return (
+        [at for at, size in sizes if not size],
+        [at for at, size in sizes if 0 < size <= MANY_LEVELS],
+        [at for at, size in sizes if size > MANY_LEVELS],
+    )
+
+
+def outputs(levels: tuple[str, ...]) -> tuple[str, ...]:
+    """The levels that need an indicator: of two, the second says it all."""
+    return levels[1:] if len(levels) == 2 else levels
+
+
+def as_targets(y: Labels, classes: int) -> Floats:
+    """A column for a numeric target, or the indicators of the classes' `outputs`."""
+    if not classes:
+        return y[:, None]
+    return (y[:, None] == np.arange(classes == 2, classes)).astype(np.float64)
+
+
+def standard(columns: Floats) -> Floats:
+    """Centred columns of length 1, whose products are correlations. A constant one is all 0."""
+    return Terms.learn(columns, 1, standardize=True)[1] / np.sqrt(len(columns))
+
+
+def _closest(design: Floats, targets: Floats, most: int) -> Any:
+    strength = np.abs(standard(design).T @ standard(targets)).max(axis=1)
+    return np.sort(np.argsort(-strength, kind="stable")[:most])

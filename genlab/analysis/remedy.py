@@ -1,0 +1,145 @@
+"""Does the model overfit, and what would help? Each remedy is tried on the same folds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from genlab.analysis.candidates import Setting
+from genlab.analysis.chance import Skill
+from genlab.analysis.comparison import ROUNDING, Comparison
+from genlab.analysis.explore import curve_of, smaller_trials
+from genlab.analysis.plan import Plan, quiet
+from genlab.analysis.trials import Trial, stage, try_setting
+from genlab.analysis.wording import SCORE_NAMES, scored
+from genlab.evaluation.learning_curve import LearningCurve
+from genlab.evaluation.resample import Progress
+
+GAP = 0.1  # between training and validation, as a share of the baseline's distance from perfect
+NEGLIGIBLE = 0.01  # an effect below this share of the model's own distance from perfect
+CLEAR = 2  # standard errors
+
+Effect = Literal["helps", "hurts", "no clear effect"]
+Fit = Literal["overfits", "underfits", "fits well", "no skill", "too few to tell"]
+
+
+@dataclass(frozen=True)
+class Remedy:
+    name: str
+    change: str  # what was tried
+    before: float  # the plan's score
+    after: float
+    gain: float  # positive is better, whichever way the score runs
+    se: float  # paired
+    effect: Effect
+
+
+@dataclass(frozen=True, eq=False)
+class Advice:
+    trial: Trial  # the model that the remedies were tried on
+    verdict: Fit
+    sentence: str
+    remedies: tuple[Remedy, ...]
+    curve: LearningCurve
+
+
+def remedies(
+    plan: Plan,
+    comparison: Comparison,
+    skill: Skill,
+    *,
+    trial: Trial | None = None,
+    progress: Progress = quiet,
+) -> Advice:
+    """Advice on `trial`: by default the chosen model, or the runner-up if that is the baseline."""
+    models = [each for each in comparison.trials[1:] if each.sound]
+    if trial is None:
+        trial = comparison.chosen
+        if trial is comparison.baseline and models:
+            trial = min(models, key=lambda each: each.loss)
+    found, changes = [], list(_changes(plan, trial.setting))
+    for at, (name, change, setting) in enumerate(changes):
+        part = stage(progress, at / 4, (at + 1) / 4)
+        after = try_setting(plan, setting, progress=part)
+        found.append(_remedy(plan, comparison, name, change or after.label, trial, after))
+    rank = _complexity(trial.setting)
+    for name, side in (
+        ("a simpler model", [each for each in models if _complexity(each.setting) < rank]),
+        ("a richer model", [each for each in models if _complexity(each.setting) > rank]),
+    ):
+        if side:
+            after = min(side, key=lambda each: each.loss)
+            found.append(_remedy(plan, comparison, name, after.label, trial, after))
+    smaller = smaller_trials(plan, trial.setting, progress=stage(progress, 0.5, 1))
+    curve = curve_of(plan, trial, smaller)
+    if 0.5 in smaller and trial.setting.kind != "baseline":
+        change = f"the last doubling, from {smaller[0.5][0]:,} to {curve.table['rows'].iloc[-1]:,}"
+        found.append(_remedy(plan, comparison, "more rows", change, smaller[0.5][1], trial))
+    progress(1.0)
+    verdict, sentence = _verdict(plan, comparison, skill, trial, found)
+    return Advice(trial, verdict, sentence, tuple(found), curve)
+
+
+def _complexity(setting: Setting) -> tuple[int, int]:
+    kinds = ["baseline", "linear", "neighbors", "boosting"]
+    return kinds.index(setting.kind), setting.degree
+
+
+def _changes(plan: Plan, setting: Setting) -> Iterator[tuple[str, str, Setting]]:
+    name = "a stronger penalty"
+    if setting.kind == "linear" and setting.penalty is None:
+        rows = min(plan.folds.sizes)
+        strength = 10 / rows if plan.classes else rows / 10
+        yield name, "", replace(setting, penalty="l2", strength=float(f"{strength:.0e}"))
+    elif setting.kind == "linear":
+        strength = (setting.strength or 1.0) * (0.1 if plan.classes else 10)
+        yield name, "", replace(setting, strength=strength)
+    elif setting.kind == "neighbors" and 3 * setting.k <= min(plan.folds.sizes):
+        yield "more smoothing", "", replace(setting, k=3 * setting.k)
+    elif setting.kind == "boosting":
+        yield "more smoothing", "", replace(setting, leaves=max(setting.leaves // 2, 2))
+    if setting.kind != "baseline" and plan.width > 1:
+        change = f"the best {plan.width // 2:,} of {plan.width:,}, picked in each fold"
+        yield "fewer features", change, replace(setting, most_columns=plan.width // 2)
+
+
+def _shortfall(plan: Plan, trial: Trial) -> float:
+    """The distance from a perfect score, which is 0 for an error and 1 for the others."""
+    return trial.loss + plan.score.higher_is_better
+
+
+def _remedy(
+    plan: Plan, comparison: Comparison, name: str, change: str, before: Trial, after: Trial
+) -> Remedy:
+    gain, se = before.loss - after.loss, after.paired_se(before)
+    least = NEGLIGIBLE * _shortfall(plan, before) + ROUNDING * abs(comparison.baseline.loss)
+    effect: Effect = "helps" if gain > 0 else "hurts"
+    if not (abs(gain) > CLEAR * se and abs(gain) > least):
+        effect = "no clear effect"
+    return Remedy(name, change, before.validation, after.validation, gain, se, effect)
+
+
+def _verdict(
+    plan: Plan, comparison: Comparison, skill: Skill, trial: Trial, found: list[Remedy]
+) -> tuple[Fit, str]:
+    if skill.claimed is None:
+        return "too few to tell", "Collect more rows before trusting any model."
+    if not skill.claimed:
+        return "no skill", "Tuning cannot mend that: it takes more telling columns, or more rows."
+    score = plan.score.name
+    figures = (
+        f"{SCORE_NAMES[score]} is {scored(score, trial.train)} on its training rows "
+        f"and {scored(score, trial.validation)} on held-out ones"
+    )
+    helpful = [each.name for each in sorted(found, key=lambda r: -r.gain) if each.effect == "helps"]
+    advice = (
+        f"What helped: {', '.join(helpful)}."
+        if helpful
+        else "No remedy clearly helped, so new columns are the likeliest gain."
+    )
+    gap = (trial.validation - trial.train) * (-1 if plan.score.higher_is_better else 1)
+    if gap > GAP * _shortfall(plan, comparison.baseline):
+        drift = " Some of that gap may be change over time." * plan.folds.forward
+        return "overfits", f"The model overfits: {figures}.{drift} {advice}"
+    if "a richer model" in helpful:
+        return "underfits", f"The model underfits: {figures}. {advice}"
+    return "fits well", f"The model hardly overfits: {figures}. {advice}"

@@ -1,0 +1,116 @@
+"""Which rows belong together, and so which question the folds answer. No score is seen here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from genlab.analysis.columns import as_numbers
+from genlab.analysis.options import Options, SplitKind
+from genlab.arrays import Ints
+from genlab.tables import Role
+
+MIN_GROUPS = 6  # for an identifier to split the rows unasked
+MIN_STEPS = 10  # changes of date, for their order to mean anything
+IN_ORDER = 0.9  # the share of those changes that must go one way
+COINCIDENCE = 0.2  # the share of rows that may repeat by chance before repeats mean nothing
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """A way to split the rows."""
+
+    kind: SplitKind
+    column: str | None = None
+
+    @property
+    def question(self) -> str:
+        """Whom the score speaks for."""
+        if self.kind == "shuffled":
+            return "for a new row like these"
+        return f"for a {'new' if self.kind == 'group' else 'later'} {self.column!r}"
+
+    @property
+    def how(self) -> str:
+        return {
+            "shuffled": "shuffled folds",
+            "group": f"folds that keep each {self.column!r} whole",
+            "time": f"folds that go forward in {self.column!r}",
+        }[self.kind]
+
+
+def groupings(frame: pd.DataFrame, roles: Mapping[str, Role]) -> tuple[list[Grouping], int]:
+    """The splits on offer, and how many at the front the table's structure calls for."""
+    labels = [name for name, role in roles.items() if role in ("id", "text", "category")]
+    counts = {name: frame[name].nunique() for name in labels}
+    repeating = [name for name in labels if MIN_GROUPS <= counts[name] < frame[name].count()]
+    # The coarsest identifier asks the hardest question, and keeps those inside it whole too.
+    ids = sorted((name for name in repeating if roles[name] == "id"), key=counts.__getitem__)
+    dates = [name for name, role in roles.items() if role == "date" and frame[name].nunique() > 3]
+    ordered = [name for name in dates if _in_order(frame[name])]
+    called = [*(Grouping("group", n) for n in ids), *(Grouping("time", n) for n in ordered)]
+    others = [
+        Grouping("shuffled"),
+        *(Grouping("time", name) for name in dates if name not in ordered),
+        *(Grouping("group", name) for name in repeating if name not in ids),
+    ]
+    return called + others, len(called)
+
+
+def choose_grouping(offers: list[Grouping], options: Options) -> Grouping:
+    given = {"group": options.group, "time": options.time}
+    kind = options.split or ("group" if options.group is not None else None)
+    kind = kind or ("time" if options.time is not None else offers[0].kind)
+    if (column := given.get(kind)) is not None:
+        return Grouping(kind, column)
+    if (offer := next((offer for offer in offers if offer.kind == kind), None)) is None:
+        raise ValueError(f"No column suggests a split by {kind}: name one as the {kind} column.")
+    return offer
+
+
+def _in_order(dates: pd.Series) -> bool:
+    """Newest first counts too, and so do several series stacked."""
+    days = as_numbers(dates.dropna())
+    steps = np.sign(np.diff(days))
+    steps = steps[steps != 0]
+    return len(steps) >= MIN_STEPS and abs(steps.mean()) >= 2 * IN_ORDER - 1
+
+
+def originals(frame: pd.DataFrame, rows: Ints) -> tuple[Ints, bool]:
+    """A number for each row that its copies share, and whether copies are more than coincidence.
+
+    A few columns with few values repeat by chance, as shuffling each column shows. Holding out all
+    such rows at once would remove just the cases that new rows will bring again.
+    """
+
+    def numbered(rng: np.random.Generator | None) -> Ints:
+        key = np.zeros(len(rows), dtype=np.uint64)
+        for _, column in frame.items():
+            part = pd.util.hash_pandas_object(column.iloc[rows], index=False).to_numpy()
+            key = pd.util.hash_array(key) ^ (part if rng is None else rng.permutation(part))
+        return pd.factorize(key)[0]
+
+    codes = numbered(None)
+    if codes.max() + 1 >= (1 - COINCIDENCE) * len(rows):
+        return codes, True
+    return codes, numbered(np.random.default_rng(0)).max() + 1 >= (1 - COINCIDENCE) * len(rows)
+
+
+def units_of(grouping: Grouping, column: pd.Series | None, copies: Ints) -> Ints:
+    """A number for each row, shared by the rows that must stay together. In time, they ascend."""
+    if column is None:
+        return copies
+    if grouping.kind == "time":
+        return np.unique(as_numbers(column), return_inverse=True)[1]
+    groups = pd.factorize(column)[0]
+    groups[groups < 0] = groups.max() + 1 + np.arange(np.count_nonzero(groups < 0))
+    count = groups.max() + 1
+    size = count + copies.max() + 1
+    links = coo_array((np.ones(len(groups)), (groups, count + copies)), shape=(size, size))
+    joined = pd.factorize(connected_components(links, directed=False)[1][groups])[0]
+    # Copies join their groups, unless that chains most of the table into one.
+    largest = np.bincount(joined).max()
+    return joined if largest <= max(len(groups) / 2, np.bincount(groups).max()) else groups

@@ -1,0 +1,45 @@
+"""What kind of thing is predicted, and its values as numbers or positions among the classes."""
+
+import numpy as np
+import pandas as pd
+
+from genlab.analysis.columns import as_labels, as_numbers
+from genlab.analysis.options import Task
+from genlab.arrays import Labels, Mask
+from genlab.tables import Role
+
+MAX_CLASSES = 50
+
+
+def infer_task(column: pd.Series, role: Role) -> Task:
+    """Labels are classes, and so are numbers that take two values or whose role is a category."""
+    if role == "date":
+        raise ValueError(f"{column.name!r} holds dates: the target must be numbers or labels.")
+    if column.dtype.kind not in "iuf" or column.nunique() == 2:
+        return "classification"
+    codes = role == "category" and column.nunique() <= MAX_CLASSES
+    return "classification" if codes else "regression"
+
+
+def has_value(column: pd.Series) -> Mask:
+    return ~np.isnan(as_numbers(column)) if column.dtype.kind == "f" else column.notna().to_numpy()
+
+
+def target_values(column: pd.Series, task: Task) -> tuple[Labels, tuple[str, ...]]:
+    """The values of a column with none missing, and its classes in sorted order."""
+    if (distinct := column.nunique()) < 2:
+        raise ValueError(f"{column.name!r} never varies, so there is nothing to predict.")
+    if task == "regression":
+        return as_numbers(column), ()
+    if distinct > MAX_CLASSES:
+        raise ValueError(
+            f"{column.name!r} has {distinct:,} different values, too many for classes: "
+            f"the limit is {MAX_CLASSES}."
+        )
+    codes, names = as_labels(column)
+    present = np.unique(codes).tolist()
+    numeric = column.dtype.kind in "iuf"
+    present.sort(key=lambda code: float(names[code]) if numeric else names[code])
+    place = np.zeros(len(names), dtype=np.intp)
+    place[present] = np.arange(len(present))
+    return place[codes], tuple(names[code] for code in present)
