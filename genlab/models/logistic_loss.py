@@ -24,12 +24,17 @@ def row_blocks(rows: int, width: int) -> Iterator[slice]:
 
 @dataclass(frozen=True)
 class Point:
-    """The loss at some weights. The arrays are shaped (outputs, rows)."""
+    """The loss at some weights."""
 
     loss: float
-    chances: Floats
-    variance: Floats  # chance·(1 - chance)
-    residual: Floats  # outcome - chance
+    residual: Floats  # outcome - chance, shaped (outputs, rows)
+
+    @property
+    def variance(self) -> Floats:
+        """chance·(1 - chance)."""
+        miss = np.abs(self.residual)
+        miss *= 1 - miss
+        return miss
 
 
 @dataclass(frozen=True)
@@ -69,27 +74,25 @@ class LogLoss:
         return np.concatenate([residual.sum(axis=1, keepdims=True), residual @ self.design], axis=1)
 
     def at(self, weights: Floats) -> Point:
-        """A chance is never subtracted from 1: near separation, the remainder is all there is."""
+        """No chance is subtracted from 1: near separation, the remainder is all that counts."""
         logits = self.logits(weights)
         if self.classes == 2:
             margins = self._signs * logits
             odds = np.exp(-np.abs(margins))
-            likely = 1 / (1 + odds)
-            unlikely = odds * likely
             loss = (np.log1p(odds) - np.minimum(margins, 0)).sum()
-            residual = self._signs * np.where(margins > 0, unlikely, likely)
-            return Point(loss, np.where(logits > 0, likely, unlikely), likely * unlikely, residual)
-        top = logits.argmax(axis=0), np.arange(len(self.codes))
-        gaps = logits - logits[top]
-        odds = np.exp(gaps)
-        odds[top] = 0.0
-        others = odds.sum(axis=0)
-        odds[top] = 1.0
-        chances = odds / (1 + others)
-        rest = 1 - chances
-        rest[top] = others / (1 + others)
-        loss = (np.log1p(others) - gaps[self.codes, top[1]]).sum()
-        return Point(loss, chances, chances * rest, np.where(self.outcomes, rest, -chances))
+            return Point(loss, self._signs * np.where(margins > 0, odds, 1.0) / (1 + odds))
+        own = self.codes, np.arange(len(self.codes))
+        logits -= logits.max(axis=0)
+        behind = logits[own]
+        odds = np.exp(logits, out=logits)
+        odds[own] = 0.0
+        rivals = odds.sum(axis=0)
+        odds[own] = -rivals
+        odds /= -(np.exp(behind) + rivals)
+        return Point((np.log1p(np.expm1(behind) + rivals) - behind).sum(), odds)
+
+    def chances(self, point: Point) -> Floats:
+        return self.outcomes - point.residual
 
     def hessian(self, chances: Floats, variance: Floats, chosen: Mask) -> Floats:
         """The curvature among the `chosen` weights, in the order of `weights[chosen]`."""
@@ -113,20 +116,31 @@ class LogLoss:
                 hessian[part, part] = square
         return hessian
 
-    def bend(self, point: Point, step: Floats) -> Floats:
+    def least_squares(self, point: Point, chosen: Mask) -> tuple[Floats, Floats]:
+        """A and b, with a row for each residual, where ½‖b - A·step‖² is the quadratic model."""
+        outputs, columns = np.nonzero(chosen)
+        chances, block = self.chances(point), self._columns(slice(None), columns)
+        curvature = point.variance if self.classes == 2 else chances
+        root = np.sqrt(np.maximum(curvature, 1e-12 * np.abs(point.residual) + 1e-200))
+        A = block[:, None] * root
+        if self.classes > 2:
+            A *= np.eye(self.classes)[outputs, :, None] - chances[outputs, None]
+        return A.reshape(len(columns), -1).T, (point.residual / root).ravel()
+
+    def bend(self, chances: Floats, step: Floats) -> Floats:
         """The Hessian times `step`, without forming the Hessian."""
         moved = self.logits(step)
-        if self.classes == 2:
-            return self.pull(point.variance * moved)
-        return self.pull(point.chances * (moved - (point.chances * moved).sum(axis=0)))
+        moved -= chances * moved if self.classes == 2 else np.einsum("ki,ki->i", chances, moved)
+        moved *= chances
+        return self.pull(moved)
 
     def rounding(self, point: Point, weights: Floats) -> Floats:
         """How far the gradient can move when each weight and each residual is rounded once."""
-        total = np.zeros_like(weights)
+        total, variance = np.zeros_like(weights), point.variance
         for rows in row_blocks(*self.design.shape):
             block = np.abs(self._columns(rows, np.arange(len(self.sizes))))
             reach = (np.abs(weights) @ block).max(axis=0)
-            total += (np.abs(point.residual[:, rows]) + point.variance[:, rows] * reach) @ block.T
+            total += (np.abs(point.residual[:, rows]) + variance[:, rows] * reach) @ block.T
         return EPS * total
 
     def _columns(self, rows: slice, columns: Ints) -> Floats:

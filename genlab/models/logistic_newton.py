@@ -33,6 +33,7 @@ def minimise(steps: Steps, penalty: Penalty, fit: Trial) -> tuple[Trial, bool]:
     """Descend from `fit`, and say if the end is optimal. Rows that come apart end it early."""
     loss, least, stalls, flat = steps.loss, np.inf, 0, False
     l1s, l2s = penalty.l1 * penalty.factor, penalty.l2 * penalty.factor
+    reach = np.maximum(loss.sizes, loss.sizes[0])  # or a column of rounding dust would rule
     for taken in range(MAX_STEPS + 1):
         weights, point = fit.weights, fit.point
         descent = loss.pull(point.residual) - l2s * weights
@@ -41,10 +42,12 @@ def minimise(steps: Steps, penalty: Penalty, fit: Trial) -> tuple[Trial, bool]:
         # would excuse any intercept, so a hundredth of what the rows could pull caps that.
         misfit = np.sqrt(np.vdot(point.residual, point.residual))
         force = penalty.l1 + np.abs(l2s * weights).max()
-        yardstick = np.minimum(0.01 * misfit * loss.sizes, force or np.inf) + 1e-200
+        yardstick = np.minimum(0.01 * misfit * reach, force or np.inf) + 1e-200
         worst = (violation / yardstick).max()
-        if worst <= AIM if penalty else worst <= AIM_UNPENALISED or point.loss < SEPARATED:
+        separated = not penalty and point.loss < SEPARATED
+        if separated or worst <= (AIM if penalty else AIM_UNPENALISED):
             return fit, True
+        # Once rounding hides the objective's gains, go on only while the violation shrinks.
         stalls = stalls + 1 if flat and worst > 0.9 * least else 0
         least = min(least, worst) if flat else worst
         if stalls == 3 or taken == MAX_STEPS:

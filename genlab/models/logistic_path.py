@@ -56,8 +56,8 @@ def unpenalised(loss: LogLoss) -> tuple[Floats, bool, bool]:
     design = loss.design
     rows, columns = design.shape
     triangle = design[:0]
-    for block in row_blocks(rows, columns // 4):
-        triangle = np.linalg.qr(np.vstack([triangle, design[block]]), mode="r")
+    for block in row_blocks(rows, columns):
+        triangle = qr(np.vstack([triangle, design[block]]), mode="raw", check_finite=False)[1]
     _, sizes, axes = np.linalg.svd(triangle, full_matrices=False)
     rank = np.count_nonzero(sizes > 4 * EPS * np.sqrt(max(rows, columns)) * sizes.max(initial=0))
     axes = axes[:rank] * (np.sqrt(rows) / sizes[:rank, None]) * (loss.sizes[1:] > 0)

@@ -34,7 +34,7 @@ def is_separable(loss: LogLoss, fit: Trial) -> bool:
     # Maximise the sum of all leads, adding the constraints that the last answer broke.
     total = loss.pull(loss.classes * loss.outcomes - 1.0)
     constraints = np.empty((0, len(basis)))
-    unused = np.abs(leads) >= 0
+    unused = np.ones(leads.shape, dtype=bool)
     while True:
         programme = linprog(
             -np.tensordot(basis, total, 2), -constraints, np.zeros(len(constraints)), bounds=(-1, 1)

@@ -12,6 +12,7 @@ from genlab.models.logistic_loss import LogLoss, Point
 
 FEW = 200  # with fewer weights, factoring the Hessian is always cheapest
 MANY = 3000  # with more, the Hessian is too large to hold
+TALL = 5000  # with fewer rows, a fresh Hessian costs less than the steps that it saves
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Steps:
             self.movable[0] &= penalty.factor > 0
         self.columns = np.nonzero(self.movable)[1]
         self.kept: Floats | None = None  # the last Hessian's factor
+        self.last: tuple[Mask, Floats, Floats] | None = None  # chosen, variance, Hessian
 
     def smooth(self, penalty: Penalty, point: Point, descent: Floats) -> Floats:
         """With no L1 term, a step solves a linear system."""
@@ -63,19 +65,23 @@ class Steps:
         chosen.flat[waiting[np.argsort(-violation.flat[waiting], kind="stable")[:room]]] = True
         chosen &= self.movable
         factor, start = penalty.factor[np.nonzero(chosen)[1]], weights[chosen]
-        R = self._factor(point, chosen, penalty.l2 * factor)
-        b = R @ start + lapack.dtrtrs(R, descent[chosen], trans=1)[0]
-        problem = R, b, np.array([len(b)]), np.array([penalty.l1]), np.zeros(1)
+        if penalty.l2 and len(start) > point.residual.size:
+            # An elastic net can keep many more weights than there are rows.
+            (A, gap), l2 = self.loss.least_squares(point, chosen), penalty.l2
+        else:
+            A, l2 = self._factor(point, chosen, penalty.l2 * factor), 0.0
+            gap = lapack.dtrtrs(A, descent[chosen], trans=1)[0]
+        problem = A, A @ start + gap, np.array([len(start)]), np.array([penalty.l1]), np.array([l2])
         return self._placed(lasso.solve(*problem, factor=factor, start=start)[0, 0] - start, chosen)
 
     def _iterate(self, point: Point, ridge: Floats, wanted: Floats) -> Floats | None:
         """Conjugate gradients, guided by the last factor. None once a new one would be cheaper."""
-        count, kept = len(wanted), self.kept
+        count, kept, chances = len(wanted), self.kept, self.loss.chances(point)
         typical = np.outer(point.variance.mean(axis=1), self.loss.sizes**2)[self.movable]
         unit = np.sqrt(np.maximum(typical + ridge, 1e-200))  # so that every column counts alike
 
         def times(scaled: Floats) -> Floats:
-            bent = self.loss.bend(point, self._placed(scaled / unit, self.movable))
+            bent = self.loss.bend(chances, self._placed(scaled / unit, self.movable))
             return (bent[self.movable] + ridge * scaled / unit) / unit
 
         def guess(scaled: Floats) -> Floats:
@@ -91,14 +97,26 @@ class Steps:
 
         Damping shortens steps along flat directions, and leaves the optimum where it is.
         """
-        hessian = self.loss.hessian(point.chances, point.variance, chosen)
+        hessian = self._hessian(point, chosen)
         diagonal = np.maximum(hessian.diagonal() + ridge, 1e-200)
         for damping in (1e-15, 1e-14, 1e-12, 1e-9, 1e-6, 1.0):
-            hessian.flat[:: len(hessian) + 1] = diagonal * (1 + damping)
-            factor, failed = lapack.dpotrf(hessian.T)
+            damped = hessian.copy()
+            damped.flat[:: len(damped) + 1] = diagonal * (1 + damping)
+            factor, failed = lapack.dpotrf(damped.T, overwrite_a=True)
             if not failed:
                 break
         return factor
+
+    def _hessian(self, point: Point, chosen: Mask) -> Floats:
+        """On a tall table the last one serves again, until some row's curvature moves by 10%."""
+        variance = point.variance
+        if self.last is not None and len(self.loss.codes) >= TALL:
+            were_chosen, was, hessian = self.last
+            if np.array_equal(chosen, were_chosen) and np.allclose(variance, was, 0.1, 0.0):
+                return hessian
+        hessian = self.loss.hessian(self.loss.chances(point), variance, chosen)
+        self.last = chosen, variance, hessian
+        return hessian
 
     @staticmethod
     def _placed(values: Floats, chosen: Mask) -> Floats:
