@@ -16,7 +16,7 @@ from genlab.models.regression import PolynomialRegression
 from genlab.models.summary import Summary, pays
 from genlab.models.terms import term_count
 
-MOST_CELLS = 64
+MOST_CELLS = 128  # a learning curve's five folds make 80
 TOP_DEGREE = 10  # cells share their units, so beyond this one far row could underflow the rest
 
 
@@ -47,7 +47,7 @@ class Cells:
     @cached_property
     def _layout(self) -> tuple[list[Ints], list[list[Ints]]] | None:
         """Each cell's rows, and each side's cells. None if there are too many, or rows repeat."""
-        label = np.zeros(len(self.y), dtype=np.uint8)
+        label = np.zeros(len(self.y), dtype=np.uint16)
         used = np.zeros(len(label), dtype=bool)
         for train, held in self.splits:
             role = np.zeros((2, len(label)), dtype=bool)
@@ -55,11 +55,11 @@ class Cells:
             if np.count_nonzero(role) < len(train) + len(held):
                 return None
             used |= role[0] | role[1]
-            label = label * 4 + role[0] + role[1] * np.uint8(2)
+            label = label * 4 + role[0] + role[1] * np.uint16(2)
             present = np.bincount(label) > 0
             if np.count_nonzero(present) > MOST_CELLS:
                 return None
-            label = (np.cumsum(present) - 1).astype(np.uint8).take(label)
+            label = (np.cumsum(present) - 1).astype(np.uint16).take(label)
         cells = [np.flatnonzero(label == cell) for cell in range(int(label.max()) + 1)]
         spare = int(not used.all())  # rows that no split names have label 0, and are never read
         members = [

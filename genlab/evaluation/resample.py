@@ -42,6 +42,8 @@ class Problem:
         if missing := np.count_nonzero(pd.isna(y)):
             raise ValueError(f"y is missing in {missing} of {len(y)} rows.")
         if not score.for_classes:
+            if y.dtype.kind in "OUS" and pd.isna(pd.to_numeric(y, errors="coerce")).any():
+                raise ValueError("y holds text, but a regressor needs numbers.")
             y = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
             return cls(X, y, score, None, y)
         check_classification_targets(y)
@@ -97,7 +99,7 @@ def resample(
             validation[batch.positions], se[batch.positions] = _pool(problem, splits, parts)
     else:
         validation, se = folds.mean(axis=1), _spread(folds) / np.sqrt(len(splits))
-    mean_train = train.mean(axis=1) if train_scores else None
+    mean_train = _mean_where_defined(train) if train_scores else None
     return Scores(validation, se, mean_train, None if pooled else folds, converged)
 
 
@@ -203,6 +205,12 @@ def _pool(problem: Problem, splits: list[Split], parts: list[Labels]) -> tuple[F
         return whole, np.full_like(whole, np.nan)
     without = np.array([compute(truth[fold != i], predicted[:, fold != i]) for i in range(count)])
     return whole, _spread(without.T) * (count - 1) / np.sqrt(count)
+
+
+def _mean_where_defined(scores: Floats) -> Floats:
+    """Training rows with one value of y have no R² or AUC, so their splits do not count."""
+    with np.errstate(invalid="ignore"):
+        return np.nansum(scores, axis=1) / np.count_nonzero(~np.isnan(scores), axis=1)
 
 
 def _spread(scores: Floats) -> Floats:

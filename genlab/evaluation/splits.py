@@ -78,6 +78,8 @@ def mixed(rows: Ints, strata: Labels | None, rng: np.random.Generator) -> Ints:
 
 def _folds(count: int, y: Labels, groups: Any, stratify: bool, seed: int) -> Iterable[Split]:
     unit, most = ("rows", len(y)) if groups is None else ("groups", len(np.unique(groups)))
+    if most < 2:
+        raise ValueError(f"Cross-validation needs at least 2 {unit}.")
     if not 2 <= count <= most:
         raise ValueError(f"{most} {unit} cannot make {count} folds: cv must be from 2 to {most}.")
     options = {"n_splits": count, "shuffle": True, "random_state": seed}
@@ -86,13 +88,15 @@ def _folds(count: int, y: Labels, groups: Any, stratify: bool, seed: int) -> Ite
         return (sk.StratifiedGroupKFold if plentiful else sk.GroupKFold)(**options).split(
             y, y, groups
         )
-    if plentiful or not stratify:
-        return (sk.StratifiedKFold if plentiful else sk.KFold)(**options).split(y, y)
-    # scikit-learn warns or refuses when a class cannot reach every fold. Deal the rows out instead.
+    if plentiful:
+        return sk.StratifiedKFold(**options).split(y, y)
     order = np.random.RandomState(seed).permutation(len(y))
-    fold = np.empty(len(y), dtype=np.intp)
-    fold[order[np.argsort(y[order], kind="stable")]] = np.arange(len(y)) % count
-    return sk.PredefinedSplit(fold).split()
+    fold = np.empty(len(y), dtype=np.int32)
+    if stratify:  # scikit-learn warns or refuses when a class cannot reach every fold
+        fold[order[np.argsort(y[order], kind="stable")]] = np.arange(len(y)) % count
+    else:  # the folds of a shuffled KFold, in half its time
+        fold[order] = np.sort(np.arange(len(y), dtype=np.int32) % count)
+    return [(np.flatnonzero(fold != i), np.flatnonzero(fold == i)) for i in range(count)]
 
 
 def _checked_groups(groups: Any, rows: int) -> Labels:

@@ -24,17 +24,19 @@ def solve(
     ascending, block = np.unique(widths, return_inverse=True)
     order = np.argsort(-l1s, kind="stable")
     weights = np.zeros((len(ascending), len(l1s), columns))
+    # The solver squares b. Dividing by a power of two is exact, and keeps that in range.
+    unit = np.ldexp(1.0, np.frexp(np.abs(b).max(initial=0.0))[1])
     solve_path(
         np.array(A.T, order="C"),
-        np.array(b),
+        b / unit,
         np.ones(columns) if factor is None else factor,
-        l1s[order],
+        l1s[order] / unit,
         l2s[order],
         ascending,
-        np.zeros(columns) if start is None else start,
+        np.zeros(columns) if start is None else start / unit,
         weights,
     )
-    return weights[block[:, None], np.argsort(order)]
+    return unit * weights[block[:, None], np.argsort(order)]
 
 
 def violation(descent: Floats, weights: Floats, l1: Floats) -> Floats:

@@ -10,6 +10,7 @@ precision. The bases are nested, so one QR factorisation serves all degrees.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import norm
 
 from genlab.arrays import EPS, Floats, Ints
 from genlab.models.terms import Terms
@@ -79,8 +80,8 @@ def solve(x: Floats, y: Floats, degrees: Ints) -> tuple[NewtonBasis, Floats]:
     width, mean = len(basis.nodes) + 1, y.mean()
     R = triangle(basis(x[:, None]), y - mean)
     # Once a degree leaves only rounding error, higher ones would fit that and magnify it.
-    left = np.sqrt(np.cumsum(R[::-1, -1] ** 2))[::-1]
-    R[left <= 8 * EPS * np.linalg.norm(y), -1] = 0.0
+    left = np.hypot.accumulate(np.abs(R[::-1, -1]))[::-1]
+    R[left <= 8 * EPS * norm(y), -1] = 0.0
     weights = nested_solutions(R[:width, :width], R[:width, -1], np.minimum(degrees + 1, width))
     weights[:, 0] += mean
     return basis, weights

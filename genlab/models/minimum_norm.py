@@ -18,7 +18,7 @@ from genlab.models.reduction import Reduced
 from genlab.models.ridge import by_svd
 from genlab.models.terms import Terms, term_units
 
-CANCELLING = 1e7  # weights this many times y's spread leave a prediction only nine digits
+CANCELLING = 1e6  # weights this many times y's range leave a prediction only ten digits
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def solve(X: Floats, y: Floats, degrees: Ints) -> tuple[ShiftedTerms, Floats, fl
     basis = ShiftedTerms(origin, replace(shifted.terms, gain=gain), plain.terms)
     # The plain fit settles what the rows leave open. The shifted one corrects all the rest.
     start = least_norm(plain, degrees)
-    start[np.abs(start).max(axis=1) > CANCELLING * y.std()] = 0.0
+    start[np.abs(start).max(axis=1) > CANCELLING * np.ptp(y)] = 0.0
     weights = basis.from_plain(start)
     for i, fitted in enumerate(weights @ shifted.A.T):
         weights[i] += least_norm(replace(shifted, b=shifted.b - fitted), degrees[i : i + 1])[0]
@@ -74,11 +74,10 @@ def solve(X: Floats, y: Floats, degrees: Ints) -> tuple[ShiftedTerms, Floats, fl
 
 def least_norm(problem: Reduced, degrees: Ints) -> Floats:
     """Each degree's least-squares weights of minimum norm."""
-    weights = np.zeros((len(degrees), problem.A.shape[1]))
-    for row, width in zip(weights, problem.widths(degrees), strict=True):
-        row[:width] = by_svd(problem.A[:, :width], problem.b, np.zeros(1), rows=problem.rows)[0]
-    weights[:, ~problem.A.any(axis=0)] = 0.0
-    return weights
+    A, weights = problem.A, np.zeros((len(degrees), 1, problem.A.shape[1]))
+    blocks = [A[:, :width] for width in problem.widths(degrees)]
+    by_svd(blocks, problem.b, np.zeros(1), rows=problem.rows, out=weights)
+    return weights[:, 0] * A.any(axis=0)
 
 
 def _translated(coefficients: Floats, by: Floats, degree: int) -> Floats:

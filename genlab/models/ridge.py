@@ -32,32 +32,50 @@ def solve(A: Floats, b: Floats, widths: Ints, alphas: Floats, *, rows: int) -> t
     else:
         # Below its last non-zero entry a block adds nothing, and a triangle's blocks are square.
         depths = np.maximum.accumulate(height - (A[::-1] != 0).argmax(axis=0) * (sizes > 0))
-        for i in np.flatnonzero(widths):
-            width, depth = widths[i], depths[widths[i] - 1]
-            block = A[:depth, :width], b[:depth]
-            if uneven:
-                weights[i, :, :width], sound[i] = _in_row_space(*block, alphas)
-            else:
-                weights[i, :, :width] = by_svd(*block, alphas, rows=rows)
+        blocks = [A[: depths[width - 1], :width] for width in widths.tolist()]
+        if uneven:
+            for i in np.flatnonzero(widths):
+                block = blocks[i], b[: len(blocks[i])]
+                weights[i, :, : widths[i]], sound[i] = _in_row_space(*block, alphas)
+        else:
+            by_svd(blocks, b, alphas, rows=rows, out=weights)
     weights[..., sizes == 0] = 0.0
     return weights, sound
 
 
-def by_svd(A: Floats, b: Floats, alphas: Floats, *, rows: int) -> Floats:
-    """Weights for each alpha; at alpha 0, those of minimum norm."""
-    U, s, Vt = np.linalg.svd(A, full_matrices=False)
-    rank = np.count_nonzero(s > 4 * EPS * max(rows, A.shape[1]) ** 0.5 * s[:1])
-    s = s[:rank]
-    return (s * (b @ U[:, :rank]) / (s * s + alphas[:, None])) @ Vt[:rank]
+def by_svd(blocks: list[Floats], b: Floats, alphas: Floats, *, rows: int, out: Floats) -> None:
+    """Fill the zeros of `out` with each block's weights; at alpha 0, those of minimum norm."""
+    values, pulls = np.zeros((2, len(blocks), 1, max(min(block.shape) for block in blocks)))
+    frames = {}
+    for i, block in enumerate(blocks):
+        if block.size:
+            U, s, frames[i] = _svd(block)
+            values[i, 0, : len(s)], pulls[i, 0, : len(s)] = s, b[: len(U)].dot(U)
+    levels = 4 * EPS * np.sqrt([max(rows, block.shape[1]) for block in blocks])
+    noise = values <= levels[:, None, None] * values[..., :1]
+    values[noise], pulls[noise] = 1.0, 0.0
+    mixes = values * pulls / (values * values + alphas[:, None])
+    for i, Vt in frames.items():
+        np.matmul(mixes[i, :, : len(Vt)], Vt, out=out[i, :, : Vt.shape[1]])
+
+
+def _svd(A: Floats) -> tuple[Floats, Floats, Floats]:
+    if A.shape[1] <= 32:  # here NumPy's wrapper costs as much as the work
+        U, s, Vt, failed = lapack.dgesdd(A, full_matrices=False)
+        if not failed:
+            return U, s, Vt
+    V, s, Ut = np.linalg.svd(A.T, full_matrices=False)  # LAPACK is faster on tall than on wide
+    return Ut.T, s, V.T
 
 
 def _by_qr(A: Floats, b: Floats, widths: Ints, alphas: Floats) -> tuple[Floats, Mask]:
     columns, sizes = A.shape[1], np.linalg.norm(A, axis=0)
     weights = np.empty((len(widths), len(alphas), columns))
     sound = np.ones(weights.shape[:2], dtype=bool)
-    padded = np.concatenate([b, np.zeros(columns)])
+    top, identity = np.zeros((columns + 1, columns + 1)), np.eye(columns, columns + 1)
+    top[: len(A)] = triangle(A, b)
     for i, root in enumerate(np.sqrt(alphas)):
-        R = triangle(np.vstack([A, root * np.eye(columns)]), padded)
+        R = lapack.dtpqrt(columns, min(16, columns), top, root * identity)[0]
         weights[:, i] = nested_solutions(R[:-1, :-1], R[:-1, -1], widths)
         if sizes.max() > WORST_CONDITION * root:  # or else the penalty bounds the condition
             level = R[:-1, :-1] / np.hypot(sizes, root)

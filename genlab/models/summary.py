@@ -14,9 +14,10 @@ from scipy.linalg import lapack
 from genlab.arrays import Floats, Ints
 from genlab.models.terms import Terms, expand, term_count
 
-BLOCK = 50_000  # numbers read at a time, so that they stay in the processor's cache
+BLOCK = 200_000  # numbers read at a time, so that they stay in the processor's cache
+SAMPLE = 256  # rows that place the origin
 WORST_GRAM = 1e7  # the condition number up to which a Gram matrix leaves nine digits
-SQUARABLE = 1e100
+SQUARABLE = 1e100  # numbers within this factor of 1 can be squared and summed safely
 
 
 def pays(rows: int, terms: int, parts: int = 1) -> bool:
@@ -37,19 +38,21 @@ class Summary:
     @classmethod
     def of(cls, X: Floats, y: Floats, rows: Ints, degree: int, unit: Floats) -> "Summary":
         width = term_count(X.shape[1], degree) + 2
-        size, scaled = max(BLOCK // width, 256), (unit != 1).any()
+        size, scaled = max(BLOCK // width, SAMPLE), (unit != 1).any()
 
         def blocks(rows: Ints, origin: Floats) -> Iterator[Floats]:
             room = np.ones((min(size, len(rows)), width))
             for start in range(0, len(rows), size):
                 chosen = rows[start : start + size]
-                block, inputs = room[: len(chosen)], X[chosen]
+                block = room[: len(chosen)]
+                # `take` is faster, but would first copy a table that is not laid out by rows.
+                inputs = X.take(chosen, axis=0) if X.flags.c_contiguous else X[chosen]
                 terms = expand(inputs / unit if scaled else inputs, degree)
                 np.subtract(terms, origin[:-1], out=block[:, 1:-1])
                 block[:, -1] = y[chosen] - origin[-1]
                 yield block
 
-        sample = next(blocks(rows[:: -(-len(rows) // size)], np.zeros(width - 1)))[:, 1:]
+        sample = next(blocks(rows[:: -(-len(rows) // SAMPLE)], np.zeros(width - 1)))[:, 1:]
         origin = sample[0] + (sample - sample[0]).mean(axis=0)
         sizes = np.abs(sample).max(axis=0)
         squarable = ((sizes == 0) | (sizes > 1 / SQUARABLE)).all()

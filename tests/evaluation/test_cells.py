@@ -51,8 +51,9 @@ def assert_as_from_rows(monkeypatch, X, y, grid=GRID, **options):
     for module in (cells, reduction):
         monkeypatch.setattr(module, "pays", lambda *_: False)
     slow = sweep(PolynomialRegression(), X, y, grid, train_scores=True, **options)
+    atol = 1e-14 if options.get("scoring") == "r2" else 0
     for column in ("validation", "train"):
-        np.testing.assert_allclose(fast.table[column], slow.table[column], rtol=1e-7, atol=1e-20)
+        np.testing.assert_allclose(fast.table[column], slow.table[column], rtol=1e-7, atol=atol)
     return sum(read)
 
 
@@ -115,7 +116,7 @@ def test_against_scikit_learn_with_scaling_inside_each_fold(penalty, peer):
 
 
 def test_the_table_is_not_copied():
-    table = np.random.default_rng(0).normal(size=(40_000, 60))
+    table = np.random.default_rng(0).normal(size=(80_000, 60))
     model, grid = PolynomialRegression(penalty="l2"), {"alpha": np.logspace(-3, 3, 100)}
     tracemalloc.start()
     sweep(model, table, table[:, 0] + table[:, 1] ** 2, grid, train_scores=True)

@@ -171,6 +171,13 @@ def test_log_loss_when_training_rows_lack_a_class():
     assert result.validation == pytest.approx([expected])
 
 
+def test_a_class_of_one_row_still_has_a_training_score():
+    rare = np.arange(60) == 7
+    result = sweep(NeighborsClassifier(1), X, rare, {}, scoring="roc_auc", train_scores=True)
+    assert result.pooled
+    assert result.table["train"].tolist() == [1]
+
+
 def test_groups_keep_repeated_rows_from_flattering():
     copies, groups = np.repeat(X, 4, axis=0), np.arange(240) // 4
     leaky, honest = (
@@ -238,6 +245,8 @@ def spoilt(values, value):
         ({"model": LinearSVC(), "y": y > 0, "scoring": "log_loss"}, "LinearSVC gives none"),
         ({"model": NeighborsClassifier()}, "continuous"),
         ({"model": NeighborsClassifier(), "y": spoilt(LABELS[2], None)}, "missing in 1 of 60"),
+        ({"y": LABELS[2]}, "y holds text, but a regressor needs numbers"),
+        ({"X": X[:1], "y": y[:1]}, "needs at least 2 rows"),
         ({"y": y[1:]}, "X has 60 rows but y has 59"),
         ({"y": spoilt(y, np.inf)}, "y contains infinity"),
         ({"X": spoilt(X, -np.inf)}, "X contains infinity"),

@@ -69,6 +69,16 @@ def test_units_do_not_matter(penalty):
     )
 
 
+@pytest.mark.parametrize("penalty", [None, "l2", "l1"])
+@pytest.mark.parametrize("columns", [1, 3])
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+def test_the_fit_scales_with_y(penalty, columns, scale):
+    plain, scaled = polynomial(3, penalty).fit(X[:, :columns], y), polynomial(3, penalty)
+    if penalty == "l1":
+        scaled.alpha *= scale
+    np.testing.assert_allclose(scaled.fit(X[:, :columns], y * scale).coef_ / scale, plain.coef_)
+
+
 @pytest.mark.parametrize("penalty", PENALTIES)
 def test_the_origin_does_not_matter_to_a_linear_model(penalty):
     far = X + 4e9
