@@ -1,9 +1,12 @@
 """The `genlab` command."""
 
 import argparse
+import json
 import socket
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
+from pathlib import Path
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -16,7 +19,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     )
     parser.add_argument("--port", type=int, help="port (default: the first free one from 8501)")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser tab")
+    _declare_analyze(parser.add_subparsers(dest="command", title="or, instead of serving"))
     options = parser.parse_args(arguments)
+    if options.command == "analyze":
+        try:
+            analyze(options)
+        except (ValueError, OSError) as problem:
+            parser.exit(2, f"genlab: {_sentence(problem)}\n")
+        return
     if not options.host.strip():
         parser.error("--host needs an address, such as 127.0.0.1")
     try:
@@ -35,3 +45,72 @@ def serve(host: str, port: int | None, *, browser: bool) -> None:
 
     flags = ["--server.address", host] + ([] if port is None else ["--server.port", str(port)])
     streamlit(["run", str(APP / "app.py"), *flags, "--", *[OPEN_BROWSER] * browser])
+
+
+def analyze(options: argparse.Namespace) -> None:
+    from threadpoolctl import threadpool_limits
+
+    from genlab import analysis, tables
+
+    report = options.report
+    if report and (report.is_dir() or not report.parent.is_dir()):
+        raise ValueError(f"The report cannot be written to {str(report)!r}.")
+    if report and report.exists() and report.samefile(options.file):
+        raise ValueError("The report would overwrite the table: give it another name.")
+    reading = tables.read(options.file, sheet=options.sheet)
+    names = ("drop", "keep", "group", "time", "folds", "task", "score", "seed", "scheduler")
+    flags = {name: value for name in names if (value := getattr(options, name)) is not None}
+    with threadpool_limits(1):  # the result must not depend on the number of cores
+        study = analysis.analyze(reading, options.target, progress=_progress(), **flags)
+    if options.json:
+        print(json.dumps(study.to_dict(), indent=2, allow_nan=False))
+    else:
+        encoding = sys.stdout.encoding or "utf-8"
+        print(str(study).encode(encoding, "backslashreplace").decode(encoding))
+    if report:
+        from genlab.export import html_report
+
+        report.write_text(html_report(study, source=options.file.name), encoding="utf-8")
+
+
+def _declare_analyze(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    about = "study how well one column of a table can be predicted from the others"
+    add = commands.add_parser("analyze", help=about, description=about.capitalize()).add_argument
+    add("file", type=Path, metavar="FILE", help="a text table, a workbook or a Parquet file")
+    add("--target", required=True, metavar="COL", help="the column to predict")
+    for flag, effect in (("--drop", "leave out"), ("--keep", "use even if they look like leaks")):
+        add(flag, nargs="+", action="extend", metavar="COL", help=f"columns to {effect}")
+    add("--group", metavar="COL", help="keep rows with the same value in one fold")
+    add("--time", metavar="COL", help="validate forward in this date or number")
+    add("--folds", type=int, metavar="N", help="number of folds (default: 5)")
+    add("--task", choices=["regression", "classification"], help="default: from the target")
+    add("--score", metavar="NAME", help="such as mae or roc_auc (default: mse or log_loss)")
+    add("--seed", type=int, metavar="N", help="for the split (default: 0)")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--scheduler", metavar="ADDRESS", help="a Dask scheduler for the slow models' folds")
+    add("--report", type=Path, metavar="OUT.html", help="also write a self-contained report")
+    add("--json", action="store_true", help="print JSON instead of text")
+
+
+def _progress() -> Callable[[str, float], None]:
+    """One line that is rewritten on a terminal, and a line for each stage in a log."""
+    last = ""
+
+    def show(stage: str, share: float) -> None:
+        nonlocal last
+        if sys.stderr.isatty():
+            line = "\r" + (f"{stage} {share:.0%}" if share < 1 else "").ljust(40) + "\r"
+        elif stage.startswith("Checking"):  # bad input shows here, and must be the only line
+            return
+        else:
+            line = f"{stage}\n"
+        if line != last:
+            print(last := line, end="", file=sys.stderr, flush=True)
+
+    return show
+
+
+def _sentence(problem: Exception) -> str:
+    if isinstance(problem, OSError) and problem.filename:
+        return f"{problem.strerror}: {str(problem.filename)!r}."
+    return str(problem)

@@ -133,7 +133,7 @@ def _guesses(X: Floats, Y: Floats, new: Floats, forward: bool) -> Iterator[tuple
         turned, along = columns @ Vt.T, U.T @ Y
         for alpha in (0.001, 0.1, 1, 10):
             yield f"ridge {degree} {alpha}", (turned * (s / (s * s + alpha * len(X)))) @ along
-    nearest = NeighborsRegressor(min(30, len(X))).solve(X, Y[:, 0]).neighbors(new, 2)[0]  # type: ignore[attr-defined]
+    nearest = NeighborsRegressor(min(30, len(X))).solve(X, Y[:, 0]).neighbors(new, 2)[0]
     for k in (3, 10, 30):
         near = nearest[:, :k]
         ends = np.arange(len(new) + 1) * near.shape[1]

@@ -153,7 +153,7 @@ def check_target(target: str, missing: int, y: Labels, classes: Sequence[str]) -
         yield Finding("rare_class", (target,), message)
     if is_lopsided(y):
         message = (
-            f"{counts.max() / len(y):.1%} of the rows are {classes[counts.argmax()]!r}, so always "
+            f"{counts.max() / len(y):.1%} of the rows are {classes[int(counts.argmax())]!r}, so always "
             "guessing that is as accurate. AUC and recall say more than accuracy."
         )
         yield Finding("imbalance", (target,), message)

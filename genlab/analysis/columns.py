@@ -29,7 +29,7 @@ def _of_day(date: Any) -> Any:
 
 
 DATE_PARTS: dict[str, Callable[[Any], Any]] = {
-    "days": lambda dates: (dates - pd.Timestamp(0, unit="s")) / pd.Timedelta(days=1),
+    "trend": lambda dates: (dates - pd.Timestamp(0, unit="s")) / pd.Timedelta(days=1),
     "season sine": _turn(np.sin, _of_year),
     "season cosine": _turn(np.cos, _of_year),
     "hour sine": _turn(np.sin, _of_day),
@@ -90,7 +90,7 @@ def parts_of(
 def as_numbers(column: pd.Series) -> Floats:
     """Float64 values, in which an infinity counts as missing."""
     if column.dtype.kind == "M":
-        column = DATE_PARTS["days"](as_dates(column))
+        column = DATE_PARTS["trend"](as_dates(column))
     elif column.dtype.kind not in "biuf":
         column = _converted(column, pd.to_numeric(column.astype(object), errors="coerce"), "number")
     values = column.to_numpy(np.float64, na_value=np.nan)
@@ -129,7 +129,7 @@ def _part(column: pd.Series, part: str) -> pd.Series:
 def _date_parts(dates: pd.Series) -> list[str]:
     """A cycle counts only once the dates have gone round it."""
     days = (dates.max() - dates.min()) / pd.Timedelta(days=1) if dates.notna().any() else 0
-    parts = ["days"]
+    parts = ["trend"]
     if days >= 360 and dates.dt.month.nunique() > 1:
         parts += ["season sine", "season cosine"]
     if dates.dt.hour.nunique() > 2:  # a change of clocks alone makes two

@@ -42,7 +42,11 @@ class Comparison:
         return trial.loss - self.best.loss, trial.paired_se(self.best)
 
     def near_best(self, trial: Trial) -> bool:
+        """A model that a simpler one beats does not count: only being erratic could get it in."""
         gap, se = self.behind(trial)
+        simpler = self.trials[: self.trials.index(trial)]
+        if any(each.sound and each.loss < trial.loss for each in simpler):
+            return False
         return trial.sound and gap <= np.nan_to_num(se) + ROUNDING * abs(self.baseline.loss)
 
     @property

@@ -177,4 +177,6 @@ def numeric_view(plan: Plan, *, rows: int = 2000, columns: int = 30) -> tuple[Da
         sentence += (
             f" The lessons shuffle rows regardless of {plan.split.column!r}, which flatters."
         )
-    return Dataset(plan.X[np.ix_(kept, chosen)], y, names, plan.target, classes, sentence), sentence
+    return Dataset(
+        plan.X[kept[:, None], chosen], y, names, plan.target, classes, sentence
+    ), sentence

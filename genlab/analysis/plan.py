@@ -165,7 +165,7 @@ def make_plan(
     )
     findings += checks.check_structure(frame, offers[:called], split)
     findings += checks.check_copies(copies, units)
-    findings += checks.check_target(target, np.count_nonzero(~valued), y[rest], classes)
+    findings += checks.check_target(target, int((~valued).sum()), y[rest], classes)
 
     inputs = tuple(each for each in inputs if each.column not in leaks)
     strata = y[rest] if classes else None
@@ -266,7 +266,7 @@ def _notes(plan: Plan, valued: int, usable: int) -> Iterator[str]:
         yield f"{plan.target!r} is taken as a quantity. If its values are labels, change the task."
     if folds.count < plan.options.folds:
         yield f"The table allows only {folds.count} folds."
-    if len(folds.scored) < (held := np.count_nonzero(folds.fold >= 0)):
+    if len(folds.scored) < (held := int((folds.fold >= 0).sum())):
         yield f"Models are scored on a sample of {len(folds.scored):,} of {count(held)}."
     floats = [name for name in plan.features if frame[name].dtype.kind == "f"]
     if infinite := [name for name in floats if np.isinf(frame[name]).any()]:

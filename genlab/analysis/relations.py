@@ -73,7 +73,7 @@ def exact_sum(X: Floats, y: Floats, limit: float) -> list[int]:
         return []
     chosen = _backward(X[kept], y[kept], chosen, limit)
     exact = 0 < len(chosen) <= min(FEW, len(y) // 10)
-    if exact and _share_left(X[np.ix_(kept, chosen)], y[kept]) <= limit:
+    if exact and _share_left(X[kept][:, chosen], y[kept]) <= limit:
         return sorted(columns[chosen].tolist())
     return []
 

@@ -76,8 +76,8 @@ def choice(plan: Plan, comparison: Comparison) -> str:
     chosen, best, score = comparison.chosen, comparison.best, SCORE_NAMES[plan.score.name]
     if chosen is best:
         return (
-            f"Recommended: {chosen.label}. It has the best {score}, and nothing simpler is "
-            "within one standard error."
+            f"Recommended: {chosen.label}. It has the best {score}"
+            f"{', and no simpler model is reliably as good' * (chosen is not comparison.baseline)}."
         )
     return (
         f"Recommended: {chosen.label}, the simplest model whose {score} is within one standard "

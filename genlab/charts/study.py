@@ -1,0 +1,187 @@
+"""The charts of a study, for the page and the report alike."""
+
+import html
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from genlab.analysis import Advice, Coefficients, Comparison, Plan, Trial, confusion
+from genlab.analysis.sentences import score_title
+from genlab.arrays import Ints
+from genlab.charts import figure as draw
+from genlab.charts.figure import Axis, Figure, Range, Trace
+from genlab.charts.panels import Chart
+from genlab.evaluation.learning_curve import LearningCurve
+
+MOST_POINTS, MOST_BARS, LONGEST = 1500, 12, 28
+
+
+def as_text(name: str, most: int = LONGEST) -> str:
+    """A user's words as a label. Plotly would read them as HTML, or between dollars as TeX."""
+    name = " ".join(name.split())
+    if len(name) > most:
+        name = f"{name[: most // 2]}…{name[-(most // 2 - 1) :]}"
+    return html.escape(name, quote=False).replace("$", "&#36;")
+
+
+def comparison_chart(plan: Plan, comparison: Comparison) -> Chart:
+    """It also draws a comparison that is still under way."""
+    trials, chosen = comparison.trials, comparison.chosen
+    scores = np.array([trial.validation for trial in trials])
+    errors = np.nan_to_num([comparison.behind(trial)[1] for trial in trials])
+    # One model that blows up must not squeeze the rest together.
+    reach = 1.5 * abs(comparison.behind(comparison.baseline)[0]) or abs(scores[0]) / 10
+    best = comparison.best.validation
+    ends = np.nan_to_num([scores - errors, scores + errors])
+    xs = draw.padded(np.clip(ends, *np.nan_to_num([best - reach, best + reach])), 0.08)
+    at, star = np.arange(len(trials)), trials.index(chosen)
+    off = (scores < xs[0]) | (scores > xs[1])
+    edge = np.clip(scores, *draw.padded(xs, -0.02))
+    arrow = f"triangle-{'left' if plan.score.higher_is_better else 'right'}"
+    traces = [
+        _upright(best, len(trials)),
+        _whiskers(at[~off], ends[0][~off], ends[1][~off], "validation"),
+        draw.points(scores[~off], at[~off], "validation", size=8, **_hover(scores[~off])),
+        draw.points(edge[off], at[off], "muted", size=9, symbol=arrow, **_hover(scores[off])),
+        draw.points(
+            scores[[star]], [star], "fit", size=16, symbol="star", **_hover(scores[[star]])
+        ),
+    ]
+    figure = _by_name(traces, draw.axis(score_title(plan), xs), [trial.name for trial in trials])
+    note = "The star is the recommended model. Bars: one standard error of the gap to the best."
+    return Chart("Models, from simplest down", figure, note)
+
+
+def error_chart(plan: Plan, trial: Trial) -> Chart:
+    """Out-of-fold residuals, or the confusion matrix."""
+    if plan.classes:
+        return confusion_chart(confusion(plan, trial), plan.classes)
+    shown = np.argsort(plan.folds.draw[plan.folds.scored])[:MOST_POINTS]
+    predicted = trial.predictions[shown]
+    residuals = plan.y[plan.folds.scored[shown]] - predicted
+    xs, top = draw.padded(predicted), 1.08 * (float(np.abs(residuals).max()) or 1.0)
+    hover = "predicted %{x:.4~g}, off by %{y:.4~g}<extra></extra>"
+    traces = [
+        draw.line(xs, [0, 0], "faint", width=1.5),
+        draw.points(predicted, residuals, "validation", size=4.5, opacity=0.5, hovertemplate=hover),
+    ]
+    x = draw.axis(f"predicted {as_text(plan.target)}", xs)
+    figure = draw.figure(traces, x, draw.axis("actual − predicted", (-top, top)))
+    note = "A curve or a funnel is a pattern that the model misses."
+    note += f" A sample of {len(shown):,} rows." * (len(shown) < len(trial.predictions))
+    return Chart("Errors on held-out rows", figure, note)
+
+
+def confusion_chart(counts: Ints, classes: Sequence[str]) -> Chart:
+    size, shares = len(classes), counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    heat = {
+        "type": "heatmap",
+        "z": shares,
+        "zmin": 0,
+        "zmax": 1,
+        "xgap": 2,
+        "ygap": 2,
+        "customdata": counts,
+        "colorscale": [[i / 3, draw.colour(f"heat{3 - i}")] for i in range(4)],
+        "showscale": False,
+        "hovertemplate": "%{customdata:,} rows, %{z:.1%} of the class<extra></extra>",
+    }
+    traces = [heat]
+    for role, cells in (("ink", shares < 0.55), ("paper", shares >= 0.55)):
+        rows, columns = np.nonzero(cells & (counts > 0) & (size <= 12))
+        traces.append(draw.labels(columns, rows, [f"{n:,}" for n in counts[rows, columns]], role))
+    ticks = {float(i): as_text(name, max(48 // size, 4)) for i, name in enumerate(classes)}
+    x = draw.axis("predicted", (-0.5, size - 0.5), ticks, showgrid=False, showline=False)
+    figure = _by_name(traces, x, classes, "actual")
+    return Chart("Held-out rows, by actual and predicted class", figure, "Shade: share of the row.")
+
+
+def coefficient_chart(plan: Plan, found: Coefficients) -> Chart:
+    means = found.folds.mean(axis=0)
+    top = np.argsort(-np.abs(means), kind="stable")[
+        : np.clip(np.count_nonzero(means), 1, MOST_BARS)
+    ]
+    folds, at = found.folds[:, top], np.arange(len(top))
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": means[top],
+        "y": at,
+        "width": 0.65,
+        "marker": {"color": draw.colour("fit"), "opacity": 0.75},
+        "customdata": [as_text(found.names[i], 120) for i in top],
+        "hovertemplate": "%{customdata}: %{x:.4~g}<extra></extra>",
+        "showlegend": False,
+    }
+    traces = [_upright(0, len(top)), bars, _whiskers(at, folds.min(0), folds.max(0), "ink")]
+    unit = as_text(plan.target, 20)
+    if plan.classes:
+        unit = f"log-odds of {as_text(plan.classes[1], 16)}" if len(plan.classes) == 2 else "logit"
+    x = draw.axis(f"{unit} per standard deviation", draw.padded(np.append(folds, 0)))
+    note = "Lines span the folds. These are associations, not causes."
+    note += f" The largest {len(top)} of {len(means):,}." * (len(top) < len(means))
+    figure = _by_name(traces, x, [found.names[i] for i in top])
+    return Chart("What the linear model leans on", figure, note)
+
+
+def learning_chart(plan: Plan, curve: LearningCurve) -> Chart:
+    rows, train, held, se = np.nan_to_num(curve.table[["rows", "train", "validation", "se"]]).T
+    # The fewest rows can give errors that would flatten the rest.
+    late = slice(-3, None)
+    ys = _widened([*train, *(held - se)[late], *(held + se)[late]], held)
+    traces = [
+        draw.band(rows, draw.tamed(held - se, ys), draw.tamed(held + se, ys), "validation"),
+        draw.line(rows, train, "train", "train"),
+        draw.line(rows, draw.tamed(held, ys), "validation", "validation"),
+        draw.points(rows, train, "train"),
+        draw.points(rows, held, "validation"),
+    ]
+    x = draw.axis("training rows", (0, 1.04 * rows[-1]))
+    figure = draw.figure(traces, x, draw.axis(score_title(plan), ys))
+    note = "More rows help for as long as the validation curve keeps improving."
+    return Chart("Learning curve", figure, note)
+
+
+def remedy_chart(plan: Plan, advice: Advice) -> Chart:
+    gains = np.nan_to_num([remedy.gain for remedy in advice.remedies])
+    errors = np.nan_to_num([remedy.se for remedy in advice.remedies])
+    traces = [_upright(0, len(gains))]
+    for effect, role in (("helps", "good"), ("hurts", "bad"), ("no clear effect", "muted")):
+        at = np.flatnonzero([remedy.effect == effect for remedy in advice.remedies])
+        traces += [
+            _whiskers(at, (gains - 2 * errors)[at], (gains + 2 * errors)[at], role),
+            draw.points(gains[at], at, role, effect, size=9, **_hover(gains[at])),
+        ]
+    xs = draw.padded([0, *(gains - 2 * errors), *(gains + 2 * errors)])
+    x = draw.axis(f"gain in {score_title(plan).partition(' (')[0]} (right is better)", xs)
+    figure = _by_name(traces, x, [remedy.name for remedy in advice.remedies])
+    return Chart("What each remedy did", figure, "Bars: two paired standard errors either way.")
+
+
+def _widened(values: ArrayLike, wanted: ArrayLike) -> Range:
+    """A range that holds `values`, and those of `wanted` that are not far outside it."""
+    near = np.clip(wanted, *draw.padded(values, 1.0))
+    return draw.padded(np.append(values, near))
+
+
+def _by_name(traces: list[Trace], x: Axis, names: Sequence[str], title: str = "") -> Figure:
+    """A row for each name, from the top down."""
+    ticks = {float(at): as_text(name) for at, name in enumerate(names)}
+    y = draw.axis(title, (len(names) - 0.5, -0.5), ticks, showgrid=False, showline=False)
+    # Characters beyond the alphabets are mostly square.
+    widths = [sum(1 if ord(c) > 0x2E80 else 0.53 for c in name[:LONGEST]) for name in names]
+    return draw.figure(traces, x, y, margin={"l": max(widths, default=0) + 1 + 1.8 * bool(title)})
+
+
+def _upright(x: float, rows: int) -> Trace:
+    return draw.line([x, x], [-0.5, rows - 0.5], "faint", width=1.5)
+
+
+def _whiskers(at: ArrayLike, low: ArrayLike, high: ArrayLike, role: str) -> Trace:
+    ends = draw.joined(np.column_stack([low, high])), draw.joined(np.column_stack([at, at]))
+    return draw.line(*ends, role, width=1.5, dash="solid")
+
+
+def _hover(values: ArrayLike) -> Trace:
+    return {"customdata": values, "hovertemplate": "%{customdata:.4~g}<extra></extra>"}

@@ -1,0 +1,103 @@
+"""A plain pandas and scikit-learn script that reproduces a model's score, with its table."""
+
+import io
+import zipfile
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from genlab.analysis import Plan, Trial
+from genlab.analysis.candidates import most_rows
+from genlab.analysis.columns import as_labels, as_numbers, parts_of
+from genlab.analysis.encoder import INNER_FOLDS, kinds
+from genlab.analysis.final import Opened, scored_test_rows
+from genlab.export.rendering import render
+from genlab.export.sheets import distinct, inert, to_csv
+
+OWN = ("_fold", "_draw", "_scored", "_test")
+
+
+def script_bundle(plan: Plan, trial: Trial, test: Opened | None = None) -> bytes:
+    """A zip of `reproduce.py` and `table.csv`. The test rows are in it only once they are opened.
+
+    The table is the one that genlab read, so the script needs no guesses about the original file.
+    """
+    if trial.setting.most_columns:
+        raise ValueError("There is no script for a model that picks its columns in each fold.")
+    names = distinct([*OWN, *(inert(n) for n in (plan.target, *(i.name for i in plan.inputs)))])
+    target, *columns = names[len(OWN) :]
+    numeric, few, many = kinds(plan.inputs)
+    module, estimator, params = _counterpart(plan, trial)
+    script = render(
+        "reproduce.py",
+        plan=plan,
+        trial=trial,
+        test=test,
+        setting=trial.setting,
+        target=target,
+        classes=[inert(name) for name in plan.classes],
+        numbers=[columns[at] for at in numeric],
+        gaps=[columns[at] for at in numeric if plan.inputs[at].gaps],
+        levels={columns[at]: [inert(name) for name in plan.inputs[at].levels] for at in few},
+        many=[columns[at] for at in many],
+        inner_folds=INNER_FOLDS,
+        scale=plan.options.standardize or trial.setting.kind != "linear",
+        most_rows=most_rows(plan, trial.setting),
+        module=module,
+        estimator=estimator,
+        arguments=", ".join(f"{name}={value!r}" for name, value in params.items()),
+    )
+    bundle = io.BytesIO()
+    with zipfile.ZipFile(bundle, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("reproduce.py", script)
+        archive.writestr(
+            "table.csv", to_csv(_table(plan, test is not None).set_axis(names, axis=1))
+        )
+    return bundle.getvalue()
+
+
+def _table(plan: Plan, opened: bool) -> pd.DataFrame:
+    tested = scored_test_rows(plan) if opened else np.arange(0)
+    rows, y = np.append(plan.rows, plan.test.rows[tested]), np.append(plan.y, plan.test.y[tested])
+    at, blank = np.arange(len(rows)), np.full(len(tested), -1)
+    columns = [
+        np.append(plan.folds.fold, blank),
+        np.append(plan.folds.draw, blank),
+        np.isin(at, plan.folds.scored),
+        at >= len(plan.rows),
+        np.array(plan.classes, dtype=object)[y] if plan.classes else y,
+    ]
+    for each, values in parts_of(plan.frame, plan.inputs, rows):
+        if each.levels:
+            codes, labels = as_labels(values)
+            columns.append(np.array(labels, dtype=object)[codes])
+        else:
+            columns.append(as_numbers(values))
+    return pd.DataFrame(dict(enumerate(columns)))
+
+
+def _counterpart(plan: Plan, trial: Trial) -> tuple[str, str, dict[str, Any]]:
+    """scikit-learn's module, estimator and arguments, with tolerances that reach the optimum."""
+    setting, role = trial.setting, "Classifier" if plan.classes else "Regressor"
+    if setting.kind == "baseline":
+        return "dummy", f"Dummy{role}", {}
+    if setting.kind == "neighbors":
+        return "neighbors", f"KNeighbors{role}", trial.params
+    if setting.kind == "boosting":
+        fixed = {"early_stopping": False, "random_state": plan.options.seed}
+        return "ensemble", f"HistGradientBoosting{role}", trial.params | fixed
+    strength = float(setting.strength or 1)
+    ratio = {"l1": 1.0, "elasticnet": float(setting.l1_ratio)}.get(setting.penalty or "", 0.0)
+    if plan.classes:
+        solver = {"solver": "saga", "tol": 1e-6, "random_state": 0} if ratio else {"tol": 1e-10}
+        given = {"C": strength if setting.penalty else 1e12, "l1_ratio": ratio}
+        return "linear_model", "LogisticRegression", given | solver | {"max_iter": 100_000}
+    if setting.penalty is None:
+        return "linear_model", "LinearRegression", {"tol": 1e-12}
+    if setting.penalty == "l2":
+        return "linear_model", "Ridge", {"alpha": strength, "solver": "svd"}
+    tight = {"alpha": strength, "tol": 1e-8, "max_iter": 1_000_000}
+    if setting.penalty == "l1":
+        return "linear_model", "Lasso", tight
+    return "linear_model", "ElasticNet", {"l1_ratio": ratio} | tight
