@@ -111,7 +111,7 @@ def _tall() -> Iterator[Result]:
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     figures = f"{peak / 1e6:.0f} MB against {X.nbytes / 1e6:.0f} MB"
-    what = "Peak memory of that lasso sweep"
+    what = "Peak memory of the lasso sweep on 200,000 x 100"
     yield Result(what, "the table's size", figures, peak / X.nbytes, 1, at_most=True)
 
     # One-hot columns sum to 1, so the Gram matrix is singular and the rows go by QR.

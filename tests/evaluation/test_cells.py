@@ -9,7 +9,7 @@ from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from genlab import PolynomialRegression, sweep
+from genlab import PolynomialRegression, learning_curve, sweep
 from genlab.evaluation import cells
 from genlab.models import reduction
 from genlab.models.summary import Summary
@@ -123,3 +123,12 @@ def test_the_table_is_not_copied():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < table.nbytes / 3
+
+
+def test_a_learning_curve_from_many_small_cells():
+    peer = make_pipeline(StandardScaler(), Ridge())
+    ours, theirs = (
+        learning_curve(model, X, y, sizes=[300, 1500]).table
+        for model in (PolynomialRegression(penalty="l2"), peer)
+    )
+    np.testing.assert_allclose(ours, theirs, rtol=1e-9)
