@@ -8,7 +8,20 @@ from genlab.ui.page import frame, page
 
 def main() -> None:
     frame()
-    pages = [page("overfitting", default=True), page("regularization"), page("grid_search")]
+    pages = {
+        "1. Why models fail": [
+            page("overfitting", default=True),
+            page("learning_curves"),
+            page("bias_variance"),
+        ],
+        "2. Choosing a model": [page("cross_validation"), page("grid_search")],
+        "3. Penalties": [
+            page("regularization"),
+            page("geometry"),
+            page("logistic"),
+            page("priors"),
+        ],
+    }
     st.navigation(pages, position="top").run()
 
 

@@ -53,6 +53,7 @@ class Slider(Setting):
     max: float
     step: float = 1  # in powers of ten when `log` is set
     log: bool = False
+    play: bool = False  # a button runs it from end to end
 
     def parse(self, raw: str) -> Parsed:
         asked = _number(raw)
@@ -75,6 +76,7 @@ class Slider(Setting):
             "max": self.max,
             "step": self.step,
             "log": self.log,
+            "play": self.play,
         }
 
 

@@ -1,11 +1,13 @@
 """Grid search: try every setting, and never let the test set choose."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from genlab.charts import classes, errors, heatmaps
+from genlab.charts import figure as draw
 from genlab.charts.panels import Chart, Verdict
 from genlab.charts.words import counted, percent, short
 from genlab.evaluation.sweep import Sweep
@@ -20,6 +22,9 @@ COLUMNS = {
     "iris": ("sepal length (cm)", "sepal width (cm)"),
     "penguins": ("bill length (mm)", "bill depth (mm)"),
 }
+# Each model's two sliders, in the order of its grid.
+DIALS = {"knn": ("k", "p"), "svm": ("C", "gamma"), "forest": ("depth", "leaf")}
+GALLERY = 21  # misread images shown at a time
 
 
 def digits(s: Values) -> bool:
@@ -39,14 +44,29 @@ def top_k(s: Values) -> int:
     return min(20 if digits(s) else 40, len(sample(s).train) // 2)
 
 
+def using(model: str) -> Callable[[Values], bool]:
+    return lambda s: s.model == model
+
+
 SETTINGS = [
-    Slider("k", "k", 5, 1, 40, adapt=lambda s: {"max": top_k(s)}, help="How many neighbours vote."),
+    Choice("model", "Model", "knn", {"knn": "Neighbours", "svm": "SVM", "forest": "Forest"}),
+    Slider(
+        "k",
+        "k",
+        5,
+        1,
+        40,
+        shown=using("knn"),
+        adapt=lambda s: {"max": top_k(s)},
+        help="How many neighbours vote.",
+    ),
     Slider(
         "p",
         "p",
         2,
         1,
         5,
+        shown=using("knn"),
         adapt=lambda s: {"step": 1.0 if digits(s) else 0.25},
         help="The order of the distance: 1 adds up the differences, and 2 is the straight line.",
     ),
@@ -55,19 +75,76 @@ SETTINGS = [
         "Weights",
         "uniform",
         {"uniform": "Uniform", "distance": "By distance"},
+        shown=using("knn"),
         help="By distance, a neighbour's vote counts 1/distance.",
     ),
+    Slider(
+        "C",
+        "C",
+        1,
+        0.01,
+        1000,
+        0.25,
+        log=True,
+        shown=using("svm"),
+        help="The price of a training row on the wrong side.",
+    ),
+    Slider(
+        "gamma",
+        "Gamma",
+        1,
+        1e-5,
+        100,
+        0.25,
+        log=True,
+        shown=using("svm"),
+        adapt=lambda s: {"default": 1e-3} if digits(s) else {},
+        help="How fast a row's influence fades with distance.",
+    ),
+    Slider(
+        "depth",
+        "Depth",
+        5,
+        1,
+        12,
+        shown=using("forest"),
+        help="The most questions that a tree may ask.",
+    ),
+    Slider(
+        "leaf",
+        "Leaf size",
+        2,
+        1,
+        20,
+        shown=using("forest"),
+        help="The fewest rows behind an answer.",
+    ),
     replace(common.FOLDS, default=3, adapt=lambda s: {"max": min(20, len(sample(s).train))}),
-    Counter("image", "Image", 1, 1, 999, button="Next misread", shown=digits),
+    Counter(
+        "image",
+        "Image",
+        1,
+        1,
+        999,
+        button="Next misread",
+        shown=lambda s: digits(s) and s.model == "knn",
+    ),
     Choice("data", "Data", "digits", DATA, "menu", group="Data"),
-    replace(common.ROWS, default=300, min=10, shown=common.generated),
+    replace(common.ROWS, default=300, min=20, shown=common.generated),
     *(replace(each, shown=common.generated) for each in (common.NOISE, common.OUTLIERS)),
     common.SEED,
 ]
 
 
 def search(s: Values) -> grid_search.Search:
-    return grid_search.Search(top_k(s), s.weights)
+    if s.model == "knn":
+        return grid_search.Search("knn", top_k(s), s.weights)
+    return grid_search.Search(s.model)
+
+
+def chosen(s: Values) -> tuple[Any, Any]:
+    first, second = DIALS[s.model]
+    return getattr(s, first), getattr(s, second)
 
 
 def by_cv(s: Values) -> Sweep:
@@ -78,8 +155,9 @@ def by_test(s: Values) -> Sweep:
     return grid_search.tuned_on_test(sample(s), search(s))
 
 
-def named(setting: dict[str, Any]) -> str:
-    return f"k = {setting['n_neighbors']}, p = {setting['p']}"
+def named(s: Values, result: Sweep) -> str:
+    pairs = zip(DIALS[s.model], result.best.values(), strict=True)
+    return ", ".join(f"{dial} = {short(value)}" for dial, value in pairs)
 
 
 def verdict(s: Values) -> Verdict:
@@ -88,54 +166,62 @@ def verdict(s: Values) -> Verdict:
     right, most = (round(peeked.validation[r.best_index] * total) for r in (honest, peeked))
     gap = f"{counted(most - right, noun)} more" if most > right else "no more this time"
     sentence = (
-        f"It picks {named(honest.best)}, which then gets {right} of {total} test {noun}s right "
+        f"It picks {named(s, honest)}, which then gets {right} of {total} test {noun}s right "
         f"({percent(right / total)})."
     )
     detail = (
-        f"Tuning on the test set picks {named(peeked.best)} and reports {most} "
+        f"Tuning on the test set picks {named(s, peeked)} and reports {most} "
         f"({percent(most / total)}): {gap}. "
         f"That is the luckiest of {len(peeked.validation)} tries, and no longer a test."
     )
     return Verdict("Cross-validation never sees the test set.", sentence, detail)
 
 
-def sides(s: Values) -> tuple[heatmaps.Side, heatmaps.Side]:
-    ticks = [1, *range(5, 41, 5)] if top_k(s) > 10 else []
-    ks = heatmaps.Side("n_neighbors", "k", range(1, top_k(s) + 1), ticks)
-    return ks, heatmaps.Side("p", "p", grid_search.POWERS)
+def sides(s: Values) -> list[heatmaps.Side]:
+    return [
+        heatmaps.Side(
+            name, dial, values, [1, *range(5, 41, 5)] * (len(values) > 10), log=s.model == "svm"
+        )
+        for dial, (name, values) in zip(DIALS[s.model], search(s).grid.items(), strict=True)
+    ]
 
 
 def cv_map(s: Values) -> Chart:
-    result = by_cv(s)
+    result, (across, up) = by_cv(s), sides(s)
     best, others = result.best_index, result.near_best.sum() - 1
     note = (
-        f"Best: {named(result.best)} at {percent(result.validation[best])} ± "
+        f"Best: {named(s, result)} at {percent(result.validation[best])} ± "
         f"{percent(result.se[best])}, "
         f"with {counted(others, 'other')} within that error. Click a cell."
     )
-    figure = heatmaps.heat_figure(result, *sides(s), (s.k, s.p))
-    return Chart(f"Accuracy by {s.folds}-fold cross-validation", figure, note)
+    figure = heatmaps.heat_figure(result, across, up, chosen(s))
+    return Chart(f"{s.folds}-fold CV accuracy", figure, note)
 
 
 def test_map(s: Values) -> Chart:
-    result = by_test(s)
+    result, (across, up) = by_test(s), sides(s)
     tie = f", the first of {result.tied.sum()} that tie" if result.tied.sum() > 1 else ""
-    note = f"Best: {named(result.best)} at {percent(result.validation.max())}{tie}."
-    figure = heatmaps.heat_figure(result, *sides(s), (s.k, s.p), near="tied")
-    return Chart("Accuracy on the test set: do not choose by this", figure, note)
+    note = f"Best: {named(s, result)} at {percent(result.validation.max())}{tie}."
+    figure = heatmaps.heat_figure(result, across, up, chosen(s), near="tied")
+    return Chart("Test accuracy: not for choosing", figure, note)
 
 
 def accuracy(s: Values) -> Chart:
-    result = grid_search.along_k(sample(s), search(s), s.p, s.folds)
+    (first, second), side = chosen(s), sides(s)[0]
+    result = grid_search.along_first(sample(s), search(s), second, s.folds)
+    at, ends = round(side.position(first)), (side.values[0], side.values[-1])
     note = (
-        f"At k = {s.k}: train {percent(result.table['train'][s.k - 1])}, "
-        f"validation {percent(result.validation[s.k - 1])}.\n"
+        f"At {side.title} = {short(side.values[at])}: train {percent(result.table['train'][at])}, "
+        f"validation {percent(result.validation[at])}."
     )
-    if s.weights == "distance":
-        note += "In training, each row outvotes its neighbours."
-    else:
-        note += "At k = 1, each training row is its own neighbour."
-    return Chart(f"Accuracy at p = {short(s.p)}", errors.accuracy_figure(result, s.k), note)
+    if s.model == "knn" and s.weights == "distance":
+        note += "\nIn training, each row outvotes its neighbours."
+    elif s.model == "knn":
+        note += "\nAt k = 1, each training row is its own neighbour."
+    title = f"{side.title} ({'simpler' if s.model == 'knn' else 'more flexible'} →)"
+    x = draw.log_axis(title, ends) if side.log else draw.axis(title, (0.5, ends[1] + 0.5))
+    figure = errors.accuracy_figure(result, side.parameter, first, x)
+    return Chart(f"Accuracy at {DIALS[s.model][1]} = {short(second)}", figure, note)
 
 
 def flattery(s: Values) -> Chart:
@@ -150,31 +236,35 @@ def flattery(s: Values) -> Chart:
 
 def misread(s: Values) -> Chart:
     train, test = sample(s).train, sample(s).test
-    result = grid_search.readings(sample(s), search(s), s.p)
-    predicted = result.predicted[s.k - 1]
+    predicted = grid_search.predictions(sample(s), search(s), *chosen(s))
     wrong = np.flatnonzero(predicted != test.y)
     if not len(wrong):
         raise ValueError("No test image is misread at these settings.")
+    if s.model != "knn":
+        shown = wrong[:GALLERY]
+        captions = [f"{test.y[row]} as <b>{predicted[row]}</b>" for row in shown]
+        figure = classes.digit_figure(test.X[shown], captions, np.zeros(len(shown), dtype=bool))
+        return Chart(
+            f"Your sliders misread {counted(len(wrong), 'test image')}", figure, test.credit
+        )
     place = (s.image - 1) % len(wrong)
     row = wrong[place]
-    near = result.neighbors[row, : s.k]
-    figure = classes.digit_figure(test.X[row], test.y[row], train.X[near], train.y[near])
-    title = f"Misread as {predicted[row]} by its {counted(s.k, 'neighbour')}"
-    return Chart(
-        title,
-        figure,
-        f"{place + 1} of {len(wrong)} misread test images; nearest first.\n{test.credit}",
-    )
+    near = train.take(grid_search.neighbors_of(sample(s), row, s.k, s.p))
+    captions = [f"<b>{vote}</b> {'✓' if vote == test.y[row] else '✕'}" for vote in near.y]
+    lead = test.X[row], f"really <b>{test.y[row]}</b>"
+    figure = classes.digit_figure(near.X, captions, near.y == test.y[row], lead)
+    note = f"{place + 1} of {len(wrong)} misread test images; nearest first.\n{test.credit}"
+    return Chart(f"Misread as {predicted[row]} by its {counted(s.k, 'neighbour')}", figure, note)
 
 
 def boundary(s: Values) -> Chart:
-    area, predicted = grid_search.regions(sample(s), search(s), s.p)
+    predicted = grid_search.predictions(sample(s), search(s), *chosen(s), mesh=True)
     train = sample(s).train
-    figure = classes.plane_figure(area, predicted[s.k - 1], train, [])
+    figure = classes.plane_figure(grid_search.mesh_of(sample(s)), predicted, train)
     return Chart(
         "Decision boundary",
         figure,
-        train.credit or "The training rows, over the class that wins the vote at each place.",
+        train.credit or "The training rows, over the class predicted at each place.",
     )
 
 
@@ -188,12 +278,20 @@ def unit_ball(s: Values) -> Chart:
 
 
 def set_cell(s: Values, click: Click) -> dict[str, Any]:
-    ks, ps = sides(s)
-    return {"k": ks.value_at(click.x), "p": ps.value_at(click.y)}
+    across, up = sides(s)
+    return {across.title: across.value_at(click.x), up.title: up.value_at(click.y)}
+
+
+def set_first(s: Values, click: Click) -> dict[str, Any]:
+    side = sides(s)[0]
+    return {side.title: side.value_at(side.position(click.x))}
 
 
 def layout(s: Values) -> list[Row]:
     top = Row([verdict], height=0)
+    if s.model != "knn":  # repeating these searches on many splits would take minutes
+        picture = misread if digits(s) else boundary
+        return [top, Row([cv_map, test_map]), Row([accuracy, picture], height=1.1)]
     if digits(s):
         return [top, Row([cv_map, test_map]), Row([accuracy, misread, flattery], height=1.1)]
     return [
@@ -211,7 +309,7 @@ LESSON = Lesson(
     clicks={
         cv_map: set_cell,
         test_map: set_cell,
-        accuracy: lambda s, at: {"k": sides(s)[0].value_at(at.x - 1)},
+        accuracy: set_first,
     },
     explanation="""
 Nearest neighbours gives a row the commonest class among the **k** closest training rows, and **p**
@@ -232,5 +330,8 @@ smaller k, then the smaller p.
 
 To measure the flattery, the split is redrawn {grid_search.REPEATS} times. Each time, one half of
 the held-out rows picks the setting and the other half, untouched, scores it; then the halves swap.
+
+The SVM (Gaussian kernel) and the forest ({grid_search.TREES} trees) are scikit-learn's, fitted
+afresh for every cell and fold.
 """,
 )

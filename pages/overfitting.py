@@ -135,7 +135,7 @@ def error_by_degree(s: Values) -> Chart:
     note = (
         rows.data.credit or "True error is the MSE on endless new rows. Click to choose a degree."
     )
-    off = result.new[s.degree] > errors.error_range(rows)[1]
+    off = result.new[s.degree] > errors.error_range(rows.curve, rows.variance)[1]
     flag = f"Off the chart here: {number(result.new[s.degree])}" if off else ""
     figure = errors.degree_figure(rows, result, s.degree)
     return Chart("Error against degree", figure, note, flag if result.converged else UNVERIFIED)
@@ -144,7 +144,7 @@ def error_by_degree(s: Values) -> Chart:
 def learning_curve(s: Values) -> Chart:
     rows = sample(s)
     curve = overfitting.by_rows(rows, s.degree, penalty(s))
-    off = curve.table["validation"].min() > errors.error_range(rows)[1]
+    off = curve.table["validation"].min() > errors.error_range(rows.curve, rows.variance)[1]
     flag = "Test error is above the chart throughout" if off else ""
     note = "Fitted on more and more of the training rows, and always scored on the whole test set."
     figure = errors.learning_figure(rows, curve)

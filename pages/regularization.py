@@ -5,16 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from genlab.charts import errors, fits, heatmaps, weights
+from genlab.arrays import Floats
+from genlab.charts import errors, fits, heatmaps
+from genlab.charts import figure as draw
+from genlab.charts.fragility import gain_figure, picks_figure, shaken_figure
 from genlab.charts.panels import UNVERIFIED, Chart, Verdict
+from genlab.charts.weights import Scale, bar_figure, path_figure
 from genlab.charts.words import counted, number, short
 from genlab.evaluation.sweep import Sweep
-from genlab.lessons import fitting, regularization, samples
+from genlab.lessons import fitting, fragility, regularization, samples
 from genlab.lessons.regularization import ALPHAS
 from genlab.models.terms import term_names
-from genlab.settings import Choice, Switch, Values
+from genlab.settings import Choice, Slider, Switch, Values
 from genlab.ui import common
-from genlab.ui.lesson import Click, Lesson, Panel, Row
+from genlab.ui.lesson import Click, Lesson, Row, each
 
 KINDS = {"none": "No penalty", **common.PENALTIES}
 TITLES = {"none": "No penalty", "l2": "Ridge (L2)", "l1": "Lasso (L1)", "elasticnet": "Elastic net"}
@@ -26,30 +30,68 @@ def top_degree(s: Values) -> int:
     return 30 if common.generated(s) else 3
 
 
+def with_rows(s: Values) -> bool:
+    return s.view != "twins"
+
+
+def drawn(s: Values) -> bool:
+    return with_rows(s) and common.generated(s)
+
+
+def degree_range(s: Values) -> dict[str, Any]:
+    first = 10 if s.view == "jitter" else 20
+    return {"max": top_degree(s), "default": first if common.generated(s) else 2}
+
+
+tuning = common.viewing("penalties")
+
 SETTINGS = [
-    replace(
-        common.DEGREE,
-        min=1,
-        adapt=lambda s: {"max": top_degree(s), "default": 20 if common.generated(s) else 2},
-    ),
-    common.ALPHA,
+    common.tabs(penalties="Four fits", twins="Near-duplicate features", jitter="Noisy inputs"),
+    replace(common.DEGREE, min=1, adapt=degree_range, shown=with_rows),
+    replace(common.ALPHA, adapt=lambda s: {} if with_rows(s) else {"default": 0.25}),
     common.L1_RATIO,
     Switch(
         "standardize",
         "Standardise the terms",
         True,
-        shown=lambda s: not common.generated(s),
+        shown=lambda s: with_rows(s) and not common.generated(s),
         help="Off, the penalty falls hardest on the terms with the smallest units.",
     ),
-    Choice("penalty", "Penalty to tune", "l1", common.PENALTIES, group="Choosing alpha"),
+    Choice(
+        "penalty", "Penalty to tune", "l1", common.PENALTIES, group="Choosing alpha", shown=tuning
+    ),
     replace(
-        common.FOLDS, group="Choosing alpha", adapt=lambda s: {"max": min(20, len(sample(s).train))}
+        common.FOLDS,
+        group="Choosing alpha",
+        shown=tuning,
+        adapt=lambda s: {"max": min(20, len(sample(s).train))},
     ),
-    Choice("data", "Data", "line", common.CURVES | TABLES, "menu", group="Data"),
-    *(
-        replace(each, shown=common.generated)
-        for each in (common.ROWS, common.NOISE, common.OUTLIERS)
+    Choice("data", "Data", "line", common.CURVES | TABLES, "menu", group="Data", shown=with_rows),
+    Slider(
+        "unlike",
+        "1 − correlation",
+        0.001,
+        1e-4,
+        1,
+        0.1,
+        log=True,
+        group="Data",
+        shown=common.viewing("twins"),
+        help="How much the near-duplicates differ from each other.",
     ),
+    Slider(
+        "jitter",
+        "Input noise",
+        0.01,
+        1e-8,
+        1,
+        0.1,
+        log=True,
+        group="Data",
+        shown=common.viewing("jitter"),
+        help="Added to each term, in its own standard deviations.",
+    ),
+    *(replace(one, shown=drawn) for one in (common.ROWS, common.NOISE, common.OUTLIERS)),
     common.SEED,
 ]
 
@@ -104,49 +146,36 @@ def conversion(s: Values) -> str:
     return f"Your alpha of {short(s.alpha)} is {textbook}, and {glmnet} in glmnet."
 
 
-def fit_panel(kind: str) -> Panel:
-    def panel(s: Values) -> Chart:
-        rows, fit = sample(s), fitted(s, kind)
-        note = f"MSE: train {number(fit.train.mse)}, test {number(fit.test.mse)}"
-        if common.generated(s):
-            figure = fits.fit_figure(rows, fit, small=True)
-        else:
-            figure = fits.residual_figure(rows, fit)
-            note += f"\nR²: train {number(fit.train.r2)}, test {number(fit.test.r2)}"
-        # The four charts share one legend, spread along the row.
-        listed = {"none": ["train", "test"], "l2": ["truth", "fit"], "l1": ["extrapolation"]}
-        for trace in figure["data"]:
-            trace["showlegend"] = trace["name"] in listed.get(kind, [])
-        return Chart(TITLES[kind], figure, note, fits.fit_flag(rows, fit))
-
-    panel.__name__ = f"fit_{kind}"
-    return panel
+def fit(s: Values, kind: str) -> Chart:
+    rows, result = sample(s), fitted(s, kind)
+    note = f"MSE: train {number(result.train.mse)}, test {number(result.test.mse)}"
+    if common.generated(s):
+        figure = fits.fit_figure(rows, result, small=True)
+    else:
+        figure = fits.residual_figure(rows, result)
+        note += f"\nR²: train {number(result.train.r2)}, test {number(result.test.r2)}"
+    listed = {"none": ["train", "test"], "l2": ["truth", "fit"], "l1": ["extrapolation"]}
+    return Chart(
+        TITLES[kind], draw.listing(figure, *listed.get(kind, [])), note, fits.fit_flag(rows, result)
+    )
 
 
-def weight_panel(kind: str) -> Panel:
-    def panel(s: Values) -> Chart:
-        rows, fit = sample(s), fitted(s, kind)
-        # The three penalties share a scale, so that their bars can be compared.
-        peers = [fit] if kind == "none" else [fitted(s, other) for other in common.PENALTIES]
-        scale = weights.Scale.holding(
-            np.concatenate([p.weights for p in peers]), rows.variance**0.5
-        )
-        names = () if common.generated(s) else term_names(rows.data.columns, s.degree)
-        title = f"{(fit.weights == 0).sum()} of {counted(len(fit.weights), 'weight')} at zero"
-        tie = "lowest degree" if common.generated(s) else "smallest weights"
-        flag = "" if fit.unique else f"No unique fit: {tie} shown"
-        return Chart(title, weights.bar_figure(fit.weights, scale, names), flag=flag)
-
-    panel.__name__ = f"weights_{kind}"
-    return panel
+def weights(s: Values, kind: str) -> Chart:
+    rows, result = sample(s), fitted(s, kind)
+    # The three penalties share a scale, so that their bars can be compared.
+    peers = [result] if kind == "none" else [fitted(s, other) for other in common.PENALTIES]
+    scale = Scale.holding(np.concatenate([p.weights for p in peers]), rows.variance**0.5)
+    names = () if common.generated(s) else term_names(rows.data.columns, s.degree)
+    title = f"{(result.weights == 0).sum()} of {counted(len(result.weights), 'weight')} at zero"
+    tie = "lowest degree" if common.generated(s) else "smallest weights"
+    flag = "" if result.unique else f"No unique fit: {tie} shown"
+    return Chart(title, bar_figure(result.weights, scale, names), flag=flag)
 
 
 def paths(s: Values) -> Chart:
     result, now = path(s), fitted(s, s.penalty).weights
-    scale = weights.Scale.holding(result.weights, sample(s).variance ** 0.5)
-    figure = weights.path_figure(
-        result.weights, ALPHAS, s.alpha, now, scale, errors.alpha_axis(ALPHAS)
-    )
+    scale = Scale.holding(result.weights, sample(s).variance ** 0.5)
+    figure = path_figure(result.weights, ALPHAS, s.alpha, now, scale, errors.alpha_axis(ALPHAS))
     note = sample(s).data.credit or "One line for each weight. Click to set alpha."
     return Chart(f"{KINDS[s.penalty]} paths", figure, note, unverified(result.converged))
 
@@ -189,19 +218,108 @@ def set_cell(s: Values, click: Click) -> dict[str, Any]:
     return {"alpha": ALPHA_SIDE.value_at(click.x), "degree": degree_side(s).value_at(click.y)}
 
 
-ROWS = [
-    Row([verdict], height=0),
-    Row([fit_panel(kind) for kind in KINDS], height=1.1),
-    Row([weight_panel(kind) for kind in KINDS], height=0.75),
-    Row([paths, cv_curve, heat_map], widths=(1, 1.05, 1.25), height=1.25),
-]
+def twin_weights(s: Values, kind: str) -> Floats:
+    return fragility.twin_weights(
+        1 - s.unlike, fitting.Penalty.of(kind, s.alpha, s.l1_ratio), s.seed
+    )
+
+
+def twin_verdict(s: Values) -> Verdict:
+    lasso, net = (twin_weights(s, kind)[:, : fragility.TWINS] != 0 for kind in ("l1", "elasticnet"))
+    sentence = (
+        f"Over {len(lasso)} samples, lasso keeps {lasso.sum(axis=1).mean():.1f} of the "
+        f"{fragility.TWINS} near-duplicates on average, "
+        f"and makes {counted(len(np.unique(lasso, axis=0)), 'distinct choice')}. "
+        f"The elastic net keeps {net.sum(axis=1).mean():.1f}."
+    )
+    detail = (
+        f"The a features are copies of one cause of y, with a correlation of {1 - s.unlike:.4g}. "
+        "The n features are noise."
+    )
+    return Verdict("A zero does not mean irrelevant.", sentence, detail)
+
+
+def picks(s: Values, kind: str) -> Chart:
+    return Chart(f"{KINDS[kind]} weights, sample by sample", picks_figure(twin_weights(s, kind)))
+
+
+def first_picks(s: Values, kind: str) -> Chart:
+    return Chart(
+        f"{KINDS[kind]} on the first sample",
+        bar_figure(twin_weights(s, kind)[0], Scale(2.5), fragility.NAMES, "feature"),
+    )
+
+
+def shift(s: Values, kind: str) -> Floats:
+    return fragility.shift(fitted(s, kind).weights, len(sample(s).train), s.jitter, s.seed)
+
+
+def jitter_verdict(s: Values) -> Verdict:
+    plain, ridge = (number(np.sqrt(np.mean(shift(s, kind) ** 2))) for kind in ("none", "l2"))
+    sentence = (
+        f"Noise of {short(s.jitter)} on each standardised term moves the unpenalised predictions "
+        f"by {plain} and ridge’s by {ridge} (root mean square)."
+    )
+    detail = (
+        f"For scale, the standard deviation of {sample(s).data.target} is "
+        f"{number(sample(s).variance ** 0.5)}."
+    )
+    return Verdict("Weights are amplifiers.", sentence, detail)
+
+
+def shaken(s: Values, kind: str) -> Chart:
+    result, limits = fitted(s, kind), draw.padded(sample(s).data.y)
+    noisy = result.train.predicted + shift(s, kind)
+    lost = np.count_nonzero((noisy < limits[0]) | (noisy > limits[1]))
+    figure = shaken_figure(result.train.predicted, shift(s, kind), limits)
+    note = f"Length of the weights: {number(np.linalg.norm(result.weights))}"
+    return Chart(
+        TITLES[kind], figure, note, f"{lost} of {len(noisy)} off the chart" if lost else ""
+    )
+
+
+def gains(s: Values) -> Chart:
+    lengths = {
+        name: np.linalg.norm(
+            regularization.path(sample(s), s.degree, penalty(s, kind)).weights, axis=1
+        )
+        for kind, name in common.PENALTIES.items()
+    }
+    plain = float(np.linalg.norm(fitted(s, "none").weights))
+    return Chart(
+        "Input noise is multiplied by the length of the weights",
+        gain_figure(ALPHAS, s.alpha, plain, lengths),
+    )
+
+
+SPARSE = ["l1", "elasticnet"]
+LAYOUTS = {
+    "penalties": [
+        Row([verdict], height=0),
+        Row(each(fit, KINDS), height=1.15),
+        Row(each(weights, KINDS), height=0.75),
+        Row([paths, cv_curve, heat_map], widths=(1, 1.05, 1.25), height=1.25),
+    ],
+    "twins": [
+        Row([twin_verdict], height=0),
+        Row(each(picks, SPARSE), height=1.8),
+        Row(each(first_picks, SPARSE)),
+    ],
+    "jitter": [Row([jitter_verdict], height=0), Row(each(shaken, KINDS)), Row([gains])],
+}
 
 LESSON = Lesson(
     title="Regularization",
-    lead="Wild curves need huge weights. Put a price on the weights, and the curve calms down.",
+    lead={
+        "penalties": (
+            "Wild curves need huge weights. Put a price on the weights, and the curve calms down."
+        ),
+        "twins": "Among features that say the same thing, which one lasso keeps is luck.",
+        "jitter": "Huge weights work only by cancelling, and the least noise upsets the balance.",
+    },
     settings=SETTINGS,
-    layout=lambda s: ROWS,
-    clicks={paths: set_alpha, cv_curve: set_alpha, heat_map: set_cell},
+    layout=lambda s: LAYOUTS[s.view],
+    clicks={gains: set_alpha, paths: set_alpha, cv_curve: set_alpha, heat_map: set_cell},
     explanation="""
 A penalty makes the fit pay for its weights. **Ridge** charges their squares, which shrinks them
 all and zeroes none. **Lasso** charges their sizes, which sets many to exactly zero. The **elastic

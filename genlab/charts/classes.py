@@ -1,8 +1,12 @@
 """Classes in the plane, and what a nearest-neighbour classifier sees."""
 
-import numpy as np
+from collections.abc import Sequence
 
-from genlab.arrays import Floats, Labels
+import numpy as np
+from contourpy import contour_generator
+from scipy.special import expit
+
+from genlab.arrays import Floats, Mask
 from genlab.charts import figure as draw
 from genlab.charts.figure import Figure, Trace
 from genlab.data import Dataset
@@ -19,32 +23,35 @@ def class_points(data: Dataset, size: float = 6) -> list[Trace]:
 
 
 def plane_figure(
-    area: Plane, shade: Floats, data: Dataset, more: list[Trace], *, smooth: bool = False
+    area: Plane, shade: Floats, data: Dataset, boundary: Floats | None = None
 ) -> Figure:
-    """The rows over a map. `shade` runs from the first class, 0, to the last."""
-    last = len(data.classes) - 1
-    shades = [[i / last, draw.colour(f"region{i}")] for i in range(last + 1)]
-    if smooth:
-        shades.insert(1, [0.5, draw.colour("paper")])
-    heat = {
-        "type": "heatmap",
+    """The rows over a map of predicted classes, or, with a `boundary`, of the second's chance."""
+    roles = [f"region{i}" for i in range(len(data.classes))]
+    steps = {
         "x0": area.x[0],
         "dx": area.x[1] - area.x[0],
         "y0": area.y[0],
         "dy": area.y[1] - area.y[0],
-        "z": shade.reshape(len(area.y), len(area.x)),
-        "zmin": 0,
-        "zmax": last,
-        "zsmooth": "fast",
-        "colorscale": shades,
-        "showscale": False,
-        "hoverinfo": "skip",
     }
+    shades = roles if boundary is None else ["sure0", "paper", "sure1"]
+    z = shade.reshape(len(area.y), len(area.x))
+    traces = [draw.cells(z, (0, len(roles) - 1), shades, zsmooth="fast", **steps)]
+    if boundary is not None:
+        traces.append(draw.line(*boundary.T, "ink", "50%", hovertemplate=None, hoverinfo="skip"))
     x, y = (
         draw.axis(name, (mesh[0], mesh[-1]), showgrid=False)
         for name, mesh in zip(data.columns, (area.x, area.y), strict=True)
     )
-    return draw.figure([heat, *more, *class_points(data)], x, y, margin={"l": 3.6})
+    return draw.figure([*traces, *class_points(data)], x, y, margin={"l": 3.6})
+
+
+def chance_figure(area: Plane, log_odds: Floats, data: Dataset) -> Figure:
+    lines = contour_generator(
+        area.x, area.y, log_odds.reshape(len(area.y), -1), line_type="ChunkCombinedNan"
+    )
+    (boundary,) = lines.lines(0)[0]
+    found = np.empty((0, 2)) if boundary is None else np.round(boundary, 3)
+    return plane_figure(area, expit(log_odds).round(2), data, found)
 
 
 def ball_figure(ball: Floats, circle: Floats) -> Figure:
@@ -59,34 +66,32 @@ def ball_figure(ball: Floats, circle: Floats) -> Figure:
     return draw.figure(traces, x, y, margin={"l": 3.2})
 
 
-def digit_figure(image: Floats, label: int, neighbors: Floats, votes: Labels) -> Figure:
-    """An 8 x 8 image, large, beside its neighbours in order, each above its own label."""
-    across = next(n for n in (3, 4, 5, 6, 7) if len(neighbors) <= n * (2 if n < 5 else 3))
-    down = -(-len(neighbors) // across)
+def digit_figure(
+    images: Floats, captions: Sequence[str], right: Mask, lead: tuple[Floats, str] | None = None
+) -> Figure:
+    """8 x 8 images in reading order above their captions, with a large `lead` at the left."""
+    across = next(n for n in range(3, 99) if len(images) <= n * (2 if n < 5 else 3))
+    down = -(-len(images) // across)
     mosaic = np.full((13 * down, 10 * across), np.nan)
-    row, column = np.divmod(np.arange(len(neighbors)), across)
-    for top, left, neighbor in zip(13 * row, 10 * column, neighbors, strict=True):
-        mosaic[top : top + 8, left : left + 8] = neighbor.reshape(8, 8)
-    zoom = across / 2
-    height, start = max(13 * down, 8 * zoom + 5), 8 * zoom + 4
+    row, column = np.divmod(np.arange(len(images)), across)
+    for top, left, image in zip(13 * row, 10 * column, images, strict=True):
+        mosaic[top : top + 8, left : left + 8] = image.reshape(8, 8)
+    zoom = across / 2 if lead else 0
+    height, start = max(13 * down, 8 * zoom + 5), 8 * zoom + 4 if lead else 0
 
     def picture(z: Floats, left: float, pixel: float) -> Trace:
-        place = {"x0": left + pixel / 2, "dx": pixel, "y0": pixel / 2, "dy": pixel}
-        ink = [[0, draw.colour("wash")], [1, draw.colour("ink")]]
-        style = {"zmin": 0, "zmax": 16, "colorscale": ink, "showscale": False, "hoverinfo": "skip"}
-        return {"type": "heatmap", "z": z, **place, **style}
+        return draw.cells(
+            z, (0, 16), ["wash", "ink"], x0=left + pixel / 2, dx=pixel, y0=pixel / 2, dy=pixel
+        )
 
-    def captions(chosen: Labels, role: str, mark: str) -> Trace:
-        text = [f"<b>{vote}</b> {mark}" for vote in votes[chosen]]
+    def below(chosen: Mask, role: str) -> Trace:
+        text = np.array(captions)[chosen].tolist()
         return draw.labels(start + 10 * column[chosen] + 4, 13 * row[chosen] + 10.2, text, role)
 
-    traces = [
-        picture(image.reshape(8, 8), 0, zoom),
-        picture(mosaic, start, 1),
-        draw.labels([4 * zoom], [8 * zoom + 2.2], [f"really a <b>{label}</b>"], "ink"),
-        captions(votes == label, "good", "✓"),
-        captions(votes != label, "bad", "✕"),
-    ]
+    traces = [picture(mosaic, start, 1), below(right, "good"), below(~right, "bad")]
+    if lead:
+        traces.append(picture(lead[0].reshape(8, 8), 0, zoom))
+        traces.append(draw.labels([4 * zoom], [8 * zoom + 2.2], [lead[1]], "ink"))
     hidden = {"visible": False, "constrain": "domain"}
     x = draw.axis("", (0, start + 10 * across - 2), **hidden)
     y = draw.axis("", (height, 0), scaleanchor="x", **hidden)

@@ -3,29 +3,33 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from genlab.arrays import Floats
+from genlab.arrays import Floats, Ints
 from genlab.charts import figure as draw
 from genlab.charts.figure import Figure, Range, Trace
+from genlab.data import Curve
 from genlab.evaluation.learning_curve import LearningCurve
 from genlab.evaluation.sweep import Sweep
 from genlab.lessons.overfitting import DEGREES, ByDegree
-from genlab.lessons.samples import Sample
+from genlab.lessons.samples import Sample, signal_variance
 
 MSE = "MSE (lower is better)"
 ACCURACY = "accuracy (higher is better)"
 
 
-def error_range(sample: Sample) -> Range:
+def error_range(curve: Curve | None, variance: float) -> Range:
     """A log range that depends on the data alone, so that it holds still as the model changes."""
-    floor = sample.curve.noise_floor if sample.curve else 0.3 * sample.variance
-    return max(floor, 1e-3 * sample.variance) / 5, max(sample.variance, floor) * 12
+    floor = curve.noise_floor if curve else 0.3 * variance
+    return max(floor, 1e-3 * variance) / 5, max(variance, floor) * 12
 
 
-def noise_floor(sample: Sample, xs: Range) -> list[Trace]:
-    if not sample.curve:
-        return []
-    x = xs if sample.curve.noise_floor else ()
-    return [draw.line(x, [sample.curve.noise_floor] * len(x), "faint", "noise floor", width=1.5)]
+def curve_error_range(curve: Curve) -> Range:
+    return error_range(curve, signal_variance(curve) + curve.noise_floor)
+
+
+def noise_floor(curve: Curve | None, xs: Range) -> list[Trace]:
+    x = xs if curve and curve.noise_floor else ()
+    y = [curve.noise_floor] * len(x) if curve else []
+    return [draw.line(x, y, "faint", "noise floor", width=1.5)]
 
 
 def degree_position(degree: ArrayLike) -> Floats:
@@ -38,14 +42,14 @@ def degree_at(position: float) -> int:
 
 
 def degree_figure(sample: Sample, errors: ByDegree, degree: int) -> Figure:
-    x, ys = degree_position(DEGREES), error_range(sample)
+    x, ys = degree_position(DEGREES), error_range(sample.curve, sample.variance)
     xs = (-0.15, x[-1] + 0.15)
     new = ("truth", "true") if sample.curve else ("validation", "validation")
     curves = [(errors.train, "train", "train"), (errors.test, "test", "test"), (errors.new, *new)]
     hover = {"customdata": list(DEGREES), "hovertemplate": "degree %{customdata}: %{y:.4~g}"}
     traces = [
         *(draw.line(x, draw.floored(y, ys), role, name, **hover) for y, role, name in curves),
-        *noise_floor(sample, xs),
+        *noise_floor(sample.curve, xs),
         draw.cursor(x[degree], ys),
         *(draw.points([x[degree]], [y[degree]], role, size=8) for y, role, _ in curves),
     ]
@@ -54,12 +58,12 @@ def degree_figure(sample: Sample, errors: ByDegree, degree: int) -> Figure:
 
 
 def learning_figure(sample: Sample, curve: LearningCurve) -> Figure:
-    table, ys = curve.table, error_range(sample)
+    table, ys = curve.table, error_range(sample.curve, sample.variance)
     rows, xs = table["rows"].to_numpy(), (0, 1.02 * len(sample.train))
     traces = [
         draw.line(rows, draw.floored(table["train"].to_numpy(), ys), "train", "train"),
         draw.line(rows, draw.floored(table["validation"].to_numpy(), ys), "test", "test"),
-        *noise_floor(sample, xs),
+        *noise_floor(sample.curve, xs),
     ]
     return draw.figure(traces, draw.axis("training rows", xs), draw.log_axis(MSE, ys))
 
@@ -96,19 +100,29 @@ def cv_figure(result: Sweep, alphas: Floats, alpha: float, ys: Range, kept: Arra
     return draw.figure(traces, alpha_axis(alphas), y, margin={"t": 1.5})
 
 
-def accuracy_figure(result: Sweep, k: int) -> Figure:
-    ks, train = result.table["n_neighbors"].to_numpy(), result.table["train"].to_numpy()
+def accuracy_figure(result: Sweep, parameter: str, now: float, x: draw.Axis) -> Figure:
+    values, train = result.table[parameter].to_numpy(), result.table["train"].to_numpy()
     mean, se = result.validation, result.se
     step = 0.02 if mean.min() > 0.9 else 0.1
-    low = np.floor((mean - se).min() / step - 0.01) * step
-    ys = (low, 1 + 0.04 * (1 - low))
+    low = np.floor(min(train.min(), (mean - se).min()) / step - 0.01) * step
+    ys, here = (low, 1 + 0.04 * (1 - low)), values == now
     traces = [
-        draw.line(ks, train, "train", "train"),
-        draw.band(ks, mean - se, mean + se, "validation"),
-        draw.line(ks, mean, "validation", "validation ± SE"),
-        draw.cursor(k, ys),
-        draw.points([k], [train[k - 1]], "train", size=8),
-        draw.points([k], [mean[k - 1]], "validation", size=8),
+        draw.line(values, train, "train", "train"),
+        draw.band(values, mean - se, mean + se, "validation"),
+        draw.line(values, mean, "validation", "validation ± SE"),
+        draw.cursor(now, ys),
+        draw.points(values[here], train[here], "train", size=8),
+        draw.points(values[here], mean[here], "validation", size=8),
     ]
-    y = draw.axis(ACCURACY, ys, tickformat=".1~%")
-    return draw.figure(traces, draw.axis("k (simpler →)", (0.5, ks[-1] + 0.5)), y)
+    return draw.figure(traces, x, draw.axis(ACCURACY, ys, tickformat=".1~%"))
+
+
+def band_figure(curve: Curve, sizes: Ints, bands: Floats, rows: int) -> Figure:
+    """Learning curves from percentiles shaped (low, middle or high; sizes; train or test)."""
+    xs, ys = (1.9, sizes[-1] * 1.05), curve_error_range(curve)
+    low, middle, high = np.clip(bands, ys[0] / 100, ys[1] * 1e4)
+    traces = [*noise_floor(curve, xs), draw.cursor(rows, ys)]
+    for side, role in enumerate(("train", "test")):
+        traces.append(draw.band(sizes, low[:, side], high[:, side], role))
+        traces.append(draw.line(sizes, middle[:, side], role, role))
+    return draw.figure(traces, draw.log_axis("training rows", xs), draw.log_axis(MSE, ys))

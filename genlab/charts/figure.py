@@ -173,4 +173,34 @@ def error_bars(x: ArrayLike, low: ArrayLike, high: ArrayLike, role: str) -> Trac
 
 def cursor(x: float, limits: Range, name: str = "") -> Trace:
     """The upright line that marks a slider's value."""
-    return line([x, x], limits, "fit", name, width=1.5, hovertemplate=None, hoverinfo="skip")
+    return upright(x, limits, "fit", name)
+
+
+def upright(x: float, limits: Range, role: str, name: str = "", dash: str = "") -> Trace:
+    return line(
+        [x, x], limits, role, name, width=1.5, dash=dash, hovertemplate=None, hoverinfo="skip"
+    )
+
+
+def bars(x: ArrayLike, y: ArrayLike, role: str, name: str = "", **more: Any) -> Trace:
+    style = {"type": "bar", "width": 0.75, "marker": {"color": colour(role)}}
+    return _scatter(x, y, name, style | more)
+
+
+def cells(z: ArrayLike, limits: Range, roles: Sequence[str], **more: Any) -> Trace:
+    """A heat map whose colours run evenly through `roles`, with no colour bar unless asked."""
+    shades = [[i / (len(roles) - 1), colour(role)] for i, role in enumerate(roles)]
+    scale = {"zmin": limits[0], "zmax": limits[1], "colorscale": shades, "showscale": False}
+    return {"type": "heatmap", "z": np.asarray(z), **scale, "hoverinfo": "skip", **more}
+
+
+def key(role: str, name: str) -> Trace:
+    """A legend entry for a colour that no trace of its own draws."""
+    return area([np.nan], [np.nan], role, name)
+
+
+def listing(figure: Figure, *names: str) -> Figure:
+    """Keep only these entries of the legend, where charts side by side can share one."""
+    for trace in figure["data"]:
+        trace["showlegend"] = trace.get("name") in names
+    return figure

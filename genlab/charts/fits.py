@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from genlab.arrays import Floats
 from genlab.charts import figure as draw
 from genlab.charts.figure import Figure, Range, Trace
 from genlab.charts.panels import UNVERIFIED
 from genlab.charts.words import number
+from genlab.data import Curve
 from genlab.lessons.fitting import Fit
-from genlab.lessons.samples import Sample
+from genlab.lessons.samples import LINE, Sample
 
 
 def target_range(sample: Sample) -> Range:
@@ -72,6 +74,40 @@ def fit_flag(sample: Sample, fit: Fit) -> str:
         x, y = fit.test.predicted, fit.test.residuals
         lost = np.count_nonzero((x < xs[0]) | (x > xs[1]) | (np.abs(y) > reach))
         return f"{lost} of the test rows off the chart" if lost else ""
-    low, high = target_range(sample)
-    furthest = fit.curve[np.abs(fit.curve - (low + high) / 2).argmax()]
-    return "" if low <= furthest <= high else f"Off the chart to {number(furthest)}"
+    return _escape(fit.curve, target_range(sample))
+
+
+def truth_range(curve: Curve) -> Range:
+    """Room for the truth and nearly all of its noise."""
+    truth, reach = curve.truth(LINE), 2.2 * curve.noise_floor**0.5
+    return draw.padded([truth - reach, truth + reach], 0.1)
+
+
+def curves_figure(
+    curve: Curve, behind: list[Trace], fit: Floats | None, name: str = "fit", role: str = "fit"
+) -> Figure:
+    """A curve over `LINE` and the truth, in front of other marks."""
+    ys = truth_range(curve)
+    traces = [*behind, draw.line(LINE, curve.truth(LINE), "truth", "truth", width=1.5)]
+    if fit is not None:
+        traces.append(draw.line(LINE, draw.tamed(fit, ys), role, name, width=2.5))
+    x = draw.axis("x", draw.padded(LINE, 0.025))
+    return draw.figure(traces, x, draw.axis("y", ys), margin={"l": 3.4})
+
+
+def cloud(curve: Curve, fits: Floats, name: str, role: str = "fit-faint") -> Trace:
+    """Many curves over `LINE` as one trace."""
+    y = draw.tamed(fits, truth_range(curve)).round(3)
+    x = np.broadcast_to(LINE.round(3), y.shape)
+    return draw.line(
+        draw.joined(x), draw.joined(y), role, name, width=1, hovertemplate=None, hoverinfo="skip"
+    )
+
+
+def escape_flag(curve: Curve, fits: Floats) -> str:
+    return _escape(fits.ravel(), truth_range(curve))
+
+
+def _escape(values: Floats, limits: Range) -> str:
+    furthest = values[np.abs(values - sum(limits) / 2).argmax()]
+    return "" if limits[0] <= furthest <= limits[1] else f"Off the chart to {number(furthest)}"

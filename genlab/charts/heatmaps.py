@@ -1,7 +1,7 @@
 """A sweep over two parameters as a heat map."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ class Side:
     values: Sequence[Any]
     ticks: Sequence[Any] = ()  # by default, all the values
     log: bool = False
+    labels: Mapping[str, str] = field(default_factory=dict)  # for values that are words
 
     def position(self, value: Any) -> float:
         if isinstance(value, str):
@@ -32,7 +33,7 @@ class Side:
         return self.values[min(max(round(position), 0), len(self.values) - 1)]
 
     def names(self, values: Sequence[Any]) -> list[str]:
-        return [value if isinstance(value, str) else short(value) for value in values]
+        return [self.labels[value] if isinstance(value, str) else short(value) for value in values]
 
     def axis(self) -> Axis:
         marked = [value for value in self.ticks or self.values if value in self.values]
@@ -48,7 +49,7 @@ class Side:
 
 
 def heat_figure(
-    result: Sweep, x: Side, y: Side, now: tuple[Any, Any], *, near: str = "within one SE"
+    result: Sweep, x: Side, y: Side, now: tuple[Any, Any] | None, *, near: str = "within one SE"
 ) -> Figure:
     """The scores, with the best cell, those near it and the sliders' cell marked."""
     across = next(iter(result.best)) == x.parameter  # the first key is outermost
@@ -57,29 +58,28 @@ def heat_figure(
     cells = cells.reshape(shape).T if across else cells.reshape(shape[::-1])
     scores, higher = result.validation[cells], result.score.higher_is_better
 
-    # Colour is spent on the better two thirds, or on errors up to twice the best.
-    best = scores.max() if higher else scores.min()
-    worst = np.quantile(scores, 0.15) if higher else min(np.quantile(scores, 0.85), 2 * best)
+    # Colour is spent on the good region, so that a few terrible cells cannot wash it out.
+    if higher:
+        best = scores.max()
+        worst = max(np.quantile(scores, 0.15), best - max(2 * (1 - best), 0.05))
+    else:
+        best = scores.min()
+        worst = min(np.quantile(scores, 0.85), max(2 * best, np.quantile(scores, 0.4)))
     if abs(worst - best) < 1e-9:
         worst = best - 0.01 if higher else best + max(0.01 * best, 1e-9)
-    shades = [[i / 3, draw.colour(f"heat{3 - i if higher else i}")] for i in range(4)]
+    shades = [f"heat{3 - i if higher else i}" for i in range(4)]
     shown = percent if result.scoring == "accuracy" else number
-    heat = {
-        "type": "heatmap",
-        "z": scores,
-        "zmin": min(best, worst),
-        "zmax": max(best, worst),
-        "colorscale": shades,
-        "hovertemplate": f"{result.scoring.replace('_', ' ')} %{{z:.4~g}}<extra></extra>",
-        "colorbar": {
-            "thickness": 8,
-            "xpad": 4,
-            "ypad": 6,
-            "outlinewidth": 0,
-            "tickvals": [best, worst],
-            "ticktext": [shown(best), f"{'≤' if higher else '≥'}{shown(worst)}"],
-        },
-    }
+    bar = {"thickness": 8, "xpad": 4, "ypad": 6, "outlinewidth": 0, "tickvals": [best, worst]}
+    ends = [shown(best), f"{'≤' if higher else '≥'}{shown(worst)}"]
+    heat = draw.cells(
+        scores,
+        (min(best, worst), max(best, worst)),
+        shades,
+        hoverinfo=None,
+        hovertemplate=f"{result.scoring.replace('_', ' ')} %{{z:.4~g}}<extra></extra>",
+        showscale=True,
+        colorbar=bar | {"ticktext": ends},
+    )
     rows, columns = np.nonzero(result.near_best[cells] & (cells != result.best_index))
     star_row, star_column = np.nonzero(cells == result.best_index)
     on_dark = {"meta": {"swatch": draw.colour("ink")}, "hovertemplate": None, "hoverinfo": "skip"}
@@ -96,9 +96,16 @@ def heat_figure(
             marker=outline,
             **on_dark,
         ),
-        draw.points(columns, rows, "paper", near, size=5 if scores.size < 300 else 1.8, **on_dark),
+        draw.points(
+            columns,
+            rows,
+            "paper",
+            near,
+            size=5 if scores.size < 150 else 3 if scores.size < 300 else 1.8,
+            **on_dark,
+        ),
     ]
-    at_x, at_y = x.position(now[0]), y.position(now[1])
+    at_x, at_y = (np.nan, np.nan) if now is None else (x.position(now[0]), y.position(now[1]))
     # At least about a thirtieth of each axis, so that it shows among many small cells.
     half_x, half_y = max(0.5, shape[0] / 60), max(0.5, shape[1] / 40)
     corners = np.array([[-1, 1, 1, -1, -1, 1], [-1, -1, 1, 1, -1, -1]])
@@ -107,4 +114,12 @@ def heat_figure(
             at_x + half_x * corners[0], at_y + half_y * corners[1], "test", dash="solid", width=2.5
         )
     )
-    return draw.figure(traces, x.axis(), y.axis(), margin={"r": 5.2, "l": 3.4})
+    return draw.figure(
+        traces,
+        x.axis(),
+        y.axis(),
+        margin={
+            "r": 2.2 + 0.5 * max(map(len, ends)),
+            "l": 6.4 if y.labels else 4.4 if y.log else 3.4,
+        },
+    )

@@ -48,23 +48,20 @@ class Scale:
 
 
 def bar_figure(
-    weights: Floats, scale: Scale, names: Sequence[str] = (), title: str = "weight"
+    weights: Floats, scale: Scale, names: Sequence[str] = (), title: str = "term"
 ) -> Figure:
     """A bar for each term, and a ring for each exact zero. Without names, terms are powers of x."""
     at = np.arange(1, len(weights) + 1)
     room = len(names) or next(room for room in (10, 20, 30, 50, 100, len(at)) if room >= len(at))
     shown = list(names) or [f"power {power}" for power in at]
     zeros = at[weights == 0]
-    bars = {
-        "type": "bar",
-        "x": at,
-        "y": scale(weights),
-        "width": 0.75,
-        "customdata": [[name, float(w)] for name, w in zip(shown, weights, strict=True)],
-        "hovertemplate": "%{customdata[0]}: %{customdata[1]:.4~g}<extra></extra>",
-        "marker": {"color": draw.colour("fit")},
-        "showlegend": False,
-    }
+    bars = draw.bars(
+        at,
+        scale(weights),
+        "fit",
+        customdata=[[name, float(w)] for name, w in zip(shown, weights, strict=True)],
+        hovertemplate="%{customdata[0]}: %{customdata[1]:.4~g}<extra></extra>",
+    )
     rings = draw.points(
         zeros,
         np.zeros(len(zeros)),
@@ -76,10 +73,10 @@ def bar_figure(
     ticks = (
         {float(i): name[:4] for i, name in enumerate(names, 1)} if 0 < len(names) <= 10 else None
     )
-    x = draw.axis("term" if names else "power of x", (0.3, room + 0.7), ticks, showgrid=False)
+    x = draw.axis(title if names else "power of x", (0.3, room + 0.7), ticks, showgrid=False)
     blank = [] if len(weights) else ["No weights: only the intercept"]
     words = draw.labels([room / 2] * len(blank), [0] * len(blank), blank, where="top center")
-    return draw.figure([bars, rings, words], x, scale.axis(title))
+    return draw.figure([bars, rings, words], x, scale.axis())
 
 
 def path_figure(

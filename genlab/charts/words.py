@@ -33,6 +33,14 @@ def short(value: float) -> str:
     return f"{'−' * (value < 0)}{'' if digits == '1' else f'{digits}×'}10{raised(int(exponent))}"
 
 
+def estimate(value: float, error: float) -> str:
+    """A value with its standard error, both to the error's second digit."""
+    if not (1e-9 < error < 1e5 and abs(value) < 1e6):
+        return f"{number(value)} ± {number(error)}"
+    decimals = max(0, 1 - math.floor(math.log10(error)))
+    return f"{value:z,.{decimals}f} ± {error:,.{decimals}f}".replace("-", "−")
+
+
 def percent(share: float, decimals: int = 1) -> str:
     return f"{share:.{decimals}%}".replace("-", "−")
 

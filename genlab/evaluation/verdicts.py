@@ -30,3 +30,24 @@ def fitness(model: Errors, reference: Errors, variance: float) -> Fitness:
     if model.degree <= reference.degree or model.train - reference.train >= extra / 2:
         return "underfit"
     return "overfit"
+
+
+MORE = 4  # "more data" means this many times the rows
+NEAR_FLOOR = 1.25
+
+Outlook = Literal["helps", "done", "too simple", "too flexible"]
+
+
+def outlook(train: float, now: float, later: float, floor: float, variance: float) -> Outlook:
+    """Would more data help? `later` is the test error with `MORE` times the rows of `now`.
+
+    It helps if that cuts the error by more than the margin. Otherwise the model is done if it is
+    near the noise floor, too simple if it misses even its training rows by more than the noise,
+    and too flexible if it does not.
+    """
+    slack = NEGLIGIBLE * variance
+    if now - later > MARGIN * now + slack:
+        return "helps"
+    if now <= NEAR_FLOOR * floor + 2 * slack:
+        return "done"
+    return "too simple" if train > floor else "too flexible"

@@ -17,7 +17,8 @@ PATIENCE: float | None = 0.03  # seconds that a new job gets before the board go
 ABANDONED = 1.0  # seconds after which a job that nobody asks about is stopped
 KEPT = 32  # results of each function
 
-_workers = ThreadPoolExecutor(3, thread_name_prefix="genlab")
+# More threads than cores, so that a long job shares the machine rather than heads a queue.
+_workers = ThreadPoolExecutor(16, thread_name_prefix="genlab")
 _running: ContextVar["_Job"] = ContextVar("job")
 
 

@@ -1,47 +1,66 @@
-"""Choosing k and p by cross-validation, against choosing them on the test set."""
+"""Choosing two settings by cross-validation, against choosing them on the test set."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.svm import SVC
 
 from genlab.arrays import Floats, Ints, Labels
+from genlab.data import Dataset
 from genlab.evaluation.splits import holdout
 from genlab.evaluation.sweep import Sweep, sweep
 from genlab.lessons.background import background, report
 from genlab.lessons.plane import Plane, plane
 from genlab.lessons.samples import SPLIT_SEED, Sample
-from genlab.models.neighbors import NeighborFits, NeighborsClassifier
+from genlab.models.neighbors import NeighborsClassifier
 
-POWERS = (1, 2, 3, 4, 5)
-REPEATS = 20
+REPEATS, TREES = 20, 30
 
 
 @dataclass(frozen=True)
 class Search:
-    """A model and a grid of two parameters, as a cache key."""
+    """A model and a grid of two of its parameters, as a cache key."""
 
-    top_k: int
-    weights: str
+    kind: str  # "knn", "svm" or "forest"
+    top_k: int = 1
+    weights: str = "uniform"
 
     @property
     def grid(self) -> dict[str, list[Any]]:
-        return {"n_neighbors": list(range(1, self.top_k + 1)), "p": list(POWERS)}
+        grids: dict[str, dict[str, list[Any]]] = {
+            "knn": {"n_neighbors": list(range(1, self.top_k + 1)), "p": [1, 2, 3, 4, 5]},
+            "svm": {
+                "C": [0.01, 0.1, 1, 10, 100, 1000],
+                "gamma": [1e-5, 1e-4, 1e-3, 0.01, 0.1, 1, 10, 100],
+            },
+            "forest": {"max_depth": [1, 2, 3, 5, 8, 12], "min_samples_leaf": [1, 2, 5, 10, 20]},
+        }
+        return grids[self.kind]
 
-    def run(self, X: Floats, y: Labels, cv: Any) -> Sweep:
-        model = NeighborsClassifier(weights=self.weights)
-        return sweep(model, X, y, self.grid, cv=cv, progress=report)
+    def model(self, *values: Any) -> Any:
+        """The model with its two parameters at `values`, where given."""
+        model = {
+            "knn": NeighborsClassifier(weights=self.weights),
+            "svm": SVC(),
+            "forest": RandomForestClassifier(TREES, random_state=0),
+        }[self.kind]
+        return model.set_params(**dict(zip(self.grid, values, strict=False)))
+
+    def run(self, data: Dataset, cv: Any) -> Sweep:
+        return sweep(self.model(), data.X, data.y, self.grid, cv=cv, progress=report)
 
 
 @background
 def cross_validated(sample: Sample, search: Search, folds: int) -> Sweep:
-    return search.run(sample.train.X, sample.train.y, folds)
+    return search.run(sample.train, folds)
 
 
 @background
 def tuned_on_test(sample: Sample, search: Search) -> Sweep:
-    return search.run(sample.data.X, sample.data.y, [sample.split])
+    return search.run(sample.data, [sample.split])
 
 
 @dataclass(frozen=True)
@@ -73,45 +92,53 @@ def flattery(sample: Sample, search: Search) -> Flattery:
         seed = SPLIT_SEED + sample.seed * REPEATS + repeat
         train, held = holdout(len(data), len(sample.test) / len(data), seed)
         splits += [(train, held[:half]), (train, held[half : 2 * half])]
-    scores = np.reshape(
-        np.asarray(search.run(data.X, data.y, splits).fold_scores), (-1, REPEATS, 2)
-    )
+    scores = np.reshape(np.asarray(search.run(data, splits).fold_scores), (-1, REPEATS, 2))
     chosen = scores.argmax(axis=0)[None]
     tuned, untouched = (np.take_along_axis(s, chosen, 0)[0] for s in (scores, scores[..., ::-1]))
     return Flattery(tuned.mean(axis=1), untouched.mean(axis=1), half)
 
 
 @background
-def along_k(sample: Sample, search: Search, p: float, folds: int) -> Sweep:
-    model, train = NeighborsClassifier(p=p, weights=search.weights), sample.train
-    grid = {"n_neighbors": search.grid["n_neighbors"]}
-    return sweep(model, train.X, train.y, grid, cv=folds, train_scores=True, progress=report)
+def along_first(sample: Sample, search: Search, second: float, folds: int) -> Sweep:
+    """Training and validation scores over the first parameter, with the second held."""
+    (name, values), train = next(iter(search.grid.items())), sample.train
+    model = search.model(values[0], second)
+    return sweep(
+        model, train.X, train.y, {name: values}, cv=folds, train_scores=True, progress=report
+    )
 
 
-def _fits(sample: Sample, search: Search, p: float) -> NeighborFits:
-    model, train = NeighborsClassifier(p=p, weights=search.weights), sample.train
-    return model.solve(train.X, train.y, n_neighbors=search.grid["n_neighbors"])
-
-
-@dataclass(frozen=True)
-class Readings:
-    """How each k reads the test rows, and each row's neighbours among the training rows."""
-
-    predicted: Labels  # (k, test rows)
-    neighbors: Ints  # (test rows, k)
-
-
-@background
-def readings(sample: Sample, search: Search, p: float) -> Readings:
-    fits = _fits(sample, search, p)
-    return Readings(fits.predict(sample.test.X), fits.neighbors(sample.test.X, p)[0])
+def predictions(
+    sample: Sample, search: Search, first: Any, second: Any, *, mesh: bool = False
+) -> Labels:
+    """The classes predicted for the test rows, or all over the plane."""
+    if search.kind == "knn":
+        return _for_every_k(sample, search, second, mesh)[first - 1]
+    return _for_one(sample, search, first, second, mesh)
 
 
 @lru_cache(32)
-def regions(sample: Sample, search: Search, p: float) -> tuple[Plane, Labels]:
-    """The class that each k predicts all over the plane."""
-    area = plane(sample.data.X)
-    return area, _fits(sample, search, p).predict(area.points).astype(np.int8)
+def mesh_of(sample: Sample) -> Plane:
+    return plane(sample.data.X)
+
+
+@background
+def _for_every_k(sample: Sample, search: Search, p: float, mesh: bool) -> Labels:
+    train, ks = sample.train, search.grid["n_neighbors"]
+    fits = search.model(1, p).solve(train.X, train.y, n_neighbors=ks)
+    return fits.predict(mesh_of(sample).points if mesh else sample.test.X).astype(np.int8)
+
+
+@background
+def _for_one(sample: Sample, search: Search, first: Any, second: Any, mesh: bool) -> Labels:
+    model = search.model(first, second).fit(sample.train.X, sample.train.y)
+    return model.predict(mesh_of(sample).points if mesh else sample.test.X)
+
+
+def neighbors_of(sample: Sample, row: int, k: int, p: float) -> Ints:
+    """The training rows nearest to a test row, nearest first."""
+    fits = NeighborsClassifier(k).solve(sample.train.X, sample.train.y)
+    return fits.neighbors(sample.test.X[[row]], p)[0][0]
 
 
 def unit_ball(p: float) -> Floats:

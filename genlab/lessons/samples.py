@@ -6,11 +6,22 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from genlab.arrays import Floats, Ints
-from genlab.data import DATASETS, Curve, Dataset, load
-from genlab.data.generators import SPAN, generator
+from genlab.data import CURVES, DATASETS, Curve, Dataset, load
+from genlab.data.generators import SPAN, generator, quadrature
 from genlab.evaluation.splits import Split, holdout
 
 SPLIT_SEED = 666  # with seed 0, this gives the split of the classic experiments
+LINE = np.linspace(*SPAN, 121)  # where a fit to a generator's rows is drawn
+
+
+def curve(name: str, noise: float) -> Curve:
+    return replace(CURVES[name], noise=noise)
+
+
+def signal_variance(curve: Curve) -> float:
+    """How much the truth itself varies."""
+    x, weights = quadrature()
+    return float(np.cov(curve.truth(x), aweights=weights, ddof=0))
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,7 +28,7 @@ def answer(lesson: Lesson, request: Mapping[str, Any]) -> dict[str, Any]:
     clickable = [panel.__name__ for panel in lesson.clicks]
     frame = {
         "title": lesson.title,
-        "lead": lesson.lead,
+        "lead": lesson.lead if isinstance(lesson.lead, str) else lesson.lead[state.values.view],
         "controls": _controls(state),
         "clickable": clickable,
         "rows": [

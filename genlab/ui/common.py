@@ -1,11 +1,26 @@
 """Settings that several pages share. A page adjusts one with `dataclasses.replace`."""
 
+from collections.abc import Callable
+
 from genlab.data import DATASETS
-from genlab.settings import Counter, Slider, Values
+from genlab.settings import Choice, Counter, Slider, Values
 
 CURVES = {"line": "Line", "parabola": "Parabola", "cubic": "Cubic", "sine": "Sine", "step": "Step"}
 SHAPES = {"moons": "Moons", "circles": "Circles", "blobs": "Blobs", "xor": "XOR"}
 PENALTIES = {"l2": "Ridge", "l1": "Lasso", "elasticnet": "Elastic net"}
+
+
+def tabs(**titles: str) -> Choice:
+    """The `view` setting. The first view is the default."""
+    return Choice("view", "View", next(iter(titles)), titles, "tabs")
+
+
+def viewing(*views: str) -> Callable[[Values], bool]:
+    return lambda s: s.view in views
+
+
+def curve_menu(default: str) -> Choice:
+    return Choice("data", "Data", default, CURVES, "menu", group="Data")
 
 
 def generated(s: Values) -> bool:

@@ -1,7 +1,7 @@
 """What a page declares: its settings, its panels and its text."""
 
 import runpy
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -15,6 +15,19 @@ _PACKAGE = Path(__file__).parents[1]
 APP = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
 
 Panel = Callable[[Values], Content]  # its function's name identifies it on the board
+
+
+def each(panel: Callable[[Values, str], Content], variants: Iterable[str]) -> list[Panel]:
+    """A panel for each variant, which the function gets as its second argument."""
+
+    def one(variant: str) -> Panel:
+        def bound(s: Values) -> Content:
+            return panel(s, variant)
+
+        bound.__name__ = f"{panel.__name__}_{variant.lower()}"
+        return bound
+
+    return [one(variant) for variant in variants]
 
 
 @dataclass(frozen=True)
@@ -39,7 +52,7 @@ class Click:
 @dataclass(frozen=True)
 class Lesson:
     title: str
-    lead: str  # a sentence above the controls
+    lead: str | Mapping[str, str]  # a sentence above the controls, or one for each `view`
     settings: Sequence[Setting]
     layout: Callable[[Values], Sequence[Row]]
     explanation: str  # Markdown, as are `method` and each of `things_to_try`

@@ -1,7 +1,11 @@
 import numpy as np
 import pytest
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.svm import SVC
 
 from genlab.lessons import grid_search, samples
+
+KNN = grid_search.Search("knn", 20)
 
 
 def test_the_verdict_counts_the_gap_in_images(look):
@@ -12,21 +16,29 @@ def test_the_verdict_counts_the_gap_in_images(look):
 
 def test_tuning_on_the_test_set_flatters_unless_there_is_nothing_to_tune(patient):
     noise = samples.draw("blobs", rows=200, outliers=0.5, test=0.4)  # the labels are coin flips
-    result = grid_search.flattery(noise, grid_search.Search(20, "uniform"))
+    result = grid_search.flattery(noise, KNN)
     assert result.untouched.mean() == pytest.approx(0.5, abs=0.06)
     assert result.mean > 4 * result.se > 0
     easy = samples.draw("blobs", rows=200, noise=0.1, test=0.4)
-    assert grid_search.flattery(easy, grid_search.Search(20, "uniform")).mean == 0
+    assert grid_search.flattery(easy, KNN).mean == 0
 
 
 def test_the_misread_digits_neighbours_outvote_its_label(patient):
     sample = samples.draw("digits", test=0.4)
-    result = grid_search.readings(sample, grid_search.Search(20, "uniform"), 2)
-    row = np.flatnonzero(result.predicted[4] != sample.test.y)[0]
+    predicted = grid_search.predictions(sample, KNN, 5, 2)
+    row = np.flatnonzero(predicted != sample.test.y)[0]
     distances = ((sample.train.X - sample.test.X[row]) ** 2).sum(axis=1)
     nearest = distances.argsort(kind="stable")[:5]
-    assert result.neighbors[row, :5].tolist() == nearest.tolist()
-    assert np.bincount(sample.train.y[nearest]).argmax() == result.predicted[4, row]
+    assert grid_search.neighbors_of(sample, row, 5, 2).tolist() == nearest.tolist()
+    assert np.bincount(sample.train.y[nearest]).argmax() == predicted[row]
+
+
+def test_the_svm_grid_is_scikit_learns(patient):
+    sample, search = samples.draw("moons", rows=60, test=0.4), grid_search.Search("svm")
+    folds = StratifiedKFold(3, shuffle=True, random_state=0)
+    peer = GridSearchCV(SVC(), search.grid, cv=folds).fit(sample.train.X, sample.train.y)
+    result = grid_search.cross_validated(sample, search, 3)
+    assert result.validation == pytest.approx(peer.cv_results_["mean_test_score"])
 
 
 @pytest.mark.parametrize("p", [1, 1.5, 2, 5])

@@ -12,7 +12,14 @@ from genlab.ui.lesson import lesson_names, load_lesson
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
-TRIALS = 10
+TRIALS = 14
+REPEATS = [
+    "protocols.SAMPLES",
+    "grid_search.REPEATS",
+    "grid_search.TREES",
+    "bias_variance.FEATURE_DRAWS",
+    "learning_curves.DRAWS",
+]
 
 
 def views(page):
@@ -71,8 +78,11 @@ def test_the_first_view_is_valid_plotly_with_titled_axes(look, page, fixed):
 
 
 @pytest.mark.parametrize(("page", "fixed"), VIEWS)
-def test_ends_of_ranges_and_odd_combinations(look, page, fixed):
-    rng = random.Random(0)
+def test_ends_of_ranges_and_odd_combinations(look, monkeypatch, page, fixed):
+    # Fewer repeats keep this quick, and a seed of its own keeps them out of other tests' results.
+    for repeats in REPEATS:
+        monkeypatch.setattr(f"genlab.lessons.{repeats}", 3)
+    rng, fixed = random.Random(0), fixed | {"seed": 77}
     for _ in range(TRIALS):
         asked = extremes(page, fixed, rng)
         check(look(page, **asked), asked)

@@ -1,6 +1,8 @@
 // The controls. Each kind gives its element, `configure(spec)` and `show(text)`.
 import { make, setText } from "./dom.js"
 
+const PLAY_MS = 6000
+
 function typedBox(spec, change) {
   const box = make("input", {
     type: "text", className: "readout", spellcheck: false, autocomplete: "off", "aria-label": `${spec.label}, exact value`,
@@ -14,6 +16,31 @@ function typedBox(spec, change) {
   box.onblur = () => (box.typing = false)
   box.show = text => box.typing || box.value === text || (box.value = text)
   return box
+}
+
+// Runs a slider to its end, from the start if it is there already. Touching the slider stops it.
+function player(range) {
+  const button = make("button", { type: "button", className: "play" }, "Play")
+  let timer = null
+  const stop = () => {
+    timer = clearInterval(timer)
+    button.textContent = "Play"
+  }
+  const ended = () => Number(range.value) + range.step / 2 > range.max
+  const advance = () => {
+    if (ended() || !range.checkVisibility()) return stop()
+    range.stepUp()
+    range.oninput()
+  }
+  range.onpointerdown = range.onkeydown = stop
+  button.onclick = () => {
+    if (timer) return stop()
+    if (ended()) range.value = range.min
+    range.oninput()
+    timer = setInterval(advance, PLAY_MS * range.step / (range.max - range.min))
+    button.textContent = "Pause"
+  }
+  return button
 }
 
 function slider(spec, change) {
@@ -30,7 +57,7 @@ function slider(spec, change) {
     change(text)
   }
   return {
-    element: make("div", {}, make("label", { htmlFor: range.id }, spec.label), box, range),
+    element: make("div", {}, make("label", { htmlFor: range.id }, spec.label), spec.play ? player(range) : "", box, range),
     configure(next) {
       spec = next
       Object.assign(range, { min: position(spec.min), max: position(spec.max), step: spec.step })

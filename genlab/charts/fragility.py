@@ -1,0 +1,56 @@
+"""Weights across samples, and predictions under input noise."""
+
+import numpy as np
+
+from genlab.arrays import Floats
+from genlab.charts import figure as draw
+from genlab.charts.errors import alpha_axis
+from genlab.charts.figure import Figure, Range
+from genlab.lessons.fragility import NAMES
+
+
+def picks_figure(weights: Floats) -> Figure:
+    """A line for each sample and a cell for each feature. An exact zero is blank."""
+    z = np.where(weights == 0, np.nan, np.abs(weights))
+    hover = {"hoverinfo": None, "hovertemplate": "%{z:.3~g}<extra></extra>", "hoverongaps": False}
+    traces = [
+        draw.cells(np.zeros_like(z), (0, 1), ["wash", "wash"], x0=1, y0=1, xgap=2, ygap=1),
+        draw.cells(z, (0, 1.6), ["heat2", "heat1", "heat0"], x0=1, y0=1, xgap=2, ygap=1, **hover),
+        draw.key("wash", "zero"),
+        draw.key("heat2", "small"),
+        draw.key("heat0", "large"),
+    ]
+    x = draw.axis(
+        "feature", (0.3, len(NAMES) + 0.7), dict(enumerate(NAMES, 1)), showgrid=False, ticklen=0
+    )
+    return draw.figure(
+        traces, x, draw.axis("sample", (len(z) + 0.5, 0.5), showgrid=False, ticklen=0)
+    )
+
+
+def shaken_figure(clean: Floats, shift: Floats, limits: Range) -> Figure:
+    traces = [
+        draw.line(limits, limits, "faint", width=1.5),
+        draw.points(
+            draw.tamed(clean, limits), draw.tamed(clean + shift, limits), "fit", size=5, opacity=0.6
+        ),
+    ]
+    x = draw.axis("prediction, clean inputs", limits)
+    return draw.figure(traces, x, draw.axis("prediction, noisy inputs", limits))
+
+
+def gain_figure(alphas: Floats, alpha: float, plain: float, gains: dict[str, Floats]) -> Figure:
+    """The length of the weights is the factor by which they multiply independent input noise."""
+    ys = (0.01, 10 ** max(np.ceil(np.log10(max(plain, *map(np.max, gains.values()), 1))), 1) * 2)
+    styles = [("class1", "solid"), ("class0", "longdash"), ("class2", "dot")]
+    traces = [
+        draw.line(alphas[[0, -1]], [plain] * 2, "ink", "No penalty", dash="dash"),
+        *(
+            draw.line(alphas, draw.floored(gain, ys), role, name, dash=dash)
+            for (name, gain), (role, dash) in zip(gains.items(), styles, strict=True)
+        ),
+        draw.cursor(alpha, ys),
+    ]
+    return draw.figure(
+        traces, alpha_axis(alphas), draw.log_axis("noise out ÷ noise in (lower is calmer)", ys)
+    )

@@ -1,0 +1,143 @@
+"""The plane of two weights: contours, penalty shapes, paths and descents."""
+
+import numpy as np
+
+from genlab.arrays import Floats
+from genlab.charts import figure as draw
+from genlab.charts.figure import Figure, Trace
+from genlab.lessons import geometry
+from genlab.lessons.geometry import ALPHAS, Bowl, Contact
+
+LIMITS = (-3.0, 3.0)
+LEVELS = (0.125, 0.5, 1.125, 2, 3.125, 4.5, 6.125)
+
+
+def _plane(bowl: Bowl, behind: list[Trace], front: list[Trace]) -> Figure:
+    rings = np.array([bowl.contour(level)[::3] for level in LEVELS]).round(3)
+    traces = [
+        *behind,
+        draw.line(draw.joined(rings[..., 0]), draw.joined(rings[..., 1]), "faint", width=0.8),
+        *front,
+        draw.points([bowl.w1], [bowl.w2], "ink", "no penalty", size=9, symbol="x"),
+    ]
+    square = {
+        "constrain": "domain",
+        "showgrid": False,
+        "zeroline": True,
+        "zerolinecolor": draw.colour("muted"),
+        "dtick": 1,
+    }
+    y = draw.axis("w₂", LIMITS, scaleanchor="x", **square)
+    return draw.figure(traces, draw.axis("w₁", LIMITS, **square), y, margin={"l": 3})
+
+
+def contact_figure(bowl: Bowl, ratio: float, alpha: float, found: Contact) -> Figure:
+    shape, regions = (
+        geometry.outline(ratio, found.budget),
+        geometry.zero_regions(bowl, ratio, alpha),
+    )
+    behind = [
+        draw.area(*region.T, "shade", name)
+        for region, name in zip(regions, ("gives a zero", ""), strict=True)
+    ]
+    front = [
+        draw.area(*shape.T, "fit-faint"),
+        draw.line(*shape.T, "fit"),
+        draw.line(*bowl.contour(float(bowl.loss(found.solution))).T, "train", "loss"),
+        draw.line(*found.path.T, "ink", "path", width=1.2, dash="dot"),
+        draw.points(*found.solution[:, None], "test", "solution", size=11, symbol="circle"),
+    ]
+    return _plane(bowl, behind, front)
+
+
+def _alpha_axis() -> draw.Axis:
+    return draw.log_axis("alpha", (ALPHAS[0], ALPHAS[-1]), most=4)
+
+
+def weights_figure(found: Contact, alpha: float) -> Figure:
+    traces = [
+        draw.line(ALPHAS, found.path[:, 0], "class1", "w₁"),
+        draw.line(ALPHAS, found.path[:, 1], "class0", "w₂", dash="longdash"),
+        draw.cursor(alpha, LIMITS),
+    ]
+    y = draw.axis("weight", LIMITS, zeroline=True, zerolinecolor=draw.colour("faint"))
+    return draw.figure(traces, _alpha_axis(), y, margin={"l": 3})
+
+
+def budget_figure(found: Contact, ratio: float, alpha: float) -> Figure:
+    budgets = geometry.penalty(found.path, ratio)
+    ys = (0, 1.1 * budgets.max() or 1)
+    traces = [
+        draw.line(
+            ALPHAS, budgets, "fit", hovertemplate="alpha %{x:.2~g}: %{y:.3~g}<extra></extra>"
+        ),
+        draw.points([alpha], [found.budget], "test", size=10, symbol="circle"),
+    ]
+    return draw.figure(traces, _alpha_axis(), draw.axis("budget t", ys), margin={"l": 3.4})
+
+
+def edge_figure(bowl: Bowl, ratio: float, found: Contact) -> Figure:
+    losses = bowl.loss(geometry.outline(ratio, found.budget))
+    angle = np.degrees(np.arctan2(found.solution[1], found.solution[0])) % 360
+    # Turned so that the unpenalised optimum's side of the shape is in the middle.
+    middle = 90 * round(np.degrees(np.arctan2(bowl.w2, bowl.w1)) / 90)
+    around = (np.degrees(geometry.ANGLES[:-1]) - middle + 180) % 360 - 180
+    order = around.argsort()
+    traces = [
+        draw.line(around[order], losses[:-1][order], "train"),
+        draw.points(
+            [(angle - middle + 180) % 360 - 180],
+            [bowl.loss(found.solution)],
+            "test",
+            "solver",
+            size=10,
+            symbol="circle",
+        ),
+    ]
+    names = ["+w₁", "+w₂", "−w₁", "−w₂"]
+    ticks = {float(at): names[(at + middle) // 90 % 4] for at in range(-180, 181, 90)}
+    x = draw.axis("place on the edge", (-195, 195), ticks)
+    top = 1.1 * max(float(bowl.loss(-bowl.optimum)), losses.max(), 0.1)
+    return draw.figure(
+        traces, x, draw.axis("loss (lower is better)", (-0.04 * top, top)), margin={"l": 3.4}
+    )
+
+
+def walk_figure(bowl: Bowl, path: Floats, solution: Floats) -> Figure:
+    path = draw.tamed(path, LIMITS)
+    front = [
+        draw.points(*solution[:, None], "test", "solution", size=15, symbol="circle-open"),
+        draw.line(*path.T, "fit", width=1.5),
+        draw.points(*path.T, "fit", "steps", size=4),
+        draw.points(*path[-1:].T, "fit", size=9),
+    ]
+    return _plane(bowl, [], front)
+
+
+def _step_axis() -> draw.Axis:
+    return draw.axis("step", (0, geometry.STEPS))
+
+
+def jitter_figure(
+    subgradient: Floats, proximal: Floats, name: str, centre: float, reach: float
+) -> Figure:
+    steps, ys = np.arange(len(proximal)), (centre - reach, centre + reach)
+    traces = [
+        draw.line(steps, subgradient, "class0", "subgradient", width=1.5),
+        draw.line(steps, proximal, "class1", "proximal", width=2.5),
+    ]
+    return draw.figure(traces, _step_axis(), draw.axis(name, ys))
+
+
+def excess_figure(excesses: list[Floats]) -> Figure:
+    ys, steps = (1e-10, 1e2), np.arange(len(excesses[0]))
+    styles = [
+        ("class2", "L2", "dot"),
+        ("class0", "subgradient", "solid"),
+        ("class1", "proximal", "longdash"),
+    ]
+    traces = [
+        draw.line(steps, draw.floored(excess, ys), role, name, dash=dash)
+        for excess, (role, name, dash) in zip(excesses, styles, strict=True)
+    ]
+    return draw.figure(traces, _step_axis(), draw.log_axis("excess (lower is better)", ys))

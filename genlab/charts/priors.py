@@ -1,0 +1,87 @@
+"""Prior, likelihood and posterior for one weight."""
+
+import numpy as np
+
+from genlab.arrays import Floats
+from genlab.charts import figure as draw
+from genlab.charts.figure import Figure, Range, Trace
+from genlab.lessons.priors import MOST_ROWS, SIZES, Evidence, Prior
+
+WEIGHTS = (-4.0, 4.0)
+
+
+def _costs(evidence: Evidence, prior: Prior) -> tuple[Floats, list[Floats]]:
+    """Weights, dense around each peak, and minus the log of each curve, with its least at zero."""
+    near = np.linspace(-4, 4, 41)
+    peaks = [peak + near / evidence.precision**0.5 for peak in (evidence.mle, evidence.mode(prior))]
+    w = np.unique(np.concatenate([np.linspace(*WEIGHTS, 201), near * prior.scale, *peaks]))
+    both = prior.cost(w) + evidence.cost(w)
+    return w, [prior.cost(w), evidence.cost(w), both - both.min()]
+
+
+def _curves(w: Floats, heights: list[Floats], names: tuple[str, str, str]) -> list[Trace]:
+    styles = [("class2", "longdash"), ("train", "solid"), ("fit", "solid")]
+    return [
+        draw.line(w, height, role, name, dash=dash, width=3 if role == "fit" else 2)
+        for height, name, (role, dash) in zip(heights, names, styles, strict=True)
+    ]
+
+
+def _estimates(evidence: Evidence, prior: Prior, slope: float, ys: Range) -> list[Trace]:
+    mle, mode = evidence.mle, evidence.mode(prior)
+    return [
+        draw.upright(slope, ys, "truth", "true weight"),
+        draw.points([mle], [1], "train", size=9),
+        draw.points([mode], [1], "fit", size=9),
+        draw.labels(
+            [mle], [1.1 if abs(mle - mode) < 0.5 else 1.02], ["MLE"], "train", "top center"
+        ),
+        draw.labels([mode], [1.02], ["MAP"], "fit", "top center"),
+    ]
+
+
+def density_figure(evidence: Evidence, prior: Prior, slope: float) -> Figure:
+    (w, costs), ys = _costs(evidence, prior), (0, 1.22)
+    heights = [np.exp(-cost) for cost in costs]
+    traces = [
+        draw.area(np.r_[w[0], w, w[-1]], np.r_[0, heights[2], 0], "fit-faint"),
+        *_curves(w, heights, ("prior", "likelihood", "posterior")),
+        *_estimates(evidence, prior, slope, ys),
+    ]
+    y = draw.axis("density, scaled to a peak of 1", ys, {0: "0", 0.5: "0.5", 1: "1"})
+    return draw.figure(traces, draw.axis("weight w", WEIGHTS), y, margin={"l": 3.6})
+
+
+def cost_figure(evidence: Evidence, prior: Prior) -> Figure:
+    (w, costs), ys = _costs(evidence, prior), (-0.4, 10)
+    traces = _curves(w, [draw.tamed(cost, ys) for cost in costs], ("penalty", "loss", "their sum"))
+    traces.append(draw.points([evidence.solved(prior)], [0], "test", "solver", size=11))
+    y = draw.axis("minus log density, above its least", ys)
+    return draw.figure(traces, draw.axis("weight w", WEIGHTS), y, margin={"l": 3.6})
+
+
+def lines_figure(evidence: Evidence, prior: Prior, slope: float) -> Figure:
+    xs, reach = np.array([-3.2, 3.2]), 3 * float(np.hypot(slope, evidence.noise))
+    centred = xs - evidence.x.mean()
+    traces = [
+        draw.points(evidence.x, evidence.y, "train", opacity=0.6),
+        draw.line(xs, slope * xs, "truth", "truth", width=1.5),
+        draw.line(xs, evidence.y.mean() + evidence.mle * centred, "train", "MLE"),
+        draw.line(xs, evidence.y.mean() + evidence.mode(prior) * centred, "fit", "MAP", width=3),
+    ]
+    return draw.figure(
+        traces, draw.axis("x", tuple(xs)), draw.axis("y", (-reach, reach)), margin={"l": 3.6}
+    )
+
+
+def growth_figure(estimates: Floats, rows: int, slope: float) -> Figure:
+    xs, ys = (1.9, 1.05 * MOST_ROWS), (min(slope, 0) - 1.2, max(slope, 0) + 1.2)
+    traces = [
+        draw.line(xs, [slope] * 2, "truth", "truth", width=1.5),
+        draw.line(SIZES, draw.tamed(estimates[:, 0], ys), "train", "MLE"),
+        draw.line(SIZES, draw.tamed(estimates[:, 1], ys), "fit", "MAP", width=3),
+        draw.upright(rows, ys, "ink"),
+    ]
+    return draw.figure(
+        traces, draw.log_axis("rows", xs), draw.axis("estimate of w", ys), margin={"l": 3.6}
+    )

@@ -1,0 +1,114 @@
+"""Folds and their scores, graded protocols, and leakage."""
+
+import numpy as np
+
+from genlab.arrays import Floats
+from genlab.charts import figure as draw
+from genlab.charts.classes import class_points
+from genlab.charts.errors import ACCURACY, MSE, curve_error_range, noise_floor
+from genlab.charts.figure import Figure
+from genlab.data import Curve, Dataset
+from genlab.lessons import leakage, protocols
+from genlab.lessons.folds import DEGREES, Folding
+
+
+def _fold_ticks(folds: int) -> dict[float, str]:
+    return {i: str(i) for i in range(1, folds + 1) if folds <= 10 or i == 1 or i % 10 == 0}
+
+
+def diagram_figure(folding: Folding) -> Figure:
+    """A line for each fold and a cell for each row. Strata or groups are marked along the top."""
+    folds, rows = len(folding.splits), len(folding.data)
+    roles = np.zeros((folds, rows), dtype=np.intp)
+    for line, (train, held) in zip(roles, folding.splits, strict=True):
+        line[train], line[held] = 1, 2
+    gaps = {"xgap": 1, "ygap": 1 if folds <= 30 else 0}
+    traces = [
+        draw.cells(roles, (0, 2), ["paper", "sure1", "validation"], x0=1, y0=1, **gaps),
+        draw.key("sure1", "train"),
+        draw.key("validation", "validation"),
+    ]
+    above = 0.5 - 0.05 * folds
+    for kind in range(0 if folding.kinds is None else 3):
+        x = 1 + np.flatnonzero(np.asarray(folding.kinds) % 3 == kind)
+        traces.append(draw.points(x, np.full(len(x), above), f"class{kind}", size=6))
+    x_axis = draw.axis("rows, in order of x", (0.5, rows + 0.5), showgrid=False)
+    ys = (folds + 0.5, 0.5 if folding.kinds is None else 0.5 - 0.1 * folds)
+    return draw.figure(
+        traces, x_axis, draw.axis("fold", ys, _fold_ticks(folds), showgrid=False), margin={"l": 3.4}
+    )
+
+
+def fold_scores_figure(curve: Curve, scores: Floats, true: float) -> Figure:
+    xs, ys = (0.4, len(scores) + 0.6), curve_error_range(curve)
+    ys = (ys[0] / 4, ys[1])
+    traces = [
+        draw.points(
+            np.arange(1, len(scores) + 1),
+            np.clip(scores, ys[0] * 1.15, ys[1] / 1.15),
+            "validation",
+            "fold",
+            size=8,
+        ),
+        draw.line(xs, [scores.mean()] * 2, "validation", "mean"),
+        draw.line(xs, [true] * 2, "truth", "true"),
+    ]
+    return draw.figure(
+        traces, draw.axis("fold", xs, _fold_ticks(len(scores))), draw.log_axis(MSE, ys)
+    )
+
+
+def cv_degree_figure(curve: Curve, folding: Folding, degree: int) -> Figure:
+    result, xs, ys = folding.result, (-0.4, DEGREES[-1] + 0.4), curve_error_range(curve)
+    mean, best = draw.floored(result.validation, ys), result.best_index
+    traces = [
+        draw.error_bars(
+            DEGREES, draw.floored(mean - result.se, ys), mean + result.se, "validation"
+        ),
+        draw.line(DEGREES, mean, "validation", "CV ± SE"),
+        draw.line(DEGREES, draw.floored(folding.true, ys), "truth", "true"),
+        *noise_floor(curve, xs),
+        draw.cursor(degree, ys),
+        draw.points([best], [mean[best]], "ink", "pick", size=12, symbol="star"),
+    ]
+    return draw.figure(traces, draw.axis("degree", xs), draw.log_axis(MSE, ys))
+
+
+def _scattered(values: Floats) -> tuple[Floats, Floats]:
+    """Each column's values, and places spread out around its number so that all of them show."""
+    spread = np.linspace(-0.25, 0.25, len(values))[:, None]
+    return values.ravel(), (np.arange(values.shape[1]) + spread).ravel()
+
+
+def protocol_figure(trials: protocols.Trials) -> Figure:
+    misses, places = -trials.flattery, np.arange(len(protocols.NAMES))
+    reach = 1.1 * max(np.quantile(np.abs(misses), 0.98), 1e-9)
+    ys = (len(places) - 0.5, -0.5)
+    traces = [
+        draw.points(*_scattered(misses), "muted", "one sample", size=3.5, opacity=0.5),
+        draw.upright(0, ys, "truth", "honest"),
+        draw.points(misses.mean(axis=0), places, "fit", "mean", size=13, symbol="diamond"),
+    ]
+    x = draw.axis(
+        "← flatters          reported MSE minus true MSE          too gloomy →", (-reach, reach)
+    )
+    y = draw.axis("method", ys, dict(enumerate(protocols.NAMES)), showgrid=False)
+    return draw.figure(traces, x, y, margin={"l": 11.5})
+
+
+def leak_figure(scores: Floats, kept: int) -> Figure:
+    xs, ys, counts = (0.95, 1.05 * leakage.KEPT[-1]), (0.2, 1.02), leakage.KEPT
+    low, high = np.quantile(scores, [0.1, 0.9], axis=1)
+    traces = [draw.line(xs, [0.5, 0.5], "truth", "chance", width=1.5), draw.cursor(kept, ys)]
+    for side, (role, name) in enumerate(
+        [("test", "before the split"), ("validation", "inside the folds")]
+    ):
+        traces.append(draw.band(counts, low[:, side], high[:, side], role))
+        traces.append(draw.line(counts, scores[..., side].mean(axis=1), role, name))
+    y = draw.axis(f"CV {ACCURACY}", ys, tickformat=".0%")
+    return draw.figure(traces, draw.log_axis("features kept", xs, most=7), y)
+
+
+def mirage_figure(data: Dataset) -> Figure:
+    x, y = (draw.axis(name, (-6, 6)) for name in data.columns)
+    return draw.figure(class_points(data, size=9), x, y, margin={"l": 3.6})

@@ -1,0 +1,108 @@
+"""The decomposition along one dial, and the two cases in which simpler is not better."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from genlab.arrays import Floats
+from genlab.data import Curve
+from genlab.data.generators import SPAN
+from genlab.evaluation.bias_variance import BiasVariance, bias_variance
+from genlab.lessons.background import background, report
+from genlab.lessons.samples import LINE
+from genlab.models import ridge
+from genlab.models.neighbors import NeighborsRegressor
+from genlab.models.regression import PolynomialRegression
+from genlab.models.terms import Terms
+
+DRAWS = 120
+TOP_DEGREE, TOP_K, RIDGE_DEGREE = 20, 25, 15
+ALPHAS = [float(f"{alpha:.2g}") for alpha in np.logspace(-6, 6, 25)]
+ROW_COUNTS = (5, 7, 10, 15, 20, 30, 50, 70, 100)
+TOP_FEATURES, FEATURE_DRAWS = 200, 15
+
+
+@dataclass(frozen=True)
+class Design:
+    curve: Curve
+    rows: int
+    seed: int
+
+
+def dial_values(dial: str, rows: int) -> list[Any]:
+    return {
+        "degree": list(range(TOP_DEGREE + 1)),
+        "alpha": ALPHAS,
+        "k": list(range(1, min(TOP_K, rows) + 1)),
+    }[dial]
+
+
+@lru_cache(64)
+def decompose(
+    design: Design, dial: str, values: tuple[Any, ...], *, keep: bool = False
+) -> BiasVariance:
+    """Along "degree", "alpha" or "k". With `keep`, every fit is kept over `LINE`."""
+    model, name = {
+        "degree": (PolynomialRegression(), "degree"),
+        "alpha": (PolynomialRegression(RIDGE_DEGREE, penalty="l2"), "alpha"),
+        "k": (NeighborsRegressor(), "n_neighbors"),
+    }[dial]
+    return bias_variance(
+        model,
+        design.curve,
+        {name: values},
+        rows=design.rows,
+        draws=DRAWS,
+        random_state=design.seed,
+        at=LINE if keep else (),
+    )
+
+
+@lru_cache(16)
+def line_against_cubic(curve: Curve) -> Floats:
+    """The expected error of degrees 1 and 3, shaped (`ROW_COUNTS`, 2)."""
+    tables = (
+        bias_variance(PolynomialRegression(), curve, {"degree": [1, 3]}, rows=rows, draws=2).table
+        for rows in ROW_COUNTS
+    )
+    return np.array([table["bias2"] + table["variance"] + table["noise"] for table in tables])
+
+
+@dataclass(frozen=True)
+class Descent:
+    """Minimum-norm fits on 1 to `TOP_FEATURES` random features; the first axis is their count."""
+
+    train: Floats  # median MSE over the draws
+    true: Floats
+    x: Floats  # the first draw's rows, and its curves over `LINE`
+    y: Floats
+    curves: Floats
+
+
+@background
+def double_descent(design: Design) -> Descent:
+    rng, x = np.random.RandomState(design.seed), np.linspace(*SPAN, design.rows)
+    draws = []
+    for draw in range(FEATURE_DRAWS):
+        report(draw / FEATURE_DRAWS)
+        draws.append(_random_features(design.curve, x, rng))
+    train, true = np.median([(each.train, each.true) for each in draws], axis=0)
+    return Descent(train, true, x, draws[0].y, draws[0].curves)
+
+
+def _random_features(curve: Curve, x: Floats, rng: np.random.RandomState) -> Descent:
+    # Cauchy frequencies put some fast waves among the slow ones, so few features can interpolate.
+    frequency = 2 * rng.standard_cauchy(TOP_FEATURES)
+    phase, y = rng.uniform(0, 2 * np.pi, TOP_FEATURES), curve.observe(x, rng)
+    terms, A = Terms.learn(np.cos(x[:, None] * frequency + phase), 1, standardize=False)
+    blocks = [A[:, :count] for count in range(1, TOP_FEATURES + 1)]
+    weights = np.zeros((TOP_FEATURES, TOP_FEATURES))
+    ridge.by_svd(blocks, y - y.mean(), np.zeros(1), rows=len(x), out=weights[:, None])
+
+    def predict(X: Floats) -> Floats:
+        return weights @ terms(np.cos(X * frequency + phase)).T + y.mean()
+
+    train = ((predict(x[:, None]) - y) ** 2).mean(axis=1)
+    return Descent(train, curve.true_error(predict), x, y, predict(LINE[:, None]))

@@ -1,0 +1,102 @@
+"""Two weights: the loss as a bowl, the penalty as a shape, and the solution where they touch."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from genlab.arrays import Floats
+from genlab.lessons.descent import descend
+from genlab.models.regression import PolynomialRegression
+
+ALPHAS = np.logspace(-2, 1, 91)
+ANGLES = np.linspace(0, 2 * np.pi, 241)
+AROUND = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
+START, STEPS = np.array([-1.5, -2.2]), 60
+
+
+@dataclass(frozen=True)
+class Bowl:
+    """RSS/(2n) above its least value, for two standardised features."""
+
+    w1: float  # the unpenalised optimum
+    w2: float
+    correlation: float
+
+    @property
+    def optimum(self) -> Floats:
+        return np.array([self.w1, self.w2])
+
+    @property
+    def curvature(self) -> Floats:
+        return np.array([[1, self.correlation], [self.correlation, 1]])
+
+    def gradient(self, w: Floats) -> Floats:
+        return (w - self.optimum) @ self.curvature
+
+    def loss(self, w: Floats) -> Floats:
+        return (self.gradient(w) * (w - self.optimum)).sum(axis=-1) / 2
+
+    def contour(self, level: float) -> Floats:
+        circle = np.sqrt(2 * level) * AROUND
+        return self.optimum + circle @ np.linalg.inv(np.linalg.cholesky(self.curvature))
+
+    def solve(self, ratio: float, alphas: list[float]) -> Floats:
+        """The core's solutions, on four rows that have exactly this loss."""
+        X = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]) @ np.linalg.cholesky(self.curvature).T
+        model = PolynomialRegression(penalty="elasticnet", l1_ratio=ratio)
+        return model.solve(X, X @ self.optimum, alpha=alphas).standardized()
+
+
+def penalty(w: Floats, ratio: float) -> Floats:
+    return (ratio * np.abs(w) + (1 - ratio) * w**2 / 2).sum(axis=-1)
+
+
+def outline(ratio: float, budget: float, directions: Floats = AROUND) -> Floats:
+    """The weights in each direction whose penalty is `budget`."""
+    if budget == 0:
+        return np.zeros_like(directions)
+    slope = ratio * np.abs(directions).sum(axis=1)
+    radius = 2 * budget / (slope + np.sqrt(slope**2 + 2 * (1 - ratio) * budget))
+    return directions * radius[:, None]
+
+
+@dataclass(frozen=True)
+class Contact:
+    """The penalised solution, and the constrained problem that has the same one."""
+
+    solution: Floats
+    budget: float
+    path: Floats  # over `ALPHAS`
+
+
+@lru_cache(256)
+def contact(bowl: Bowl, ratio: float, alpha: float) -> Contact:
+    weights = bowl.solve(ratio, [alpha, *ALPHAS.tolist()])
+    return Contact(weights[0], float(penalty(weights[0], ratio)), weights[1:])
+
+
+def zero_regions(bowl: Bowl, ratio: float, alpha: float) -> Floats:
+    """Two outlines: the unpenalised optima for which the second weight is zero, and the first.
+
+    A solution w comes from the optimum w + Σ⁻¹(l2·w + l1·s), where s holds the weights' signs, and
+    anything from -1 to 1 for a zero weight. The outlines follow the ends of that range.
+    """
+    along = np.array([20, 0, 0, -20, -20, 0, 0, 20])
+    w = np.column_stack([along, np.zeros(8)])
+    signs = np.column_stack([[1, 1, -1, -1, -1, -1, 1, 1], [1, 1, 1, 1, -1, -1, -1, -1]])
+    corners = w + alpha * ((1 - ratio) * w + ratio * signs) @ np.linalg.inv(bowl.curvature)
+    return np.array([corners, corners[:, ::-1]])
+
+
+@lru_cache(64)
+def walk(bowl: Bowl, ratio: float, alpha: float, rate: float, proximal: bool) -> Floats:
+    l1, l2 = alpha * ratio, alpha * (1 - ratio)
+    return descend(bowl.gradient, START, rate, STEPS, l1=l1, l2=l2, proximal=proximal)
+
+
+def excess(bowl: Bowl, ratio: float, alpha: float, weights: Floats) -> Floats:
+    """How far each of `weights` is above the least value of loss plus penalty."""
+    both = np.vstack([contact(bowl, ratio, alpha).solution, weights])
+    objective = bowl.loss(both) + alpha * penalty(both, ratio)
+    return objective[1:] - objective[0]

@@ -1,0 +1,89 @@
+"""Choosing features before the split finds skill in pure noise. Inside the folds it does not."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from sklearn.feature_selection import f_classif
+
+from genlab.arrays import Floats, Ints
+from genlab.data import Dataset
+from genlab.evaluation.scores import accuracy
+from genlab.evaluation.splits import Split, make_splits
+from genlab.lessons.background import background, report
+from genlab.models.neighbors import NeighborsClassifier
+
+FEATURES, SAMPLES, FOLDS, K = 2000, 20, 5, 3
+KEPT = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100)
+
+
+@dataclass(frozen=True)
+class Noise:
+    """Coin-flip labels, and the features that look best: on all rows, and on each fold's."""
+
+    y: Ints
+    splits: list[Split]
+    before: Floats  # columns best first
+    inside: list[Floats]
+
+
+@lru_cache(4)
+def noise(rows: int, seed: int) -> list[Noise]:
+    rng = np.random.default_rng(seed)
+    return [
+        _noise(rng.normal(size=(rows, FEATURES)), rng.permutation(rows) % 2) for _ in range(SAMPLES)
+    ]
+
+
+def _noise(X: Floats, y: Ints) -> Noise:
+    def best(rows: Ints) -> Floats:
+        return X[:, np.argsort(-f_classif(X[rows], y[rows])[0])[: KEPT[-1]]]
+
+    splits = make_splits(FOLDS, y, stratify=True)
+    return Noise(y, splits, best(np.arange(len(y))), [best(train) for train, _ in splits])
+
+
+@lru_cache(256)
+def _scores(rows: int, seed: int, kept: int) -> Floats:
+    def score(X: Floats, y: Ints, split: Split) -> Floats:
+        train, held = split
+        fits = NeighborsClassifier(K).solve(X[train, :kept], y[train])
+        return accuracy(y[held], fits.predict(X[held, :kept])[0])
+
+    by_fold = [
+        [
+            [score(X, sample.y, split) for X in (sample.before, inside)]
+            for split, inside in zip(sample.splits, sample.inside, strict=True)
+        ]
+        for sample in noise(rows, seed)
+    ]
+    return np.mean(by_fold, axis=1)
+
+
+@background
+def scores(rows: int, seed: int, kept: int) -> Floats:
+    """Cross-validated accuracy, shaped (samples, chosen before or inside)."""
+    return _scores(rows, seed, kept)
+
+
+@background
+def by_kept(rows: int, seed: int) -> Floats:
+    """`scores` for each of `KEPT`."""
+    found = []
+    for i, kept in enumerate(KEPT):
+        report(i / len(KEPT))
+        found.append(_scores(rows, seed, kept))
+    return np.array(found)
+
+
+@background
+def mirage(rows: int, seed: int, kept: int) -> Dataset:
+    """The first sample on two sums of its chosen features, each turned to favour class 1."""
+    sample = noise(rows, seed)[0]
+    X = sample.before[:, : max(kept, 2)]
+    X = X * np.sign((sample.y - sample.y.mean()) @ X)
+    sums = np.column_stack(
+        [half.sum(axis=1) / half.shape[1] ** 0.5 for half in (X[:, ::2], X[:, 1::2])]
+    )
+    columns = ("sum of half the chosen features", "sum of the other half")
+    return Dataset(sums, sample.y, columns, "coin", ("heads", "tails"))

@@ -1,0 +1,132 @@
+"""Logistic fits in the plane and on tables, their cross-validation, and endless training."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+from scipy.special import expit
+
+from genlab.arrays import Floats, Ints
+from genlab.data import Dataset, generate, load
+from genlab.data.gaussians import correlated_gaussians
+from genlab.evaluation import verdicts
+from genlab.evaluation.scores import accuracy
+from genlab.evaluation.sweep import Sweep, sweep, tied_for_least
+from genlab.lessons.background import background, report
+from genlab.lessons.descent import descend
+from genlab.lessons.plane import Plane, plane
+from genlab.models.logistic import LogisticFits, PolynomialLogistic
+
+DEGREES = range(1, 11)
+CS = [float(f"{C:.2g}") for C in np.logspace(-3, 4, 15)]
+PENALTIES = ["l2", "elasticnet", "l1"]
+FRESH_ROWS = 5000
+STEPS = 10_000
+WATCHED: Ints = np.unique(np.geomspace(1, STEPS, 120).round().astype(np.intp))
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A model but for its degree, as a cache key."""
+
+    penalty: str | None = None
+    C: float | None = None
+    l1_ratio: float = 0.5
+    standardize: bool = True
+    penalize_intercept: bool = False
+
+    def model(self, degree: int = 1) -> PolynomialLogistic:
+        return PolynomialLogistic(degree, **vars(self))
+
+
+@lru_cache(32)
+def shapes(name: str, rows: int, noise: float, seed: int) -> tuple[Dataset, Dataset]:
+    """Training rows, and many fresh ones from the same generator."""
+    data = generate(name, rows=rows, noise=noise, seed=seed)
+    return data, generate(name, rows=FRESH_ROWS, noise=noise, seed=seed + 100_000)
+
+
+@lru_cache(32)
+def table(name: str, seed: int) -> Dataset:
+    return correlated_gaussians(seed) if name == "gaussians" else load(name)
+
+
+@lru_cache(256)
+def fit(data: Dataset, degree: int, settings: Settings) -> LogisticFits:
+    return settings.model(degree).solve(data.X, data.y)
+
+
+@lru_cache(64)
+def log_odds(data: Dataset, degree: int, settings: Settings) -> tuple[Plane, Floats]:
+    area = plane(data.X, 84, 64)
+    return area, fit(data, degree, settings).decision(area.points)[0]
+
+
+@background
+def by_degree(train: Dataset, fresh: Dataset, settings: Settings) -> Floats:
+    """The share misread, shaped (training or fresh rows, `DEGREES`)."""
+    fits = settings.model().solve(train.X, train.y, degree=DEGREES)
+    return 1 - np.array([accuracy(side.y, fits.predict(side.X)) for side in (train, fresh)])
+
+
+def judge(
+    train: Dataset, fresh: Dataset, degree: int, settings: Settings
+) -> tuple[verdicts.Fitness, verdicts.Errors, verdicts.Errors]:
+    """The overfitting lesson's rule, on the share misread. One point of it is negligible."""
+    plain, own = by_degree(train, fresh, Settings()), by_degree(train, fresh, settings)
+    best = int(tied_for_least(plain[1]).argmax())
+    reference = verdicts.Errors(DEGREES[best], *plain[:, best])
+    model = verdicts.Errors(degree, *own[:, DEGREES.index(degree)])
+    return verdicts.fitness(model, reference, 0.01 / verdicts.NEGLIGIBLE), model, reference
+
+
+def surface(data: Dataset, degree: int, settings: Settings, folds: int) -> Sweep:
+    """Cross-validated log loss for each penalty and C."""
+    return _surface(data, degree, replace(settings, penalty="l2", C=None), folds)
+
+
+@background
+def _surface(data: Dataset, degree: int, settings: Settings, folds: int) -> Sweep:
+    grid = {"penalty": PENALTIES, "C": CS}
+    model = settings.model(degree)
+    return sweep(model, data.X, data.y, grid, cv=folds, scoring="log_loss", progress=report)
+
+
+@lru_cache(32)
+def separable(rows: int, seed: int) -> Dataset:
+    """Two blobs, pushed apart if need be until a line runs between them."""
+    data = generate("blobs", rows=rows, noise=0.6, seed=seed)
+    side = 2 * data.y - 1
+    overlap = max(0.1 - (side * data.X.sum(axis=1)).min(), 0.0)
+    X = data.X + side[:, None] * overlap / 2
+    return replace(data, X=(X - X.mean(axis=0)) / X.std(axis=0))
+
+
+@dataclass(frozen=True)
+class Training:
+    """Gradient descent on standardised rows, step by step."""
+
+    weights: Floats  # the intercept, then the two weights
+    loss: Floats  # the mean log loss at each of `WATCHED`
+
+    @property
+    def size(self) -> Floats:
+        return np.linalg.norm(self.weights[:, 1:], axis=1)
+
+
+@background
+def training(data: Dataset, settings: Settings) -> Training:
+    A = np.column_stack([np.ones(len(data)), data.X]) * (2 * data.y[:, None] - 1)
+    share = {"l1": 1.0, "elasticnet": settings.l1_ratio}.get(settings.penalty or "", 0.0)
+    strength = np.array([settings.penalize_intercept, 1, 1]) / (len(A) * (settings.C or np.inf))
+    rate = 4 * len(A) / np.linalg.norm(A, 2) ** 2  # one over the loss's greatest curvature
+    pull = -A / len(A)
+    weights = descend(
+        lambda w: expit(-A @ w) @ pull,
+        np.zeros(3),
+        rate,
+        STEPS,
+        l1=share * strength,
+        l2=(1 - share) * strength,
+    )
+    return Training(weights, np.logaddexp(0, -weights[WATCHED] @ A.T).mean(axis=1))

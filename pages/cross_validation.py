@@ -1,0 +1,261 @@
+"""Cross-validation: how it works, how it compares with its rivals, and how it is fooled."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from genlab.charts import figure as draw
+from genlab.charts import fits, validation
+from genlab.charts.panels import Chart, Table, Verdict
+from genlab.charts.words import counted, estimate, number, percent
+from genlab.data import Curve
+from genlab.lessons import folds, leakage, protocols, samples
+from genlab.settings import Choice, Slider, Values
+from genlab.ui import common
+from genlab.ui.lesson import Lesson, Row
+
+SCHEMES = {
+    "shuffled": "Shuffled",
+    "stratified": "Stratified",
+    "grouped": "Grouped",
+    "time": "Time-ordered",
+}
+SCHEME_NOTES = {
+    "shuffled": "Every row validates once. Use it when rows are independent.",
+    "stratified": "Marks: low, middle and high y. Each fold gets its share of all three.",
+    "grouped": "Marks: pairs, like one patient’s visits. A pair is never split.",
+    "time": "With x as time, each fold trains on the past only, so it must extrapolate.",
+}
+folding_view = common.viewing("folds")
+
+
+def row_range(s: Values) -> dict[str, Any]:
+    return {"default": 30, "max": 80} if folding_view(s) else {"default": 60, "min": 12, "max": 200}
+
+
+SETTINGS = [
+    common.tabs(folds="Folds", protocols="Five ways to choose", leakage="Leakage"),
+    Choice("split", "Split", "shuffled", SCHEMES, "menu", shown=folding_view),
+    replace(common.ROWS, adapt=row_range, cleared_by=("view",), help="In each sample."),
+    replace(
+        common.FOLDS,
+        shown=common.viewing("folds", "protocols"),
+        cleared_by=("view",),
+        adapt=lambda s: {"max": folds.most_folds(s.split, s.rows) if folding_view(s) else 10},
+    ),
+    replace(common.DEGREE, default=5, max=folds.DEGREES[-1], shown=folding_view),
+    Slider("kept", "Features kept", 20, 1, leakage.KEPT[-1], shown=common.viewing("leakage")),
+    *(
+        replace(each, shown=common.viewing("folds", "protocols"))
+        for each in (common.curve_menu("parabola"), common.NOISE)
+    ),
+    common.SEED,
+]
+
+
+def curve(s: Values) -> Curve:
+    return samples.curve(s.data, s.noise)
+
+
+def folding(s: Values) -> folds.Folding:
+    return folds.fold(curve(s), s.rows, s.seed, s.split, s.folds)
+
+
+def fold_verdict(s: Values) -> Verdict:
+    found = folding(s)
+    result, best = found.result, found.result.best_index
+    label = "Leave-one-out" if s.folds == s.rows else f"{s.folds}-fold cross-validation"
+    sentence = (
+        f"At degree {s.degree} it estimates an MSE of "
+        f"{estimate(result.validation[s.degree], result.se[s.degree])}; "
+        f"fitted on all rows, the true error is {number(found.true[s.degree])}."
+    )
+    detail = (
+        f"It picks degree {best}, whose true error is {number(found.true[best])}. "
+        f"The best of any degree is {number(found.true.min())}."
+    )
+    return Verdict(f"{label}.", sentence, detail)
+
+
+def diagram(s: Values) -> Chart:
+    return Chart(
+        "Who trains and who validates", validation.diagram_figure(folding(s)), SCHEME_NOTES[s.split]
+    )
+
+
+def fold_fits(s: Values) -> Chart:
+    found = folding(s)
+    curves = found.curves[:, s.degree]
+    behind = [
+        draw.points(found.data.X[:, 0], found.data.y, "train", "rows", opacity=0.7),
+        fits.cloud(curve(s), curves, "a fold’s fit", "fit"),
+    ]
+    note = f"{counted(s.folds, 'fit')}, each scored on the rows that it did not see."
+    return Chart(
+        "Each fold’s fit",
+        fits.curves_figure(curve(s), behind, None),
+        note,
+        fits.escape_flag(curve(s), curves),
+    )
+
+
+def fold_scores(s: Values) -> Chart:
+    found = folding(s)
+    scores = np.asarray(found.result.fold_scores)[s.degree]
+    note = (
+        f"From {number(scores.min())} to {number(scores.max())}. "
+        "Those off the scale sit at its edge."
+    )
+    return Chart(
+        "Each fold’s score",
+        validation.fold_scores_figure(curve(s), scores, found.true[s.degree]),
+        note,
+    )
+
+
+def cv_curve(s: Values) -> Chart:
+    figure = validation.cv_degree_figure(curve(s), folding(s), s.degree)
+    return Chart("The mean score by degree", figure, "Click to choose a degree.")
+
+
+def trials(s: Values) -> protocols.Trials:
+    return protocols.trials(curve(s), s.rows, s.folds, s.seed)
+
+
+def protocol_verdict(s: Values) -> Verdict:
+    found = trials(s)
+    train, tuned, *_, nested = (
+        estimate(mean, se) for mean, se in zip(found.flattery.mean(axis=0), found.se, strict=True)
+    )
+    sentence = (
+        f"The training score understates the MSE by {train} and tuning on the test set by "
+        f"{tuned}. For nested CV the figure is {nested}."
+    )
+    detail = (
+        f"Each method picks k for nearest neighbours on the same {protocols.SAMPLES} samples, "
+        "and its report is set against the true error of its pick."
+    )
+    return Verdict("Rows that choose cannot also judge.", sentence, detail)
+
+
+def protocol_spread(s: Values) -> Chart:
+    return Chart(
+        "How far each method’s report is from the truth", validation.protocol_figure(trials(s))
+    )
+
+
+def protocol_table(s: Values) -> Table:
+    found = trials(s)
+    columns = [
+        protocols.NAMES,
+        [estimate(m, se) for m, se in zip(found.flattery.mean(axis=0), found.se, strict=True)],
+        [number(spread) for spread in found.flattery.std(axis=0, ddof=1)],
+        [number(true) for true in found.true.mean(axis=0)],
+        [f"{count:,}" for count in found.fits],
+    ]
+    header = [
+        "Method",
+        "Flatters by (0 is honest)",
+        "Varies by (SD) ↓",
+        "True MSE of its pick ↓",
+        "Fits ↓",
+    ]
+    return Table(header, list(zip(*columns, strict=True)))
+
+
+def leak_verdict(s: Values) -> Verdict:
+    scores = leakage.scores(s.rows, s.seed, s.kept)
+    before, inside = (
+        f"{percent(side.mean())} ± {percent(side.std(ddof=1) / len(side) ** 0.5)}"
+        for side in scores.T
+    )
+    sentence = (
+        f"Choosing {counted(s.kept, 'feature')} before the split scores {before}. "
+        f"Choosing inside each fold scores {inside}."
+    )
+    detail = (
+        f"The labels are coin flips and all {leakage.FEATURES:,} features are noise, "
+        "so the true accuracy is 50%."
+    )
+    return Verdict("Skill out of nothing.", sentence, detail, "bad")
+
+
+def leak_curve(s: Values) -> Chart:
+    figure = validation.leak_figure(leakage.by_kept(s.rows, s.seed), s.kept)
+    return Chart(
+        "When the features were chosen",
+        figure,
+        f"Means over {leakage.SAMPLES} samples; the bands hold the middle 80%.",
+    )
+
+
+def mirage(s: Values) -> Chart:
+    figure = validation.mirage_figure(leakage.mirage(s.rows, s.seed, s.kept))
+    return Chart(
+        "What the leak shows the model",
+        figure,
+        "Pure noise, picked for matching every row’s label.",
+    )
+
+
+LAYOUTS = {
+    "folds": [
+        Row([fold_verdict], height=0),
+        Row([diagram, fold_fits]),
+        Row([fold_scores, cv_curve]),
+    ],
+    "protocols": [
+        Row([protocol_verdict], height=0),
+        Row([protocol_spread], height=2),
+        Row([protocol_table], height=0),
+    ],
+    "leakage": [
+        Row([leak_verdict], height=0),
+        Row([leak_curve, mirage], widths=(1.3, 1), height=2),
+    ],
+}
+
+LESSON = Lesson(
+    title="Cross-validation",
+    lead={
+        "folds": "Let every row take a turn at being new. Drag Folds to the end for leave-one-out.",
+        "protocols": (
+            "Five ways to choose a model and report its error, graded against the known truth."
+        ),
+        "leakage": (
+            "Any step that sees the labels is part of the model, and belongs inside the folds."
+        ),
+    },
+    settings=SETTINGS,
+    layout=lambda s: LAYOUTS[s.view],
+    clicks={cv_curve: lambda s, at: {"degree": round(at.x)}},
+    explanation="""
+One validation set wastes rows and is at the mercy of luck. **K-fold** cuts the rows into K parts,
+validates on each in turn, and averages. Cut them the way that new data will differ: by group, or
+forward in time.
+
+The best of many cross-validated scores still flatters a little, because it was chosen. To report
+an error, use a test set that took no part, or **nest**: cross-validate the whole search.
+""",
+    formula=(
+        r"\text{CV} = \frac1K \sum_{k=1}^{K} \text{MSE}\bigl(\text{fold } k \mid "
+        r"\text{fit without it}\bigr)"
+    ),
+    things_to_try=[
+        "Go from 2 **Folds** to leave-one-out. The fits draw together, "
+        "while single scores scatter more.",
+        "Among the five ways, raise **Rows**. Which flattery shrinks, and which stays?",
+        "Under Leakage, lower **Rows**. Less data makes the false skill easier to find.",
+    ],
+    method=f"""
+The error bars treat the folds as independent, which they are not quite, so read them as a guide.
+
+The five ways hold out a quarter of the rows as a test set, and the third another quarter to
+validate. Nested CV uses all rows; its inner fits see fewer than the final model does, so it errs
+on the gloomy side. "Fits" counts one for each candidate and split.
+
+The leak ranks features by their F score, then runs {leakage.FOLDS}-fold CV of {leakage.K} nearest
+neighbours.
+""",
+)

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+from genlab.lessons import learning_curves, samples
+
+
+def verdicts(view):
+    return [
+        view.panels[f"verdict_{name}"]["sentence"] for name in ("simple", "middling", "complex")
+    ]
+
+
+def test_the_first_view_shows_all_three_answers(look):
+    assert verdicts(look("learning_curves")) == [
+        "It is too simple.",
+        "Near the noise floor.",
+        "The error is still falling.",
+    ]
+
+
+def test_one_neighbour_never_reaches_the_floor_and_many_need_more_rows(look):
+    simple, _, complex_ = verdicts(look("learning_curves", model="knn", rows=100, k_simple=50))
+    assert (simple, complex_) == ("The error is still falling.", "It fits the noise.")
+
+
+def test_the_errors_follow_the_formula_on_the_page():
+    setup = learning_curves.experiment(samples.curve("parabola", 1.0), False, 0)
+    train, test = learning_curves.errors_at(setup, 60)[..., 5].mean(axis=1)
+    assert (train, test) == pytest.approx((1 - 6 / 60, 1 + 6 / 60), abs=0.1)
+
+
+def test_the_test_set_stays_whole_and_apart():
+    setup = learning_curves.experiment(samples.curve("line", 1.0), False, 0)
+    (first, *_), test = setup.sets
+    line = np.polynomial.Polynomial.fit(first.X[:3, 0], first.y[:3], 1)
+    expected = np.mean((line(test.X[:, 0]) - test.y) ** 2)
+    assert learning_curves.errors_at(setup, 3)[1, 0, 1] == pytest.approx(expected)
+    assert not np.isin(test.X, first.X).any()

@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+
+from genlab.lessons import logistic
+from genlab.lessons.logistic import Settings
+
+
+@pytest.mark.parametrize(
+    ("settings", "label"),
+    [
+        ({}, "Overfit."),
+        ({"degree": 1}, "Underfit."),
+        ({"C": 3}, "Good fit."),
+        ({"C": 0.001}, "Underfit."),
+    ],
+)
+def test_verdicts(look, settings, label):
+    assert look("logistic", **settings).panels["verdict"]["label"] == label
+
+
+def test_the_page_says_when_there_is_no_optimum(look):
+    details = [
+        look("logistic", penalty="none", degree=d).panels["verdict"]["detail"] for d in (1, 10)
+    ]
+    assert ["no finite optimum" in detail for detail in details] == [False, True]
+
+
+@pytest.mark.parametrize("penalty", ["l2", "l1", "elasticnet"])
+@pytest.mark.parametrize("intercept", [False, True])
+def test_weights_grow_without_end_until_a_penalty_holds_them(patient, penalty, intercept):
+    data, held = logistic.separable(41, 3), Settings(penalty, 1.0, penalize_intercept=intercept)
+    free = logistic.training(data, Settings()).size[[10, 100, 1000, 10_000]]
+    assert logistic.fit(data, 1, Settings()).separable[0]
+    assert np.diff(free).min() > 1
+    fit = logistic.fit(data, 1, held)
+    optimum = [fit.offset[0, 0], *fit.standardized()[0, 0]]
+    assert logistic.training(data, held).weights[-1] == pytest.approx(optimum, abs=1e-4)
+
+
+def test_the_switch_gives_the_classic_liblinear_figures(look):
+    free, held = (
+        look("logistic", view="weights", penalize_intercept=on).panels["bars_l1"] for on in "01"
+    )
+    assert (free["title"], held["title"]) == (
+        "L1: 13 of 20 weights at zero",
+        "L1: 12 of 20 weights at zero",
+    )
+    assert held["note"].endswith("−1.576.")
