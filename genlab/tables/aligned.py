@@ -23,7 +23,7 @@ def _phrases(line: str) -> list[str]:
 
 
 def split_aligned(lines: Iterable[str], head: Sequence[str]) -> Iterator[list[str]]:
-    """At every blank; else at wide gaps; else where all lines have a gap, which allows empty cells."""
+    """At every blank, else at wide gaps, else at gaps that all lines share (for empty cells)."""
     used = [line.rstrip() for line in head if line.strip() and not line.startswith(("#", "```"))]
     used = used or list(head)
     width, even = _usual([len(tokens(line)) for line in used])

@@ -9,7 +9,7 @@ import pandas as pd
 
 from genlab.arrays import Floats, Ints, Labels, Mask
 from genlab.tables import dates, labels, numbers
-from genlab.tables.cells import MARKS, NO_VALUE
+from genlab.tables.cells import MARKS, NO_VALUE, kind
 from genlab.tables.notes import AmbiguityError, Notes, listing, quote
 from genlab.tables.objects import spell
 from genlab.tables.plain import plain_numbers
@@ -36,6 +36,7 @@ class Distinct:
     """A column of text, with each spelling held once."""
 
     name: str
+    column: pd.Series
     written: pd.Series
     cells: pd.Series  # without outer spaces and invisible characters
     counts: Ints
@@ -50,21 +51,22 @@ def type_columns(
     roles: Mapping[str, Role],
     given: Conventions,
     notes: Notes,
-    separator: str | None = None,
+    separator: str | None,
+    points: bool,
 ) -> tuple[pd.DataFrame, Conventions]:
     """Columns of floats, dates or text, each as its values or its role ask.
 
-    What a column leaves open (1,234 or 01/02/2024) is settled by the other columns.
+    What a column leaves open (1,234 or 01/02/2024) is settled by the other columns. `points`
+    says that some came parsed from text with decimal points.
     """
     typed: dict[str, pd.Series] = {}
-    shown: list[Conventions] = []
+    shown = [Conventions(".")] * points
     for name, column in columns.items():
         try:
             typed[name], own = _typed(name, column, roles.get(name), given, notes)
         except AmbiguityError:
             continue
-        # Floats in a text file were parsed with a point.
-        shown.append(Conventions(".") if separator and column.dtype.kind == "f" else own)
+        shown.append(own)
     marks = Counter(own.decimal for own in shown if own.decimal)
     orders = {own.day_first for own in shown} - {None}
     used = Conventions(
@@ -105,12 +107,21 @@ def _typed(
             plain.mark
         )
 
-    codes, spellings = column.fillna("").factorize()
-    written = pd.Series(spellings)
-    text = Distinct(name, written, labels.visible(written), np.bincount(codes), codes)
+    text = _distinct(name, column.fillna(""))
     if not as_labels and (read := _values(text, role, given, notes)):
         return read
     return _labels(text, role, notes), Conventions()
+
+
+def _distinct(name: str, column: pd.Series) -> Distinct:
+    start = column.iloc[:20_000]
+    if len(start) < len(column) and start.is_unique:
+        # Keys or free text, where looking for repeats would take long and save nothing.
+        each = np.arange(len(column))
+        return Distinct(name, column, column, labels.visible(column), np.ones_like(each), each)
+    codes, spellings = column.factorize()
+    written = pd.Series(spellings)
+    return Distinct(name, column, written, labels.visible(written), np.bincount(codes), codes)
 
 
 def _values(
@@ -118,18 +129,16 @@ def _values(
 ) -> tuple[pd.Series, Conventions] | None:
     """The column as dates or numbers, if that is what it holds or must hold."""
     sample = text.cells.iloc[:: len(text.cells) // SAMPLE + 1]
-    dated = role != "numeric" and sample.str.fullmatch(dates.SHAPE).mean() > 0.1
+    kinds = Counter(map(kind, sample.tolist()))
+    dated = role != "numeric" and kinds["date"] > len(sample) / 10
     forced = role in ("numeric", "date")
-    if not (forced or dated or sample.str.match(r"[^\d]{0,5}[\d０-９]").any()):
+    if not (forced or dated or kinds["number"] > (len(sample) / 3 if len(sample) > 50 else 0)):
         return None
     blank = (text.cells.isin(MARKS) | text.cells.str.fullmatch(NO_VALUE)).to_numpy()
     if dated:
         days = dates.parse_dates(text.cells)
         if days.found.any() and (role == "date" or _mostly(text, days.found, blank)):
             return _dates(text, days, blank, given, notes)
-    tried = sample.str.translate(numbers.PLAIN_SIGNS).str.fullmatch(numbers.SHAPE)
-    if not forced and len(sample) > SAMPLE / 2 and tried.mean() < 0.5:
-        return None
     parsed = numbers.parse_numbers(text.cells, text.counts)
     if role == "id" and (parsed.unit or not (parsed.found | blank).all()):
         return None
@@ -149,10 +158,10 @@ def _mostly(text: Distinct, found: Mask, blank: Mask) -> bool:
     values, strays = text.counts[found].sum(), text.counts[others].sum()
     if not strays:
         return bool(values)
+    words = not text.cells[others].str.contains(r"\d").any()
     if found.sum() <= 12 and strays > 1:  # a scale such as 1, 2, 3, "4 or more"
-        return bool(strays <= values / 100 and not text.cells[others].str.contains(r"\d").any())
-    words = others.sum() <= 5 and not text.cells[others].str.contains(r"\d").any()
-    return bool(strays <= values / (3 if words else 9))
+        return bool(strays <= values / 100 and words)
+    return bool(strays <= values / (3 if strays == 1 or (words and others.sum() <= 5) else 5))
 
 
 def _numbers(
@@ -205,7 +214,7 @@ def _note_missing(text: Distinct, found: Mask, blank: Mask, what: str, notes: No
 
 
 def _bare(name: str, column: pd.Series, role: Role | None, notes: Notes) -> pd.Series:
-    notes.count(MISSING, name, np.count_nonzero(np.isnan(column.to_numpy())))
+    notes.count(MISSING, name, int(np.count_nonzero(np.isnan(column.to_numpy()))))
     return _finished(name, column, role, notes)
 
 
@@ -223,6 +232,9 @@ def _finished(name: str, column: pd.Series, role: Role | None, notes: Notes) -> 
             "Read numbers that are no dates as missing", name, column.count() - days.count()
         )
         return days
+    if role is None and dates.may_be_dates(name, values):
+        change = "Kept numbers that may be spreadsheet dates (the role date converts them)"
+        notes.count(change, name, column.count())
     return column
 
 
@@ -242,4 +254,4 @@ def _labels(text: Distinct, role: Role | None, notes: Notes) -> pd.Series:
         change = f"Merged {text.examples(changed)} into the label's usual spelling"
         notes.count(change, text.name, text.counts[changed].sum())
         cells = spelt.astype("str")
-    return pd.Series(cells.array.take(text.codes))
+    return text.column if cells.equals(text.written) else pd.Series(cells.array.take(text.codes))

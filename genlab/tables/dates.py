@@ -26,9 +26,9 @@ _YEAR_FIRST = rf"(?P<y>\d{{4}})[-/.年] ?(?P<m>\d\d?)[-/.月] ?(?P<d>\d\d?)日?(
 _YEAR_LAST = r"\d\d?[-/]\d\d?[-/](?:\d{4}|\d\d)|\d\d?\. ?\d\d?\. ?\d{4}|\d\d\.\d\d\.\d\d"
 _NAMED = (
     rf"{_WEEKDAY}(?:{_DAY}[-/ ]?{_MONTH},?[-/ ]?|{_MONTH}[-/ ]{_DAY}(?:, ?|[-/ ]))(?:\d{{4}}|\d\d)"
-    rf"{_TIME}|{_YEAR}[-/ ]{_MONTH}[-/ ]\d\d?{_TIME}|{_MONTH},?[-/ ]{_YEAR}|{_YEAR}-?Q[1-4]"
+    rf"{_TIME}|{_YEAR}[-/ ]{_MONTH}[-/ ]\d\d?{_TIME}|{_MONTH},?[-/ ]{_YEAR}"
 )
-_MONTHS = rf"{_YEAR}[-/]\d\d|{_YEAR}年\d\d?月|\d\d?/{_YEAR}"
+_MONTHS = rf"{_YEAR}[-/]\d\d|{_YEAR}年\d\d?月|\d\d?/{_YEAR}|{_YEAR}[- ]?Q[1-4]"
 SHAPE = rf"{_YEAR_FIRST}|(?:{_YEAR_LAST}){_TIME}|{_NAMED}|{_MONTHS}|{_CLOCK}"
 
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|dob)(?![a-z])|(?-i:[a-z]Date)|日期")
@@ -59,6 +59,8 @@ def parse_dates(cells: pd.Series) -> Dates:
     iso = cells.str.fullmatch(rf"\d{{4}}-\d\d-\d\d{_TIME}").to_numpy()
     values[iso] = _timestamps(cells[iso], "ISO8601")
     rest = np.isnat(values)
+    if not cells[rest].str.contains(r"\d").any():
+        return Dates({True: values, False: values}, None, zoned)
     values[rest] = _in_one_order(cells[rest])
 
     either = cells.str.fullmatch(rf"(?:{_YEAR_LAST}){_TIME}").to_numpy()
@@ -77,6 +79,8 @@ def parse_dates(cells: pd.Series) -> Dates:
 
 def _in_one_order(cells: pd.Series) -> Labels:
     """The spellings that leave no doubt which number is the day."""
+    for quarter in range(4):
+        cells = cells.str.replace(rf"[- ]?Q{quarter + 1}$", f"-{3 * quarter + 1}", regex=True)
     cells = (
         cells.str.replace(rf"^({_YEAR})[-/年](\d\d?)月?$", r"\1-\2-01", regex=True)
         .str.replace(rf"^(\d\d?)/({_YEAR})$", r"\2-\1-01", regex=True)
@@ -84,6 +88,8 @@ def _in_one_order(cells: pd.Series) -> Labels:
     )
     values = _assembled(extract(cells, _YEAR_FIRST))
     named = cells.str.fullmatch(_NAMED).to_numpy()
+    if not named.any():
+        return values
     # The parser would choose the century of a short year by today's date.
     spelt = cells[named]
     for decades, century in ((r"69|[7-9]\d", "19"), (r"\d\d", "20")):
@@ -95,6 +101,8 @@ def _in_one_order(cells: pd.Series) -> Labels:
 
 
 def _assembled(parts: pd.DataFrame) -> Labels:
+    if (parts["y"] == "").all():
+        return np.full(len(parts), "NaT", UNIT)
     day = parts["y"] + "-" + parts["m"].str.zfill(2) + "-" + parts["d"].str.zfill(2)
     text = day + parts["time"].str.replace(r"^,? +", " ", regex=True)
     values = _timestamps(text, "ISO8601")
@@ -121,6 +129,12 @@ def stands_for_dates(name: str, values: Floats) -> bool:
     if named:
         return bool(serial or (known.min() > 1e7 and not np.isnat(from_numbers(known)).any()))
     return bool(serial and len(known) > 4 and set(np.diff(known)) in ({1}, {7}))
+
+
+def may_be_dates(name: str, values: Floats) -> bool:
+    """Day numbers from 1982 to 2036, under a name such as joined or paid_on."""
+    hinted = re.search(r"(?i)(ed|day|start|end|born|birth|time|when|[ _]at|[ _]on)$", name)
+    return bool(hinted and np.fmin.reduce(values) >= 30_000 and np.fmax.reduce(values) <= 50_000)
 
 
 def from_numbers(values: Floats) -> Labels:

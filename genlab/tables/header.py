@@ -105,10 +105,11 @@ def _guess(rows: list[Row], top: int) -> Layout:
         return Layout(None, [], top)
     second = rows[top + 1] if top + 1 < len(rows) else []
     if len(below) > 1 and _continues_header(second, below[1:], kinds):
-        if _names_all(first, below):
-            return Layout(top + 1, first, top + 2)
-        if _names_all(second, below):
+        complete = _names_all(first, below)
+        if _names_all(second, below) and (not complete or _word_share(first, kinds) < 1):
             return Layout(top + 2, second, top + 2)
+        if complete:
+            return Layout(top + 1, first, top + 2)
         return Layout(top + 1, _joined(first, second), top + 2)
     if top and not _names_all(first, below):
         groups = rows[top - 1]
@@ -180,7 +181,7 @@ def _is_series(cells: Row, columns: list[tuple[str, ...]], beside_word: bool) ->
         return True
     fractions = (np.floor(values[1:]) < values[1:]).any()
     from_zero = cells == [str(j) for j in range(len(cells))]
-    enough = 2 if from_zero and fractions else 4 if fractions else 6
+    enough = 3 if from_zero and fractions else 4 if fractions else 6
     return bool(len(cells) >= enough and even[0] and not even[1:].any())
 
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from genlab.arrays import Ints, Mask
 from genlab.tables.cells import MARKS
@@ -11,10 +13,9 @@ _INVISIBLE = "\x1b\\[[0-9;]*m|[\\x00-\\x08\\x0e-\\x1f\u200b\ufeff]"
 
 
 def visible(cells: pd.Series) -> pd.Series:
-    if cells.str.contains(_INVISIBLE).any():
-        cells = cells.str.replace(_INVISIBLE, "", regex=True)
-    foreign = ~cells.str.isascii()
-    if foreign.any():
+    if not (pc.all(pc.ascii_is_printable(pa.array(cells))).as_py()):
+        cells = cells.str.replace(_INVISIBLE, "", regex=True).str.replace("\u00a0", " ")
+        foreign = ~cells.str.isascii()
         cells = cells.mask(foreign, cells[foreign].str.normalize("NFC"))
     return cells.str.strip()
 

@@ -20,7 +20,7 @@ def read_parquet(content: Content) -> pd.DataFrame:
             values = sum(g.column(j).num_values for g in groups for j in range(g.num_columns))
             stored = sum(group.total_byte_size for group in groups)
             limits.check_bytes(max(stored, 8 * values), UNPACKED)
-            # A long text repeated in every row is stored once, so measure it before spelling it out.
+            # A long text repeated in every row is stored once, so measure it while packed.
             paths = [about.schema.column(j).path for j in range(about.num_columns)]
             table = pq.ParquetFile(file, read_dictionary=paths).read()
         limits.check_bytes(sum(map(_text_bytes, table.columns)), UNPACKED)

@@ -35,12 +35,17 @@ def proven_mark(cells: Iterable[str]) -> str | None:
     return next((mark for mark, form in _DECIMAL.items() if all(map(form.fullmatch, filled))), None)
 
 
+def all_whole(cells: Iterable[str]) -> bool:
+    filled = set(cells) - MARKS
+    return bool(filled) and all(cell.removeprefix("-").isdecimal() for cell in filled)
+
+
 def plain_numbers(column: pd.Series, decimal: str | None = None) -> Plain | None:
     """None for any column that needs a closer look."""
     text = pa.array(column)
     first = [cell or "" for cell in text[:40].to_pylist()]
     mark = proven_mark(first)
-    if mark is None and not all(cell in MARKS or cell.lstrip("-").isdigit() for cell in first):
+    if mark is None and not all_whole(first):
         return None
     commas = 0
     if mark == ",":

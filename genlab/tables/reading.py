@@ -15,8 +15,8 @@ from genlab.tables.notes import Notes, listing, quote
 from genlab.tables.objects import simplified
 from genlab.tables.parquet import read_parquet
 from genlab.tables.roles import ROLES, ROW_NAME, Role, role_of
-from genlab.tables.source import Format, Source, encoding_of, format_of, load
-from genlab.tables.text import Text, read_text
+from genlab.tables.source import Format, Source, Text, encoding_of, format_of, load
+from genlab.tables.text import read_text
 from genlab.tables.workbook import read_workbook
 
 
@@ -67,23 +67,23 @@ def read(
     form = format_of(content)
     if form == "parquet":
         return replace(_tidied(read_parquet(content), roles, given), format=form)
-    sheets: tuple[str, ...] = ()
     if form == "workbook":
-        cells, layout, sheets, sheet = read_workbook(content, sheet, header, notes)
-        encoding = separator = None
-    else:
-        encoding = "utf-8" if decoded else codecs.lookup(encoding or encoding_of(content)).name
-        as_text = {name for name, role in roles.items() if role in ("category", "text")}
-        text, sheet = Text(content, encoding, separator), None
-        cells, layout, separator = read_text(text, header, decimal != ",", as_text, notes)
+        columns, layout, sheets, sheet = read_workbook(content, sheet, header, notes)
+        table = _typed(table_body(columns, layout.names, notes), roles, given, notes)
+        return replace(table, format=form, sheets=sheets, sheet=sheet, header=layout.header)
+
+    def parsable(name: str) -> bool:
+        return decimal != "," and roles.get(name) not in ("category", "text")
+
+    encoding = "utf-8" if decoded else codecs.lookup(encoding or encoding_of(content)).name
+    cells = read_text(Text(content, encoding, separator), header, parsable, notes)
+    body = table_body(cells.columns, cells.layout.names, notes)
     return replace(
-        _typed(table_body(cells, layout.names, notes), roles, given, notes, separator),
+        _typed(body, roles, given, notes, cells.separator, cells.points),
         format=form,
-        sheets=sheets,
-        sheet=sheet,
         encoding=encoding,
-        separator=separator,
-        header=layout.header,
+        separator=cells.separator,
+        header=cells.layout.header,
     )
 
 
@@ -134,11 +134,12 @@ def _typed(
     given: Conventions,
     notes: Notes,
     separator: str | None = None,
+    points: bool = False,
 ) -> Reading:
     limits.check_shape(len(next(iter(columns.values()))), len(columns))
     if absent := [name for name in roles if name not in columns]:
         notes.say(f"A role was given for {listing(map(quote, absent))}, which the table lacks.")
-    frame, used = type_columns(columns, roles, given, notes, separator)
+    frame, used = type_columns(columns, roles, given, notes, separator, points)
     found = {name: roles.get(name) or role_of(name, frame[name], len(columns)) for name in columns}
     return Reading(frame, found, notes.sentences(), decimal=used.decimal, day_first=used.day_first)
 

@@ -12,6 +12,7 @@ Role = Literal["numeric", "category", "date", "id", "text", "constant"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 ROW_NAME = "row name"
+SAMPLE = 20_000  # rows enough to tell labels from keys
 _BEINGS = (
     "subject|subj|patient|participant|respondent|person|individual|customer|client|user|member"
     "|student|employee|household|animal|mouse|rat|speaker|player|donor"
@@ -41,7 +42,7 @@ def role_of(name: str, column: pd.Series, width: int) -> Role:
 
 
 def _of_numbers(words: str, values: Floats, width: int) -> Role:
-    if not len(values) or not np.fmin.reduce(values) < np.fmax.reduce(values):
+    if not (_varies(values[:100]) or _varies(values)):
         return "constant"
     if _has_fractions(values[:100]):
         return "numeric"
@@ -55,11 +56,17 @@ def _of_numbers(words: str, values: Floats, width: int) -> Role:
     return "numeric"
 
 
+def _varies(values: Floats) -> bool:
+    return bool(len(values) and np.fmin.reduce(values) < np.fmax.reduce(values))
+
+
 def _has_fractions(values: Floats) -> bool:
     return bool((np.floor(values) < values).any())
 
 
 def _counts_rows(values: Floats) -> bool:
+    if len(np.unique(values[:100])) < len(values[:100]):
+        return False
     rows, first = len(values), values.min()
     if values.max() - first != rows - 1 or rows < 5:
         return False
@@ -78,6 +85,9 @@ def _names_an_id(words: str, distinct: int, rows: int, coded: bool = True) -> bo
 
 
 def _of_labels(words: str, column: pd.Series) -> Role:
+    if len(column) > SAMPLE:
+        drawn = column.iloc[np.random.default_rng(0).choice(len(column), SAMPLE, replace=False)]
+        column = drawn if drawn.nunique() > 1 else column
     rows = int(column.count())
     seen = pd.Series(column.dropna().unique())
     distinct = len(seen)

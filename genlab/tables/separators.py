@@ -53,8 +53,9 @@ def _one_column_of_values(lines: list[str]) -> bool:
 
 
 def _commas_are_in_numbers(lines: list[str], separator: str) -> bool:
-    cells = [cell.strip() for line in lines for cell in line.split(separator) if "," in cell]
-    return sum(bool(_COMMA_NUMBER.fullmatch(cell)) for cell in cells) >= 0.8 * len(cells)
+    rows = [line.split(separator) for line in lines if separator in line]
+    cells = [cell.strip() for row in rows for cell in row if "," in cell]
+    return bool(cells) and sum(bool(_COMMA_NUMBER.fullmatch(cell)) for cell in cells) >= 0.8 * len(cells)
 
 
 def _spaced(lines: list[str]) -> bool:

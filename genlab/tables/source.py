@@ -5,6 +5,7 @@ import io
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal
 
@@ -26,6 +27,17 @@ NOT_TABLES = {
     rb"(?i)\s*<(!doctype|html|\?xml|table[\s>])": "HTML or XML",
     rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[': "JSON",
 }
+
+
+@dataclass(frozen=True)
+class Text:
+    content: Content
+    encoding: str
+    separator: str | None
+
+    def open(self) -> IO[str]:
+        encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
+        return io.TextIOWrapper(open_bytes(self.content), encoding, newline="")
 
 
 def load(source: Source) -> tuple[Content, bool]:

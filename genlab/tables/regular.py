@@ -1,0 +1,116 @@
+"""The quick way through a large text file whose rows all have the same length."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from genlab.tables import limits
+from genlab.tables.cells import MARKS
+from genlab.tables.numbers import EXACT_DIGITS
+from genlab.tables.plain import all_whole, proven_mark
+from genlab.tables.source import Text, blocks
+
+TEXT, DECIMAL, WHOLE = pa.large_string(), pa.float64(), pa.int64()
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What one pass over the bytes shows. The defaults assume the worst."""
+
+    lines: int = 0
+    padded: bool = True  # some cell starts with a zero that a number would not have
+
+
+def survey(text: Text) -> Survey:
+    """Also refuses too many rows, before any is parsed."""
+    if text.encoding.startswith(("utf-16", "utf-32")):
+        return Survey()
+    separator = ord(text.separator or ",") % 256
+    lines, padded, rest, block = 0, False, b"", b""
+    for block in blocks(text.content):
+        lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+        if not padded:
+            codes, rest = np.frombuffer(rest + block, np.uint8), block[-2:]
+            starts = (codes[:-2] == separator) | (codes[:-2] <= ord('"'))
+            padded = bool((starts & (codes[1:-1] == ord("0")) & (codes[2:] - ord("0") < 10)).any())
+    if lines > limits.MAX_ROWS + limits.SPARE_ROWS:
+        rows, inside = 0, False
+        for block in blocks(text.content):  # some line ends may lie within quotes
+            parts = block.split(b'"')
+            rows += b"".join(parts[inside::2]).count(b"\n")
+            inside ^= len(parts) % 2 == 0
+            limits.check_shape(rows - limits.SPARE_ROWS, 1)
+    return Survey(lines + (not block.endswith(b"\n")), padded)
+
+
+def likely_type(cells: Sequence[str], seen: Survey) -> pa.DataType:
+    """Numbers are parsed at once only where their spelling can tell nothing more."""
+    if not seen.padded and all_whole(cells):
+        return WHOLE
+    return DECIMAL if proven_mark(cells) == "." else TEXT
+
+
+def read_regular(
+    text: Text, skip: int, types: list[pa.DataType], seen: Survey
+) -> tuple[list[pd.Series], bool] | None:
+    """The columns, and whether some were parsed with a decimal point. None if irregular."""
+    for multiline in (False, True):  # allowing for line breaks within cells is slower
+        try:
+            arrays = _parse(text, skip, types, multiline)
+        except pa.ArrowInvalid as error:
+            if "conversion error" in str(error) and set(types) != {TEXT}:
+                return read_regular(text, skip, [TEXT] * len(types), seen)
+        else:
+            if multiline or skip + len(arrays[0]) == seen.lines:
+                break
+    else:
+        return None
+    limits.check_shape(len(arrays[0]) - limits.SPARE_ROWS, len(arrays) - 1)
+    columns = []
+    for kind in types:
+        array = arrays.pop(0)  # let go of each as soon as it is converted
+        if kind == TEXT:
+            columns.append(array.to_pandas())
+            continue
+        chunks = [chunk.to_numpy(zero_copy_only=False) for chunk in array.chunks]
+        values = np.concatenate(chunks, dtype=np.float64)
+        if (
+            kind == WHOLE
+            and max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= 10**EXACT_DIGITS
+        ):
+            return read_regular(text, skip, [TEXT if t == WHOLE else t for t in types], seen)
+        columns.append(pd.Series(values, copy=False))
+    # Arrow lets a stray quotation mark swallow the rows after it.
+    row = rf"[\r\n](?:[^\r\n]*{re.escape(text.separator or '')}){{{min(len(types) - 1, 9)}}}"
+    if multiline and any(c.dtype == "str" and c.str.contains(row).any() for c in columns):
+        return None
+    return columns, DECIMAL in types
+
+
+def _parse(
+    text: Text, skip: int, types: list[pa.DataType], multiline: bool
+) -> list[pa.ChunkedArray]:
+    names = [str(j) for j in range(len(types))]
+    content = text.content
+    source = pa.py_buffer(content) if isinstance(content, bytes) else str(content)
+    with pa.input_stream(source, compression=None) as stream:
+        return pyarrow.csv.read_csv(
+            stream,
+            pyarrow.csv.ReadOptions(
+                column_names=names,
+                skip_rows=skip,
+                encoding=text.encoding.removesuffix("-sig"),
+                block_size=max(2**20, 2**11 * len(names)),
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=text.separator, newlines_in_values=multiline, ignore_empty_lines=False
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict(zip(names, types, strict=True)), null_values=sorted(MARKS)
+            ),
+        ).columns
