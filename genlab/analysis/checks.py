@@ -10,7 +10,7 @@ from genlab.analysis import relations, structure
 from genlab.analysis.columns import Input
 from genlab.analysis.encoder import as_targets
 from genlab.analysis.structure import Grouping
-from genlab.analysis.wording import listed, rows
+from genlab.analysis.wording import listed, quoted, rows
 from genlab.arrays import Floats, Ints, Labels
 
 EXACT_ALONE, EXACT_SUM, EXACT_CLASS = 5e-4, 1e-4, 0.02
@@ -78,7 +78,7 @@ def check_columns(
     strong = [n for n in sorted(left, key=left.__getitem__) if n not in leaked]
     if strong := [name for name in strong if left[name] <= DOMINANT][:3]:
         share = min(1 - left[strong[0]], 0.99)
-        message = f"{strong[0]!r} alone explains about {share:.0%} of the target's variation"
+        message = f"{quoted(strong[0])} alone explains about {share:.0%} of the target's variation"
         message += f", and {listed(strong[1:])} nearly as much" * (len(strong) > 1)
         message += f". Are they {ask} them out." if strong[1:] else f". Is it {ask} it out."
         findings.append(Finding("dominant_column", tuple(strong), message))
@@ -116,11 +116,11 @@ def check_structure(
         if each.column is None:
             continue
         if each.kind == "group":
-            fact = f"The rows fall into {frame[each.column].nunique():,} groups by {each.column!r}."
+            fact = f"The rows fall into {frame[each.column].nunique():,} groups by {quoted(each.column)}."
             done = "Each group stays whole, so no model is scored on a group that it has seen."
             risk = "The folds ignore them, so the score may flatter for a new one."
         else:
-            fact = f"The rows follow one another in time, by {each.column!r}."
+            fact = f"The rows follow one another in time, by {quoted(each.column)}."
             done = "Each fold learns from the past and is scored on what follows."
             risk = "The folds ignore that, so the score may flatter for the future."
         code = "groups" if each.kind == "group" else "time_order"
@@ -140,7 +140,9 @@ def check_copies(copies: Ints, units: Ints) -> Iterator[Finding]:
 
 def check_target(target: str, missing: int, y: Labels, classes: Sequence[str]) -> Iterator[Finding]:
     if missing:
-        message = f"{target!r} has no usable value in {rows(missing)}, which the study leaves out."
+        message = (
+            f"{quoted(target)} has no usable value in {rows(missing)}, which the study leaves out."
+        )
         yield Finding("missing_target", (target,), message)
     if not classes:
         return
@@ -153,7 +155,7 @@ def check_target(target: str, missing: int, y: Labels, classes: Sequence[str]) -
         yield Finding("rare_class", (target,), message)
     if is_lopsided(y):
         message = (
-            f"{counts.max() / len(y):.1%} of the rows are {classes[int(counts.argmax())]!r}, so always "
+            f"{counts.max() / len(y):.1%} of the rows are {quoted(classes[int(counts.argmax())])}, so always "
             "guessing that is as accurate. AUC and recall say more than accuracy."
         )
         yield Finding("imbalance", (target,), message)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genlab.analysis.wording import listed
+from genlab.analysis.wording import listed, quoted
 from genlab.arrays import Floats, Ints
 from genlab.tables import Role
 
@@ -96,7 +96,9 @@ def as_numbers(column: pd.Series) -> Floats:
     values = column.to_numpy(np.float64, na_value=np.nan)
     values = np.where(np.isinf(values), np.nan, values)
     if (np.abs(values) > LARGEST).any():
-        raise ValueError(f"{column.name!r} holds numbers beyond {LARGEST:g}, too large to model.")
+        raise ValueError(
+            f"{quoted(column.name)} holds numbers beyond {LARGEST:g}, too large to model."
+        )
     return values
 
 
@@ -118,7 +120,9 @@ def as_labels(column: pd.Series) -> tuple[Ints, list[str]]:
 
 def _converted(column: pd.Series, converted: pd.Series, kind: str) -> pd.Series:
     if len(failed := column[converted.isna() & column.notna()]):
-        raise ValueError(f"{column.name!r} holds {str(failed.iloc[0])!r}, which is not a {kind}.")
+        raise ValueError(
+            f"{quoted(column.name)} holds {quoted(str(failed.iloc[0]))}, which is not a {kind}."
+        )
     return converted
 
 

@@ -22,6 +22,7 @@ from genlab.analysis.candidates import (
 from genlab.analysis.encoder import outputs
 from genlab.analysis.plan import Plan, quiet
 from genlab.analysis.trials import Trial, stage, try_setting
+from genlab.analysis.wording import quoted
 from genlab.arrays import Floats, Ints
 from genlab.data.dataset import Dataset
 from genlab.evaluation.grid import Grid
@@ -175,7 +176,7 @@ def numeric_view(plan: Plan, *, rows: int = 2000, columns: int = 30) -> tuple[Da
     sentence = f"Your table, {wording.rows(len(kept))}. Left out: {'; '.join(omitted)}."
     if plan.split.column is not None:
         sentence += (
-            f" The lessons shuffle rows regardless of {plan.split.column!r}, which flatters."
+            f" The lessons shuffle rows regardless of {quoted(plan.split.column)}, which flatters."
         )
     return Dataset(
         plan.X[kept[:, None], chosen], y, names, plan.target, classes, sentence

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from numbers import Integral
 from typing import Any, Literal, get_args
 
-from genlab.analysis.wording import listed
+from genlab.analysis.wording import listed, quoted
 from genlab.models.family import numbers, one_of, whole_numbers
 from genlab.tables import ROLES, Role
 
@@ -66,7 +66,7 @@ class Options:
     def _check_together(self) -> None:
         if self.target in (*self.drop, *self.keep, self.group, self.time):
             raise ValueError(
-                f"{self.target!r} is the target, so it cannot be dropped, kept or split on."
+                f"{quoted(self.target)} is the target, so it cannot be dropped, kept or split on."
             )
         if both := [name for name in self.drop if name in self.keep]:
             raise ValueError(f"{listed(both)} cannot be both dropped and kept.")
@@ -78,7 +78,7 @@ class Options:
         named = [self.target, *self.drop, *self.keep, self.group, self.time, *dict(self.roles)]
         for name in named:
             if name is not None and name not in columns:
-                raise ValueError(f"There is no column {name!r}; {_suggestion(name, columns)}")
+                raise ValueError(f"There is no column {quoted(name)}; {_suggestion(name, columns)}")
 
 
 def _whole(value: Any, least: int, most: int) -> bool:

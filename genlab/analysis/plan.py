@@ -15,7 +15,7 @@ from genlab.analysis.folds import Folds, deal, ranks, seal
 from genlab.analysis.options import MIN_ROWS, Options, Task
 from genlab.analysis.structure import Grouping
 from genlab.analysis.target import has_value, infer_task, target_values
-from genlab.analysis.wording import listed
+from genlab.analysis.wording import listed, quoted
 from genlab.arrays import Floats, Ints, Labels
 from genlab.evaluation.resample import Progress
 from genlab.evaluation.scores import Score, choose_score
@@ -218,7 +218,7 @@ def _parted(
     draw = ranks(len(rest), None if y is None else y[rest], options.seed)
     wanted = draw < (options.max_rows or len(rest))
     if len(np.unique(units[rest[wanted]])) < 2 + forward:
-        what = "The rows have" if split.column is None else f"{split.column!r} has"
+        what = "The rows have" if split.column is None else f"{quoted(split.column)} has"
         raise ValueError(f"{what} too few different values for a test set and two folds.")
     return rest[wanted], np.flatnonzero(sealed), draw[wanted]
 
@@ -244,7 +244,7 @@ def _sorted_columns(
             left_out[name] = UNUSED[role]
     if not usable:
         why = "every other column is an identifier, free text, constant or dropped"
-        raise ValueError(f"There is nothing to predict {options.target!r} from: {why}.")
+        raise ValueError(f"There is nothing to predict {quoted(options.target)} from: {why}.")
     return usable, left_out
 
 
@@ -259,11 +259,11 @@ def _independent(y: Labels, units: Ints, copies: Ints, draw: Ints) -> Ints:
 def _notes(plan: Plan, valued: int, usable: int) -> Iterator[str]:
     frame, folds, count = plan.frame, plan.folds, wording.rows
     if valued > usable:
-        yield f"{plan.split.column!r} is missing in {count(valued - usable)}, now left out."
+        yield f"{quoted(plan.split.column)} is missing in {count(valued - usable)}, now left out."
     if usable > plan.used:
         yield f"As asked, a random {count(usable - plan.used)} outside the test set are left out."
     if not plan.classes and frame[plan.target].nunique() <= 10:
-        yield f"{plan.target!r} is taken as a quantity. If its values are labels, change the task."
+        yield f"{quoted(plan.target)} is taken as a quantity. If its values are labels, change the task."
     if folds.count < plan.options.folds:
         yield f"The table allows only {folds.count} folds."
     if len(folds.scored) < (held := int((folds.fold >= 0).sum())):
@@ -277,4 +277,4 @@ def _notes(plan: Plan, valued: int, usable: int) -> Iterator[str]:
         yield f"The many levels of {listed(many)} become their mean target, learned in each fold."
     for name in plan.features:
         if parts := [i.part.split()[0] for i in plan.inputs if i.column == name and i.part]:
-            yield f"The date {name!r} enters as: {', '.join(dict.fromkeys(parts))}."
+            yield f"The date {quoted(name)} enters as: {', '.join(dict.fromkeys(parts))}."

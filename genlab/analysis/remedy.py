@@ -18,7 +18,7 @@ GAP = 0.1  # between training and validation, as a share of the baseline's dista
 NEGLIGIBLE = 0.01  # an effect below this share of the model's own distance from perfect
 CLEAR = 2  # standard errors
 
-Effect = Literal["helps", "hurts", "no clear effect"]
+Effect = Literal["helps", "hurts", "under 1%", "no clear effect"]
 Fit = Literal["overfits", "underfits", "fits well", "no skill", "too few to tell"]
 
 
@@ -113,8 +113,10 @@ def _remedy(
     gain, se = before.loss - after.loss, after.paired_se(before)
     least = NEGLIGIBLE * _shortfall(plan, before) + ROUNDING * abs(comparison.baseline.loss)
     effect: Effect = "helps" if gain > 0 else "hurts"
-    if not (abs(gain) > CLEAR * se and abs(gain) > least):
+    if not abs(gain) > CLEAR * se:
         effect = "no clear effect"
+    elif abs(gain) <= least:
+        effect = "under 1%"
     return Remedy(name, change, before.validation, after.validation, gain, se, effect)
 
 

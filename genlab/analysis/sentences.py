@@ -7,7 +7,7 @@ from genlab.analysis.comparison import Comparison
 from genlab.analysis.final import Opened
 from genlab.analysis.plan import Plan
 from genlab.analysis.remedy import Advice
-from genlab.analysis.wording import SCORE_NAMES, amount, listed, scored
+from genlab.analysis.wording import SCORE_NAMES, amount, listed, quoted, scored
 
 Cells = tuple[list[str], list[list[str]]]  # a header, and rows
 
@@ -33,11 +33,11 @@ def headline(plan: Plan, comparison: Comparison) -> str:
     start = f"{question[0].upper()}{question[1:]},"
     if chosen is baseline:
         return (
-            f"{start} no model predicts {plan.target!r} clearly better than guessing {guess}, "
+            f"{start} no model predicts {quoted(plan.target)} clearly better than guessing {guess}, "
             f"which gives {figures(plan, baseline.figures)}."
         )
     return (
-        f"{start} {chosen.name} predicts {plan.target!r} with {figures(plan, chosen.figures)}. "
+        f"{start} {chosen.name} predicts {quoted(plan.target)} with {figures(plan, chosen.figures)}. "
         f"Guessing {guess} gives {figures(plan, baseline.figures)}."
     )
 
@@ -64,7 +64,7 @@ def offers(plan: Plan) -> list[str]:
     lines = []
     for kind in ("group", "time"):
         if names := [o.column for o in plan.offers if o.kind == kind and o.column is not None]:
-            lines.append(f"The rows could also be split by {kind}: {listed(names, 'or')}.")
+            lines.append(f"Also on offer is a split by {kind}, on {listed(names)}.")
     return lines
 
 
@@ -97,7 +97,7 @@ def shuffled(plan: Plan, comparison: Comparison) -> str:
     ]
     seen = {
         "shuffled": "copies of the rows",
-        "group": f"other rows of each {plan.split.column!r}",
+        "group": f"other rows of each {quoted(plan.split.column)}",
         "time": "the future of the rows",
     }[plan.split.kind]
     return (

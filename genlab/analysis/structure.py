@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import connected_components
 
 from genlab.analysis.columns import as_numbers
 from genlab.analysis.options import Options, SplitKind
+from genlab.analysis.wording import quoted
 from genlab.arrays import Ints
 from genlab.tables import Role
 
@@ -31,14 +32,14 @@ class Grouping:
         """Whom the score speaks for."""
         if self.kind == "shuffled":
             return "for a new row like these"
-        return f"for a {'new' if self.kind == 'group' else 'later'} {self.column!r}"
+        return f"for a {'new' if self.kind == 'group' else 'later'} {quoted(self.column)}"
 
     @property
     def how(self) -> str:
         return {
             "shuffled": "shuffled folds",
-            "group": f"folds that keep each {self.column!r} whole",
-            "time": f"folds that go forward in {self.column!r}",
+            "group": f"folds that keep each {quoted(self.column)} whole",
+            "time": f"folds that go forward in {quoted(self.column)}",
         }[self.kind]
 
 

@@ -144,8 +144,6 @@ def analyze(
     def during(stage: str) -> Progress:
         return lambda share: progress(stage, share)
 
-    if not isinstance(frame, pd.DataFrame | Reading):
-        raise ValueError(f"analyze needs a DataFrame, not a {type(frame).__name__}.")
     plan = make_plan(frame, Options(target, **flags), progress=during("Checking the table"))
     with cluster.connected(scheduler):
         comparison = compare(plan, progress=during("Comparing models"))

@@ -1,23 +1,35 @@
 """What kind of thing is predicted, and its values as numbers or positions among the classes."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from genlab.analysis.columns import as_labels, as_numbers
 from genlab.analysis.options import Task
+from genlab.analysis.wording import quoted
 from genlab.arrays import Labels, Mask
 from genlab.tables import Role
 
 MAX_CLASSES = 50
+MOST_CODES = 20
+CLASS_NAME = re.compile(r"(?i)(.*[\W_])?(class|label|target|type|category|species|digit|cluster)s?")
 
 
 def infer_task(column: pd.Series, role: Role) -> Task:
-    """Labels are classes, and so are numbers that take two values or whose role is a category."""
+    """Labels are classes, and so are numbers that take two values, or that are called so."""
     if role == "date":
-        raise ValueError(f"{column.name!r} holds dates: the target must be numbers or labels.")
+        raise ValueError(
+            f"{quoted(column.name)} holds dates: the target must be numbers or labels."
+        )
     if column.dtype.kind not in "iuf" or column.nunique() == 2:
         return "classification"
-    codes = role == "category" and column.nunique() <= MAX_CLASSES
+    values = column.dropna().unique()
+    named = CLASS_NAME.fullmatch(str(column.name)) and len(values) <= MOST_CODES
+    counted = (
+        named and set(values) <= set(range(-1, len(values) + 2)) and len(values) < len(column) / 3
+    )
+    codes = counted or (role == "category" and len(values) <= MAX_CLASSES)
     return "classification" if codes else "regression"
 
 
@@ -28,12 +40,12 @@ def has_value(column: pd.Series) -> Mask:
 def target_values(column: pd.Series, task: Task) -> tuple[Labels, tuple[str, ...]]:
     """The values of a column with none missing, and its classes in sorted order."""
     if (distinct := column.nunique()) < 2:
-        raise ValueError(f"{column.name!r} never varies, so there is nothing to predict.")
+        raise ValueError(f"{quoted(column.name)} never varies, so there is nothing to predict.")
     if task == "regression":
         return as_numbers(column), ()
     if distinct > MAX_CLASSES:
         raise ValueError(
-            f"{column.name!r} has {distinct:,} different values, too many for classes: "
+            f"{quoted(column.name)} has {distinct:,} different values, too many for classes: "
             f"the limit is {MAX_CLASSES}."
         )
     codes, names = as_labels(column)

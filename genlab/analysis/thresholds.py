@@ -6,6 +6,7 @@ import numpy as np
 
 from genlab.analysis.plan import Plan
 from genlab.analysis.trials import Trial
+from genlab.analysis.wording import quoted
 from genlab.arrays import Ints
 
 
@@ -37,7 +38,7 @@ class Threshold:
 
     @property
     def sentence(self) -> str:
-        start = f"Flagging {self.label!r} from a chance of {self.threshold:.1%}"
+        start = f"Flagging {quoted(self.label)} from a chance of {self.threshold:.1%}"
         start += ", its base rate," * (self.threshold == self.base_rate)
         if not self.counts[:, 1].any() or not self.counts[1].any():
             return f"{start} finds no such row."

@@ -1,7 +1,9 @@
-"""Names and figures inside the study's sentences, as plain text that any terminal shows."""
+"""Names and figures inside the study's sentences, as plain text."""
 
 import math
 from collections.abc import Sequence
+
+from genlab.tables import notes
 
 SCORE_NAMES = {
     "mse": "MSE",
@@ -15,12 +17,14 @@ SCORE_NAMES = {
 }
 
 
+def quoted(name: object) -> str:
+    """A name or a value, in which no escape code can act on a terminal."""
+    return "".join(c if c.isprintable() else " " for c in notes.quote(name))
+
+
 def listed(names: Sequence[str], joiner: str = "and", *, most: int = 6) -> str:
-    """Quoted names. `repr` keeps a line break or a terminal's escape code from acting."""
-    shown = [repr(name) for name in names[:most]]
-    if len(names) > most:
-        shown.append(f"{len(names) - most:,} more")
-    return f" {joiner} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    shown = list(map(quoted, names))
+    return notes.listing(shown, most) if joiner == "and" else " or ".join(shown[:most])
 
 
 def amount(value: float, digits: int = 4) -> str:
@@ -39,4 +43,4 @@ def scored(score: str, value: float) -> str:
 
 
 def rows(count: int) -> str:
-    return f"{count:,} row{'s' * (count != 1)}"
+    return notes.amount(count, "row")

@@ -50,7 +50,7 @@ def comparison_chart(plan: Plan, comparison: Comparison) -> Chart:
     ]
     figure = _by_name(traces, draw.axis(score_title(plan), xs), [trial.name for trial in trials])
     note = "The star is the recommended model. Bars: one standard error of the gap to the best."
-    return Chart("Models, from simplest down", figure, note)
+    return Chart("Models, simplest first", figure, note)
 
 
 def error_chart(plan: Plan, trial: Trial) -> Chart:
@@ -147,11 +147,12 @@ def remedy_chart(plan: Plan, advice: Advice) -> Chart:
     gains = np.nan_to_num([remedy.gain for remedy in advice.remedies])
     errors = np.nan_to_num([remedy.se for remedy in advice.remedies])
     traces = [_upright(0, len(gains))]
-    for effect, role in (("helps", "good"), ("hurts", "bad"), ("no clear effect", "muted")):
-        at = np.flatnonzero([remedy.effect == effect for remedy in advice.remedies])
+    roles = [{"helps": "good", "hurts": "bad"}.get(r.effect, "muted") for r in advice.remedies]
+    for role in ("good", "bad", "muted"):
+        at = np.flatnonzero([each == role for each in roles])
         traces += [
             _whiskers(at, (gains - 2 * errors)[at], (gains + 2 * errors)[at], role),
-            draw.points(gains[at], at, role, effect, size=9, **_hover(gains[at])),
+            draw.points(gains[at], at, role, size=9, **_hover(gains[at])),
         ]
     xs = draw.padded([0, *(gains - 2 * errors), *(gains + 2 * errors)])
     x = draw.axis(f"gain in {score_title(plan).partition(' (')[0]} (right is better)", xs)
