@@ -59,7 +59,9 @@ def run() -> Iterator[Result]:
         path = Path(folder) / "table.csv"
         for make in (decimals, whole_numbers, mixed):
             save(make(rng), path)
-            what = f"read_table, {path.stat().st_size / 1e6:.0f} MB, {make.__name__.replace('_', ' ')}"
+            what = (
+                f"read_table, {path.stat().st_size / 1e6:.0f} MB, {make.__name__.replace('_', ' ')}"
+            )
             dates = ["day"] if make is mixed else None
             theirs, expected = best_time(partial(pd.read_csv, path, parse_dates=dates), 3)
             for count in sorted({1, threads}):

@@ -1,5 +1,6 @@
 """Tables as people save them, read into typed columns with an account of every change."""
 
+from genlab.tables.labels import label_key
 from genlab.tables.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from genlab.tables.notes import AmbiguityError
 from genlab.tables.reading import Reading, read, read_table, tidy
@@ -15,6 +16,7 @@ __all__ = [
     "Reading",
     "Role",
     "infer_roles",
+    "label_key",
     "read",
     "read_table",
     "tidy",

@@ -7,6 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from genlab.tables.cells import kind
+
 _TOKEN = re.compile(r'"(?:[^"]|"")*"(?!\S)|\d{4}-\d\d-\d\d \d\d:[\d:.+-]+|[^ \t\r\n]+')
 
 
@@ -32,12 +34,15 @@ def split_aligned(lines: Iterable[str], head: Sequence[str]) -> Iterator[list[st
         width, even = wide, wide_even
     inner = [width in (len(tokens(line)), len(_phrases(line))) for line in used[1:]]
     cuts = [] if all(inner) else _gutters(used)
+    nameless = all(kind(cell) != "word" for cell in tokens(used[0]))
     for number, line in enumerate(lines, 1):
         line = line.rstrip()
         if cuts and all(not line[cut : cut + 1].strip() for cut in cuts):
             yield [_unquoted(line[a:b].strip()) for a, b in pairwise([0, *cuts, len(line)])]
             continue
         row = tokens(line)
+        if number == 1 and row[:1] == ["#"] and len(row) == width + 1 and nameless:
+            row = row[1:]  # as numpy.savetxt writes a header
         if len(row) != width and len(phrases := _phrases(line)) in (width, width - 1):
             row = phrases if len(phrases) > 1 else row
         if len(row) != width and not any(re.fullmatch(r"[-+.,\d]+", cell) for cell in row[1:]):

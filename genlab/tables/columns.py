@@ -249,9 +249,11 @@ def _labels(text: Distinct, role: Role | None, notes: Notes) -> pd.Series:
     # Values that seldom repeat are no labels, and keys such as aB3 and Ab3 must stay apart.
     repeats = len(cells) <= max(len(text.codes) / 2, 50)
     if role == "category" or (repeats and role != "text"):
-        spelt = labels.merged(cells, text.counts)
-        changed = (spelt != cells).to_numpy() & ~missing
-        change = f"Merged {text.examples(changed)} into the label's usual spelling"
-        notes.count(change, text.name, text.counts[changed].sum())
-        cells = spelt.astype("str")
+        written = cells.to_numpy(object, copy=True)
+        spelt = written.copy()
+        spelt[~missing] = labels.merged(list(written[~missing]), text.counts[~missing])
+        if (changed := (spelt != written) & ~missing).any():
+            change = f"Merged {text.examples(changed)} into the label's usual spelling"
+            notes.count(change, text.name, text.counts[changed].sum())
+            cells = pd.Series(spelt, dtype="str")
     return text.column if cells.equals(text.written) else pd.Series(cells.array.take(text.codes))

@@ -12,7 +12,7 @@ import pandas as pd
 
 from genlab.tables.cells import Kind, kind
 from genlab.tables.labels import visible
-from genlab.tables.notes import Notes, amount, listing, quote
+from genlab.tables.notes import Notes, amount, listing, quote, quoted_row
 
 Row = list[str]
 Header = int | Literal["auto"] | None
@@ -47,18 +47,14 @@ def find_layout(head: Sequence[Row], header: Header, notes: Notes) -> Layout:
     elif layout.names != rows[above]:
         notes.say(f"Joined rows {layout.header} and {layout.start} into the names.")
     elif layout.start > layout.header:
-        notes.say(f"Skipped 1 row below the names, as units: {_shown(rows[layout.start - 1])}.")
+        notes.say(f"Skipped 1 row below the names, as units: {quoted_row(rows[layout.start - 1])}.")
     elif layout.names != list(head[above]):
         spaced = sum(a != b for a, b in zip(layout.names, head[above], strict=True))
         notes.say(f"Stripped outer spaces from {amount(spaced, 'name')}.")
     if above:
-        texts = listing((_shown(row) for row in rows[:above] if any(row)), most=3)
+        texts = listing((quoted_row(row) for row in rows[:above] if any(row)), most=3)
         notes.say(f"Skipped {amount(above, 'row')} above the table: {texts or 'empty'}.")
     return layout
-
-
-def _shown(row: Row) -> str:
-    return quote(" ".join(filter(None, row)))
 
 
 def _filled(row: Row) -> int:
@@ -89,6 +85,8 @@ def _first_table_row(rows: list[Row]) -> int:
     for before, i in pairwise(used[:JUDGED]):
         below = [rows[j] for j in used if j > i][:JUDGED]
         if before >= top and i > before + 1 and len(below) > before - top and rows[i] != rows[top]:
+            if any(kind(row[left]) != "word" for row in rows[top:i] if any(row[left : left + 1])):
+                break
             kinds = _column_kinds(below)
             if kinds and _filled(rows[i]) >= width and _word_share(rows[i], kinds) == 1:
                 return i
@@ -102,6 +100,9 @@ def _guess(rows: list[Row], top: int) -> Layout:
     if not _holds_names(first, below, kinds):
         while top and any(rows[top - 1]) and _fits(rows[top - 1], kinds):
             top -= 1  # a first row with many gaps is no title
+        over = [cell for cell in rows[top - 1] if cell] if top else []
+        if len(over) > 1 and all(kind(c) == "word" and not re.search("^#|:$", c) for c in over):
+            return Layout(top, rows[top - 1], top)  # names for only some of the columns
         return Layout(None, [], top)
     second = rows[top + 1] if top + 1 < len(rows) else []
     if len(below) > 1 and _continues_header(second, below[1:], kinds):

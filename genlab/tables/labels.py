@@ -1,5 +1,8 @@
 """Labels: which marks among them mean missing, and which spellings are one label."""
 
+import re
+import unicodedata
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -38,23 +41,18 @@ def missing_labels(cells: pd.Series) -> Mask:
     return missing
 
 
-def label_keys(cells: pd.Series) -> pd.Series:
+def label_key(label: str) -> str:
     """Equal for spellings that differ only in case, width, spaces or a final full stop."""
-    return (
-        cells.str.normalize("NFKC")
-        .str.casefold()
-        .str.replace(r"\s+", " ", regex=True)
-        .str.strip()
-        .str.replace(r"([^.])\.$", r"\1", regex=True)
-    )
+    key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    return key if key.endswith("..") else key.removesuffix(".")
 
 
-def merged(cells: pd.Series, counts: Ints) -> pd.Series:
+def merged(labels: list[str], counts: Ints) -> list[str]:
     """Each label in its commonest spelling."""
-    keys = label_keys(cells)
-    if keys.dropna().isin(["true", "false"]).all():
-        return keys.str.capitalize()  # each program spells these its own way
-    if cells.dropna().str.fullmatch(r"-?\d+(\.0+)?").all():
-        return cells.str.replace(r"\.0+$", "", regex=True)
-    order = np.argsort(-counts, kind="stable")
-    return cells.iloc[order].groupby(keys.iloc[order]).transform("first").sort_index()
+    keys = list(map(label_key, labels))
+    if set(keys) <= {"true", "false"}:
+        return [key.capitalize() for key in keys]  # each program spells these its own way
+    if all(re.fullmatch(r"-?\d+(\.0+)?", label) for label in labels):
+        return [label.partition(".")[0] for label in labels]
+    usual = {keys[i]: labels[i] for i in np.argsort(-counts, kind="stable")[::-1]}
+    return [usual[key] for key in keys]

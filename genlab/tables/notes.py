@@ -52,6 +52,10 @@ def quote(text: object) -> str:
     return f"“{line[:59]}…”" if len(line) > 60 else f"“{line}”"
 
 
+def quoted_row(cells: Iterable[str]) -> str:
+    return quote(" ".join(filter(None, cells)))
+
+
 def listing(things: Iterable[str], most: int = LISTED) -> str:
     items = list(things)
     if len(items) > most:

@@ -52,7 +52,8 @@ def parse_numbers(cells: pd.Series, counts: Ints) -> Numbers:
     """`cells` are distinct and stripped, and `counts` says how often each occurs."""
     foreign = ~cells.str.isascii()
     cells = cells.mask(foreign, cells[foreign].str.translate(PLAIN_SIGNS))
-    parts = extract(cells, SHAPE)
+    cells = cells.str.replace(rf"^({_CURRENCY}) *-$", r"\1 0", regex=True)  # an accountant's zero
+    parts = extract(cells.str.replace(r" +", " ", regex=True), SHAPE)
     digits = parts["digits"]
     opened = (parts["open"] + parts["inner"]).str.contains("(", regex=False).to_numpy()
     closed = (parts["shut"] + parts["close"] != "").to_numpy()

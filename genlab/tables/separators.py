@@ -29,7 +29,8 @@ def guess_separator(head: Sequence[str]) -> str | None:
     if _one_column_of_values(lines):
         return None
     spaced = _spaced(lines)
-    if "," in common:
+    named_by_commas = len(found[","]) == len(lines) and not re.search(r"\d,\d", lines[0])
+    if "," in common and not named_by_commas:
         others = [mark for mark in common if mark != ","] or [BLANKS] * spaced
         if any(_commas_are_in_numbers(lines, mark) for mark in others):
             common.remove(",")
@@ -55,7 +56,9 @@ def _one_column_of_values(lines: list[str]) -> bool:
 def _commas_are_in_numbers(lines: list[str], separator: str) -> bool:
     rows = [line.split(separator) for line in lines if separator in line]
     cells = [cell.strip() for row in rows for cell in row if "," in cell]
-    return bool(cells) and sum(bool(_COMMA_NUMBER.fullmatch(cell)) for cell in cells) >= 0.8 * len(cells)
+    return bool(cells) and sum(bool(_COMMA_NUMBER.fullmatch(cell)) for cell in cells) >= 0.8 * len(
+        cells
+    )
 
 
 def _spaced(lines: list[str]) -> bool:

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import dropwhile, islice
 from pathlib import Path
 from typing import IO, Literal
 
@@ -100,9 +101,17 @@ def format_of(content: Content) -> Format:
 
 
 def encoding_of(content: Content) -> str:
-    # Plain ASCII says nothing, and the first accent may lie far into a table of numbers.
-    telling = next((b for b in blocks(content) if not b.isascii() or b"\0" in b), b"")
-    first = re.search(rb"[^\x01-\x7f]", telling)
-    start = max(first.start() // 2 * 2 - 64, 0) if first else 0
-    found = chardet.detect(telling[start:], include_encodings=ENCODINGS)["encoding"]
+    found = chardet.detect(_telling_bytes(content), include_encodings=ENCODINGS)["encoding"]
     return codecs.lookup(found or "utf-8").name
+
+
+def _telling_bytes(content: Content) -> bytes:
+    """Each word that is not ASCII, once: the rest of a table only misleads the detector."""
+    stream = dropwhile(lambda block: block.isascii() and b"\0" not in block[:99], blocks(content))
+    sample = b"".join(islice(stream, 2))
+    if b"\0" in sample[:99]:  # two bytes a character
+        return sample
+    if next(stream, b""):
+        sample = sample[: sample.rfind(b"\n") + 1] or sample  # its end may split a character
+    words = dict.fromkeys(re.findall(rb"[^\x00-/:-@]+", sample))
+    return b" ".join(word for word in words if not word.isascii())

@@ -146,9 +146,11 @@ def _read(
 
 def _with_row_names(layout: Layout, sample: list[Row], width: int) -> Layout:
     """R writes no name above its row names. Otherwise the cells left over must be empty."""
-    if not any(any(map(str.strip, row[len(layout.names) :])) for row in sample):
+    longer = sum(any(map(str.strip, row[len(layout.names) :])) for row in sample)
+    if not longer:
         return layout
-    if width == len(layout.names) + 1 and len({row[0] for row in sample}) == len(sample):
+    distinct = len({row[0] for row in sample}) == len(sample)
+    if width == len(layout.names) + 1 and distinct and longer > len(sample) / 2:
         return replace(layout, names=["", *layout.names])
     raise ValueError(
         f"Row {layout.header} has {amount(len(layout.names), 'name')} but the rows below have "

@@ -88,6 +88,7 @@ def test_reads_as_the_clean_file_and_says_what_it_did(pasted, way):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_encodings(encoding):
+    assert list(read("Größe,n\n1,2\n".encode(encoding)).frame) == ["Größe", "n"]
     assert read(CLEAN.encode(encoding)).frame.to_dict("list") == TABLE
 
 
@@ -171,6 +172,23 @@ DIFFERENT = {
         {"who": ["Ann", "Bo", "Cy"], "n": [1, 3, None], "m": [2, 4, None]},
     ),
     "a word in the last row": ("x\n1\n2\n5\nlost\n", {"x": [1, 2, 5, None]}),
+    "a rating of average": (
+        "who,q,n\nA,good,4\nB,bad,7\nC,good,1\nD,average,4\n",
+        {"who": [*"ABCD"], "q": ["good", "bad", "good", "average"], "n": [4, 7, 1, 4]},
+    ),
+    "total in a remark": (
+        "n,q\n1,ok\n2,fine\n3,Total mess\n",
+        {"n": [1, 2, 3], "q": ["ok", "fine", "Total mess"]},
+    ),
+    "totals by year": (
+        "year,k,n\n2020,a,1\n2020,b,2\n2020,Total,3\n2021,a,4\n2021,b,5\n2021,Total,9\n",
+        {"year": [2020, 2020, 2021, 2021], "k": [*"abab"], "n": [1, 2, 4, 5]},
+    ),
+    "house numbers": (
+        "home town,n\n" + "Elm Way 12,3\n" * 9,
+        {"home town": ["Elm Way 12"] * 9, "n": [3] * 9},
+    ),
+    "numpy's header": ("# x y\n1.5 2\n2.5 3\n", {"x": [1.5, 2.5], "y": [2, 3]}),
     "aligned phrases": (
         "home town   net pay\nNew York    12\nRome        7\n",
         {"home town": ["New York", "Rome"], "net pay": [12, 7]},

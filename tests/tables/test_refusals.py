@@ -40,6 +40,8 @@ BAD = {
     "Row 4 has 3 cells": [GOOD + b"5,6,7\n8,9\n"],
     "line 3 is not closed": [b'a,b\n"x, y",1\n"z,2\n'],
     "Line 3 has 2 of 3 cells": [b"a b c\n1.5 22 3\n4 5\n666 7 8\n"],
+    "second table": [GOOD + b"\nc,d\n5,6\n7,8\n9,1\n2,2\n"],
+    "2 names but": [b"a,b\n1,5,2,5\n3,5,4,5\n"],
     "not fetched": ["http://127.0.0.1/table.csv"],
     "Cannot open": ["no such file.csv"],
     "path, bytes or a file": [5],

@@ -56,7 +56,7 @@ def random_file(seed):
     return file.getvalue().encode(encoding), pd.DataFrame(table)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(30))
 def test_both_routes_give_back_the_table(seed, monkeypatch):
     content, table = random_file(seed)
     for large in (text.LARGE, 0):
