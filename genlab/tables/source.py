@@ -113,5 +113,5 @@ def _telling_bytes(content: Content) -> bytes:
         return sample
     if next(stream, b""):
         sample = sample[: sample.rfind(b"\n") + 1] or sample  # its end may split a character
-    words = dict.fromkeys(re.findall(rb"[^\x00-/:-@]+", sample))
+    words = dict.fromkeys(re.findall(rb"[^\x00-/:-?]+", sample))
     return b" ".join(word for word in words if not word.isascii())

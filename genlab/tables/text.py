@@ -121,8 +121,11 @@ def _read(
     usual = max(lengths, key=lambda n: (lengths[n], n), default=0)
     width = max(len(layout.names), usual) if layout.names else max(lengths)
     if layout.names and usual > len(layout.names):
+        if quoting and len(lengths) > 1:
+            raise csv.Error  # as in `_by_rows`, this disproves the quoting
         layout = _with_row_names(layout, sample, usual)
 
+    limits.check_cells((seen.lines - limits.SPARE_ROWS) * width)
     regular = (
         size(text.content) >= LARGE
         and set(lengths) == {width}
@@ -164,7 +167,7 @@ def _by_rows(
     """With `exact`, the quoting is a guess, which a row of another length disproves."""
     chunks: list[list[pa.Array]] = [[] for _ in range(width)]
     done = short = 0
-    while batch := list(islice(rows, 200_000 // width + 1)):
+    while batch := list(islice(rows, max(200_000 // width, 300))):
         limits.check_shape(done + len(batch) - limits.SPARE_ROWS, width - 1)
         for number, row in enumerate(batch, start + done + 1):
             if len(row) == width:

@@ -101,6 +101,12 @@ def test_too_many_columns():
         tidy(pd.DataFrame(np.zeros((1, MAX_COLUMNS + 1))))
 
 
+def test_short_rows_under_a_long_header():
+    names = ",".join(f"x{j}" for j in range(1000))
+    with pytest.raises(ValueError, match=r"limit of .* cells"):
+        read((names + "\n" + "1,2\n" * 300_000).encode())
+
+
 def test_small_files_that_unpack_past_the_limit(monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", 2**20)
     for source in (
@@ -108,7 +114,7 @@ def test_small_files_that_unpack_past_the_limit(monkeypatch):
         parquet(x=np.zeros(200_000)),
         parquet(x=["long " * 1000] * 1000),
     ):
-        with pytest.raises(ValueError, match="unpacked .* 1 MB"):
+        with pytest.raises(ValueError, match=r"unpacked .* 1 MB"):
             read(source)
 
 

@@ -40,7 +40,7 @@ def test_a_sheet_can_be_chosen(workbook):
     book = workbook(Data=[NAMES, *ROWS], Other=[["x"], [1], [3]])
     assert read(book).sheets == ("Data", "Other")
     assert read(book, sheet="Other").frame["x"].tolist() == [1, 3]
-    with pytest.raises(ValueError, match="no sheet “Dta”.*“Data” and “Other”"):
+    with pytest.raises(ValueError, match=r"no sheet “Dta”.*“Data” and “Other”"):
         read(book, sheet="Dta")
 
 
