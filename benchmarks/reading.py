@@ -1,5 +1,6 @@
 """Reading a clean CSV: time against pandas, and memory against the table itself."""
 
+import io
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -52,9 +53,14 @@ def save(frame: pd.DataFrame, path: Path) -> None:
     pyarrow.csv.write_csv(pa.table(frame), path, options)
 
 
+def by_pandas(source: Path | io.BytesIO) -> pd.DataFrame:
+    if isinstance(source, io.BytesIO):
+        source.seek(0)
+    return pd.read_csv(source)
+
+
 def run() -> Iterator[Result]:
     rng = np.random.default_rng(0)
-    threads = pa.cpu_count()
     with TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
         for make in (decimals, whole_numbers, mixed):
@@ -62,13 +68,14 @@ def run() -> Iterator[Result]:
             what = (
                 f"read_table, {path.stat().st_size / 1e6:.0f} MB, {make.__name__.replace('_', ' ')}"
             )
-            dates = ["day"] if make is mixed else None
-            theirs, expected = best_time(partial(pd.read_csv, path, parse_dates=dates), 3)
-            for count in sorted({1, threads}):
-                pa.set_cpu_count(count)
-                ours, frame = best_time(partial(read_table, path), 3)
+            # From a path pandas parses on several threads; an upload is read from memory.
+            for where, source in (("file", path), ("upload", io.BytesIO(path.read_bytes()))):
+                theirs, expected = best_time(partial(by_pandas, source), 3)
+                ours, frame = best_time(partial(read_table, source), 3)
+                if "day" in expected:
+                    expected["day"] = pd.to_datetime(expected["day"])
                 pd.testing.assert_frame_equal(frame, expected, check_dtype=False, rtol=1e-12)
-                yield speedup(f"{what}, threads: {count}", "pandas.read_csv", ours, theirs, 1)
+                yield speedup(f"{what}, {where}", "pandas.read_csv", ours, theirs, 1)
 
         if sys.platform == "linux":
             table = rng.normal(size=(200_000, 100))

@@ -11,25 +11,39 @@ from genlab.tables.numbers import extract
 
 UNIT = "datetime64[us]"
 
-_CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?"
-_ZONE = r"(?: ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?))"
-_TIME = rf"(?:(?:T|,? +){_CLOCK}{_ZONE}?)?"
+_CLOCK = r"(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:\.\d+)?)?) ?(?P<half>[AaPp][Mm])?"
+_ZONE = r"(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)"
+_TIME = rf"(?:(?:T|,? +){_CLOCK} ?(?P<zone>{_ZONE})?)?"
 _MONTH = (
-    r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+    r"(?P<m>(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?))\.?"
 )
+_MONTH_NUMBERS = {
+    name: str(number)
+    for number, name in enumerate(re.findall("...", "janfebmaraprmayjunjulaugsepoctnovdec"), 1)
+} | {"q1": "1", "q2": "4", "q3": "7", "q4": "10"}
 _WEEKDAY = r"(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
-_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
-_YEAR = r"[12]\d{3}"
-_YEAR_FIRST = rf"(?P<y>\d{{4}})[-/.年] ?(?P<m>\d\d?)[-/.月] ?(?P<d>\d\d?)日?(?P<time>{_TIME})"
-# With dots and a short year every field is padded, or version numbers would be dates.
-_YEAR_LAST = r"\d\d?[-/]\d\d?[-/](?:\d{4}|\d\d)|\d\d?\. ?\d\d?\. ?\d{4}|\d\d\.\d\d\.\d\d"
-_NAMED = (
-    rf"{_WEEKDAY}(?:{_DAY}[-/ ]?{_MONTH},?[-/ ]?|{_MONTH}[-/ ]{_DAY}(?:, ?|[-/ ]))(?:\d{{4}}|\d\d)"
-    rf"{_TIME}|{_YEAR}[-/ ]{_MONTH}[-/ ]\d\d?{_TIME}|{_MONTH},?[-/ ]{_YEAR}"
+_DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|\.)?"
+_YEAR = r"(?P<y>[12]\d{3})"
+_ANY_YEAR = r"(?P<y>\d{4}|\d\d)"
+# The spellings that leave no doubt which number is the day.
+_FORMS = (
+    rf"(?P<y>\d{{4}})[-/.年] ?(?P<m>\d\d?)[-/.月] ?(?P<d>\d\d?)日?{_TIME}",
+    rf"{_WEEKDAY}{_DAY}[-/ ]?{_MONTH},?[-/ ]?{_ANY_YEAR}{_TIME}",
+    rf"{_WEEKDAY}{_MONTH}[-/ ]{_DAY}(?:, ?|[-/ ]){_ANY_YEAR}{_TIME}",
+    rf"{_YEAR}[-/ ]{_MONTH}[-/ ]{_DAY}{_TIME}",
+    rf"{_MONTH},?[-/ ]{_YEAR}",
+    rf"{_YEAR}[-/](?P<m>\d\d)",
+    rf"{_YEAR}年(?P<m>\d\d?)月",
+    rf"(?P<m>\d\d?)/{_YEAR}",
+    rf"{_YEAR}[- ]?(?P<m>Q[1-4])",
+    _CLOCK,
 )
-_MONTHS = rf"{_YEAR}[-/]\d\d|{_YEAR}年\d\d?月|\d\d?/{_YEAR}|{_YEAR}[- ]?Q[1-4]"
-SHAPE = rf"{_YEAR_FIRST}|(?:{_YEAR_LAST}){_TIME}|{_NAMED}|{_MONTHS}|{_CLOCK}"
+# With dots and a short year every field is padded, or version numbers would be dates.
+_YEAR_LAST = (
+    rf"(?:\d\d?[-/]\d\d?[-/](?:\d{{4}}|\d\d)|\d\d?\. ?\d\d?\. ?\d{{4}}|\d\d\.\d\d\.\d\d){_TIME}"
+)
+SHAPE = re.sub(r"\?P<\w+>", "?:", "|".join([*_FORMS, _YEAR_LAST]))
 
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|dob)(?![a-z])|(?-i:[a-z]Date)|日期")
 _SERIAL_ZERO = "1899-12-30"  # the day from which spreadsheets count
@@ -54,62 +68,42 @@ class Dates:
 
 def parse_dates(cells: pd.Series) -> Dates:
     """`cells` are distinct and stripped. Times with a zone become UTC."""
-    zoned = cells.str.contains(rf":\d\d(?:\.\d+)?(?: ?[AaPp][Mm])?{_ZONE}$").to_numpy()
+    zoned = cells.str.contains(rf":\d\d(?:\.\d+)? ?(?:[AaPp][Mm])? ?{_ZONE}$").to_numpy()
     values = np.full(len(cells), "NaT", UNIT)
-    iso = cells.str.fullmatch(rf"\d{{4}}-\d\d-\d\d{_TIME}").to_numpy()
+    iso = cells.str.fullmatch(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*)?").to_numpy()
     values[iso] = _timestamps(cells[iso], "ISO8601")
-    rest = np.isnat(values)
-    if not cells[rest].str.contains(r"\d").any():
-        return Dates({True: values, False: values}, None, zoned)
-    values[rest] = _in_one_order(cells[rest])
-
-    either = cells.str.fullmatch(rf"(?:{_YEAR_LAST}){_TIME}").to_numpy()
-    parts = extract(cells[either], r"(?P<a>\d+)\D+(?P<b>\d+)\D+(?P<y>\d+)(?P<time>.*)")
-    century = np.where(parts["y"].str.len() == 4, "", np.where(parts["y"] < "69", "20", "19"))
-    parts["y"] = pd.array(century, dtype="str") + parts["y"]
+    left = ~iso & cells.str.contains(r"\d").to_numpy()
+    either = left & cells.str.fullmatch(_YEAR_LAST).to_numpy()
+    left = left & ~either
+    for form in _FORMS:
+        if left.any() and (matched := left & cells.str.fullmatch(form).to_numpy()).any():
+            values[matched] = _assembled(extract(cells[matched], form))
+            left = left & ~matched
     by_order = {True: values, False: values.copy()}
-    by_order[True][either] = _assembled(parts.rename(columns={"a": "d", "b": "m"}))
-    by_order[False][either] = _assembled(parts.rename(columns={"a": "m", "b": "d"}))
+    if not either.any():
+        return Dates(by_order, None, zoned)
 
+    parts = extract(cells[either], rf"(?P<d>\d+)\D+(?P<m>\d+)\D+(?P<y>\d+){_TIME}")
+    by_order[True][either] = _assembled(parts)
+    by_order[False][either] = _assembled(parts.rename(columns={"d": "m", "m": "d"}))
     day, month = (np.count_nonzero(~np.isnat(by_order[order])) for order in (True, False))
-    dotted = either.any() and cells[either].str.match(r"\d+\.").all()
+    dotted = cells[either].str.match(r"\d+\.").all()
     day_first = bool(day > month) if day != month else True if dotted else None
     return Dates(by_order, day_first, zoned)
 
 
-def _in_one_order(cells: pd.Series) -> Labels:
-    """The spellings that leave no doubt which number is the day."""
-    for quarter in range(4):
-        cells = cells.str.replace(rf"[- ]?Q{quarter + 1}$", f"-{3 * quarter + 1}", regex=True)
-    cells = (
-        cells.str.replace(rf"^({_YEAR})[-/年](\d\d?)月?$", r"\1-\2-01", regex=True)
-        .str.replace(rf"^(\d\d?)/({_YEAR})$", r"\2-\1-01", regex=True)
-        .str.replace(rf"^({_CLOCK})$", r"1900-01-01 \1", regex=True)
-    )
-    values = _assembled(extract(cells, _YEAR_FIRST))
-    named = cells.str.fullmatch(_NAMED).to_numpy()
-    if not named.any():
-        return values
-    # The parser would choose the century of a short year by today's date.
-    spelt = cells[named]
-    for decades, century in ((r"69|[7-9]\d", "19"), (r"\d\d", "20")):
-        short = rf"^(.*(?:[A-Za-z]|[-/ ]))({decades})((?:(?:T|,? +)\d\d?:.*)?)$"
-        lacks_year = ~spelt.str.contains(r"^[^:]*\d{4}")
-        spelt = spelt.mask(lacks_year, spelt.str.replace(short, rf"\1 {century}\2\3", regex=True))
-    values[named] = _timestamps(spelt.str.replace(r"[-/] ", " ", regex=True), "mixed")
-    return values
-
-
 def _assembled(parts: pd.DataFrame) -> Labels:
-    if (parts["y"] == "").all():
-        return np.full(len(parts), "NaT", UNIT)
-    day = parts["y"] + "-" + parts["m"].str.zfill(2) + "-" + parts["d"].str.zfill(2)
-    text = day + parts["time"].str.replace(r"^,? +", " ", regex=True)
-    values = _timestamps(text, "ISO8601")
-    # Only real days go on to the lenient parser, which would swap a 13th month for the day.
-    again = np.isnat(values) & ~np.isnat(_timestamps(day, "%Y-%m-%d"))
-    values[again] = _timestamps(text[again], "mixed")
-    return values
+    """From the groups of a form. As in spreadsheets, a time alone falls on 1 January 1900."""
+    absent = {"y": "1900", "m": "1", "d": "1", "hour": "", "rest": "", "half": "", "zone": ""}
+    parts = parts.assign(**{key: text for key, text in absent.items() if key not in parts})
+    year = parts["y"].str.replace(r"^(69|[7-9]\d)$", r"19\1", regex=True)
+    year = year.str.replace(r"^(\d\d)$", r"20\1", regex=True)
+    month = parts["m"].str[:3].str.lower().replace(_MONTH_NUMBERS)
+    hour, half = parts["hour"].replace("", "0").astype(int), parts["half"].str.lower()
+    hour = hour.mask((half != "") & (hour <= 12), hour % 12 + 12 * (half == "pm"))
+    day = year + "-" + month.str.zfill(2) + "-" + parts["d"].str.zfill(2)
+    clock = hour.astype("str").str.zfill(2) + parts["rest"].replace("", ":00")
+    return _timestamps(day + " " + clock + parts["zone"].replace(["UTC", "GMT"], "Z"), "ISO8601")
 
 
 def _timestamps(text: pd.Series, form: str) -> Labels:

@@ -13,7 +13,7 @@ from genlab.tables import limits
 from genlab.tables.cells import MARKS
 from genlab.tables.numbers import EXACT_DIGITS
 from genlab.tables.plain import all_whole, proven_mark
-from genlab.tables.source import Text, blocks
+from genlab.tables.source import NO_SEPARATOR, Text, blocks
 
 TEXT, DECIMAL, WHOLE = pa.large_string(), pa.float64(), pa.int64()
 
@@ -108,7 +108,9 @@ def _parse(
                 block_size=max(2**20, 2**11 * len(names)),
             ),
             pyarrow.csv.ParseOptions(
-                delimiter=text.separator, newlines_in_values=multiline, ignore_empty_lines=False
+                delimiter=text.separator or NO_SEPARATOR,
+                newlines_in_values=multiline,
+                ignore_empty_lines=False,
             ),
             pyarrow.csv.ConvertOptions(
                 column_types=dict(zip(names, types, strict=True)), null_values=sorted(MARKS)

@@ -19,6 +19,7 @@ Content = Path | bytes  # a file stays on disk, as its text can be far larger th
 Format = Literal["text", "workbook", "parquet", "frame"]
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030")
+NO_SEPARATOR = "\x1f"  # parsers need one, even for a single column
 NOT_TABLES = {
     rb"%PDF-": "a PDF document",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",

@@ -17,7 +17,7 @@ from genlab.tables.header import HEAD_ROWS, Header, Layout, Row, find_layout
 from genlab.tables.notes import Notes, amount
 from genlab.tables.regular import TEXT, Survey, likely_type, read_regular, survey
 from genlab.tables.separators import BLANKS, SEPARATORS, guess_separator
-from genlab.tables.source import Text, size
+from genlab.tables.source import NO_SEPARATOR, Text, size
 
 LARGE = 2**17  # bytes from which a regular file is worth handing to Arrow
 HEAD_SIZE = 2**18
@@ -88,7 +88,7 @@ def _rows(
     if separator == BLANKS:
         yield from split_aligned(lines, head)
         return
-    delimiter = separator or "\x1f"
+    delimiter = separator or NO_SEPARATOR
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True, **quoting)
     line = 0
     try:
@@ -97,7 +97,12 @@ def _rows(
             if "quoting" in quoting:
                 row = [re.sub(r'^"([^"]*)"\s*$', r"\1", cell) for cell in row]
             yield row
-    except csv.Error:
+    except csv.Error as error:
+        if "limit" in str(error):
+            raise csv.Error(
+                f"A cell at line {line + 1} is longer than {csv.field_size_limit():,} characters, "
+                "or its quotation mark is never closed."
+            ) from None
         raise csv.Error(
             f"A quotation mark in the row at line {line + 1} is not closed where its cell ends."
         ) from None
@@ -130,7 +135,7 @@ def _read(
         size(text.content) >= LARGE
         and set(lengths) == {width}
         and not quoting
-        and text.separator in SEPARATORS
+        and text.separator in (*SEPARATORS, None)
         and f'{text.separator} "' not in "".join(head)
     )
     if regular:

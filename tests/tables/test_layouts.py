@@ -200,8 +200,10 @@ DIFFERENT = {
 }
 
 
+@pytest.mark.parametrize("large", [0, 10**6], ids=["as a large file", "as a small one"])
 @pytest.mark.parametrize("case", DIFFERENT)
-def test_other_tables(pasted, case):
+def test_other_tables(pasted, case, large, monkeypatch):
+    monkeypatch.setattr("genlab.tables.text.LARGE", large)
     text, expected = DIFFERENT[case]
     frame = pasted(text).frame
     assert frame.astype(object).where(frame.notna(), None).to_dict("list") == expected
