@@ -32,9 +32,9 @@ def simplified(name: str, column: pd.Series, notes: Notes) -> pd.Series:
         notes.count("Read durations as seconds", name, column.count())
         return column.dt.total_seconds().astype(np.float64)
     if kind == "M":
-        if getattr(column.dtype, "tz", None) is not None:
+        if getattr(getattr(column.dtype, "pyarrow_dtype", column.dtype), "tz", None):
             notes.count("Converted times to UTC", name, column.count())
-            column = column.dt.tz_convert(None)
+            column = column.dt.tz_convert("UTC").dt.tz_localize(None)
         return column.astype(UNIT)
     if isinstance(column.dtype, pd.StringDtype):
         return column.astype("str")

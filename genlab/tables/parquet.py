@@ -1,5 +1,7 @@
 """From a Parquet file to a DataFrame, if it unpacks within the limits."""
 
+from json import JSONDecodeError
+
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,24 +16,26 @@ UNPACKED = "The unpacked table"
 def read_parquet(content: Content) -> pd.DataFrame:
     try:
         with open_bytes(content) as file:
+            # Not the metadata of single columns: where that is damaged, Arrow ends the process.
             about = pq.read_metadata(file)
             limits.check_shape(about.num_rows, about.num_columns)
-            groups = [about.row_group(i) for i in range(about.num_row_groups)]
-            values = sum(g.column(j).num_values for g in groups for j in range(g.num_columns))
-            stored = sum(group.total_byte_size for group in groups)
-            limits.check_bytes(max(stored, 8 * values), UNPACKED)
+            limits.check_bytes(8 * about.num_rows * about.num_columns, UNPACKED)
+            groups = map(about.row_group, range(about.num_row_groups))
+            limits.check_bytes(sum(group.total_byte_size for group in groups), UNPACKED)
             # A long text repeated in every row is stored once, so measure it while packed.
-            paths = [about.schema.column(j).path for j in range(about.num_columns)]
-            table = pq.ParquetFile(file, read_dictionary=paths).read()
-        limits.check_bytes(sum(map(_text_bytes, table.columns)), UNPACKED)
-        return table.cast(about.schema.to_arrow_schema()).to_pandas(split_blocks=True)
-    except (pa.ArrowException, OSError):
+            schema = about.schema.to_arrow_schema()
+            flat = [field.name for field in schema if not pa.types.is_nested(field.type)]
+            batches, size = [], 0
+            for batch in pq.ParquetFile(file, read_dictionary=flat).iter_batches(8192):
+                size += sum(map(_unpacked_bytes, batch.columns))
+                limits.check_bytes(size, UNPACKED)
+                batches.append(batch.cast(schema))
+        return pa.Table.from_batches(batches, schema).to_pandas(split_blocks=True)
+    except (pa.ArrowException, OSError, UnicodeError, JSONDecodeError, KeyError, TypeError):
         raise ValueError("The Parquet file is damaged or cut short.") from None
 
 
-def _text_bytes(column: pa.ChunkedArray) -> int:
-    return sum(
-        pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0
-        for chunk in column.chunks
-        if pa.types.is_dictionary(chunk.type)
-    )
+def _unpacked_bytes(column: pa.Array) -> int:
+    if not pa.types.is_dictionary(column.type):
+        return column.nbytes
+    return pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0

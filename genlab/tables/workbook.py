@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+import zlib
 from itertools import islice
 from typing import IO, Any
 
@@ -43,7 +44,7 @@ def read_workbook(
                 raise ValueError(f"There is no sheet {quote(sheet)}: the workbook has {choices}.")
     except calamine.PasswordError:
         raise ValueError("The workbook is protected by a password: save it without.") from None
-    except (calamine.CalamineError, zipfile.BadZipFile, zipfile.zlib.error, EOFError):  # type: ignore[attr-defined]
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
         raise ValueError(
             "The file is a damaged workbook, or an archive or document of another kind."
         ) from None

@@ -53,9 +53,11 @@ def test_a_frame_is_treated_as_a_file_and_left_unchanged(frame):
 
 def test_parquet_reads_as_its_frame(frame):
     frame["level"] = pd.Categorical(["1", "2", None])
+    frame["lists"] = [[1], [2, 3], None]
+    expected = tidy(frame).frame.assign(lists=["[1]", "[2 3]", None])
     reading = read(io.BytesIO(frame.to_parquet()))
     assert reading.format == "parquet"
-    pd.testing.assert_frame_equal(reading.frame, tidy(frame).frame)
+    pd.testing.assert_frame_equal(reading.frame, expected)
 
 
 def test_clean_floats_are_shared_until_written_to():
