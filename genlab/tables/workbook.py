@@ -3,6 +3,8 @@
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import IO, Any
 
@@ -13,41 +15,53 @@ from genlab.tables import limits
 from genlab.tables.header import HEAD_ROWS, Header, Layout, find_layout
 from genlab.tables.notes import Notes, amount, listing, quote
 from genlab.tables.objects import simplified, spell
-from genlab.tables.source import Content, open_bytes
+from genlab.tables.source import Content, Source, format_of, load, open_bytes
 
 # A sheet is held as a full rectangle of 32-byte cells, however few of them are filled.
 MAX_SHEET_CELLS = 50_000_000
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 
 
-def read_workbook(
-    content: Content, sheet: str | None, header: Header, notes: Notes
-) -> tuple[list[pd.Series], Layout, tuple[str, ...], str]:
-    """The columns below the header, the names of all sheets, and the name of the one read."""
+def sheet_names(source: Source) -> tuple[str, ...]:
+    """A workbook's sheets, to choose from when reading the likeliest fails. Else none."""
+    content, _ = load(source)
+    if format_of(content) != "workbook":
+        return ()
+    with _opened(content) as (_book, names, _mergeable):
+        return names
+
+
+@contextmanager
+def _opened(content: Content) -> Iterator[tuple[calamine.CalamineWorkbook, tuple[str, ...], bool]]:
+    """The workbook, the names of its worksheets, and whether it can report merged cells."""
     try:
         with open_bytes(content) as file:
             mergeable = _check_archive(file)
             file.seek(0)
             book = calamine.load_workbook(file)
         with book:
-            names = tuple(
-                found.name
-                for found in book.sheets_metadata
-                if found.typ == calamine.SheetTypeEnum.WorkSheet
-            )
-            if sheet is None:
-                cells = _likeliest(book, names, mergeable)
-            elif sheet in names:
-                cells = book.get_sheet_by_name(sheet, load_merged_cells=mergeable)
-            else:
-                choices = listing(map(quote, names))
-                raise ValueError(f"There is no sheet {quote(sheet)}: the workbook has {choices}.")
+            sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+            yield book, tuple(sheet.name for sheet in sheets), mergeable
     except calamine.PasswordError:
         raise ValueError("The workbook is protected by a password: save it without.") from None
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
         raise ValueError(
             "The file is a damaged workbook, or an archive or document of another kind."
         ) from None
+
+
+def read_workbook(
+    content: Content, sheet: str | None, header: Header, notes: Notes
+) -> tuple[list[pd.Series], Layout, tuple[str, ...], str]:
+    """The columns below the header, the names of all sheets, and the name of the one read."""
+    with _opened(content) as (book, names, mergeable):
+        if sheet is None:
+            cells = _likeliest(book, names, mergeable)
+        elif sheet in names:
+            cells = book.get_sheet_by_name(sheet, load_merged_cells=mergeable)
+        else:
+            choices = listing(map(quote, names))
+            raise ValueError(f"There is no sheet {quote(sheet)}: the workbook has {choices}.")
     if others := [name for name in names if name != cells.name]:
         notes.say(f"Read the sheet {quote(cells.name)}, and not {listing(map(quote, others))}.")
     return *_columns(cells, header, mergeable, notes), names, cells.name

@@ -3,7 +3,7 @@ import datetime as dt
 import pandas as pd
 import pytest
 
-from genlab.tables import read
+from genlab.tables import read, sheet_names
 
 NAMES = ["town", "size", "price", "sold"]
 ROWS = [
@@ -38,7 +38,8 @@ def test_reads_as_the_clean_sheet(workbook, way):
 
 def test_a_sheet_can_be_chosen(workbook):
     book = workbook(Data=[NAMES, *ROWS], Other=[["x"], [1], [3]])
-    assert read(book).sheets == ("Data", "Other")
+    assert read(book).sheets == sheet_names(book) == ("Data", "Other")
+    assert sheet_names(b"a,b\n1,2\n") == ()
     assert read(book, sheet="Other").frame["x"].tolist() == [1, 3]
     with pytest.raises(ValueError, match=r"no sheet “Dta”.*“Data” and “Other”"):
         read(book, sheet="Dta")
