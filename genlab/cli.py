@@ -26,6 +26,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             analyze(options)
         except (ValueError, OSError) as problem:
             parser.exit(2, f"genlab: {_sentence(problem)}\n")
+        except KeyboardInterrupt:
+            parser.exit(130, "\n")
         return
     if not options.host.strip():
         parser.error("--host needs an address, such as 127.0.0.1")

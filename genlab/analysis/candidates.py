@@ -69,7 +69,10 @@ def params_of(plan: Plan, setting: Setting) -> dict[str, Any]:
         return {} if setting.recent is None else {"recent_rows": setting.recent}
     if setting.kind == "boosting":
         least = int(np.clip(min(plan.folds.sizes) // 20, 2, 20))
-        return {"max_leaf_nodes": setting.leaves, "min_samples_leaf": least}
+        bins = 255 if weight_count(plan) <= 30 else 63  # the search for splits costs the most
+        rounds = 100 if len(plan.classes) <= 3 else 40  # each round grows a tree for each class
+        shape = {"max_leaf_nodes": setting.leaves, "min_samples_leaf": least, "max_bins": bins}
+        return shape | {"max_iter": rounds, "learning_rate": 10 / rounds}
     names = ["k", "p"] if setting.kind == "neighbors" else ["degree", "penalty"]
     if setting.kind == "linear" and setting.penalty is not None:
         names += ["strength", "l1_ratio"] if setting.penalty == "elasticnet" else ["strength"]
@@ -89,25 +92,27 @@ def estimator_of(plan: Plan, setting: Setting) -> Any:
 
 
 def encoder_of(plan: Plan, setting: Setting) -> Encoder:
-    scale = plan.options.standardize or setting.kind != "linear"
+    scale = plan.options.standardize if setting.kind == "linear" else setting.kind == "neighbors"
     return Encoder(plan.inputs, plan.classes, scale, setting.most_columns)
+
+
+def weight_count(plan: Plan, degree: int = 1) -> int:
+    """How many weights a linear model has, which also measures the work of the others."""
+    return term_count(plan.width, degree) * max(len(outputs(plan.classes)), 1)
 
 
 def most_rows(plan: Plan, setting: Setting) -> int:
     """The training rows that keep one fit to about a second, and its arrays to some 40 MB."""
-    width, targets = max(plan.width, 1), max(len(outputs(plan.classes)), 1)
+    weights = max(weight_count(plan, setting.degree), 1)
     if setting.kind == "baseline":
         return len(plan.rows)
     if setting.kind == "neighbors":
-        return int(np.clip(3e9 / (len(plan.folds.scored) * width), 1000, 20_000))
+        return int(np.clip(3e9 / (len(plan.folds.scored) * max(plan.width, 1)), 1000, 20_000))
     if setting.kind == "boosting":
-        return int(np.clip(2e6 / (width * targets), 2000, 100_000))
-    terms = max(term_count(width, setting.degree), 1)
+        return int(np.clip(2e6 / weights, 2000, 100_000))
     if plan.classes:
-        return int(
-            np.clip(min(1e6 / (terms * targets), 1e8 / (terms * targets) ** 2), 2000, 50_000)
-        )
-    return int(np.clip(min(5e6 / terms, 1e9 / terms**2), 1000, 200_000))
+        return int(np.clip(min(1e6 / weights, 1e8 / weights**2), 2000, 50_000))
+    return int(np.clip(min(5e6 / weights, 1e9 / weights**2), 1000, 200_000))
 
 
 def strengths(plan: Plan, penalty: str) -> list[float]:
@@ -115,7 +120,7 @@ def strengths(plan: Plan, penalty: str) -> list[float]:
     rows = min(max(plan.folds.sizes), most_rows(plan, Setting("linear")))
     spread = float(plan.y.std()) or 1.0
     if plan.classes:
-        low, high = (0.1 if penalty == "l2" else 1) / rows, 100.0
+        low, high = (0.1 / rows, 100.0) if penalty == "l2" else (1 / rows, max(1e4 / rows, 1))
     elif penalty == "l2":
         low, high = 1e-3, 100 * rows
     else:  # the elastic net's L2 part does not scale with the target
@@ -132,7 +137,6 @@ def neighbor_counts(plan: Plan) -> list[int]:
 def candidates(plan: Plan) -> Iterator[Candidate | str]:
     """From simplest up. A sentence stands in for a model that this table rules out."""
     rows, width = min(plan.folds.sizes), plan.width
-    targets = max(len(outputs(plan.classes)), 1)
     # In a drifting series, the honest guess to beat is the latest level.
     recent = [n for n in RECENT if n < rows and plan.folds.forward]
     yield Candidate(Setting("baseline"), {"recent": [None, *recent]})
@@ -141,16 +145,16 @@ def candidates(plan: Plan) -> Iterator[Candidate | str]:
         return
     for penalty in ("l1", "elasticnet", "l2"):
         yield Candidate(Setting("linear", penalty=penalty), {"strength": strengths(plan, penalty)})
-    if width < rows and (not plan.classes or width * targets <= MOST_WEIGHTS):
+    if width < rows and (not plan.classes or weight_count(plan) <= MOST_WEIGHTS):
         yield Candidate(Setting("linear"))
     else:
         yield f"No model without a penalty was tried: {width:,} columns are too many for it."
-    if (terms := term_count(width, 2)) * targets <= MOST_WEIGHTS:
+    if (weights := weight_count(plan, 2)) <= MOST_WEIGHTS:
         yield Candidate(Setting("linear", 2, "l2"), {"strength": strengths(plan, "l2")})
     else:
-        yield f"Degree 2 was not tried: {width:,} columns would make {terms:,} terms."
+        yield f"Degree 2 was not tried: {width:,} columns would need {weights:,} weights."
     yield Candidate(Setting("neighbors"), {"p": [1, 2], "k": neighbor_counts(plan)})
-    if width * targets <= MOST_TREE_COLUMNS:
+    if weight_count(plan) <= MOST_TREE_COLUMNS:
         yield Candidate(Setting("boosting", leaves=4 if rows < 500 else 8 if rows < 10_000 else 31))
     else:
         yield f"Gradient boosting was not tried: {width:,} columns would take too long."

@@ -20,8 +20,8 @@ LOPSIDED = 0.7
 
 RULES = {
     "leak": f"One column leaves under {EXACT_ALONE:.2%} of the target's variation "
-    f"({EXACT_CLASS:.0%} for classes), or a weighted sum of up to {relations.FEW} leaves under "
-    f"{EXACT_SUM:.2%}.",
+    f"({EXACT_CLASS:.0%} for classes) or puts the rows in the same order, or a weighted sum of up "
+    f"to {relations.FEW} columns leaves under {EXACT_SUM:.2%}.",
     "dominant_column": f"One column explains at least {1 - DOMINANT:.0%} of the target's "
     "variation, or a product or ratio of a few gives it.",
     "groups": f"An identifier repeats and has at least {structure.MIN_GROUPS} values, "
@@ -116,7 +116,8 @@ def check_structure(
         if each.column is None:
             continue
         if each.kind == "group":
-            fact = f"The rows fall into {frame[each.column].nunique():,} groups by {quoted(each.column)}."
+            count = frame[each.column].nunique()
+            fact = f"The rows fall into {count:,} groups by {quoted(each.column)}."
             done = "Each group stays whole, so no model is scored on a group that it has seen."
             risk = "The folds ignore them, so the score may flatter for a new one."
         else:
@@ -154,9 +155,10 @@ def check_target(target: str, missing: int, y: Labels, classes: Sequence[str]) -
         )
         yield Finding("rare_class", (target,), message)
     if is_lopsided(y):
+        commonest = quoted(classes[int(counts.argmax())])
         message = (
-            f"{counts.max() / len(y):.1%} of the rows are {quoted(classes[int(counts.argmax())])}, so always "
-            "guessing that is as accurate. AUC and recall say more than accuracy."
+            f"{counts.max() / len(y):.1%} of the rows are {commonest}, so always guessing that is "
+            "as accurate. AUC and recall say more than accuracy."
         )
         yield Finding("imbalance", (target,), message)
 

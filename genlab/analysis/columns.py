@@ -13,7 +13,7 @@ from genlab.arrays import Floats, Ints
 from genlab.tables import Role
 
 MISSING = "(missing)"  # in a category, being missing is one more level
-LARGEST = 1e100  # beyond this, squares and their sums leave float64
+LARGEST = 1e30  # boosting works in float32, which ends not far beyond
 
 
 def _turn(wave: Callable[[Any], Any], share: Callable[[Any], Any]) -> Callable[[Any], Any]:

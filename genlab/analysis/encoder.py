@@ -9,7 +9,7 @@ from sklearn.model_selection import KFold
 from sklearn.preprocessing import TargetEncoder
 
 from genlab.analysis.columns import Input
-from genlab.arrays import Floats, Labels
+from genlab.arrays import EPS, Floats, Labels
 from genlab.models.terms import Terms
 
 MANY_LEVELS = 30  # above this, a category becomes the mean target of its levels
@@ -54,35 +54,40 @@ class Encoder(TransformerMixin, BaseEstimator):
         return self
 
     def fit_transform(self, X: Floats, y: Any = None) -> Floats:
-        numeric, _, many = kinds(self.inputs)
+        many = kinds(self.inputs)[2]
         targets = as_targets(y, len(self.classes))
-        numbers = X if len(numeric) == X.shape[1] else X[:, numeric]
-        self.means_ = np.nansum(numbers, axis=0) / np.maximum((numbers == numbers).sum(axis=0), 1)
         inner = KFold(min(INNER_FOLDS, max(len(X), 2)), shuffle=True, random_state=0)
         self.by_target_ = [
             TargetEncoder(target_type="continuous", cv=inner) for _ in targets.T if many
         ]
         pairs = zip(self.by_target_, targets.T, strict=False)
-        numbers = self._numbers(numbers, [e.fit_transform(X[:, many], t) for e, t in pairs])
-        self.terms_, numbers = Terms.learn(numbers, 1, standardize=self.scale)
+        numbers = self._numbers(X, [each.fit_transform(X[:, many], t) for each, t in pairs])
+        known = numbers == numbers
+        counts = np.maximum(known.sum(axis=0), 1)
+        self.means_ = numbers.sum(axis=0, where=known) / counts
+        spreads = np.sqrt(np.square(numbers - self.means_).sum(axis=0, where=known) / counts)
+        # In a constant column, the spread is the mean's rounding error. It must not be magnified.
+        self.spreads_ = np.where(spreads > len(X) * EPS * np.abs(self.means_), spreads, 1.0)
         design = self._joined(numbers, X)
         self.chosen_ = slice(None) if self.most is None else _closest(design, targets, self.most)
         return design[:, self.chosen_]
 
     def transform(self, X: Floats) -> Floats:
-        numeric, _, many = kinds(self.inputs)
-        numbers = X if len(numeric) == X.shape[1] else X[:, numeric]
-        numbers = self._numbers(numbers, [each.transform(X[:, many]) for each in self.by_target_])
-        return self._joined(self.terms_(numbers), X)[:, self.chosen_]
+        encoded = [each.transform(X[:, kinds(self.inputs)[2]]) for each in self.by_target_]
+        return self._joined(self._numbers(X, encoded), X)[:, self.chosen_]
 
-    def _numbers(self, numbers: Floats, encoded: list[Floats]) -> Floats:
-        if (gaps := np.isnan(numbers)).any():
-            numbers = np.where(gaps, self.means_, numbers)
+    def _numbers(self, X: Floats, encoded: list[Floats]) -> Floats:
+        numeric = kinds(self.inputs)[0]
+        numbers = X if len(numeric) == X.shape[1] else X[:, numeric]
         if not encoded:
             return numbers
-        return np.hstack([numbers, np.stack(encoded, axis=-1).reshape(len(numbers), -1)])
+        return np.hstack([numbers, np.stack(encoded, axis=-1).reshape(len(X), -1)])
 
     def _joined(self, numbers: Floats, X: Floats) -> Floats:
+        numbers = np.where(np.isnan(numbers), self.means_, numbers)
+        if self.scale:
+            numbers -= self.means_
+            numbers /= self.spreads_
         marks = [np.isnan(X[:, [at]]) for at, each in enumerate(self.inputs) if each.gaps]
         for at in kinds(self.inputs)[1]:
             marks.append(as_targets(X[:, at], len(self.inputs[at].levels)))

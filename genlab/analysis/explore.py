@@ -18,8 +18,8 @@ from genlab.analysis.candidates import (
     neighbor_counts,
     parameter_of,
     strengths,
+    weight_count,
 )
-from genlab.analysis.encoder import outputs
 from genlab.analysis.plan import Plan, quiet
 from genlab.analysis.trials import Trial, stage, try_setting
 from genlab.analysis.wording import quoted
@@ -29,7 +29,6 @@ from genlab.evaluation.grid import Grid
 from genlab.evaluation.learning_curve import LearningCurve
 from genlab.evaluation.resample import Problem, Progress, resample
 from genlab.evaluation.sweep import Sweep
-from genlab.models.terms import term_count
 
 MOST_SLIDER_WEIGHTS, MOST_DEGREE = 600, 10
 SHARES = (0.125, 0.25, 0.5, 0.75)  # of the training rows, for the learning curve
@@ -61,9 +60,8 @@ def sweep_setting(
 
 def degrees(plan: Plan) -> list[int]:
     """The degrees that the table's width allows."""
-    targets = max(len(outputs(plan.classes)), 1)
     higher = range(2, MOST_DEGREE + 1)
-    return [1, *(d for d in higher if term_count(plan.width, d) * targets <= MOST_SLIDER_WEIGHTS)]
+    return [1, *(d for d in higher if weight_count(plan, d) <= MOST_SLIDER_WEIGHTS)]
 
 
 def linear_sweep(

@@ -6,9 +6,12 @@ from difflib import get_close_matches
 from numbers import Integral
 from typing import Any, Literal, get_args
 
+import pandas as pd
+
 from genlab.analysis.wording import listed, quoted
 from genlab.models.family import numbers, one_of, whole_numbers
 from genlab.tables import ROLES, Role
+from genlab.tables.labels import visible
 
 Task = Literal["regression", "classification"]
 SplitKind = Literal["shuffled", "group", "time"]
@@ -86,7 +89,8 @@ def _whole(value: Any, least: int, most: int) -> bool:
 
 
 def _name(name: Any) -> str:
-    return str(name).strip()
+    """As the table reader cleans it."""
+    return visible(pd.Series([str(name)], dtype="str")).item()
 
 
 def _names(names: str | Iterable[Any]) -> tuple[str, ...]:

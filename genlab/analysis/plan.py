@@ -170,7 +170,7 @@ def make_plan(
     inputs = tuple(each for each in inputs if each.column not in leaks)
     strata = y[rest] if classes else None
     fold = deal(units[rest], strata, options.folds, options.seed, forward=forward)
-    most_scored = int(np.clip(3_000_000 // max(len(inputs), 1), 2000, 100_000))
+    most_scored = int(np.clip(3_000_000 // max(len(inputs), 1), 2000, 50_000))
     plan = Plan(
         options=options,
         frame=frame,
@@ -263,7 +263,7 @@ def _notes(plan: Plan, valued: int, usable: int) -> Iterator[str]:
     if usable > plan.used:
         yield f"As asked, a random {count(usable - plan.used)} outside the test set are left out."
     if not plan.classes and frame[plan.target].nunique() <= 10:
-        yield f"{quoted(plan.target)} is taken as a quantity. If its values are labels, change the task."
+        yield f"{quoted(plan.target)} is taken as a quantity. If it holds labels, change the task."
     if folds.count < plan.options.folds:
         yield f"The table allows only {folds.count} folds."
     if len(folds.scored) < (held := int((folds.fold >= 0).sum())):

@@ -10,8 +10,9 @@ from genlab.arrays import Floats, Ints, Labels, Mask
 
 MIN_ROWS = 15  # fewer can line up by accident
 MIN_OTHERS = 8  # rows outside the commonest class, for the same reason
+SAME_ORDER = 50  # steps, before rising together means more than a shared trend
 FEW = 5
-STRAYS = 0.02  # the share of rows that may break a sum, as typing errors do
+STRAYS = 0.02  # the share of rows that may break a relation, as typing errors do
 
 
 def unexplained(x: Floats, y: Labels, units: Ints, each: Input, *, classes: bool) -> float:
@@ -32,7 +33,11 @@ def unexplained(x: Floats, y: Labels, units: Ints, each: Input, *, classes: bool
     steps = len(np.unique(y)) if classes else 0
     left = _among_neighbours(y[:known], strangers[: max(known - 1, 0)], classes, steps - 1)
     if not classes:
-        return min(left, _share_left(x[:known, None], y[:known]))
+        x, y = x[:known, None], y[:known]
+        against, along = sorted(map(np.count_nonzero, (y[1:] > y[:-1], y[1:] < y[:-1])))
+        if along >= SAME_ORDER and against <= STRAYS * along:
+            return 0.0  # such as the target's logarithm, whose sparse tail neighbours misjudge
+        return min(left, _share_left(x, y))
     # Merely being filled in can give a class away.
     return min(
         left, _among_neighbours(y, strangers & (np.arange(1, len(y)) != known), classes, steps - 2)

@@ -30,14 +30,14 @@ def headline(plan: Plan, comparison: Comparison) -> str:
     guess = "the commonest class" if plan.classes else "the mean"
     if recent := baseline.setting.recent:
         guess += f" of the latest {wording.rows(recent)}"
-    start = f"{question[0].upper()}{question[1:]},"
+    start, target = f"{question[0].upper()}{question[1:]},", quoted(plan.target)
     if chosen is baseline:
         return (
-            f"{start} no model predicts {quoted(plan.target)} clearly better than guessing {guess}, "
+            f"{start} no model predicts {target} clearly better than guessing {guess}, "
             f"which gives {figures(plan, baseline.figures)}."
         )
     return (
-        f"{start} {chosen.name} predicts {quoted(plan.target)} with {figures(plan, chosen.figures)}. "
+        f"{start} {chosen.name} predicts {target} with {figures(plan, chosen.figures)}. "
         f"Guessing {guess} gives {figures(plan, baseline.figures)}."
     )
 

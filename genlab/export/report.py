@@ -26,7 +26,7 @@ def html_report(study: Study, *, source: str = "") -> str:
         "errors": charts.error_chart(plan, chosen),
         "weights": weights and charts.coefficient_chart(plan, weights),
         "learning": charts.learning_chart(plan, advice.curve),
-        "remedies": charts.remedy_chart(plan, advice) if advice.remedies else None,
+        "remedies": charts.remedy_chart(plan, advice) if study.skill.claimed else None,
     }
     figures = {name: _plain(chart) for name, chart in drawn.items() if chart}
     return render(

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from genlab.analysis import Plan, Trial
-from genlab.analysis.candidates import most_rows
+from genlab.analysis.candidates import encoder_of, most_rows
 from genlab.analysis.columns import as_labels, as_numbers, parts_of
-from genlab.analysis.encoder import INNER_FOLDS, kinds
+from genlab.analysis.encoder import INNER_FOLDS, kinds, outputs
 from genlab.analysis.final import Opened, scored_test_rows
 from genlab.export.rendering import render
 from genlab.export.sheets import distinct, inert, to_csv
@@ -39,10 +39,10 @@ def script_bundle(plan: Plan, trial: Trial, test: Opened | None = None) -> bytes
         classes=[inert(name) for name in plan.classes],
         numbers=[columns[at] for at in numeric],
         gaps=[columns[at] for at in numeric if plan.inputs[at].gaps],
-        levels={columns[at]: [inert(name) for name in plan.inputs[at].levels] for at in few},
+        levels={columns[at]: list(map(inert, outputs(plan.inputs[at].levels))) for at in few},
         many=[columns[at] for at in many],
         inner_folds=INNER_FOLDS,
-        scale=plan.options.standardize or trial.setting.kind != "linear",
+        scale=encoder_of(plan, trial.setting).scale,
         most_rows=most_rows(plan, trial.setting),
         module=module,
         estimator=estimator,
@@ -90,9 +90,10 @@ def _counterpart(plan: Plan, trial: Trial) -> tuple[str, str, dict[str, Any]]:
     strength = float(setting.strength or 1)
     ratio = {"l1": 1.0, "elasticnet": float(setting.l1_ratio)}.get(setting.penalty or "", 0.0)
     if plan.classes:
-        solver = {"solver": "saga", "tol": 1e-6, "random_state": 0} if ratio else {"tol": 1e-10}
         given = {"C": strength if setting.penalty else 1e12, "l1_ratio": ratio}
-        return "linear_model", "LogisticRegression", given | solver | {"max_iter": 100_000}
+        if ratio:
+            return "linear_model", "SparseLogistic", given  # which the script defines
+        return "linear_model", "LogisticRegression", given | {"tol": 1e-10, "max_iter": 100_000}
     if setting.penalty is None:
         return "linear_model", "LinearRegression", {"tol": 1e-12}
     if setting.penalty == "l2":

@@ -1,0 +1,15 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+
+@pytest.fixture
+def table():
+    """Make a table in which y = a + noise, so that the best possible R² is 2/3."""
+
+    def make(rows=120, seed=0, **more):
+        rng = np.random.default_rng(seed)
+        frame = pd.DataFrame(rng.normal(size=(rows, 3)), columns=list("abc"))
+        return frame.assign(y=frame["a"] + rng.normal(size=rows) / np.sqrt(2)).assign(**more)
+
+    return make

@@ -1,0 +1,76 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.signal import lfilter
+
+from genlab.analysis import Options, analyze, chance, compare, make_plan, skill
+from genlab.analysis.permutations import shuffler
+from genlab.analysis.plan import quiet
+
+
+def series(rng):
+    columns = lfilter([1], [1, -0.95], rng.normal(size=(3, 90)))
+    return pd.DataFrame(dict(zip("aby", columns, strict=True))).assign(t=np.arange(90.0) / 2)
+
+
+def groups(rng):
+    group = np.repeat(np.arange(20), rng.integers(2, 9, size=20))
+    columns = rng.normal(size=(3, 20))[:, group] + 0.2 * rng.normal(size=(3, len(group)))
+    return pd.DataFrame(dict(zip("aby", columns, strict=True))).assign(g=group)
+
+
+def rejections(make, draws=40, **options):
+    count = 0
+    for rng in map(np.random.default_rng, range(draws)):
+        plan = make_plan(make(rng), Options("y", folds=3, **options))
+        gains, _ = chance._search_gains(plan, rng, quiet)
+        count += np.mean(gains >= gains[0]) <= 0.05
+    return count
+
+
+@pytest.mark.parametrize(("make", "options"), [(series, {"time": "t"}), (groups, {"group": "g"})])
+def test_structure_alone_does_not_beat_chance(make, options):
+    assert rejections(make, **options) <= 5  # 2 are expected, and 6 or more once in 70
+    assert rejections(make, 10) >= 7  # a test that ignores the structure is fooled
+
+
+def test_a_unit_takes_all_its_targets_from_one_other():
+    units = np.random.default_rng(0).integers(40, size=200)
+    order = shuffler(units, forward=False)(np.random.default_rng(1))
+    assert (
+        len(set(zip(units, units[order], strict=True))) == len(set(units[order])) == len(set(units))
+    )
+    assert np.mean(units == units[order]) < 0.3
+
+
+@pytest.mark.parametrize(("forward", "runs"), [(True, range(93, 100)), (False, range(10))])
+def test_single_rows_are_permuted_in_stretches_or_freely(forward, runs):
+    order = shuffler(np.arange(100), forward=forward)(np.random.default_rng(0))
+    assert sorted(order) == list(range(100)) != list(order)
+    assert np.count_nonzero(np.abs(np.diff(order)) == 1) in runs
+
+
+def test_twelve_rows_are_too_few_to_tell(table):
+    study = analyze(table(12, y=np.random.default_rng(5).normal(size=12)), "y")
+    assert study.to_dict()["skill"] is None
+    assert str(study).startswith("Too few to tell")
+
+
+def test_noise_gets_no_skill(table):
+    study = analyze(table(y=np.random.default_rng(5).normal(size=120)), "y")
+    assert (study.skill.claimed, study.advice.verdict) == (False, "no skill")
+    assert str(study).startswith("No skill")
+
+
+def test_a_weekly_cycle_is_skill(table):
+    days = pd.date_range("2020", periods=120)
+    frame = table(day=days, y=lambda t: t.y + 3 * (days.day_of_week > 4))
+    plan = make_plan(frame, Options("y", drop=["a"]))
+    assert skill(plan, compare(plan)).claimed
+
+
+@pytest.mark.parametrize("related", [True, False])
+def test_the_untuned_models_get_a_hearing_of_their_own(table, monkeypatch, related):
+    monkeypatch.setattr(chance, "_search_gains", lambda *_: (np.zeros(200), 0))
+    plan = make_plan(table(), Options("y", drop=[] if related else ["a"]))
+    assert skill(plan, compare(plan)).claimed is related

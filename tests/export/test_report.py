@@ -1,0 +1,93 @@
+import csv
+import io
+import shutil
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+from playwright.sync_api import sync_playwright
+from sklearn.metrics import accuracy_score
+
+from genlab import export
+from genlab.analysis import analyze, coefficients
+from genlab.charts import study as charts
+
+NAMES = ["</script><b id=injected>", "<i>$x$</i> **m**", "=SUM(A1)", 'a "b"\nc\x1b[2J']
+TARGET = "<u id=injected>y</u>"
+
+
+def studied(classes):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(150, 4)), columns=NAMES)
+    y = frame.sum(axis=1) + rng.normal(size=150)
+    frame[TARGET] = np.where(y > 0, "=1+1", "<s>no</s>") if classes else y
+    return analyze(frame, TARGET)
+
+
+@pytest.fixture(scope="module", params=[False, True], ids=["numbers", "classes"])
+def study(request):
+    return studied(request.param)
+
+
+def test_plotly_accepts_every_figure(study):
+    plan, chosen = study.plan, study.comparison.chosen
+    for chart in (
+        charts.comparison_chart(plan, study.comparison),
+        charts.comparison_chart(plan, type(study.comparison)(study.comparison.trials[:1])),
+        charts.error_chart(plan, chosen),
+        charts.coefficient_chart(plan, coefficients(plan, chosen)),
+        charts.learning_chart(plan, study.advice.curve),
+        charts.remedy_chart(plan, study.advice),
+    ):
+        low, high = go.Figure(chart.figure).layout.xaxis.range
+        assert low < high
+
+
+def test_the_report_draws_offline_and_shows_names_as_text(study, missing):
+    page_text, problems = export.html_report(study, source="<b id=injected>.csv"), []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium") or missing("Chromium is not installed")
+        )
+        page = browser.new_context(offline=True).new_page()
+        page.on("request", lambda request: problems.append(request.url))
+        page.on("pageerror", problems.append)
+        page.on("console", lambda message: problems.append(message.text))
+        page.set_content(page_text)
+        assert page.locator(".plot .cartesianlayer").count() == 5
+        assert page.locator("#injected").count() == 0
+        assert TARGET in page.inner_text("h1")
+        assert page.inner_text(".lead") == study.summary[0]
+        assert set(NAMES[:3]) < set(page.locator("[data-chart=weights] .ytick").all_text_contents())
+        browser.close()
+    assert problems == []
+
+
+def test_the_terminal_gets_no_escape_code():
+    frame = pd.DataFrame({NAMES[3]: np.arange(40.0) ** 0.5, "y": np.sin(np.arange(40))})
+    assert "\x1b" not in str(analyze(frame.rename(columns={"y": "y\x1b[2J"}), "y\x1b[2J"))
+
+
+def test_no_cell_of_any_file_is_a_formula():
+    study = studied(classes=True)
+    plan, chosen = study.plan, study.comparison.chosen
+    second = plan.frame.head(3).assign(prediction=["@x", " +1", "a;=b"])
+    files = [
+        export.scores_csv(plan, study.comparison),
+        export.remedies_csv(study.advice),
+        export.out_of_fold_csv(plan, chosen),
+        export.predictions_csv(study.test.model, second),
+    ]
+    for file in files:
+        rows = csv.reader(io.StringIO(file.decode("utf-8-sig")))
+        for cell in (cell for row in rows for cell in row):
+            assert not cell.lstrip().startswith(tuple("=+-@")) or np.isfinite(float(cell))
+    scores, _, held, predicted = (pd.read_csv(io.BytesIO(file)) for file in files)
+    assert scores["accuracy"][scores["recommended"]].item() == pytest.approx(
+        accuracy_score(held["actual"], held["prediction"])
+    )
+    actual = plan.frame[TARGET].iloc[held["row"] - 1]
+    assert held["actual"].str.removeprefix("'").tolist() == actual.tolist()
+    assert predicted["prediction"].tolist() == ["'@x", "' +1", "a;=b"]
+    assert "prediction (2)" in predicted

@@ -1,0 +1,92 @@
+import io
+import runpy
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from genlab.analysis import Options, Setting, make_plan, open_test, try_setting
+from genlab.export import script_bundle
+
+ODD = '=1+1 """ \\ {{ x }}\nraise SystemExit'
+LASSO = Setting("linear", penalty="l1", strength=0.1)
+SETTINGS = {
+    "baseline": Setting("baseline"),
+    "recent": Setting("baseline", recent=10),
+    "plain": Setting("linear"),
+    "lasso": LASSO,
+    "elastic net": Setting("linear", penalty="elasticnet", strength=0.1),
+    "degree 2": Setting("linear", 2, "l2", 0.3),
+    "neighbours": Setting("neighbors", k=7, p=1),
+    "boosting": Setting("boosting", leaves=4),
+}
+
+
+def table(classes):
+    rng = np.random.default_rng(0)
+    a, b, noise = rng.normal(size=(3, 300))
+    y = a + 2 * noise
+    towns = [f"town {chr(97 + i % 20)}{chr(97 + i // 20)}" for i in rng.integers(40, size=300)]
+    ranks = y.argsort().argsort() * classes // 300
+    return pd.DataFrame(
+        {
+            ODD: a,
+            "_fold": np.where(b > 1, np.nan, b),
+            "kind": rng.choice(["None", "=cmd", 'say "x",\ny', None], size=300),
+            "sign": rng.choice(["+ve", "-ve"], size=300),
+            "town": towns,
+            "day": rng.permutation(pd.date_range("2020", periods=300, freq="2D")),
+            "site": np.arange(300) % 15,
+            "y": np.array(["=low", "mid", "@high"])[ranks] if classes else y,
+        }
+    )
+
+
+def check(plan, setting, folder, capsys, tolerance=1e-6):
+    trial, test = try_setting(plan, setting), open_test(plan, setting)
+    zipfile.ZipFile(io.BytesIO(script_bundle(plan, trial, test))).extractall(folder)
+    assert "import genlab" not in (folder / "reproduce.py").read_text("utf-8")
+    runpy.run_path(str(folder / "reproduce.py"))
+    printed = [float(line.split()[-1]) for line in capsys.readouterr().out.splitlines()]
+    assert printed == pytest.approx([trial.figures[plan.metric], test.value], abs=tolerance)
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+@pytest.mark.parametrize(("classes", "score"), [(0, None), (2, "log_loss")])
+def test_each_model_is_reproduced(name, classes, score, tmp_path, capsys):
+    plan = make_plan(table(classes), Options("y", folds=2, score=score))
+    check(plan, SETTINGS[name], tmp_path, capsys, 1e-4 if classes else 1e-6)
+
+
+@pytest.mark.parametrize(
+    ("classes", "options"),
+    [
+        (0, {"time": "day", "score": "mae"}),
+        (0, {"group": "site", "standardize": False, "score": "rmse"}),
+        (2, {"time": "day", "score": "roc_auc"}),
+        (3, {"group": "site"}),
+        (3, {"max_rows": 150, "score": "roc_auc"}),
+        (3, {"drop": ["a", "_fold", "day", "site", "town"], "score": "log_loss"}),
+    ],
+)
+def test_each_split_and_score_is_reproduced(classes, options, tmp_path, capsys):
+    frame = table(classes).rename(columns={ODD: "a"})
+    plan = make_plan(frame, Options("y", folds=3, **options))
+    penalty = "l1" if "drop" in options else "l2"
+    check(plan, Setting("linear", penalty=penalty, strength=0.5), tmp_path, capsys)
+
+
+def test_samples_of_rows_are_reproduced(tmp_path, capsys, monkeypatch):
+    for module in ("analysis.trials", "analysis.final", "export.script"):
+        monkeypatch.setattr(f"genlab.{module}.most_rows", lambda plan, setting: 90)
+    plan = make_plan(table(0), Options("y"))
+    plan = replace(plan, folds=replace(plan.folds, most_scored=50))
+    check(plan, LASSO, tmp_path, capsys)
+
+
+def test_sealed_rows_stay_out_of_the_bundle():
+    plan = make_plan(table(0), Options("y"))
+    bundle = zipfile.ZipFile(io.BytesIO(script_bundle(plan, try_setting(plan, LASSO))))
+    assert sorted(pd.read_csv(bundle.open("table.csv"))["y"]) == pytest.approx(sorted(plan.y))

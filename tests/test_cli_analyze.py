@@ -1,0 +1,92 @@
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from genlab.cli import main
+
+
+@pytest.fixture
+def file(tmp_path):
+    a, b, noise = np.random.default_rng(0).normal(size=(3, 100))
+    frame = pd.DataFrame({"area": a, "age": b, "tax": (a + noise) / 5, "price": a + noise})
+    frame.assign(street=np.arange(100) % 10).to_csv(tmp_path / "homes.csv", index=False)
+    return str(tmp_path / "homes.csv")
+
+
+def test_json_is_the_same_in_another_process_which_loads_no_streamlit(file, capsys):
+    arguments = ["analyze", file, "--target", "price", "--json"]
+    main(arguments)
+    here = capsys.readouterr()
+    code = "import sys, genlab.cli; genlab.cli.main(); assert 'streamlit' not in sys.modules"
+    there = subprocess.run(
+        [sys.executable, "-c", code, *arguments],
+        capture_output=True,
+        check=True,
+        env=os.environ | {"PYTHONHASHSEED": "7"},
+    )
+    assert there.stdout.decode() == here.out
+    assert "Comparing models" in here.err
+    result = json.loads(here.out)
+    expected = {
+        "rows": 100,
+        "task": "regression",
+        "split": "shuffled",
+        "metric": "r2",
+        "skill": True,
+    }
+    assert expected.items() <= result.items()
+    assert result["columns"]["area"] == "numeric"
+    assert (result["findings"][0]["code"], result["findings"][0]["columns"]) == ("leak", ["tax"])
+    assert result["baseline"] < 0 < result["best"]["validation"] < 0.7
+    assert {"model", "params", "test"} < set(result["best"])
+
+
+def test_flags_reach_the_study_and_the_report_is_written(file, tmp_path, capsys):
+    flags = [
+        "--keep",
+        "tax",
+        "--drop",
+        "age",
+        "--drop",
+        "area",
+        "--group",
+        "street",
+        "--folds",
+        "4",
+    ]
+    main(["analyze", file, "--target", "price", *flags, "--report", str(tmp_path / "out.html")])
+    text = " ".join(capsys.readouterr().out.split())
+    assert text.startswith("LEAK: “tax”")
+    for words in ("For a new “street”", "R² 1.000", "4 folds", "from 1 of 4 other columns"):
+        assert words in text
+        assert words in (tmp_path / "out.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["homes.csv", "--target", "prise"], "did you mean “price”?"),
+        (["homes.csv", "--target", "price", "--folds", "0"], "folds must be"),
+        (["homes.csv", "--target", "price", "--report", "homes.csv"], "overwrite the table"),
+        (["homes.csv", "--target", "price", "--report", "no/out.html"], "cannot be written"),
+        (["absent.csv", "--target", "price"], "absent.csv"),
+        (["empty.csv", "--target", "price"], "empty"),
+        (["header.csv", "--target", "price"], "no rows"),
+        (["paper.csv", "--target", "price"], "PDF"),
+    ],
+)
+@pytest.mark.usefixtures("file")
+def test_bad_input_exits_with_2_and_one_sentence(tmp_path, monkeypatch, capsys, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    for name, content in [("empty", ""), ("header", "area,price\n"), ("paper", "%PDF-1.7\n")]:
+        (tmp_path / f"{name}.csv").write_text(content)
+    with pytest.raises(SystemExit, match="2"):
+        main(["analyze", *arguments])
+    said = capsys.readouterr()
+    assert (said.out, said.err.count("\n")) == ("", 1)
+    assert cause in said.err
