@@ -1,0 +1,82 @@
+"""The language in which genlab speaks, and its gettext catalogues.
+
+`_("Degree {degree}", degree=3)` translates now. Text that is declared once for all viewers, such as
+a label, is `later(...)`: it reads as English until `say` translates it.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+LANGUAGES = {"en": "English", "zh": "中文"}
+CATALOGUES = Path(__file__).with_name("locale")
+
+_language = ContextVar("language", default="en")
+
+
+def language() -> str:
+    return _language.get()
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    token = _language.set(code)
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
+@cache
+def _translations(code: str) -> NullTranslations:
+    """Compiled as they are first needed, so that no build step can leave them stale."""
+    from babel.messages import mofile, pofile
+
+    translations = NullTranslations()
+    for path in sorted(CATALOGUES.glob(f"{code}/LC_MESSAGES/*.po")):
+        with path.open("rb") as source:
+            mofile.write_mo(compiled := BytesIO(), pofile.read_po(source))
+        translations.add_fallback(GNUTranslations(BytesIO(compiled.getvalue())))
+    return translations
+
+
+def _(message: str, /, **fields: Any) -> str:
+    return _filled(
+        message if language() == "en" else _translations(language()).gettext(message), fields
+    )
+
+
+def ngettext(one: str, many: str, count: int, /, **fields: Any) -> str:
+    """Like `_`, in the form that suits `count`, which is a field too."""
+    catalogue = NullTranslations() if language() == "en" else _translations(language())
+    return _filled(catalogue.ngettext(one, many, count), {"count": count, **fields})
+
+
+def _filled(template: str, fields: dict[str, Any]) -> str:
+    return (
+        template.format(**{name: say(value) for name, value in fields.items()})
+        if fields
+        else template
+    )
+
+
+class later(str):
+    """English text that remembers how to say itself in the viewer's language."""
+
+    message: str
+    fields: dict[str, Any]
+
+    def __new__(cls, message: str, /, **fields: Any) -> "later":
+        text = super().__new__(cls, message.format(**fields) if fields else message)
+        text.message, text.fields = message, fields
+        return text
+
+
+def say(text: Any) -> Any:
+    """Translate `later` text. Anything else, such as a user's own words, is left as it is."""
+    return _(text.message, **text.fields) if isinstance(text, later) else text

@@ -1,0 +1,1 @@
+"""Named scenarios for each page, and the lecture that walks through them."""
