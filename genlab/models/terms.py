@@ -51,7 +51,6 @@ def expand(X: Floats, degree: int) -> Floats:
     return terms.T
 
 
-@lru_cache(16)
 def term_names(columns: tuple[str, ...], degree: int) -> list[str]:
     """A name for each term of `expand`."""
     features = PolynomialFeatures(degree, include_bias=False).fit(np.ones((1, len(columns))))
