@@ -21,6 +21,7 @@ def main() -> None:
             page("logistic"),
             page("priors"),
         ],
+        "4. Your turn": [page("your_data")],
     }
     st.navigation(pages, position="top").run()
 

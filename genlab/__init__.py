@@ -1,5 +1,6 @@
 """Why models fail on new data, and what mends that."""
 
+from genlab.analysis import analyze
 from genlab.evaluation.bias_variance import bias_variance
 from genlab.evaluation.learning_curve import learning_curve
 from genlab.evaluation.sweep import sweep
@@ -13,6 +14,7 @@ __all__ = [
     "NeighborsRegressor",
     "PolynomialLogistic",
     "PolynomialRegression",
+    "analyze",
     "bias_variance",
     "learning_curve",
     "read_table",

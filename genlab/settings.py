@@ -6,11 +6,25 @@ One declaration gives a setting its control, its URL parameter and its validatio
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from types import SimpleNamespace
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
-Values = SimpleNamespace  # every setting of a page, checked, as attributes
 Parsed = tuple[Any, str]  # a value, and a notice if it is not the one asked for
+
+
+class NotReady(Exception):
+    """Something that a setting depends on is still being worked out."""
+
+
+class Values:
+    """Every setting of a page as an attribute, checked when it is first read."""
+
+    def __init__(self, find: Callable[[str], Any], **context: Any) -> None:
+        vars(self).update(context, _find=find)
+
+    def __getattr__(self, name: str) -> Any:
+        vars(self)[name] = value = self._find(name)
+        return value
 
 
 def always(values: Values) -> bool:
@@ -27,10 +41,10 @@ class Setting:
     group: str = "Model"
     enabled: Callable[[Values], bool] = always  # otherwise it has no effect, and looks disabled
     shown: Callable[[Values], bool] = always
-    # Fields, such as a range, that depend on other settings. It sees those that do not adapt,
-    # and those that do and are declared earlier.
+    # Fields, such as a range, that depend on other settings.
     adapt: Callable[[Values], dict[str, Any]] | None = None
     cleared_by: tuple[str, ...] = ()  # changing one of these puts this back to its default
+    private: bool = False  # it holds a viewer's own data, so it stays out of the URL
 
     def parse(self, raw: str) -> Parsed:
         """Read the value from text. Raises `ValueError`, saying what was expected."""
@@ -98,10 +112,11 @@ class Choice(Setting):
     kind: str = "buttons"  # or "menu", or "tabs" above the charts
 
     def parse(self, raw: str) -> Parsed:
-        for value, label in self.options.items():
-            if raw.casefold() in (value.casefold(), label.casefold()):
+        spellings = [(value, value) for value in self.options] + list(self.options.items())
+        for value, spelling in spellings:
+            if raw.casefold() == spelling.casefold():
                 return value, ""
-        raise ValueError(f"one of {', '.join(self.options)}")
+        raise ValueError(f"one of {_short(', '.join(self.options), 90)}")
 
     def control(self) -> dict[str, Any]:
         return {"kind": self.kind, "options": list(self.options.items())}
@@ -127,13 +142,13 @@ class Items(Setting):
 
     size: int  # numbers in each item
     limit: int = 200
-    bound: float = 1e6
+    bound: float = 1e15
 
     def parse(self, raw: str) -> Parsed:
         items = [tuple(map(_number, item.split(":"))) for item in raw.split(",") if item]
         if any(len(item) != self.size or max(map(abs, item)) > self.bound for item in items):
             example = ":".join("123"[: self.size])
-            raise ValueError(f"a list like {example},{example} of numbers up to {self.bound:,.0f}")
+            raise ValueError(f"a list like {example},{example} of numbers up to {self.bound:g}")
         notice = f"Only the first {self.limit} entries of {self.name} are kept."
         return tuple(items[: self.limit]), notice if len(items) > self.limit else ""
 
@@ -145,23 +160,64 @@ class Items(Setting):
 
 
 @dataclass(frozen=True)
+class Entries(Setting):
+    """Text for some of a table's columns, by their positions. Fields in a panel change it."""
+
+    def parse(self, raw: str) -> Parsed:
+        pairs = parse_qsl(raw, keep_blank_values=True, separator=",")
+        if not all(at.isdecimal() for at, _ in pairs):
+            raise ValueError("a list like 1=date,4=text")
+        return {int(at): text for at, text in pairs}, ""
+
+    def text(self, value: Mapping[int, str]) -> str:
+        return urlencode({str(at): value[at] for at in sorted(value)}).replace("&", ",")
+
+    def control(self) -> dict[str, Any]:
+        return {"kind": "clear"}
+
+
+@dataclass(frozen=True)
+class Upload(Setting):
+    """A control that sends a file to the server. The file is no part of its value."""
+
+    hint: str
+    limit: int  # in bytes
+    current: str = ""  # the name of the file that the server has
+    anywhere: bool = False  # it also takes a drop on the board, and a paste
+    then: tuple[tuple[str, str], ...] = ()  # what a new file does to other settings
+
+    def parse(self, raw: str) -> Parsed:
+        raise ValueError("chosen on the page")
+
+    def control(self) -> dict[str, Any]:
+        large = f"The file is larger than the limit of {self.limit // 2**20} MB."
+        fields = {name: getattr(self, name) for name in ("hint", "limit", "current", "anywhere")}
+        return {"kind": "upload", "then": dict(self.then), "tooLarge": large, **fields}
+
+
+@dataclass(frozen=True)
 class State:
     """A page's settings as they stand."""
 
     settings: dict[str, Setting]  # as adapted, in the order declared
     values: Values
     notices: list[str]
+    # Settings that cannot be checked yet, with their text as asked for. Reading one raises.
+    held: dict[str, str | None]
+    waiting: bool  # one of them only needs more time
 
     def texts(self) -> dict[str, str]:
-        return {name: each.text(getattr(self.values, name)) for name, each in self.settings.items()}
+        checked = {name: each for name, each in self.settings.items() if name not in self.held}
+        return {name: each.text(getattr(self.values, name)) for name, each in checked.items()}
 
     def query(self) -> dict[str, str]:
-        """The URL's parameters: the settings that are not at their defaults."""
+        """The settings that are not at their defaults."""
         defaults = {name: each.text(each.default) for name, each in self.settings.items()}
-        return {name: text for name, text in self.texts().items() if text != defaults[name]}
+        changed = {name: text for name, text in self.texts().items() if text != defaults[name]}
+        return changed | {name: text for name, text in self.held.items() if text is not None}
 
 
-def resolve(declared: Sequence[Setting], asked: Mapping[str, Any]) -> State:
+def resolve(declared: Sequence[Setting], asked: Mapping[str, Any], **context: Any) -> State:
     """Check what a URL or the board asks for. Nothing raises: a bad value gets a notice."""
     names = {setting.name.casefold(): setting.name for setting in declared}
     raw = {names.get(key.casefold(), key): str(value).strip() for key, value in asked.items()}
@@ -170,23 +226,34 @@ def resolve(declared: Sequence[Setting], asked: Mapping[str, Any]) -> State:
         for key in raw
         if key.casefold() not in names
     ][:3]
-    settings, values = {setting.name: setting for setting in declared}, Values()
-    for setting in sorted(declared, key=lambda each: each.adapt is not None):
-        if setting.adapt:
-            setting = settings[setting.name] = _adapted(setting, setting.adapt(values))
-        value, notice = setting.default, ""
-        if setting.name in raw:
-            try:
-                value, notice = setting.parse(raw[setting.name])
-            except ValueError as expected:
-                notice = (
-                    f"{setting.name} must be {expected}, so “{_short(raw[setting.name])}” was "
-                    "ignored."
-                )
-        setattr(values, setting.name, value)
+    settings, obstacles = {setting.name: setting for setting in declared}, dict[str, Exception]()
+
+    def find(name: str) -> Any:
+        if name in obstacles:
+            raise obstacles[name]
+        if name not in settings:
+            raise AttributeError(name)
+        if adapt := (setting := settings[name]).adapt:
+            setting = settings[name] = _adapted(setting, adapt(values))
+        if name not in raw:
+            return setting.default
+        try:
+            value, notice = setting.parse(raw[name])
+        except ValueError as expected:
+            value = setting.default
+            notice = f"{name} must be {expected}, so “{_short(raw[name])}” was ignored."
         if notice:
             notices.append(_short(notice, 200))
-    return State(settings, values, notices)
+        return value
+
+    values = Values(find, **context)
+    for name in settings:
+        try:
+            getattr(values, name)
+        except Exception as obstacle:  # each panel that needs the setting will tell of it
+            obstacles[name] = obstacle
+    waiting = any(isinstance(obstacle, NotReady) for obstacle in obstacles.values())
+    return State(settings, values, notices, {name: raw.get(name) for name in obstacles}, waiting)
 
 
 def _adapted(setting: Setting, changes: dict[str, Any]) -> Setting:

@@ -45,7 +45,7 @@ SETTINGS = [
         shown=turning("k"),
         adapt=lambda s: {"max": min(lesson.TOP_K, s.rows)},
     ),
-    Slider("x", "Dartboard at x", -2.2, -3, 3, 0.05, shown=trade_off),
+    Slider("x", "Dartboard at x", 0.6, -3, 3, 0.05, shown=trade_off),
     Slider(
         "features",
         "Features",
@@ -138,7 +138,7 @@ def stack(s: Values) -> Chart:
             "degree (more flexible →)" if s.dial == "degree" else "k (stiffer →)",
             (values[0] - 0.2, values[-1] + 0.2),
         )
-    top = 2.2 * curve.noise_floor + 0.35 * samples.signal_variance(curve)
+    top = 1.5 * curve.noise_floor + 1.05 * samples.signal_variance(curve)
     figure = decomposition.stack_figure(table, getattr(s, s.dial), top, x)
     return Chart("The three parts stack up to the measured error", figure)
 
@@ -261,7 +261,7 @@ predictions are linear in y, so bias², variance and the mean fit are exact; the
 separately, on fresh noisy rows.
 
 Each dart takes its two coordinates from the misses of two different fits. The random features are
-cosines of random frequency and phase, and their errors are medians over {lesson.FEATURE_DRAWS}
-draws.
+ever faster, fainter cosines with random phases, and their errors are medians over
+{lesson.FEATURE_DRAWS} draws.
 """,
 )

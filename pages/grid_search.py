@@ -12,7 +12,7 @@ from genlab.charts.panels import Chart, Verdict
 from genlab.charts.words import counted, percent, short
 from genlab.evaluation.sweep import Sweep
 from genlab.lessons import grid_search, samples
-from genlab.settings import Choice, Counter, Slider, Values
+from genlab.settings import Choice, Counter, Slider, Switch, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row
 
@@ -36,12 +36,17 @@ def sample(s: Values) -> samples.Sample:
         return samples.draw(
             s.data, rows=s.rows, noise=s.noise, outliers=s.outliers, test=0.4, seed=s.seed
         )
+    if s.data == common.OWN:
+        own = common.table(s, s.data)
+        columns = (own.columns[int(s.x)], own.columns[int(s.y)])
+        return samples.draw(own, columns=columns, test=0.4, seed=s.seed)
     return samples.draw(s.data, columns=COLUMNS.get(s.data, ()), test=0.4, seed=s.seed)
 
 
-def top_k(s: Values) -> int:
+def k_range(s: Values) -> tuple[int, int]:
     """No more neighbours than the smallest training set has rows, whatever the folds."""
-    return min(20 if digits(s) else 40, len(sample(s).train) // 2)
+    first, top = (2, 10) if s.classic else (1, 20 if digits(s) else 40)
+    return first, min(top, len(sample(s).train) // 2)
 
 
 def using(model: str) -> Callable[[Values], bool]:
@@ -57,7 +62,7 @@ SETTINGS = [
         1,
         40,
         shown=using("knn"),
-        adapt=lambda s: {"max": top_k(s)},
+        adapt=lambda s: dict(zip(("min", "max"), k_range(s), strict=True)),
         help="How many neighbours vote.",
     ),
     Slider(
@@ -119,7 +124,18 @@ SETTINGS = [
         shown=using("forest"),
         help="The fewest rows behind an answer.",
     ),
-    replace(common.FOLDS, default=3, adapt=lambda s: {"max": min(20, len(sample(s).train))}),
+    replace(
+        common.FOLDS,
+        default=3,
+        adapt=lambda s: {"max": min(20 if s.model == "knn" else 5, len(sample(s).train))},
+    ),
+    Switch(
+        "classic",
+        "The classic search",
+        False,
+        shown=using("knn"),
+        help="k from 2 to 10, on unshuffled folds as GridSearchCV cuts them.",
+    ),
     Counter(
         "image",
         "Image",
@@ -129,7 +145,9 @@ SETTINGS = [
         button="Next misread",
         shown=lambda s: digits(s) and s.model == "knn",
     ),
-    Choice("data", "Data", "digits", DATA, "menu", group="Data"),
+    Choice("data", "Data", "digits", DATA, "menu", group="Data", adapt=common.with_own(DATA, 2, 3)),
+    common.column_menu("x", "Across", 0),
+    common.column_menu("y", "Up", 1),
     replace(common.ROWS, default=300, min=20, shown=common.generated),
     *(replace(each, shown=common.generated) for each in (common.NOISE, common.OUTLIERS)),
     common.SEED,
@@ -138,8 +156,9 @@ SETTINGS = [
 
 def search(s: Values) -> grid_search.Search:
     if s.model == "knn":
-        return grid_search.Search("knn", top_k(s), s.weights)
-    return grid_search.Search(s.model)
+        first, top = k_range(s)
+        return grid_search.Search("knn", top, s.weights, first, scaled=s.data == common.OWN)
+    return grid_search.Search(s.model, scaled=s.data == common.OWN)
 
 
 def chosen(s: Values) -> tuple[Any, Any]:
@@ -148,7 +167,7 @@ def chosen(s: Values) -> tuple[Any, Any]:
 
 
 def by_cv(s: Values) -> Sweep:
-    return grid_search.cross_validated(sample(s), search(s), s.folds)
+    return grid_search.cross_validated(sample(s), search(s), s.folds, not s.classic)
 
 
 def by_test(s: Values) -> Sweep:
@@ -208,7 +227,7 @@ def test_map(s: Values) -> Chart:
 
 def accuracy(s: Values) -> Chart:
     (first, second), side = chosen(s), sides(s)[0]
-    result = grid_search.along_first(sample(s), search(s), second, s.folds)
+    result = grid_search.along_first(sample(s), search(s), second, s.folds, not s.classic)
     at, ends = round(side.position(first)), (side.values[0], side.values[-1])
     note = (
         f"At {side.title} = {short(side.values[at])}: train {percent(result.table['train'][at])}, "
@@ -219,8 +238,8 @@ def accuracy(s: Values) -> Chart:
     elif s.model == "knn":
         note += "\nAt k = 1, each training row is its own neighbour."
     title = f"{side.title} ({'simpler' if s.model == 'knn' else 'more flexible'} →)"
-    x = draw.log_axis(title, ends) if side.log else draw.axis(title, (0.5, ends[1] + 0.5))
-    figure = errors.accuracy_figure(result, side.parameter, first, x)
+    x = draw.log_axis(title, ends) if side.log else draw.axis(title, (ends[0] - 0.5, ends[1] + 0.5))
+    figure = errors.sweep_figure(result, side.parameter, first, x, errors.ACCURACY)
     return Chart(f"Accuracy at {DIALS[s.model][1]} = {short(second)}", figure, note)
 
 

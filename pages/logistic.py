@@ -19,6 +19,7 @@ from genlab.ui.lesson import Click, Lesson, Row, each
 NAMES = {"none": "None", "l2": "L2", "l1": "L1", "elasticnet": "Elastic net"}
 C_SIDE = heatmaps.Side("C", "C (weaker penalty →)", logistic.CS, [1e-3, 0.1, 10, 1e3], log=True)
 PENALTY_SIDE = heatmaps.Side("penalty", "penalty", logistic.PENALTIES, labels=NAMES)
+TABLES = {"gaussians": "20 correlated", "cancer": "Breast cancer"}
 FIRST_C = {"boundary": 1000, "separable": 1, "weights": 0.1}
 in_plane, on_table = common.viewing("boundary"), common.viewing("weights")
 
@@ -57,7 +58,7 @@ SETTINGS = [
     replace(
         common.FOLDS,
         shown=common.viewing("boundary", "weights"),
-        adapt=lambda s: {"max": 10 if on_table(s) else min(10, s.rows)},
+        adapt=lambda s: {"max": min(10, len(table(s)) if on_table(s) else s.rows)},
     ),
     Switch(
         "penalize_intercept",
@@ -74,23 +75,24 @@ SETTINGS = [
         "Standardise the columns",
         True,
         shown=on_table,
-        adapt=lambda s: {"default": s.table == "cancer"},
+        adapt=lambda s: {"default": s.table != "gaussians"},
     ),
     Choice("data", "Data", "circles", common.SHAPES, "menu", group="Data", shown=in_plane),
     Choice(
         "table",
         "Data",
         "gaussians",
-        {"gaussians": "20 correlated", "cancer": "Breast cancer"},
+        TABLES,
         "menu",
         group="Data",
+        adapt=common.with_own(TABLES, 2),
         shown=on_table,
     ),
     replace(
         common.ROWS, default=120, max=300, shown=lambda s: not on_table(s), help="Training rows."
     ),
     replace(common.NOISE, shown=in_plane),
-    replace(common.SEED, enabled=lambda s: not (on_table(s) and s.table == "cancer")),
+    replace(common.SEED, enabled=lambda s: not (on_table(s) and s.table != "gaussians")),
 ]
 
 
@@ -146,7 +148,7 @@ def heat_map(s: Values) -> Chart:
     now = (s.C, "l1" if on_table(s) else s.penalty) if penalised(s) else None
     note = (
         f"Lowest: {NAMES[result.best['penalty']]} at C = {short(result.best['C'])}. "
-        f"{counted(result.near_best.sum() - 1, 'other')} nearly tie. Click a cell."
+        f"{counted(result.near_best.sum() - 1, 'near-tie')}. Click a cell."
     )
     figure = heatmaps.heat_figure(result, C_SIDE, PENALTY_SIDE, now)
     return Chart(
@@ -202,7 +204,7 @@ def loss(s: Values) -> Chart:
 
 
 def table(s: Values) -> Dataset:
-    return logistic.table(s.table, s.seed)
+    return logistic.gaussians(s.seed) if s.table == "gaussians" else common.table(s, s.table)
 
 
 def bars(s: Values, kind: str) -> Chart:

@@ -1,18 +1,19 @@
 """Overfitting: training error only falls with the degree, while the error on new rows turns up."""
 
 from dataclasses import replace
+from math import floor, log10
 from typing import Any
 
 from genlab.charts import errors, fits, weights
 from genlab.charts.panels import UNVERIFIED, Chart, Table, Verdict
 from genlab.charts.words import number, percent
-from genlab.data import load
 from genlab.evaluation.verdicts import MARGIN, NEGLIGIBLE
 from genlab.lessons import fitting, overfitting, samples
 from genlab.settings import Choice, Items, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row
 
+DATA = {**common.CURVES, "mpg": "Auto MPG"}
 REACH = 8  # pixels within which a click hits a point
 
 SETTINGS = [
@@ -20,11 +21,14 @@ SETTINGS = [
     Choice("penalty", "Penalty", "none", {"none": "None", **common.PENALTIES}),
     replace(common.ALPHA, enabled=lambda s: s.penalty != "none"),
     replace(common.L1_RATIO, shown=lambda s: s.penalty == "elasticnet"),
-    Choice("data", "Data", "parabola", {**common.CURVES, "mpg": "Auto MPG"}, "menu", group="Data"),
+    Choice("data", "Data", "parabola", DATA, "menu", group="Data", adapt=common.with_own(DATA, 0)),
+    common.column_menu("x", "x", 0),
     replace(
         common.ROWS,
         adapt=lambda s: (
-            {} if common.generated(s) else dict.fromkeys(["default", "max"], len(load(s.data)))
+            {}
+            if common.generated(s)
+            else dict.fromkeys(["default", "max"], len(common.table(s, s.data)))
         ),
     ),
     common.NOISE,
@@ -40,7 +44,7 @@ SETTINGS = [
         2,
         group="Data",
         shown=lambda s: bool(s.added),
-        cleared_by=("data",),
+        cleared_by=("data", "x"),
     ),
     Items(
         "removed",
@@ -55,9 +59,10 @@ SETTINGS = [
 
 
 def drawn(s: Values) -> samples.Sample:
+    own = common.table(s, s.data) if s.data == common.OWN else None
     return samples.draw(
-        s.data,
-        columns=("horsepower",),
+        own or s.data,
+        columns=(own.columns[int(s.x)] if own else "horsepower",),
         rows=s.rows,
         noise=s.noise,
         outliers=s.outliers,
@@ -123,7 +128,7 @@ def scores(s: Values) -> Table:
 
 def fit(s: Values) -> Chart:
     rows, result = sample(s), fitted(s)
-    note = "Click to add a training point, or on a point to remove it."
+    note = "Click to add a training point. Click a point to remove it, or drag it."
     if not result.unique:
         note = "No unique fit: this is the lowest-degree curve through the mean at each x."
     return Chart("The fit", fits.fit_figure(rows, result), note, fits.fit_flag(rows, result))
@@ -135,7 +140,7 @@ def error_by_degree(s: Values) -> Chart:
     note = (
         rows.data.credit or "True error is the MSE on endless new rows. Click to choose a degree."
     )
-    off = result.new[s.degree] > errors.error_range(rows.curve, rows.variance)[1]
+    off = result.new[s.degree] > errors.error_range(rows.floor, rows.variance)[1]
     flag = f"Off the chart here: {number(result.new[s.degree])}" if off else ""
     figure = errors.degree_figure(rows, result, s.degree)
     return Chart("Error against degree", figure, note, flag if result.converged else UNVERIFIED)
@@ -144,7 +149,7 @@ def error_by_degree(s: Values) -> Chart:
 def learning_curve(s: Values) -> Chart:
     rows = sample(s)
     curve = overfitting.by_rows(rows, s.degree, penalty(s))
-    off = curve.table["validation"].min() > errors.error_range(rows.curve, rows.variance)[1]
+    off = curve.table["validation"].min() > errors.error_range(rows.floor, rows.variance)[1]
     flag = "Test error is above the chart throughout" if off else ""
     note = "Fitted on more and more of the training rows, and always scored on the whole test set."
     figure = errors.learning_figure(rows, curve)
@@ -166,15 +171,23 @@ def coefficients(s: Values) -> Chart:
 
 
 def edit_points(s: Values, click: Click) -> dict[str, Any]:
-    rows, place = sample(s), (click.x, click.y)
-    row = samples.row_at(rows, place, (REACH * click.x_per_pixel, REACH * click.y_per_pixel))
+    """A click adds or removes a point. A drag moves one, which makes it an added training point."""
+    rows, pixel = sample(s), (click.x_per_pixel, click.y_per_pixel)
+    row = samples.row_at(rows, (click.x, click.y), (REACH * pixel[0], REACH * pixel[1]))
     added, removed = s.added, s.removed
-    if row is None:
-        added += (tuple(float(f"{value:.4g}") for value in place),)
-    elif row >= rows.drawn:
+
+    def point(*place: float) -> tuple[float, ...]:
+        """With no more digits than a pixel can mean."""
+        return tuple(round(v, -floor(log10(step))) for v, step in zip(place, pixel, strict=True))
+
+    if row is not None and row >= rows.drawn:
         added = added[: row - rows.drawn] + added[row - rows.drawn + 1 :]
-    else:
+    elif row is not None:
         removed += ((row,),)
+    if click.to_x is None or click.to_y is None:
+        added += (point(click.x, click.y),) * (row is None)
+    elif row is not None:
+        added += (point(click.to_x, click.to_y),)
     samples.edit(drawn(s), added, removed)  # refuses to take the last points away
     return {"added": added, "removed": removed}
 
@@ -189,6 +202,7 @@ LESSON = Lesson(
         Row([coefficients, learning_curve]),
     ],
     clicks={fit: edit_points, error_by_degree: lambda s, at: {"degree": errors.degree_at(at.x)}},
+    draggable=[fit],
     explanation="""
 The rows are a pattern plus noise. A curve of too low a degree cannot follow the pattern: it
 **underfits**, and is wrong on all rows alike. One of too high a degree follows the noise as well:
@@ -209,6 +223,6 @@ it is **underfit** if its degree is no higher, or if half its extra error alread
 training rows; and **overfit** if neither holds.
 
 A small test set misleads, so the verdict never uses it. It uses the true error, integrated against
-the known truth, or on Auto MPG {overfitting.FOLDS}-fold cross-validation of the training rows.
+the known truth, or on a table {overfitting.FOLDS}-fold cross-validation of the training rows.
 """,
 )

@@ -15,7 +15,7 @@ from genlab.charts.words import counted, number, short
 from genlab.evaluation.sweep import Sweep
 from genlab.lessons import fitting, fragility, regularization, samples
 from genlab.lessons.regularization import ALPHAS
-from genlab.models.terms import term_names
+from genlab.models.terms import term_count
 from genlab.settings import Choice, Slider, Switch, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row, each
@@ -23,11 +23,16 @@ from genlab.ui.lesson import Click, Lesson, Row, each
 KINDS = {"none": "No penalty", **common.PENALTIES}
 TITLES = {"none": "No penalty", "l2": "Ridge (L2)", "l1": "Lasso (L1)", "elasticnet": "Elastic net"}
 TABLES = {"diabetes": "Diabetes", "mpg": "Auto MPG"}
+DATA = common.CURVES | TABLES
+MOST_TERMS = 100
 ALPHA_SIDE = heatmaps.Side("alpha", "alpha", ALPHAS.tolist(), [1e-6, 1e-3, 1, 1e3, 1e6], log=True)
 
 
 def top_degree(s: Values) -> int:
-    return 30 if common.generated(s) else 3
+    if common.generated(s):
+        return 30
+    columns = len(common.table(s, s.data).columns)
+    return max(degree for degree in (1, 2, 3) if term_count(columns, degree) <= MOST_TERMS)
 
 
 def with_rows(s: Values) -> bool:
@@ -66,7 +71,16 @@ SETTINGS = [
         shown=tuning,
         adapt=lambda s: {"max": min(20, len(sample(s).train))},
     ),
-    Choice("data", "Data", "line", common.CURVES | TABLES, "menu", group="Data", shown=with_rows),
+    Choice(
+        "data",
+        "Data",
+        "line",
+        DATA,
+        "menu",
+        adapt=common.with_own(DATA, 0),
+        group="Data",
+        shown=with_rows,
+    ),
     Slider(
         "unlike",
         "1 − correlation",
@@ -98,7 +112,7 @@ SETTINGS = [
 
 def sample(s: Values) -> samples.Sample:
     if not common.generated(s):
-        return samples.draw(s.data, seed=s.seed)
+        return samples.draw(common.table(s, s.data), seed=s.seed)
     return samples.draw(s.data, rows=s.rows, noise=s.noise, outliers=s.outliers, seed=s.seed)
 
 
@@ -165,10 +179,10 @@ def weights(s: Values, kind: str) -> Chart:
     # The three penalties share a scale, so that their bars can be compared.
     peers = [result] if kind == "none" else [fitted(s, other) for other in common.PENALTIES]
     scale = Scale.holding(np.concatenate([p.weights for p in peers]), rows.variance**0.5)
-    names = () if common.generated(s) else term_names(rows.data.columns, s.degree)
+    names = () if common.generated(s) else regularization.names(rows, s.degree)
     title = f"{(result.weights == 0).sum()} of {counted(len(result.weights), 'weight')} at zero"
-    tie = "lowest degree" if common.generated(s) else "smallest weights"
-    flag = "" if result.unique else f"No unique fit: {tie} shown"
+    tie = "lowest degree" if common.generated(s) else "least norm"
+    flag = "" if result.unique else f"Not unique: {tie}"
     return Chart(title, bar_figure(result.weights, scale, names), flag=flag)
 
 
@@ -207,7 +221,7 @@ def heat_map(s: Values) -> Chart:
 
 
 def unverified(converged: Any) -> str:
-    return "" if converged.all() else f"{UNVERIFIED} ({(~converged).sum()} of {converged.size})"
+    return "" if converged.all() else f"{UNVERIFIED}: {(~converged).sum()} of {converged.size}"
 
 
 def set_alpha(s: Values, click: Click) -> dict[str, Any]:
@@ -272,7 +286,7 @@ def shaken(s: Values, kind: str) -> Chart:
     noisy = result.train.predicted + shift(s, kind)
     lost = np.count_nonzero((noisy < limits[0]) | (noisy > limits[1]))
     figure = shaken_figure(result.train.predicted, shift(s, kind), limits)
-    note = f"Length of the weights: {number(np.linalg.norm(result.weights))}"
+    note = f"Length of the weights: {number(float(np.linalg.norm(result.weights)))}"
     return Chart(
         TITLES[kind], figure, note, f"{lost} of {len(noisy)} off the chart" if lost else ""
     )

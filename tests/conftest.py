@@ -7,7 +7,6 @@ import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
-from genlab.lessons import background
 from genlab.ui.answer import answer
 from genlab.ui.lesson import load_lesson
 
@@ -44,19 +43,11 @@ def figures(shared):
 
 
 @pytest.fixture(scope="session")
-def patient():
-    """Background jobs finish before they answer."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(background, "PATIENCE", None)
-        yield
-
-
-@pytest.fixture(scope="session")
-def look(patient):
+def look():
     """What a page's panels hold at some settings."""
 
-    def look(page, click=None, **values):
-        reply = answer(load_lesson(page), {"values": values, "click": click})
+    def look(page, click=None, desk=None, **values):
+        reply = answer(load_lesson(page), {"values": values, "click": click}, desk)
         panels = {
             name: json.loads(part["json"]) if "json" in part else part
             for name, part in reply["panels"].items()

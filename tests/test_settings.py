@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genlab.settings import Choice, Items, Slider, Switch, resolve
+from genlab.settings import Choice, Entries, Items, NotReady, Slider, Switch, resolve
 
 DECLARED = [
     Slider("degree", "Degree", 20, 0, 100, adapt=lambda s: {"max": 3} if s.data == "table" else {}),
@@ -10,6 +10,7 @@ DECLARED = [
     Choice("data", "Data", "line", {"line": "A line", "table": "A table"}),
     Switch("scaled", "Scaled", True),
     Items("added", "Added", (), 2, limit=3),
+    Entries("cells", "Cells", {}),
 ]
 
 
@@ -52,4 +53,19 @@ def test_a_bad_value_is_mended_with_a_notice(asked, query, notice):
 def test_any_request_resolves_to_a_url_that_gives_the_same_values(asked):
     state = resolve(DECLARED, asked)
     again = resolve(DECLARED, state.query())
-    assert (again.values, again.notices) == (state.values, [])
+    assert (again.texts(), again.notices) == (state.texts(), [])
+
+
+def test_entries_hold_any_text():
+    cells = {3: "a,b=c&d %", 10: ""}
+    assert resolve(DECLARED, {"cells": DECLARED[-1].text(cells)}).values.cells == cells
+
+
+def test_a_setting_that_cannot_be_checked_yet_keeps_its_text():
+    def later(s):
+        raise NotReady
+
+    state = resolve([Slider("k", "k", 1, 1, 9, adapt=later)], {"k": "50"})
+    assert (state.query(), state.notices) == ({"k": "50"}, [])
+    with pytest.raises(NotReady):
+        state.values.k  # noqa: B018

@@ -1,6 +1,7 @@
 """Classes in the plane, and what a nearest-neighbour classifier sees."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
@@ -9,6 +10,7 @@ from scipy.special import expit
 from genlab.arrays import Floats, Mask
 from genlab.charts import figure as draw
 from genlab.charts.figure import Figure, Trace
+from genlab.charts.words import as_text
 from genlab.data import Dataset
 from genlab.lessons.grid_search import Flattery
 from genlab.lessons.plane import Plane
@@ -17,7 +19,7 @@ from genlab.lessons.plane import Plane
 def class_points(data: Dataset, size: float = 6) -> list[Trace]:
     edge = {"line": {"color": draw.colour("paper"), "width": 0.5}}
     return [
-        draw.points(*data.X[data.y == i].T, f"class{i}", name, size=size, marker=edge)
+        draw.points(*draw.xy(data.X[data.y == i]), f"class{i}", name, size=size, marker=edge)
         for i, name in enumerate(data.classes)
     ]
 
@@ -37,9 +39,11 @@ def plane_figure(
     z = shade.reshape(len(area.y), len(area.x))
     traces = [draw.cells(z, (0, len(roles) - 1), shades, zsmooth="fast", **steps)]
     if boundary is not None:
-        traces.append(draw.line(*boundary.T, "ink", "50%", hovertemplate=None, hoverinfo="skip"))
+        traces.append(
+            draw.line(*draw.xy(boundary), "ink", "50%", hovertemplate=None, hoverinfo="skip")
+        )
     x, y = (
-        draw.axis(name, (mesh[0], mesh[-1]), showgrid=False)
+        draw.axis(as_text(name), (mesh[0], mesh[-1]), showgrid=False)
         for name, mesh in zip(data.columns, (area.x, area.y), strict=True)
     )
     return draw.figure([*traces, *class_points(data)], x, y, margin={"l": 3.6})
@@ -55,11 +59,12 @@ def chance_figure(area: Plane, log_odds: Floats, data: Dataset) -> Figure:
 
 
 def ball_figure(ball: Floats, circle: Floats) -> Figure:
-    ticks, square = {-1.0: "−1", 0.0: "0", 1.0: "1"}, {"constrain": "domain"}
+    ticks = {-1.0: "−1", 0.0: "0", 1.0: "1"}
+    square: dict[str, Any] = {"constrain": "domain"}
     traces = [
-        draw.area(*ball.T, "fit-faint"),
-        draw.line(*circle.T, "faint", width=1),
-        draw.line(*ball.T, "fit"),
+        draw.area(*draw.xy(ball), "fit-faint"),
+        draw.line(*draw.xy(circle), "faint", width=1),
+        draw.line(*draw.xy(ball), "fit"),
     ]
     x = draw.axis("first difference", (-1.2, 1.2), ticks, **square)
     y = draw.axis("second difference", (-1.2, 1.2), ticks, scaleanchor="x", **square)
@@ -92,7 +97,7 @@ def digit_figure(
     if lead:
         traces.append(picture(lead[0].reshape(8, 8), 0, zoom))
         traces.append(draw.labels([4 * zoom], [8 * zoom + 2.2], [lead[1]], "ink"))
-    hidden = {"visible": False, "constrain": "domain"}
+    hidden: dict[str, Any] = {"visible": False, "constrain": "domain"}
     x = draw.axis("", (0, start + 10 * across - 2), **hidden)
     y = draw.axis("", (height, 0), scaleanchor="x", **hidden)
     return draw.figure(traces, x, y, margin={"l": 0, "r": 0, "b": 0})

@@ -1,5 +1,7 @@
 """Bias and variance: stacked, on a dartboard, and through double descent."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -28,18 +30,18 @@ def stack_figure(table: pd.DataFrame, now: float, top: float, x: Axis) -> Figure
 
 def dartboard_figure(misses: Floats, bias: float, reach: float) -> Figure:
     """Each dart takes its two coordinates from two independent fits' misses."""
-    limits, darts = (-1.05 * reach, 1.05 * reach), misses.reshape(2, -1)
+    limits, darts = (-1.05 * reach, 1.05 * reach), misses.reshape(-1, 2)
     rings = AROUND[::4].T[:, None] * (reach * np.array([1 / 3, 2 / 3, 1]))[:, None]
     traces = [
-        draw.area(*(reach / 3 * AROUND[::4].T), "shade"),
+        draw.area(*draw.xy(reach / 3 * AROUND[::4]), "shade"),
         draw.line(draw.joined(rings[0]), draw.joined(rings[1]), "faint", width=1),
-        draw.points(*draw.tamed(darts, limits), "fit", "fits", opacity=0.6),
+        draw.points(*draw.xy(draw.tamed(darts, limits)), "fit", "fits", opacity=0.6),
         draw.points([0], [0], "ink", "truth", size=9, symbol="x"),
         draw.points(
-            *draw.tamed([[bias], [bias]], limits), "bias", "mean", size=12, symbol="diamond"
+            *draw.xy(draw.tamed([bias, bias], limits)), "bias", "mean", size=12, symbol="diamond"
         ),
     ]
-    square = {"constrain": "domain", "showgrid": False}
+    square: dict[str, Any] = {"constrain": "domain", "showgrid": False}
     x = draw.axis("one fit’s miss", limits, **square)
     return draw.figure(
         traces,

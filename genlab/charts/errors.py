@@ -1,5 +1,7 @@
 """Errors and accuracies against complexity and against rows."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -16,14 +18,13 @@ MSE = "MSE (lower is better)"
 ACCURACY = "accuracy (higher is better)"
 
 
-def error_range(curve: Curve | None, variance: float) -> Range:
+def error_range(floor: float, variance: float) -> Range:
     """A log range that depends on the data alone, so that it holds still as the model changes."""
-    floor = curve.noise_floor if curve else 0.3 * variance
     return max(floor, 1e-3 * variance) / 5, max(variance, floor) * 12
 
 
 def curve_error_range(curve: Curve) -> Range:
-    return error_range(curve, signal_variance(curve) + curve.noise_floor)
+    return error_range(curve.noise_floor, signal_variance(curve) + curve.noise_floor)
 
 
 def noise_floor(curve: Curve | None, xs: Range) -> list[Trace]:
@@ -42,11 +43,14 @@ def degree_at(position: float) -> int:
 
 
 def degree_figure(sample: Sample, errors: ByDegree, degree: int) -> Figure:
-    x, ys = degree_position(DEGREES), error_range(sample.curve, sample.variance)
+    x, ys = degree_position(DEGREES), error_range(sample.floor, sample.variance)
     xs = (-0.15, x[-1] + 0.15)
     new = ("truth", "true") if sample.curve else ("validation", "validation")
     curves = [(errors.train, "train", "train"), (errors.test, "test", "test"), (errors.new, *new)]
-    hover = {"customdata": list(DEGREES), "hovertemplate": "degree %{customdata}: %{y:.4~g}"}
+    hover: dict[str, Any] = {
+        "customdata": list(DEGREES),
+        "hovertemplate": "degree %{customdata}: %{y:.4~g}",
+    }
     traces = [
         *(draw.line(x, draw.floored(y, ys), role, name, **hover) for y, role, name in curves),
         *noise_floor(sample.curve, xs),
@@ -58,7 +62,7 @@ def degree_figure(sample: Sample, errors: ByDegree, degree: int) -> Figure:
 
 
 def learning_figure(sample: Sample, curve: LearningCurve) -> Figure:
-    table, ys = curve.table, error_range(sample.curve, sample.variance)
+    table, ys = curve.table, error_range(sample.floor, sample.variance)
     rows, xs = table["rows"].to_numpy(), (0, 1.02 * len(sample.train))
     traces = [
         draw.line(rows, draw.floored(table["train"].to_numpy(), ys), "train", "train"),
@@ -100,21 +104,30 @@ def cv_figure(result: Sweep, alphas: Floats, alpha: float, ys: Range, kept: Arra
     return draw.figure(traces, alpha_axis(alphas), y, margin={"t": 1.5})
 
 
-def accuracy_figure(result: Sweep, parameter: str, now: float, x: draw.Axis) -> Figure:
+def sweep_figure(result: Sweep, parameter: str, now: float, x: draw.Axis, title: str) -> Figure:
+    """Training and validation scores along one parameter."""
     values, train = result.table[parameter].to_numpy(), result.table["train"].to_numpy()
-    mean, se = result.validation, result.se
-    step = 0.02 if mean.min() > 0.9 else 0.1
-    low = np.floor(min(train.min(), (mean - se).min()) / step - 0.01) * step
-    ys, here = (low, 1 + 0.04 * (1 - low)), values == now
+    mean, se = result.validation, np.nan_to_num(result.se)
+    if result.scoring.endswith("accuracy"):
+        step = 0.02 if mean.min() > 0.9 else 0.1
+        low = np.floor(min(train.min(), (mean - se).min()) / step - 0.01) * step
+        y = draw.axis(title, ys := (low, 1 + 0.04 * (1 - low)), tickformat=".1~%")
+    else:
+        # A setting that blows up runs off the chart.
+        best, reach = mean[result.best_index], 3 * max(abs(np.median(mean)), 1e-12)
+        y = draw.axis(
+            title,
+            ys := draw.padded(np.clip([train, mean - se, mean + se], best - reach, best + reach)),
+        )
     traces = [
-        draw.line(values, train, "train", "train"),
-        draw.band(values, mean - se, mean + se, "validation"),
-        draw.line(values, mean, "validation", "validation ± SE"),
+        draw.line(values, draw.tamed(train, ys), "train", "train"),
+        draw.band(values, draw.tamed(mean - se, ys), draw.tamed(mean + se, ys), "validation"),
+        draw.line(values, draw.tamed(mean, ys), "validation", "validation"),
         draw.cursor(now, ys),
-        draw.points(values[here], train[here], "train", size=8),
-        draw.points(values[here], mean[here], "validation", size=8),
+        draw.points(values[values == now], train[values == now], "train", size=8),
+        draw.points(values[values == now], mean[values == now], "validation", size=8),
     ]
-    return draw.figure(traces, x, draw.axis(ACCURACY, ys, tickformat=".1~%"))
+    return draw.figure(traces, x, y)
 
 
 def band_figure(curve: Curve, sizes: Ints, bands: Floats, rows: int) -> Figure:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from genlab.arrays import Floats
-from genlab.charts.words import short
+from genlab.charts.words import as_text, short
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
@@ -95,7 +95,7 @@ def floored(values: ArrayLike, limits: Range) -> Floats:
 
 
 def _scatter(x: ArrayLike, y: ArrayLike, name: str, more: dict[str, Any]) -> Trace:
-    hover = {"hovertemplate": f"%{{x:.4~g}}, %{{y:.4~g}}<extra>{name}</extra>"}
+    hover = {"hovertemplate": f"%{{x:.4~g}}, %{{y:.4~g}}<extra>{as_text(name)}</extra>"}
     return {
         "type": "scatter",
         "x": np.asarray(x),
@@ -158,6 +158,12 @@ def area(x: ArrayLike, y: ArrayLike, role: str, name: str = "") -> Trace:
 
 def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, role: str, name: str = "") -> Trace:
     return area(np.append(x, np.flip(x)), np.append(low, np.flip(high)), f"{role}-band", name)
+
+
+def xy(places: ArrayLike) -> tuple[Floats, Floats]:
+    """Points in the plane, or a single one, as their x and their y."""
+    x, y = np.reshape(places, (-1, 2)).T
+    return x, y
 
 
 def joined(rows: ArrayLike) -> Floats:

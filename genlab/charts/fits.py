@@ -6,7 +6,7 @@ from genlab.arrays import Floats
 from genlab.charts import figure as draw
 from genlab.charts.figure import Figure, Range, Trace
 from genlab.charts.panels import UNVERIFIED
-from genlab.charts.words import number
+from genlab.charts.words import as_text, number
 from genlab.data import Curve
 from genlab.lessons.fitting import Fit
 from genlab.lessons.samples import LINE, Sample
@@ -37,7 +37,9 @@ def fit_figure(sample: Sample, fit: Fit, *, small: bool = False) -> Figure:
     if sample.curve:
         x = np.linspace(*sample.span, 200)
         traces.insert(3, draw.line(x, sample.curve.truth(x), "truth", "truth", width=1.5))
-    return draw.figure(traces, draw.axis(train.columns[0], xs), draw.axis(train.target, ys))
+    return draw.figure(
+        traces, draw.axis(as_text(train.columns[0]), xs), draw.axis(as_text(train.target), ys)
+    )
 
 
 def _extrapolation(first: float, last: float, xs: Range, ys: Range) -> Trace:
@@ -61,7 +63,7 @@ def residual_figure(sample: Sample, fit: Fit) -> Figure:
         for role, side in (("train", fit.train), ("test", fit.test))
     ]
     traces.append(draw.line(xs, [0, 0], "truth", width=1))
-    x = draw.axis(f"predicted {sample.data.target}", xs)
+    x = draw.axis(f"predicted {as_text(sample.data.target, 20)}", xs)
     return draw.figure(traces, x, draw.axis("residual", ys))
 
 
@@ -73,7 +75,7 @@ def fit_flag(sample: Sample, fit: Fit) -> str:
         xs, reach = draw.padded(sample.data.y, 0.1), 3 * sample.variance**0.5
         x, y = fit.test.predicted, fit.test.residuals
         lost = np.count_nonzero((x < xs[0]) | (x > xs[1]) | (np.abs(y) > reach))
-        return f"{lost} of the test rows off the chart" if lost else ""
+        return f"{lost} off the chart" if lost else ""
     return _escape(fit.curve, target_range(sample))
 
 

@@ -1,5 +1,7 @@
 """The plane of two weights: contours, penalty shapes, paths and descents."""
 
+from typing import Any
+
 import numpy as np
 
 from genlab.arrays import Floats
@@ -20,7 +22,7 @@ def _plane(bowl: Bowl, behind: list[Trace], front: list[Trace]) -> Figure:
         *front,
         draw.points([bowl.w1], [bowl.w2], "ink", "no penalty", size=9, symbol="x"),
     ]
-    square = {
+    square: dict[str, Any] = {
         "constrain": "domain",
         "showgrid": False,
         "zeroline": True,
@@ -37,15 +39,15 @@ def contact_figure(bowl: Bowl, ratio: float, alpha: float, found: Contact) -> Fi
         geometry.zero_regions(bowl, ratio, alpha),
     )
     behind = [
-        draw.area(*region.T, "shade", name)
+        draw.area(*draw.xy(region), "shade", name)
         for region, name in zip(regions, ("gives a zero", ""), strict=True)
     ]
     front = [
-        draw.area(*shape.T, "fit-faint"),
-        draw.line(*shape.T, "fit"),
-        draw.line(*bowl.contour(float(bowl.loss(found.solution))).T, "train", "loss"),
-        draw.line(*found.path.T, "ink", "path", width=1.2, dash="dot"),
-        draw.points(*found.solution[:, None], "test", "solution", size=11, symbol="circle"),
+        draw.area(*draw.xy(shape), "fit-faint"),
+        draw.line(*draw.xy(shape), "fit"),
+        draw.line(*draw.xy(bowl.contour(float(bowl.loss(found.solution)))), "train", "loss"),
+        draw.line(*draw.xy(found.path), "ink", "path", width=1.2, dash="dot"),
+        draw.points(*draw.xy(found.solution), "test", "solution", size=11, symbol="circle"),
     ]
     return _plane(bowl, behind, front)
 
@@ -106,10 +108,10 @@ def edge_figure(bowl: Bowl, ratio: float, found: Contact) -> Figure:
 def walk_figure(bowl: Bowl, path: Floats, solution: Floats) -> Figure:
     path = draw.tamed(path, LIMITS)
     front = [
-        draw.points(*solution[:, None], "test", "solution", size=15, symbol="circle-open"),
-        draw.line(*path.T, "fit", width=1.5),
-        draw.points(*path.T, "fit", "steps", size=4),
-        draw.points(*path[-1:].T, "fit", size=9),
+        draw.points(*draw.xy(solution), "test", "solution", size=15, symbol="circle-open"),
+        draw.line(*draw.xy(path), "fit", width=1.5),
+        draw.points(*draw.xy(path), "fit", "steps", size=4),
+        draw.points(*draw.xy(path[-1:]), "fit", size=9),
     ]
     return _plane(bowl, [], front)
 

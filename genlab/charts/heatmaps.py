@@ -82,7 +82,11 @@ def heat_figure(
     )
     rows, columns = np.nonzero(result.near_best[cells] & (cells != result.best_index))
     star_row, star_column = np.nonzero(cells == result.best_index)
-    on_dark = {"meta": {"swatch": draw.colour("ink")}, "hovertemplate": None, "hoverinfo": "skip"}
+    on_dark: dict[str, Any] = {
+        "meta": {"swatch": draw.colour("ink")},
+        "hovertemplate": None,
+        "hoverinfo": "skip",
+    }
     outline = {"line": {"color": draw.colour("ink"), "width": 1}}
     traces = [
         heat,
@@ -119,7 +123,7 @@ def heat_figure(
         x.axis(),
         y.axis(),
         margin={
-            "r": 2.2 + 0.5 * max(map(len, ends)),
+            "r": 2.8 + 0.55 * max(map(len, ends)),
             "l": 6.4 if y.labels else 4.4 if y.log else 3.4,
         },
     )

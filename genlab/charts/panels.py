@@ -6,7 +6,9 @@ from typing import Literal
 
 from genlab.charts.figure import Figure
 
-UNVERIFIED = "Not verified as optimal: beyond float64 precision"
+Tone = Literal["good", "bad", "plain"]
+
+UNVERIFIED = "Not verified as optimal"
 
 
 @dataclass(frozen=True)
@@ -22,13 +24,41 @@ class Verdict:
     label: str
     sentence: str
     detail: str = ""
-    tone: Literal["good", "bad", "plain"] = "plain"
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Field:
+    """Something to press or change inside a panel. A download's key is its file's name."""
+
+    kind: Literal["button", "download", "check", "menu", "text"]
+    key: str
+    label: str
+    value: str = ""
+    options: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Table:
     header: Sequence[str]
-    rows: Sequence[Sequence[str]]
+    rows: Sequence[Sequence[str | Field]]
+    title: str = ""  # with one, a long table scrolls
+    words: int = 1  # leading columns that are set to the left
 
 
-Content = Chart | Verdict | Table
+@dataclass(frozen=True)
+class Note:
+    text: str
+    label: str = ""
+    tone: Tone = "plain"
+    help: str = ""
+    action: Field | None = None
+
+
+@dataclass(frozen=True)
+class Notes:
+    items: Sequence[Note]
+    title: str = ""
+
+
+Content = Chart | Verdict | Table | Notes

@@ -8,7 +8,7 @@ import numpy as np
 from genlab.arrays import Floats
 from genlab.charts import figure as draw
 from genlab.charts.figure import Axis, Figure
-from genlab.charts.words import short
+from genlab.charts.words import as_text, short
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,10 @@ class Scale:
     @classmethod
     def holding(cls, weights: Floats, spread: float) -> "Scale":
         """`spread` is the size of an ordinary weight: the target's standard deviation."""
-        largest, modest = np.abs(weights).max(initial=0), float(f"{1.3 * spread:.1g}")
-        if largest <= modest:
-            return cls(modest)
+        largest = np.abs(weights).max(initial=0)
+        for modest in (float(f"{share * spread:.1g}") for share in (0.5, 1.3)):
+            if largest <= modest:
+                return cls(modest)
         unit = 10.0 ** np.ceil(np.log10(modest))
         decades = next((d for d in (1, 2, 4, 7, 15, 31, 63) if largest <= unit * 10.0**d), 127)
         return cls(unit * 10.0**decades, unit / 10)
@@ -53,7 +54,7 @@ def bar_figure(
     """A bar for each term, and a ring for each exact zero. Without names, terms are powers of x."""
     at = np.arange(1, len(weights) + 1)
     room = len(names) or next(room for room in (10, 20, 30, 50, 100, len(at)) if room >= len(at))
-    shown = list(names) or [f"power {power}" for power in at]
+    shown = [as_text(name, 80) for name in names] or [f"power {power}" for power in at]
     zeros = at[weights == 0]
     bars = draw.bars(
         at,
@@ -71,7 +72,9 @@ def bar_figure(
         marker={"line": {"width": 1}},
     )
     ticks = (
-        {float(i): name[:4] for i, name in enumerate(names, 1)} if 0 < len(names) <= 10 else None
+        {float(i): as_text(name[:4]) for i, name in enumerate(names, 1)}
+        if 0 < len(names) <= 10
+        else None
     )
     x = draw.axis(title if names else "power of x", (0.3, room + 0.7), ticks, showgrid=False)
     blank = [] if len(weights) else ["No weights: only the intercept"]

@@ -1,8 +1,17 @@
-"""Numbers as they are shown."""
+"""Numbers and users' words as they are shown."""
 
+import html
 import math
 
 SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def as_text(name: str, most: int = 28) -> str:
+    """A user's words as a label. Plotly would read them as HTML, or between dollars as TeX."""
+    name = " ".join(name.split())
+    if len(name) > most:
+        name = f"{name[: most // 2]}…{name[-(most // 2 - 1) :]}"
+    return html.escape(name, quote=False).replace("$", "&#36;")
 
 
 def raised(exponent: int) -> str:

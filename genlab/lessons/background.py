@@ -1,77 +1,129 @@
-"""Slow computations run beside the board, which asks again until they are done."""
+"""Slow computations run beside the board, which asks again until they are done.
+
+A job runs for as long as some viewer's latest request asked for it. Outside a request from the
+board, a call simply waits for its result.
+"""
 
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
-from contextvars import ContextVar
+from concurrent.futures import CancelledError, Future, wait
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, Self, TypeVar
+
+from genlab.lessons.cache import ABSENT, place
+from genlab.settings import NotReady
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-PATIENCE: float | None = 0.03  # seconds that a new job gets before the board goes on without it
-ABANDONED = 1.0  # seconds after which a job that nobody asks about is stopped
-KEPT = 32  # results of each function
-
-# More threads than cores, so that a long job shares the machine rather than heads a queue.
-_workers = ThreadPoolExecutor(16, thread_name_prefix="genlab")
-_running: ContextVar["_Job"] = ContextVar("job")
+PATIENCE = 0.03  # seconds that a request's new jobs get before the board goes on without them
 
 
-class Pending(Exception):
-    """The result is not ready yet."""
+class Pending(NotReady):
+    """The result is not ready yet. `partial` is what there is of it so far, if anything."""
 
-    def __init__(self, progress: float) -> None:
-        self.progress = progress
+    def __init__(self, progress: float, partial: Any = None) -> None:
+        self.progress, self.partial = progress, partial
 
 
-@dataclass
+@dataclass(eq=False)
 class _Job:
-    future: Future[Any] = field(init=False)
+    future: Future[Any] = field(default_factory=Future)
+    wanted: set["Watch"] = field(default_factory=set)
     progress: float = 0.0
-    asked: float = field(default_factory=time.monotonic)
+    partial: Any = None
+    stopped: bool = False
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
-    def run(self, work: Callable[[], T]) -> T:
+    def run(self, work: Callable[[], Any]) -> None:
         _running.set(self)
-        report(0.0)
-        return work()
+        _watch.set(None)
+        try:
+            self.future.set_result(work())
+        except Exception as problem:
+            self.future.set_exception(problem)
 
-    @property
-    def stopped(self) -> bool:
-        return self.future.done() and isinstance(self.future.exception(), CancelledError)
+    def join(self, watch: "Watch") -> bool:
+        """Keep the job going for `watch`, unless it has been stopped already."""
+        with self.lock:
+            self.wanted.add(watch)
+            watch.jobs.append(self)
+            return not self.stopped
+
+
+class Watch:
+    """One request's interest in jobs. It lasts until `release`, when the next takes over."""
+
+    def __init__(self, patience: float | None = PATIENCE) -> None:
+        self.patience = patience
+        self.jobs: list[_Job] = []
+
+    def __enter__(self) -> Self:
+        self._token = _watch.set(self)
+        return self
+
+    def __exit__(self, *problem: object) -> None:
+        _watch.reset(self._token)
+
+    def wait_for(self, job: _Job, *, new: bool) -> None:
+        start = time.monotonic()
+        wait([job.future], self.patience if new or self.patience is None else 0)
+        if self.patience is not None:
+            self.patience = max(self.patience - (time.monotonic() - start), 0)
+
+    def release(self) -> None:
+        while self.jobs:
+            self.jobs.pop().wanted.discard(self)
+
+
+_running: ContextVar[_Job] = ContextVar("job")
+_watch: ContextVar[Watch | None] = ContextVar("watch", default=None)
 
 
 def report(progress: float) -> None:
     """Note the share done of the running job, and stop it if nobody wants it any more."""
     if job := _running.get(None):
-        job.progress = progress
-        if PATIENCE is not None and time.monotonic() - job.asked > ABANDONED:
+        with job.lock:
+            job.progress, job.stopped = progress, job.stopped or not job.wanted
+        if job.stopped:
             raise CancelledError
 
 
-def background(function: Callable[P, T]) -> Callable[P, T]:
-    """Cache `function`, and raise `Pending` rather than keep the caller waiting for it."""
-    jobs: OrderedDict[Any, _Job] = OrderedDict()
-    lock = threading.Lock()
+def report_partial(partial: Any) -> None:
+    _running.get().partial = partial
 
-    @wraps(function)
-    def ask(*args: P.args, **kwargs: P.kwargs) -> T:
-        key, patience = (args, tuple(kwargs.items())), PATIENCE and 0.0
-        with lock:
-            if (job := jobs.get(key)) is None or job.stopped:
-                job = jobs[key] = _Job()
-                job.future = _workers.submit(job.run, lambda: function(*args, **kwargs))
-                patience = PATIENCE
-            job.asked = time.monotonic()
-            jobs.move_to_end(key)
-            for old in [old for old in list(jobs)[:-KEPT] if jobs[old].future.done()]:
-                del jobs[old]
-        if wait([job.future], patience).not_done or job.stopped:
-            raise Pending(job.progress)
-        return job.future.result()
 
-    return ask
+def background(size: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Like `cached`, but raise `Pending` rather than keep the board waiting."""
+
+    def decorate(function: Callable[P, T]) -> Callable[P, T]:
+        @wraps(function)
+        def ask(*args: P.args, **kwargs: P.kwargs) -> T:
+            watch, (store, key) = _watch.get() or Watch(None), place(args, kwargs)
+            with store.lock:
+                job = store.get(function, key)
+                if new := job is ABSENT or not job.join(watch):
+                    store.put(function, key, job := _Job(), size)
+                    job.join(watch)
+                    # A thread each, so that no job waits in a queue behind a long one.
+                    call = (job.run, lambda: function(*args, **kwargs))
+                    threading.Thread(target=copy_context().run, args=call, daemon=True).start()
+            if not job.future.done():
+                watch.wait_for(job, new=new)
+            if watch.patience is None:
+                watch.release()
+            if not job.future.done():
+                raise Pending(job.progress, job.partial)
+            if problem := job.future.exception():
+                # Raising one exception again and again would pile every caller's frames onto it.
+                raise problem.with_traceback(
+                    None if isinstance(problem, ValueError) else problem.__traceback__
+                )
+            return job.future.result()
+
+        return ask
+
+    return decorate

@@ -1,7 +1,6 @@
 """The decomposition along one dial, and the two cases in which simpler is not better."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from genlab.data import Curve
 from genlab.data.generators import SPAN
 from genlab.evaluation.bias_variance import BiasVariance, bias_variance
 from genlab.lessons.background import background, report
+from genlab.lessons.cache import cached
 from genlab.lessons.samples import LINE
 from genlab.models import ridge
 from genlab.models.neighbors import NeighborsRegressor
@@ -32,14 +32,15 @@ class Design:
 
 
 def dial_values(dial: str, rows: int) -> list[Any]:
-    return {
+    values: dict[str, list[Any]] = {
         "degree": list(range(TOP_DEGREE + 1)),
         "alpha": ALPHAS,
         "k": list(range(1, min(TOP_K, rows) + 1)),
-    }[dial]
+    }
+    return values[dial]
 
 
-@lru_cache(64)
+@cached(64)
 def decompose(
     design: Design, dial: str, values: tuple[Any, ...], *, keep: bool = False
 ) -> BiasVariance:
@@ -60,7 +61,7 @@ def decompose(
     )
 
 
-@lru_cache(16)
+@cached(16)
 def line_against_cubic(curve: Curve) -> Floats:
     """The expected error of degrees 1 and 3, shaped (`ROW_COUNTS`, 2)."""
     tables = (
@@ -81,7 +82,7 @@ class Descent:
     curves: Floats
 
 
-@background
+@background(32)
 def double_descent(design: Design) -> Descent:
     rng, x = np.random.RandomState(design.seed), np.linspace(*SPAN, design.rows)
     draws = []
@@ -93,16 +94,22 @@ def double_descent(design: Design) -> Descent:
 
 
 def _random_features(curve: Curve, x: Floats, rng: np.random.RandomState) -> Descent:
-    # Cauchy frequencies put some fast waves among the slow ones, so few features can interpolate.
-    frequency = 2 * rng.standard_cauchy(TOP_FEATURES)
+    # Each wave is a little faster and fainter than the last. The training rows can tell about as
+    # many of them apart as there are rows, so that is where the fit first interpolates.
+    gap = np.pi / np.ptp(SPAN) * max(1 - 4 / len(x), 0.6)
+    frequency = (np.arange(TOP_FEATURES) + rng.uniform(size=TOP_FEATURES)) * gap
     phase, y = rng.uniform(0, 2 * np.pi, TOP_FEATURES), curve.observe(x, rng)
-    terms, A = Terms.learn(np.cos(x[:, None] * frequency + phase), 1, standardize=False)
+
+    def waves(X: Floats) -> Floats:
+        return np.cos(X * frequency + phase) / (2 + frequency)
+
+    terms, A = Terms.learn(waves(x[:, None]), 1, standardize=False)
     blocks = [A[:, :count] for count in range(1, TOP_FEATURES + 1)]
     weights = np.zeros((TOP_FEATURES, TOP_FEATURES))
     ridge.by_svd(blocks, y - y.mean(), np.zeros(1), rows=len(x), out=weights[:, None])
 
     def predict(X: Floats) -> Floats:
-        return weights @ terms(np.cos(X * frequency + phase)).T + y.mean()
+        return weights @ terms(waves(X)).T + y.mean()
 
     train = ((predict(x[:, None]) - y) ** 2).mean(axis=1)
     return Descent(train, curve.true_error(predict), x, y, predict(LINE[:, None]))

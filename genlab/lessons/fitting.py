@@ -1,12 +1,12 @@
 """One polynomial fitted to a sample, with everything that the pages show about it."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from genlab.arrays import Floats
 from genlab.evaluation import scores
+from genlab.lessons.cache import cached
 from genlab.lessons.samples import Sample
 from genlab.models.regression import PolynomialRegression
 
@@ -75,7 +75,7 @@ class Fit:
     culprit: Culprit | None
 
 
-@lru_cache(512)
+@cached(512)
 def fit(sample: Sample, degree: int, penalty: Penalty) -> Fit:
     train, test = sample.train, sample.test
     fits = penalty.model(degree).solve(train.X, train.y)

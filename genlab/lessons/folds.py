@@ -1,7 +1,6 @@
 """One sample cut into folds in four ways, with each fold's fit and score."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from sklearn.model_selection import TimeSeriesSplit
@@ -10,6 +9,7 @@ from genlab.arrays import Floats, Ints
 from genlab.data import Curve, Dataset
 from genlab.evaluation.splits import Split, make_splits
 from genlab.evaluation.sweep import Sweep, sweep
+from genlab.lessons.cache import cached
 from genlab.lessons.samples import LINE
 from genlab.models.regression import PolynomialRegression
 
@@ -31,7 +31,7 @@ class Folding:
     true: Floats  # the true error of each degree, fitted on all the rows
 
 
-@lru_cache(128)
+@cached(128)
 def fold(curve: Curve, rows: int, seed: int, scheme: str, folds: int) -> Folding:
     data = curve.sample(rows, seed)
     data, kinds = data.take(data.X[:, 0].argsort()), None

@@ -1,17 +1,16 @@
 """Two ways in which weights are fragile: to the sample drawn, and to noise in the inputs."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from genlab.arrays import Floats
+from genlab.lessons.cache import cached
 from genlab.lessons.fitting import Penalty
 
 SAMPLES, ROWS, TWINS, OTHERS = 24, 60, 4, 4
 NAMES = [*(f"a{i + 1}" for i in range(TWINS)), *(f"n{i + 1}" for i in range(OTHERS))]
 
 
-@lru_cache(256)
+@cached(256)
 def twin_weights(correlation: float, penalty: Penalty, seed: int) -> Floats:
     """Weights (samples, features), where the first features are near-copies of what drives y."""
     rng, weights = np.random.default_rng(seed), []

@@ -1,11 +1,11 @@
 """Two weights: the loss as a bowl, the penalty as a shape, and the solution where they touch."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from genlab.arrays import Floats
+from genlab.lessons.cache import cached
 from genlab.lessons.descent import descend
 from genlab.models.regression import PolynomialRegression
 
@@ -70,7 +70,7 @@ class Contact:
     path: Floats  # over `ALPHAS`
 
 
-@lru_cache(256)
+@cached(256)
 def contact(bowl: Bowl, ratio: float, alpha: float) -> Contact:
     weights = bowl.solve(ratio, [alpha, *ALPHAS.tolist()])
     return Contact(weights[0], float(penalty(weights[0], ratio)), weights[1:])
@@ -89,7 +89,7 @@ def zero_regions(bowl: Bowl, ratio: float, alpha: float) -> Floats:
     return np.array([corners, corners[:, ::-1]])
 
 
-@lru_cache(64)
+@cached(64)
 def walk(bowl: Bowl, ratio: float, alpha: float, rate: float, proximal: bool) -> Floats:
     l1, l2 = alpha * ratio, alpha * (1 - ratio)
     return descend(bowl.gradient, START, rate, STEPS, l1=l1, l2=l2, proximal=proximal)

@@ -1,11 +1,13 @@
 """Choosing two settings by cross-validation, against choosing them on the test set."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.model_selection import KFold, StratifiedKFold
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from genlab.arrays import Floats, Ints, Labels
@@ -13,6 +15,7 @@ from genlab.data import Dataset
 from genlab.evaluation.splits import holdout
 from genlab.evaluation.sweep import Sweep, sweep
 from genlab.lessons.background import background, report
+from genlab.lessons.cache import cached
 from genlab.lessons.plane import Plane, plane
 from genlab.lessons.samples import SPLIT_SEED, Sample
 from genlab.models.neighbors import NeighborsClassifier
@@ -27,18 +30,20 @@ class Search:
     kind: str  # "knn", "svm" or "forest"
     top_k: int = 1
     weights: str = "uniform"
+    first_k: int = 1
+    scaled: bool = False  # standardise inside each fold, for columns in different units
 
     @property
     def grid(self) -> dict[str, list[Any]]:
         grids: dict[str, dict[str, list[Any]]] = {
-            "knn": {"n_neighbors": list(range(1, self.top_k + 1)), "p": [1, 2, 3, 4, 5]},
+            "knn": {"n_neighbors": list(range(self.first_k, self.top_k + 1)), "p": [1, 2, 3, 4, 5]},
             "svm": {
                 "C": [0.01, 0.1, 1, 10, 100, 1000],
                 "gamma": [1e-5, 1e-4, 1e-3, 0.01, 0.1, 1, 10, 100],
             },
             "forest": {"max_depth": [1, 2, 3, 5, 8, 12], "min_samples_leaf": [1, 2, 5, 10, 20]},
         }
-        return grids[self.kind]
+        return {"model__" * self.scaled + name: values for name, values in grids[self.kind].items()}
 
     def model(self, *values: Any) -> Any:
         """The model with its two parameters at `values`, where given."""
@@ -47,18 +52,27 @@ class Search:
             "svm": SVC(),
             "forest": RandomForestClassifier(TREES, random_state=0),
         }[self.kind]
+        if self.scaled:
+            model = Pipeline([("scaler", StandardScaler()), ("model", model)])
         return model.set_params(**dict(zip(self.grid, values, strict=False)))
 
     def run(self, data: Dataset, cv: Any) -> Sweep:
         return sweep(self.model(), data.X, data.y, self.grid, cv=cv, progress=report)
 
 
-@background
-def cross_validated(sample: Sample, search: Search, folds: int) -> Sweep:
-    return search.run(sample.train, folds)
+def _folds(sample: Sample, count: int, shuffle: bool) -> Any:
+    """Unshuffled, as `GridSearchCV` cuts them. The training rows are in random order already."""
+    if shuffle:
+        return count
+    return (StratifiedKFold if np.bincount(sample.train.y).min() >= count else KFold)(count)
 
 
-@background
+@background(32)
+def cross_validated(sample: Sample, search: Search, folds: int, shuffle: bool = True) -> Sweep:
+    return search.run(sample.train, _folds(sample, folds, shuffle))
+
+
+@background(32)
 def tuned_on_test(sample: Sample, search: Search) -> Sweep:
     return search.run(sample.data, [sample.split])
 
@@ -80,7 +94,7 @@ class Flattery:
         return float(np.std(self.tuned - self.untouched, ddof=1) / np.sqrt(len(self.tuned)))
 
 
-@background
+@background(32)
 def flattery(sample: Sample, search: Search) -> Flattery:
     """Halve the held-out rows, tune on one half and check on the other.
 
@@ -98,13 +112,19 @@ def flattery(sample: Sample, search: Search) -> Flattery:
     return Flattery(tuned.mean(axis=1), untouched.mean(axis=1), half)
 
 
-@background
-def along_first(sample: Sample, search: Search, second: float, folds: int) -> Sweep:
+@background(32)
+def along_first(sample: Sample, search: Search, second: float, folds: int, shuffle: bool) -> Sweep:
     """Training and validation scores over the first parameter, with the second held."""
     (name, values), train = next(iter(search.grid.items())), sample.train
     model = search.model(values[0], second)
     return sweep(
-        model, train.X, train.y, {name: values}, cv=folds, train_scores=True, progress=report
+        model,
+        train.X,
+        train.y,
+        {name: values},
+        cv=_folds(sample, folds, shuffle),
+        train_scores=True,
+        progress=report,
     )
 
 
@@ -112,24 +132,24 @@ def predictions(
     sample: Sample, search: Search, first: Any, second: Any, *, mesh: bool = False
 ) -> Labels:
     """The classes predicted for the test rows, or all over the plane."""
-    if search.kind == "knn":
-        return _for_every_k(sample, search, second, mesh)[first - 1]
+    if search.kind == "knn" and not search.scaled:
+        return _for_every_k(sample, search, second, mesh)[first - search.first_k]
     return _for_one(sample, search, first, second, mesh)
 
 
-@lru_cache(32)
+@cached(32)
 def mesh_of(sample: Sample) -> Plane:
     return plane(sample.data.X)
 
 
-@background
+@background(32)
 def _for_every_k(sample: Sample, search: Search, p: float, mesh: bool) -> Labels:
     train, ks = sample.train, search.grid["n_neighbors"]
     fits = search.model(1, p).solve(train.X, train.y, n_neighbors=ks)
     return fits.predict(mesh_of(sample).points if mesh else sample.test.X).astype(np.int8)
 
 
-@background
+@background(32)
 def _for_one(sample: Sample, search: Search, first: Any, second: Any, mesh: bool) -> Labels:
     model = search.model(first, second).fit(sample.train.X, sample.train.y)
     return model.predict(mesh_of(sample).points if mesh else sample.test.X)

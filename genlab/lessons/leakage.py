@@ -1,7 +1,6 @@
 """Choosing features before the split finds skill in pure noise. Inside the folds it does not."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from sklearn.feature_selection import f_classif
@@ -11,6 +10,7 @@ from genlab.data import Dataset
 from genlab.evaluation.scores import accuracy
 from genlab.evaluation.splits import Split, make_splits
 from genlab.lessons.background import background, report
+from genlab.lessons.cache import cached
 from genlab.models.neighbors import NeighborsClassifier
 
 FEATURES, SAMPLES, FOLDS, K = 2000, 20, 5, 3
@@ -27,7 +27,7 @@ class Noise:
     inside: list[Floats]
 
 
-@lru_cache(4)
+@cached(4)
 def noise(rows: int, seed: int) -> list[Noise]:
     rng = np.random.default_rng(seed)
     return [
@@ -43,7 +43,7 @@ def _noise(X: Floats, y: Ints) -> Noise:
     return Noise(y, splits, best(np.arange(len(y))), [best(train) for train, _ in splits])
 
 
-@lru_cache(256)
+@cached(256)
 def _scores(rows: int, seed: int, kept: int) -> Floats:
     def score(X: Floats, y: Ints, split: Split) -> Floats:
         train, held = split
@@ -60,13 +60,13 @@ def _scores(rows: int, seed: int, kept: int) -> Floats:
     return np.mean(by_fold, axis=1)
 
 
-@background
+@background(32)
 def scores(rows: int, seed: int, kept: int) -> Floats:
     """Cross-validated accuracy, shaped (samples, chosen before or inside)."""
     return _scores(rows, seed, kept)
 
 
-@background
+@background(32)
 def by_kept(rows: int, seed: int) -> Floats:
     """`scores` for each of `KEPT`."""
     found = []
@@ -76,7 +76,7 @@ def by_kept(rows: int, seed: int) -> Floats:
     return np.array(found)
 
 
-@background
+@background(32)
 def mirage(rows: int, seed: int, kept: int) -> Dataset:
     """The first sample on two sums of its chosen features, each turned to favour class 1."""
     sample = noise(rows, seed)[0]

@@ -1,7 +1,7 @@
 """Error against training rows, over repeated draws, for every degree or every k at once."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from genlab.data import Curve, Dataset
 from genlab.evaluation import verdicts
 from genlab.evaluation.scores import mse
 from genlab.lessons.background import background, report
+from genlab.lessons.cache import cached
 from genlab.lessons.samples import LINE, signal_variance
 from genlab.models.family import Fits
 from genlab.models.neighbors import NeighborsRegressor
@@ -47,13 +48,13 @@ class Experiment:
         return PolynomialRegression().solve(train.X, train.y, degree=range(TOP_DEGREE + 1))
 
 
-@lru_cache(16)
+@cached(16)
 def experiment(curve: Curve, neighbors: bool, seed: int) -> Experiment:
     """One object for equal settings, so that its rows are drawn once."""
     return Experiment(curve, neighbors, seed)
 
 
-@lru_cache(1024)
+@cached(1024)
 def errors_at(setup: Experiment, rows: int) -> Floats:
     """MSE when fitted on the first `rows`, shaped (train or test, draws, complexities)."""
     trains, test = setup.sets
@@ -64,7 +65,7 @@ def errors_at(setup: Experiment, rows: int) -> Floats:
     return np.swapaxes(errors, 0, 1)
 
 
-@background
+@background(32)
 def bands(setup: Experiment) -> Floats:
     """The 10th, 50th and 90th percentiles over draws, shaped (3, sizes, 2, complexities)."""
     errors = []
@@ -74,7 +75,7 @@ def bands(setup: Experiment) -> Floats:
     return np.quantile(errors, [0.1, 0.5, 0.9], axis=2)
 
 
-@lru_cache(256)
+@cached(256)
 def first_fits(setup: Experiment, rows: int) -> tuple[Dataset, Floats]:
     """The first draw's first rows, and each complexity's curve over `LINE`."""
     train = setup.sets[0][0].take(np.arange(rows))
@@ -89,7 +90,7 @@ class Forecast:
     later: float
 
 
-@background
+@background(32)
 def _medians(setup: Experiment, rows: int) -> Floats:
     return np.median([errors_at(setup, m) for m in (rows, verdicts.MORE * rows)], axis=2)
 

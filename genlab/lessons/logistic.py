@@ -1,18 +1,19 @@
 """Logistic fits in the plane and on tables, their cross-validation, and endless training."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from scipy.special import expit
 
 from genlab.arrays import Floats, Ints
-from genlab.data import Dataset, generate, load
+from genlab.data import Dataset, generate
 from genlab.data.gaussians import correlated_gaussians
 from genlab.evaluation import verdicts
 from genlab.evaluation.scores import accuracy
 from genlab.evaluation.sweep import Sweep, sweep, tied_for_least
 from genlab.lessons.background import background, report
+from genlab.lessons.cache import cached
 from genlab.lessons.descent import descend
 from genlab.lessons.plane import Plane, plane
 from genlab.models.logistic import LogisticFits, PolynomialLogistic
@@ -39,30 +40,28 @@ class Settings:
         return PolynomialLogistic(degree, **vars(self))
 
 
-@lru_cache(32)
+@cached(32)
 def shapes(name: str, rows: int, noise: float, seed: int) -> tuple[Dataset, Dataset]:
     """Training rows, and many fresh ones from the same generator."""
     data = generate(name, rows=rows, noise=noise, seed=seed)
     return data, generate(name, rows=FRESH_ROWS, noise=noise, seed=seed + 100_000)
 
 
-@lru_cache(32)
-def table(name: str, seed: int) -> Dataset:
-    return correlated_gaussians(seed) if name == "gaussians" else load(name)
+gaussians = cached(32)(correlated_gaussians)
 
 
-@lru_cache(256)
+@cached(256)
 def fit(data: Dataset, degree: int, settings: Settings) -> LogisticFits:
     return settings.model(degree).solve(data.X, data.y)
 
 
-@lru_cache(64)
+@cached(64)
 def log_odds(data: Dataset, degree: int, settings: Settings) -> tuple[Plane, Floats]:
     area = plane(data.X, 84, 64)
     return area, fit(data, degree, settings).decision(area.points)[0]
 
 
-@background
+@background(32)
 def by_degree(train: Dataset, fresh: Dataset, settings: Settings) -> Floats:
     """The share misread, shaped (training or fresh rows, `DEGREES`)."""
     fits = settings.model().solve(train.X, train.y, degree=DEGREES)
@@ -85,14 +84,14 @@ def surface(data: Dataset, degree: int, settings: Settings, folds: int) -> Sweep
     return _surface(data, degree, replace(settings, penalty="l2", C=None), folds)
 
 
-@background
+@background(32)
 def _surface(data: Dataset, degree: int, settings: Settings, folds: int) -> Sweep:
-    grid = {"penalty": PENALTIES, "C": CS}
+    grid: dict[str, list[Any]] = {"penalty": PENALTIES, "C": CS}
     model = settings.model(degree)
     return sweep(model, data.X, data.y, grid, cv=folds, scoring="log_loss", progress=report)
 
 
-@lru_cache(32)
+@cached(32)
 def separable(rows: int, seed: int) -> Dataset:
     """Two blobs, pushed apart if need be until a line runs between them."""
     data = generate("blobs", rows=rows, noise=0.6, seed=seed)
@@ -114,7 +113,7 @@ class Training:
         return np.linalg.norm(self.weights[:, 1:], axis=1)
 
 
-@background
+@background(32)
 def training(data: Dataset, settings: Settings) -> Training:
     A = np.column_stack([np.ones(len(data)), data.X]) * (2 * data.y[:, None] - 1)
     share = {"l1": 1.0, "elasticnet": settings.l1_ratio}.get(settings.penalty or "", 0.0)

@@ -1,7 +1,6 @@
 """Errors against degree and against rows, and the verdict on one degree."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from genlab.evaluation import verdicts
 from genlab.evaluation.learning_curve import LearningCurve, learning_curve
 from genlab.evaluation.scores import mse
 from genlab.evaluation.sweep import sweep, tied_for_least
+from genlab.lessons.cache import cached
 from genlab.lessons.fitting import Penalty
 from genlab.lessons.samples import Sample
 
@@ -30,7 +30,7 @@ class ByDegree:
         return verdicts.Errors(degree, self.train[degree], self.new[degree])
 
 
-@lru_cache(256)
+@cached(256)
 def by_degree(sample: Sample, penalty: Penalty) -> ByDegree:
     train, test, model = sample.train, sample.test, penalty.model()
     fits = model.solve(train.X, train.y, degree=DEGREES)
@@ -44,7 +44,7 @@ def by_degree(sample: Sample, penalty: Penalty) -> ByDegree:
     return ByDegree(next(errors), next(errors), new, bool(converged.all()))
 
 
-@lru_cache(512)
+@cached(512)
 def by_rows(sample: Sample, degree: int, penalty: Penalty) -> LearningCurve:
     """Fit on the first m training rows, and score on the whole test set."""
     sizes = np.unique(np.linspace(2, len(sample.train), 16).round().astype(int))

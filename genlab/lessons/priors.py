@@ -1,11 +1,11 @@
 """A prior on one slope, and the penalty that gives the same estimate."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from genlab.arrays import Floats
+from genlab.lessons.cache import cached
 from genlab.models.regression import PolynomialRegression
 
 MOST_ROWS = 300
@@ -62,7 +62,7 @@ class Evidence:
         return float(model.solve(self.x[:, None], self.y).unscaled()[0][0, 0])
 
 
-@lru_cache(32)
+@cached(32)
 def _pool(slope: float, noise: float, seed: int) -> tuple[Floats, Floats]:
     x, errors = np.random.default_rng(seed).normal(size=(2, MOST_ROWS))
     return x, slope * x + noise * errors
@@ -77,7 +77,7 @@ def evidence(slope: float, noise: float, seed: int, rows: int) -> Evidence:
 SIZES = np.unique(np.geomspace(2, MOST_ROWS, 70).round().astype(int))
 
 
-@lru_cache(64)
+@cached(64)
 def estimates(slope: float, noise: float, seed: int, prior: Prior) -> Floats:
     """The MLE and the MAP at each of `SIZES`."""
     growing = (evidence(slope, noise, seed, rows) for rows in SIZES)

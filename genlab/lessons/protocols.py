@@ -39,7 +39,7 @@ class Trials:
         return self.flattery.std(axis=0, ddof=1) / np.sqrt(len(self.true))
 
 
-@background
+@background(32)
 def trials(curve: Curve, rows: int, folds: int, seed: int) -> Trials:
     outcomes = []
     for sample in range(SAMPLES):

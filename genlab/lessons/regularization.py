@@ -1,15 +1,16 @@
 """Coefficient paths, cross-validation over degree and alpha, and other people's lambdas."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from genlab.arrays import Floats, Mask
 from genlab.evaluation.sweep import Sweep, sweep
 from genlab.lessons.background import background, report
+from genlab.lessons.cache import cached
 from genlab.lessons.fitting import Penalty
 from genlab.lessons.samples import Sample
+from genlab.models.terms import term_names
 
 # Four to a decade, rounded so that a click gives a value that a person would type.
 ALPHAS = np.array([float(f"{alpha:.2g}") for alpha in np.logspace(-6, 6, 49)])
@@ -21,13 +22,18 @@ class Path:
     converged: Mask
 
 
-@lru_cache(128)
+@cached(128)
 def path(sample: Sample, degree: int, penalty: Penalty) -> Path:
     fits = penalty.model(degree).solve(sample.train.X, sample.train.y, alpha=ALPHAS.tolist())
     return Path(fits.standardized(), fits.converged)
 
 
-@background
+@cached(32)
+def names(sample: Sample, degree: int) -> list[str]:
+    return term_names(sample.data.columns, degree)
+
+
+@background(32)
 def surface(sample: Sample, top_degree: int, penalty: Penalty, folds: int) -> Sweep:
     """Cross-validation on the training rows at every degree from 1 and every alpha."""
     grid = {"degree": range(1, top_degree + 1), "alpha": ALPHAS}

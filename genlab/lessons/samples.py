@@ -1,14 +1,17 @@
 """The rows that a page works on: drawn or loaded, split, and edited by clicks."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from genlab.arrays import Floats, Ints
 from genlab.data import CURVES, DATASETS, Curve, Dataset, load
 from genlab.data.generators import SPAN, generator, quadrature
+from genlab.evaluation.scores import mse
 from genlab.evaluation.splits import Split, holdout
+from genlab.lessons.cache import cached
+from genlab.models.regression import PolynomialRegression
 
 SPLIT_SEED = 666  # with seed 0, this gives the split of the classic experiments
 LINE = np.linspace(*SPAN, 121)  # where a fit to a generator's rows is drawn
@@ -54,14 +57,22 @@ class Sample:
         return np.union1d(np.linspace(*self.span, 240), self.train.X[:100, 0])
 
     @cached_property
+    def floor(self) -> float:
+        """The noise floor, or in its place what a cubic in the first column leaves."""
+        if self.curve:
+            return self.curve.noise_floor
+        X, y = self.data.X[: self.drawn, :1], self.data.y[: self.drawn]
+        return float(mse(y, PolynomialRegression(3).solve(X, y).predict(X))[0])
+
+    @cached_property
     def variance(self) -> float:
         """The scale of errors: what predicting the mean scores."""
         return float(self.data.y[: self.drawn].var()) or 1.0
 
 
-@lru_cache(64)
+@cached(64)
 def draw(
-    name: str,
+    name: str | Dataset,
     *,
     columns: tuple[str, ...] = (),
     rows: int | None = None,
@@ -70,10 +81,11 @@ def draw(
     test: float = 0.25,
     seed: int = 0,
 ) -> Sample:
-    """A generator's sample or a built-in data set, split into training and test rows."""
+    """A generator's sample, a built-in data set or a given one, with its split."""
     curve = None
-    if name in DATASETS:
-        data = load(name).select(*columns) if columns else load(name)
+    if isinstance(name, Dataset) or name in DATASETS:
+        data = name if isinstance(name, Dataset) else load(name)
+        data = data.select(*columns) if columns else data
         if rows is not None and rows < len(data):
             data = data.take(np.random.RandomState(seed).permutation(len(data))[:rows])
     else:
@@ -83,7 +95,7 @@ def draw(
     return Sample(data, holdout(len(data), test, SPLIT_SEED + seed), len(data), seed, curve)
 
 
-@lru_cache(64)
+@cached(64)
 def edit(
     sample: Sample, added: tuple[tuple[float, ...], ...], removed: tuple[tuple[float, ...], ...]
 ) -> Sample:

@@ -1,10 +1,12 @@
 """Settings that several pages share. A page adjusts one with `dataclasses.replace`."""
 
 from collections.abc import Callable
+from typing import Any
 
-from genlab.data import DATASETS
+from genlab.data import Dataset, load
 from genlab.settings import Choice, Counter, Slider, Values
 
+OWN = "yours"
 CURVES = {"line": "Line", "parabola": "Parabola", "cubic": "Cubic", "sine": "Sine", "step": "Step"}
 SHAPES = {"moons": "Moons", "circles": "Circles", "blobs": "Blobs", "xor": "XOR"}
 PENALTIES = {"l2": "Ridge", "l1": "Lasso", "elasticnet": "Elastic net"}
@@ -24,7 +26,42 @@ def curve_menu(default: str) -> Choice:
 
 
 def generated(s: Values) -> bool:
-    return s.data not in DATASETS
+    return s.data in CURVES or s.data in SHAPES
+
+
+def with_own(options: dict[str, str], *classes: int) -> Callable[[Values], dict[str, Any]]:
+    """Offer the viewer's table too, if it has this many classes (0 for regression)."""
+
+    def adapt(s: Values) -> dict[str, Any]:
+        suits = s.desk.for_lessons and len(s.desk.for_lessons.classes) in classes
+        return {"options": options | {OWN: "Your table"}} if suits else {}
+
+    return adapt
+
+
+def table(s: Values, name: str) -> Dataset:
+    return s.desk.for_lessons if name == OWN else load(name)
+
+
+def column_menu(name: str, label: str, first: int) -> Choice:
+    """One of the own table's columns, known by its position so that no name enters a link."""
+
+    def adapt(s: Values) -> dict[str, Any]:
+        columns = table(s, OWN).columns if s.data == OWN else ("",)
+        options = {str(at): column for at, column in enumerate(columns)}
+        return {"options": options, "default": str(min(first, len(columns) - 1))}
+
+    return Choice(
+        name,
+        label,
+        "0",
+        {},
+        "menu",
+        group="Data",
+        adapt=adapt,
+        shown=lambda s: s.data == OWN,
+        cleared_by=("data",),
+    )
 
 
 DEGREE = Slider("degree", "Degree", 2, 0, 100, help="The highest power that the model may use.")

@@ -47,6 +47,8 @@ class Click:
     y: float
     x_per_pixel: float
     y_per_pixel: float
+    to_x: float | None = None  # where a drag from there has got to
+    to_y: float | None = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,12 @@ class Lesson:
     method: str
     # For each clickable panel, the settings that a click changes.
     clicks: Mapping[Panel, Callable[[Values, Click], dict[str, Any]]] = field(default_factory=dict)
+    draggable: Sequence[Panel] = ()  # those of them whose points can be dragged
+    # For each panel with fields, the settings that a field's key and new text change.
+    edits: Mapping[Panel, Callable[[Values, str, str], dict[str, Any]]] = field(
+        default_factory=dict
+    )
+    downloads: Mapping[str, Callable[[Values], bytes]] = field(default_factory=dict)  # by file name
 
 
 def lesson_names() -> list[str]:

@@ -19,6 +19,7 @@ from streamlit import net_util
 from streamlit.url_util import make_url_path
 from threadpoolctl import threadpool_limits
 
+from genlab.ui import transfers
 from genlab.ui.socket import converse
 
 STATIC = Path(__file__).with_name("static")
@@ -38,7 +39,12 @@ def routes() -> list[BaseRoute]:
         return FileResponse(path, media_type="text/javascript", headers=headers)
 
     base = make_url_path(st.get_option("server.baseUrlPath"), "board")
-    return [WebSocketRoute(f"{base}/live", converse), Route(f"{base}/{{name}}", script)]
+    return [
+        WebSocketRoute(f"{base}/live", converse),
+        Route(f"{base}/files/{{slot}}", transfers.upload, methods=["PUT", "DELETE"]),
+        Route(f"{base}/download", transfers.download, methods=["POST"]),
+        Route(f"{base}/{{name}}", script),
+    ]
 
 
 @asynccontextmanager

@@ -2,7 +2,7 @@
 
 A move that went through Streamlit would start a script thread and make the browser render the
 whole app twice over, which takes several times as long as the fits. So Streamlit shows the page,
-and moves come straight here.
+and moves come straight here. The first message names the viewer; each later one is a request.
 """
 
 import threading
@@ -14,8 +14,10 @@ from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
 
+from genlab.lessons.background import Watch
 from genlab.models.kernels import load_kernels
 from genlab.ui.answer import answer
+from genlab.ui.desk import Desk, desk_of
 from genlab.ui.lesson import load_lesson
 
 
@@ -25,19 +27,29 @@ async def converse(socket: WebSocket) -> None:
         await socket.close(WS_1008_POLICY_VIOLATION)
         return
     await socket.accept()
+    watch = Watch()
     try:
-        while True:
-            await socket.send_text(await run_in_threadpool(_reply, await socket.receive_text()))
-            _load_kernels_once()
+        with desk_of(await socket.receive_text()) as desk:
+            while True:
+                request = await socket.receive_text()
+                previous, watch = watch, Watch()
+                try:
+                    await socket.send_text(await run_in_threadpool(_reply, request, desk, watch))
+                finally:
+                    previous.release()
+                _load_kernels_once()
     except WebSocketDisconnect:
         pass
     except (AttributeError, KeyError, TypeError, ValueError):
         await socket.close(WS_1008_POLICY_VIOLATION, "That is not a request from the board.")
+    finally:
+        watch.release()
 
 
-def _reply(text: str) -> str:
+def _reply(text: str, desk: Desk, watch: Watch) -> str:
     request = orjson.loads(text)
-    return orjson.dumps(answer(load_lesson(request["page"]), request)).decode()
+    with watch:
+        return orjson.dumps(answer(load_lesson(request["page"]), request, desk)).decode()
 
 
 @cache

@@ -1,3 +1,4 @@
+import re
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -35,7 +36,7 @@ class Board:
     def go(self, title):
         """Switch pages by the navigation, opening each group in turn until the link shows."""
         link = self.page.get_by_role("link", name=title, exact=True)
-        for group in self.page.get_by_test_id("stTopNavSection").all():
+        for group in self.page.get_by_test_id("stHeader").get_by_text(re.compile(r"^\d\. ")).all():
             if not link.is_visible():
                 group.click()
                 self.page.wait_for_timeout(300)

@@ -117,8 +117,9 @@ def test_each_view_fits_the_screen_and_redraws_as_plotly_would(board, url, name)
         if tab:
             tab.check()
         board.settle()
-        for slider in page.locator(".board input[type=range]:enabled:visible").all()[:2]:
-            for key in ("ArrowRight", "ArrowLeft", "ArrowLeft"):
+        sliders = page.locator(".board input[type=range]:enabled:visible").all()
+        for slider in sliders[-1:] if name == "your_data" else sliders[:2]:
+            for key in ("ArrowLeft", "ArrowRight"):
                 slider.press(key)
                 board.settle()
         assert page.locator(".board .error:visible").all_inner_texts() == []

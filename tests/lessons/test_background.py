@@ -3,51 +3,42 @@ import time
 
 import pytest
 
-from genlab.lessons import background
-from genlab.lessons.background import Pending, report
-
-
-@pytest.fixture(autouse=True)
-def impatient(monkeypatch):
-    monkeypatch.setattr(background, "PATIENCE", 0.001)
-
-
-def result_of(ask):
-    for _ in range(2000):
-        try:
-            return ask()
-        except Pending:
-            time.sleep(0.005)
-    pytest.fail("the job never finished")
+from genlab.lessons.background import Pending, Watch, background, report, report_partial
+from genlab.lessons.cache import Store, cached, keeping_in
 
 
 def test_a_slow_job_reports_progress_and_runs_once():
     halfway, go, calls = threading.Event(), threading.Event(), []
 
-    @background.background
+    @background(2)
     def double(x):
         calls.append(x)
         report(0.5)
+        report_partial("half")
         halfway.set()
         go.wait(10)
         return 2 * x
 
-    with pytest.raises(Pending):
+    with Watch(), pytest.raises(Pending):
         double(4)
     halfway.wait(10)
-    with pytest.raises(Pending) as pending:
+    with Watch(), pytest.raises(Pending) as pending:
         double(4)
     go.set()
-    assert (pending.value.progress, result_of(lambda: double(4)), calls) == (0.5, 8, [4])
+    assert (pending.value.progress, pending.value.partial, double(4), calls) == (
+        0.5,
+        "half",
+        8,
+        [4],
+    )
 
 
-def test_a_job_that_nobody_asks_about_stops_and_can_start_again(monkeypatch):
-    started, stopped, starts = threading.Event(), threading.Event(), []
+def test_a_job_stops_when_its_last_viewer_moves_on_and_can_start_again():
+    stopped, starts = threading.Event(), []
 
-    @background.background
+    @background(2)
     def work():
         starts.append(1)
-        started.set()
         try:
             while len(starts) == 1:
                 report(0.1)
@@ -56,16 +47,29 @@ def test_a_job_that_nobody_asks_about_stops_and_can_start_again(monkeypatch):
             stopped.set()
         return "done"
 
-    with pytest.raises(Pending):
-        work()
-    started.wait(10)
-    with monkeypatch.context() as patch:
-        patch.setattr(background, "ABANDONED", 0)
-        assert stopped.wait(10)
-    assert result_of(work) == "done"
+    viewers = [Watch(), Watch()]
+    for viewer in viewers:
+        with viewer, pytest.raises(Pending):
+            work()
+    viewers[0].release()
+    assert not stopped.wait(0.05)
+    viewers[1].release()
+    assert stopped.wait(10)
+    assert work() == "done"
 
 
 def test_an_error_reaches_the_caller():
-    job = background.background(int)
     with pytest.raises(ValueError, match="invalid literal"):
-        result_of(lambda: job("x"))
+        background(1)(int)("x")
+
+
+def test_caches_are_bounded_and_private_results_stay_out_of_the_shared_one():
+    made = cached(2)(lambda x: [x])
+    first = made(1)
+    assert made(1) is first
+    with keeping_in(Store()):
+        secret = made(2)
+        assert made(2) is secret
+    assert made(2) is not secret
+    made(3)
+    assert made(1) is not first

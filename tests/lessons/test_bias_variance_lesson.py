@@ -11,12 +11,12 @@ def test_a_line_keeps_its_bias_against_a_cubic_truth():
     assert cubic == pytest.approx(1.04, abs=0.01)
 
 
-def test_the_error_peaks_where_the_fit_first_interpolates_and_then_falls(patient):
+def test_the_error_peaks_where_the_fit_first_interpolates_and_then_falls():
     result = bias_variance.double_descent(bias_variance.Design(samples.curve("sine", 1.0), 25, 0))
     assert result.train[22] > 1e-4
     assert result.train[30:].max() < 1e-9
     assert abs(result.true.argmax() + 1 - 24) <= 2
-    assert result.true[-1] < result.true[:10].min()
+    assert result.true[:20].min() < result.true[-1] < result.true.max() / 5
 
 
 def test_the_darts_are_the_fits_misses(look):

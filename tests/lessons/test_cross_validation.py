@@ -24,7 +24,7 @@ def test_each_kind_of_split_keeps_its_promise():
 
 
 @pytest.fixture(scope="module")
-def trials(patient):
+def trials():
     return protocols.trials(CURVE, 60, 5, 0)
 
 
@@ -47,7 +47,7 @@ def test_nested_cv_is_scikit_learns(trials):
     assert trials.reported[0, -1] == pytest.approx(expected)
 
 
-def test_the_leak_scores_above_chance_and_the_pipeline_does_not(patient):
+def test_the_leak_scores_above_chance_and_the_pipeline_does_not():
     scores = leakage.scores(60, 0, 20)
     assert scores[:, 0].min() > 0.7
     assert scores[:, 1].mean() == pytest.approx(0.5, abs=0.04)

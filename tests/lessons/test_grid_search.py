@@ -14,7 +14,7 @@ def test_the_verdict_counts_the_gap_in_images(look):
     assert "reports 709 (98.6%): 5 images more" in panels["verdict"]["detail"]
 
 
-def test_tuning_on_the_test_set_flatters_unless_there_is_nothing_to_tune(patient):
+def test_tuning_on_the_test_set_flatters_unless_there_is_nothing_to_tune():
     noise = samples.draw("blobs", rows=200, outliers=0.5, test=0.4)  # the labels are coin flips
     result = grid_search.flattery(noise, KNN)
     assert result.untouched.mean() == pytest.approx(0.5, abs=0.06)
@@ -23,7 +23,7 @@ def test_tuning_on_the_test_set_flatters_unless_there_is_nothing_to_tune(patient
     assert grid_search.flattery(easy, KNN).mean == 0
 
 
-def test_the_misread_digits_neighbours_outvote_its_label(patient):
+def test_the_misread_digits_neighbours_outvote_its_label():
     sample = samples.draw("digits", test=0.4)
     predicted = grid_search.predictions(sample, KNN, 5, 2)
     row = np.flatnonzero(predicted != sample.test.y)[0]
@@ -33,7 +33,7 @@ def test_the_misread_digits_neighbours_outvote_its_label(patient):
     assert np.bincount(sample.train.y[nearest]).argmax() == predicted[row]
 
 
-def test_the_svm_grid_is_scikit_learns(patient):
+def test_the_svm_grid_is_scikit_learns():
     sample, search = samples.draw("moons", rows=60, test=0.4), grid_search.Search("svm")
     folds = StratifiedKFold(3, shuffle=True, random_state=0)
     peer = GridSearchCV(SVC(), search.grid, cv=folds).fit(sample.train.X, sample.train.y)

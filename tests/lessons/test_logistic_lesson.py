@@ -27,7 +27,7 @@ def test_the_page_says_when_there_is_no_optimum(look):
 
 @pytest.mark.parametrize("penalty", ["l2", "l1", "elasticnet"])
 @pytest.mark.parametrize("intercept", [False, True])
-def test_weights_grow_without_end_until_a_penalty_holds_them(patient, penalty, intercept):
+def test_weights_grow_without_end_until_a_penalty_holds_them(penalty, intercept):
     data, held = logistic.separable(41, 3), Settings(penalty, 1.0, penalize_intercept=intercept)
     free = logistic.training(data, Settings()).size[[10, 100, 1000, 10_000]]
     assert logistic.fit(data, 1, Settings()).separable[0]

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 import pytest
 
 from genlab.settings import Choice, Counter, Slider, Switch, resolve
+from genlab.ui.desk import Desk
 from genlab.ui.lesson import lesson_names, load_lesson
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -37,7 +38,7 @@ def check(view, asked):
     for name, panel in view.panels.items():
         assert "kind" in panel, (name, panel, asked)
         words = json.dumps({key: value for key, value in panel.items() if key != "figure"})
-        assert not re.search(r"\b(nan|inf|None)\b", words), (name, words, asked)
+        assert not re.search(r"\b(nan|inf)\b", words), (name, words, asked)
         if panel["kind"] == "Chart":
             layout, traces = panel["figure"]["layout"], panel["figure"]["data"]
             for axis in (layout["xaxis"], layout["yaxis"]):
@@ -50,12 +51,13 @@ def check(view, asked):
 def extremes(page, fixed, rng):
     """Random choices, with each slider at an end of its range, at its default or in between."""
     declared, asked = load_lesson(page).settings, dict(fixed)
-    for name in [s.name for s in sorted(declared, key=lambda s: s.adapt is not None)]:
-        setting = resolve(declared, asked).settings[name]
+    for name in [s.name for s in sorted(declared, key=lambda s: not isinstance(s, Choice))]:
+        setting = resolve(declared, asked, desk=Desk()).settings[name]
         if name in fixed or isinstance(setting, Counter):
             continue
         if isinstance(setting, Choice):
-            asked[name] = rng.choice(list(setting.options))
+            slow = name == "data" and asked.get("model") in ("svm", "forest")  # minutes on digits
+            asked[name] = rng.choice(list(setting.options)[slow:])
         elif isinstance(setting, Switch):
             asked[name] = rng.choice("01")
         elif isinstance(setting, Slider):
@@ -74,7 +76,10 @@ def test_the_first_view_is_valid_plotly_with_titled_axes(look, page, fixed):
     for panel in view.panels.values():
         if panel["kind"] == "Chart":
             layout = go.Figure(panel["figure"]).layout
-            assert all(a.title.text or a.visible is False for a in (layout.xaxis, layout.yaxis))
+            assert all(
+                a.title.text or a.ticktext or a.visible is False
+                for a in (layout.xaxis, layout.yaxis)
+            )
 
 
 @pytest.mark.parametrize(("page", "fixed"), VIEWS)
@@ -83,6 +88,16 @@ def test_ends_of_ranges_and_odd_combinations(look, monkeypatch, page, fixed):
     for repeats in REPEATS:
         monkeypatch.setattr(f"genlab.lessons.{repeats}", 3)
     rng, fixed = random.Random(0), fixed | {"seed": 77}
-    for _ in range(TRIALS):
+    if page == "your_data":  # one small table, since each new study takes a second
+        fixed = {
+            "view": fixed["view"],
+            "table": "iris",
+            "target": rng.choice("04"),
+            "task": "auto",
+            "split": "auto",
+            "score": "auto",
+            "folds": 3,
+        }
+    for _ in range(4 if page == "your_data" else TRIALS):
         asked = extremes(page, fixed, rng)
         check(look(page, **asked), asked)

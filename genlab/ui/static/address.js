@@ -6,7 +6,7 @@ const ours = search =>
   Object.fromEntries([...new URLSearchParams(search)].filter(([name]) => !STREAMLITS.includes(name)))
 
 // Storage is refused in some frames. Settings then last only as long as the URL does.
-function stored(path, text) {
+export function stored(path, text) {
   try {
     return text === undefined ? sessionStorage.getItem(`genlab:${path}`) : sessionStorage.setItem(`genlab:${path}`, text)
   } catch {
@@ -21,10 +21,10 @@ export function readAddress() {
   return switched && !Object.keys(inUrl).length ? ours(stored(location.pathname) ?? "") : inUrl
 }
 
-export function writeAddress(path, query) {
+export function writeAddress(path, settings) {
   const kept = [...new URLSearchParams(location.search)].filter(([name]) => STREAMLITS.includes(name))
-  const search = String(new URLSearchParams([...Object.entries(query), ...kept]))
-    .replaceAll("%2C", ",").replaceAll("%3A", ":")
+  const search = String(new URLSearchParams([...settings, ...kept]))
+    .replaceAll("%2C", ",").replaceAll("%3A", ":").replaceAll("%3D", "=")
   stored(path, search)
   if (path === location.pathname && search !== location.search.slice(1))
     history.replaceState(history.state, "", location.pathname + (search && `?${search}`))

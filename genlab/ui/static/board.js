@@ -5,6 +5,7 @@ import { Controls } from "./controls.js"
 import { make, setText } from "./dom.js"
 import { Panel } from "./panels.js"
 import { ready } from "./plot.js"
+import { download } from "./transfers.js"
 
 const NOTICE_MS = 8000, ADDRESS_MS = 150
 const OFFLINE = "The server is not answering. Your settings are kept, and the charts will catch up when it is back."
@@ -24,12 +25,12 @@ class Board {
     this.rows = make("div", { className: "rows" })
     this.notice = make("p", { className: "notice", role: "status", onclick: () => this.tell("") })
     const column = make("div", { className: "column" }, this.title, this.lead), tabs = make("div", { className: "views" })
-    this.controls = new Controls(column, tabs, changes => {
+    this.element = make("div", { className: "board" }, column, make("div", { className: "main" }, tabs, this.rows), this.notice)
+    this.controls = new Controls(column, tabs, { element: this.element, tell: text => this.tell(text, NOTICE_MS) }, changes => {
       this.channel.change(changes)
       this.element.ariaBusy = true
       this.rememberSoon()
     })
-    this.element = make("div", { className: "board" }, column, make("div", { className: "main" }, tabs, this.rows), this.notice)
     column.onpointerup = () => this.remember()
     parent.append(this.element)
   }
@@ -48,9 +49,14 @@ class Board {
     this.rememberSoon()
   }
 
-  click(panel, at) {
-    this.channel.click({ panel, at })
+  click(click) {
+    this.channel.click(click)
     this.element.ariaBusy = true
+  }
+
+  download(name) {
+    this.tell(`Preparing ${name}…`)
+    download(this.channel.page, name, this.channel.newest).then(() => this.tell(""), ({ message }) => this.tell(message, NOTICE_MS))
   }
 
   tell(text, duration) {
@@ -67,7 +73,8 @@ class Board {
 
   remember() {
     clearTimeout(this.addressTimer)
-    writeAddress(this.path, this.channel.newest)
+    const hidden = (this.controls.specs ?? []).filter(spec => spec.private).map(spec => spec.name)
+    writeAddress(this.path, Object.entries(this.channel.newest).filter(([name]) => !hidden.includes(name)))
   }
 
   arrange({ title, lead, controls, rows, clickable }) {
@@ -83,7 +90,11 @@ class Board {
       this.panels.delete(name)
     }
     for (const name of names.filter(name => !this.panels.has(name)))
-      this.panels.set(name, new Panel(name, clickable.includes(name) && (at => this.click(name, at))))
+      this.panels.set(name, new Panel(name, {
+        click: clickable.includes(name) && (at => this.click({ panel: name, at })),
+        edit: (key, text) => this.click({ panel: name, key, text }),
+        download: file => this.download(file),
+      }))
     this.rows.replaceChildren(...rows.map(({ panels, widths, height }) => {
       const row = make("div", { className: height ? "row" : "row text" }, ...panels.map(name => this.panels.get(name).element))
       row.style.setProperty("--columns", panels.map((_, i) => `minmax(0, ${widths[i] ?? 1}fr)`).join(" "))

@@ -1,5 +1,7 @@
 // The conversation with Python. One request is in flight, and the newest values go next.
 // A request holds the whole state, so after a lost connection it is simply sent again.
+import { viewer } from "./transfers.js"
+
 const POLL_MS = 100, RECONNECT_MS = 1000
 
 export class Channel {
@@ -19,6 +21,7 @@ export class Channel {
     const socket = (this.socket = new WebSocket(new URL("live", import.meta.url).href.replace(/^http/, "ws")))
     socket.onopen = () => {
       this.onConnection(true)
+      socket.send(viewer)
       this.send()
     }
     socket.onmessage = ({ data }) => this.receive(JSON.parse(data))
@@ -60,7 +63,7 @@ export class Channel {
   // The next request leaves before this answer is drawn, so that Python works meanwhile.
   receive(answer) {
     const moved = this.changed, parts = Object.entries({ "": answer.frame, ...answer.panels })
-    const pending = parts.some(([, part]) => "progress" in part)
+    const pending = answer.waiting || parts.some(([, part]) => "progress" in part)
     this.has = Object.fromEntries(parts.map(([name, part]) => [name, part.stamp ?? this.has[name]]))
     this.values = answer.query
     this.flying = null

@@ -1,5 +1,6 @@
 // The controls. Each kind gives its element, `configure(spec)` and `show(text)`.
 import { make, setText } from "./dom.js"
+import { uploader } from "./upload.js"
 
 const PLAY_MS = 6000
 
@@ -108,23 +109,26 @@ function clear(spec, change) {
   }
 }
 
-const KINDS = { slider, counter, menu, buttons, tabs: buttons, switch: toggle, clear }
+const KINDS = { slider, counter, menu, buttons, tabs: buttons, switch: toggle, clear, upload: uploader }
 
 export class Controls {
   controls = new Map()
   groups = new Map()
 
-  constructor(column, tabs, onChange) {
-    Object.assign(this, { column, tabs, onChange })
+  constructor(column, tabs, board, onChange) {
+    Object.assign(this, { column, tabs, board, onChange })
   }
 
   configure(specs) {
     this.specs = specs
     for (const spec of specs) {
       const control = this.controls.get(spec.name) ?? this.add(spec)
-      const { enabled, shown, ...shape } = spec, text = JSON.stringify(shape)
-      if (text !== control.shape) control.configure?.(spec)
-      Object.assign(control, { shape: text, shown: undefined })
+      const { enabled, shown, held, ...shape } = spec, text = JSON.stringify(shape)
+      // A setting that is waiting for its range keeps the one that it had.
+      if (text !== control.shape && !(held && control.shape)) {
+        control.configure?.(spec)
+        Object.assign(control, { shape: text, shown: undefined })
+      }
       control.element.hidden = !shown
       control.element.title = spec.help
       control.element.classList.toggle("disabled", !enabled)
@@ -135,17 +139,17 @@ export class Controls {
   // A control that the user has moved since the request left stays where they put it.
   show(texts, moved) {
     for (const [name, control] of this.controls) {
-      if (name in moved || control.shown === texts[name]) continue
+      if (name in moved || !(name in texts) || control.shown === texts[name]) continue
       control.show((control.shown = texts[name]))
     }
   }
 
   add(spec) {
-    const control = KINDS[spec.kind](spec, value => {
+    const control = KINDS[spec.kind](spec, (value, others) => {
       control.shown = undefined
       const cleared = this.specs.filter(other => other.clearedBy.includes(spec.name))
-      this.onChange({ ...Object.fromEntries(cleared.map(other => [other.name, null])), [spec.name]: value })
-    })
+      this.onChange({ ...Object.fromEntries(cleared.map(other => [other.name, null])), [spec.name]: value, ...others })
+    }, this.board)
     control.element.className = `control ${spec.kind}`
     this.controls.set(spec.name, control)
     ;(spec.kind === "tabs" ? this.tabs : this.group(spec.group)).append(control.element)

@@ -1,18 +1,22 @@
 // The panels: charts, verdicts and tables, each of which can be stale or show an error.
+import { Notes, Table } from "./cells.js"
 import { make, setText } from "./dom.js"
 import { drawLegend } from "./legend.js"
 import { Plot } from "./plot.js"
 
-function Chart(body, onClick) {
+// Only where a figure holds a colour, so that a user's words are left alone.
+const COLOUR = /((?:color"|"swatch"):|\[[\d.]+,)"var\((--[\w-]+)\)"/g
+
+function Chart(body, { click }) {
   const title = make("h2"), legend = make("div", { className: "legend" }), note = make("p", { className: "note" })
   const flag = make("p", { className: "flag" }), holder = make("div", { className: "plot", role: "img" })
   const plot = new Plot(holder)
   body.append(make("header", {}, title, legend), make("div", { className: "stage" }, holder, flag), note)
-  if (onClick) {
+  if (click) {
     holder.classList.add("clickable")
     holder.onclick = event => {
       const at = plot.locate(event)
-      if (at) onClick(at)
+      if (at) click(at)
     }
   }
   return {
@@ -41,25 +45,15 @@ function Verdict(body) {
   }
 }
 
-function Table(body) {
-  const table = body.appendChild(make("table"))
-  const row = (cells, scope) => make("tr", {}, ...cells.map((text, i) =>
-    scope === "col" || i === 0 ? make("th", { scope }, text) : make("td", {}, text)))
-  return {
-    write: ({ header, rows }) => table.replaceChildren(
-      make("thead", {}, row(header, "col")), make("tbody", {}, ...rows.map(cells => row(cells, "row")))),
-  }
-}
-
-const KINDS = { Chart, Verdict, Table }
+const KINDS = { Chart, Verdict, Table, Notes }
 
 export class Panel {
   body = make("div", { className: "body" })
   progress = make("progress", { hidden: true, "aria-label": "Computing" })
   error = make("p", { className: "error", role: "alert" })
 
-  constructor(name, onClick) {
-    this.onClick = onClick
+  constructor(name, actions) {
+    this.actions = actions
     this.element = make("section", { className: "panel", "data-panel": name }, this.body, this.progress, this.error)
   }
 
@@ -68,17 +62,18 @@ export class Panel {
     if ("progress" in part) this.progress.value = part.progress
     setText(this.error, part.error ?? "")
     this.element.classList.toggle("stale", !part.stamp)
+    this.element.classList.toggle("failed", "error" in part)
     if (part.json) Object.assign(this, { json: part.json, outdated: true })
   }
 
   // Figures name their colours as CSS variables, so that Python need not know the theme.
   draw(colour) {
-    const content = JSON.parse(this.json.replace(/"var\((--[\w-]+)\)"/g, (_, name) => JSON.stringify(colour(name))))
+    const content = JSON.parse(this.json.replace(COLOUR, (_, before, name) => before + JSON.stringify(colour(name))))
     if (content.kind !== this.kind) {
       this.close()
       this.body.replaceChildren()
       this.element.dataset.kind = this.kind = content.kind
-      this.view = KINDS[content.kind](this.body, this.onClick)
+      this.view = KINDS[content.kind](this.body, this.actions)
     }
     this.view.write(content)
     this.outdated = false

@@ -1,0 +1,460 @@
+"""The page's settings, and the table and the study that they stand for.
+
+Columns and sheets are known by their positions, so that nothing of a table enters a link.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from genlab import analysis
+from genlab.analysis import Grouping, Options, Plan, Setting, Study
+from genlab.analysis.options import MIN_ROWS
+from genlab.analysis.target import CLASS_NAME
+from genlab.analysis.wording import SCORE_NAMES
+from genlab.evaluation.scores import SCORES
+from genlab.settings import Choice, Counter, Entries, Slider, Switch, Upload, Values
+from genlab.tables import MAX_BYTES, ROLES
+from genlab.ui import common
+from genlab.ui.common import OWN, viewing
+from genlab.ui.your_data import stages
+from genlab.ui.your_data.stages import Bench, Source
+
+AUTO = "auto"
+PAGE = 40  # columns listed at a time
+BUILT_IN = {
+    "mpg": "Auto MPG",
+    "diabetes": "Diabetes",
+    "penguins": "Penguins",
+    "iris": "Iris",
+    "cancer": "Breast cancer",
+    "digits": "Digits",
+}
+# For each keyword of `read`: its label, and each value in the URL with its label and its meaning.
+READING: dict[str, tuple[str, dict[str, tuple[str, Any]]]] = {
+    "header": (
+        "Header",
+        {"none": ("None", None)} | {str(n): (f"Row {n}", n) for n in range(1, 51)},
+    ),
+    "separator": (
+        "Separator",
+        {
+            name.lower(): (name, mark)
+            for name, mark in zip(
+                ["Comma", "Semicolon", "Tab", "Spaces", "Bar"], ",;\t |", strict=True
+            )
+        },
+    ),
+    "decimal": ("Decimals", {"point": ("1.5", "."), "comma": ("1,5", ",")}),
+    "day_first": ("Dates", {"1": ("Day first", True), "0": ("Month first", False)}),
+    "encoding": (
+        "Encoding",
+        {
+            name.lower(): (name, name)
+            for name in ("UTF-8", "UTF-16", "cp1252", "cp1250", "cp1251", "GB18030", "Shift_JIS")
+        },
+    ),
+}
+NEW_TABLE = ("file", "table", "sheet", "header", "separator")  # these change what the columns are
+
+
+def _as_guessed(s: Values, **more: Any) -> Source:
+    """Before any role is corrected."""
+    if s.table != OWN:
+        return stages.built_in(s.table)
+    given = {
+        name: READING[name][1][getattr(s, name)][1] for name in READING if getattr(s, name) != AUTO
+    }
+    if s.sheet != AUTO:
+        given["sheet"] = _sheets(s)[int(s.sheet)]
+    return stages.uploaded(s.desk.files["file"], **given, **more)
+
+
+def _sheets(s: Values) -> tuple[str, ...]:
+    return stages.sheets(s.desk.files["file"]) if s.table == OWN else ()
+
+
+def source(s: Values) -> Source:
+    guessed = _as_guessed(s)
+    names = guessed.columns
+    roles = tuple(
+        (names[at], role)
+        for at, role in sorted(s.roles.items())
+        if at < len(names) and role in ROLES
+    )
+    if not roles:
+        return guessed
+    return _as_guessed(s, roles=roles) if s.table == OWN else stages.recast(guessed, roles)
+
+
+def _options(s: Values) -> Options:
+    """Before any what-if."""
+    names = source(s).columns
+    target = names[int(s.target)]
+    keep = [names[at] for at, use in s.use.items() if use == "yes" and at < len(names)]
+    task = None if s.task == AUTO else s.task
+    return Options(
+        target, task, keep=tuple(set(keep) - {target}), folds=s.folds, standardize=s.standardize
+    )
+
+
+def before(s: Values) -> Bench:
+    """The study of all rows and columns, split and scored as the table suggests."""
+    return stages.planned(source(s), _options(s))
+
+
+def bench(s: Values) -> Bench:
+    names, options = source(s).columns, _options(s)
+    changes: dict[str, Any] = {}
+    if dropped := {names[at] for at, use in s.use.items() if use == "no" and at < len(names)}:
+        changes["drop"] = tuple(dropped - {options.target})
+    if s.split != AUTO:
+        kind, _, at = s.split.partition("-")
+        changes |= {"split": kind, **({kind: names[int(at)]} if at else {})}
+    if s.score != AUTO:
+        changes["score"] = s.score
+    options = replace(options, **changes)
+    found = stages.planned(source(s), options)
+    if s.share < 1:
+        rows = max(round(s.share * len(found.plan.rows)), MIN_ROWS)
+        found = stages.planned(source(s), replace(options, max_rows=rows))
+    if s.table == OWN:
+        s.desk.for_lessons = stages.for_lessons(found)
+    return found
+
+
+def plan(s: Values) -> Plan:
+    return bench(s).plan
+
+
+def openings(s: Values) -> list[Any]:
+    """The different studies with which this table's test set has been opened for this target."""
+    table = hash(s.desk.files["file"].content) if s.table == OWN else s.table
+    return s.desk.openings.setdefault((table, plan(s).target), [])
+
+
+def opening(s: Values) -> Any:
+    """What makes one opening differ from another."""
+    return hash(
+        (plan(s).options, *plan(s).roles.items(), s.sheet, *(getattr(s, name) for name in READING))
+    )
+
+
+def test(s: Values) -> analysis.Opened | None:
+    if opening(s) not in openings(s):
+        return None
+    return stages.opened(bench(s), stages.compared(bench(s)).chosen.setting)
+
+
+def study(s: Values) -> Study:
+    comparison = stages.compared(found := bench(s))
+    skill = stages.skill(found, comparison)
+    advice = stages.advice(found, comparison, skill)
+    return Study(found.plan, comparison, skill, advice, test(s), len(openings(s)))
+
+
+def slider_setting(s: Values) -> Setting:
+    if s.model == "neighbors":
+        return Setting("neighbors", k=s.k, p=s.p)
+    if s.penalty == "none":
+        return Setting("linear", s.degree)
+    return Setting("linear", s.degree, s.penalty, s.C if plan(s).classes else s.alpha)
+
+
+def _tables(s: Values) -> dict[str, Any]:
+    return (
+        {"options": {OWN: "Your table", **BUILT_IN}, "default": OWN}
+        if "file" in s.desk.files
+        else {}
+    )
+
+
+def _targets(s: Values) -> dict[str, Any]:
+    roles = _as_guessed(s).reading.roles
+    usable = [at for at, role in enumerate(roles.values()) if role in ("numeric", "category")]
+    named = (
+        [at for at in usable if CLASS_NAME.fullmatch(list(roles)[at])] if len(usable) < 200 else []
+    )
+    default = (named or usable or [0])[-1]
+    return {"options": {str(at): name for at, name in enumerate(roles)}, "default": str(default)}
+
+
+def _splits(s: Values) -> dict[str, Any]:
+    names, roles = source(s).columns, source(s).reading.roles
+    offers = [Grouping("shuffled"), *stages.groupings(source(s), names[int(s.target)])]
+    # Any number can stand for time: a year, a visit.
+    numbers = [
+        name for name in names[:100] if roles[name] == "numeric" and name != names[int(s.target)]
+    ]
+    options = {AUTO: "As the table suggests"}
+    for offer in offers + [Grouping("time", name) for name in numbers]:
+        if offer.column is None:
+            options[offer.kind] = "Shuffled"
+        else:
+            how = "By" if offer.kind == "group" else "Forward in"
+            options[f"{offer.kind}-{names.index(offer.column)}"] = f"{how} {offer.column}"
+    return {"options": options}
+
+
+def _scores(s: Values) -> dict[str, Any]:
+    suited = [name for name, score in SCORES.items() if score.for_classes == _has_classes(s)]
+    return {"options": {AUTO: "The usual"} | {name: SCORE_NAMES[name] for name in suited}}
+
+
+def _has_classes(s: Values) -> bool:
+    task = stages.task_of(source(s), source(s).columns[int(s.target)]) if s.task == AUTO else s.task
+    return task == "classification"
+
+
+def _strength(s: Values) -> dict[str, Any]:
+    values = analysis.strengths(plan(s), "l2" if s.penalty == "none" else s.penalty)
+    return {"min": values[0], "max": values[-1], "default": values[len(values) // 2]}
+
+
+def _threshold(s: Values) -> dict[str, Any]:
+    if not plan(s).classes:
+        return {}
+    baseline = stages.tried(bench(s), Setting("baseline"))
+    return {"default": float(f"{analysis.at_threshold(plan(s), baseline).base_rate:.4g}")}
+
+
+def _named(slot: str) -> Callable[[Values], dict[str, Any]]:
+    return lambda s: {"current": s.desk.files[slot].name} if slot in s.desk.files else {}
+
+
+def _sliding(
+    model: str, also: Callable[[Values], bool] = lambda s: True
+) -> Callable[[Values], bool]:
+    return lambda s: s.view == "sliders" and s.model == model and also(s)
+
+
+def _reading(s: Values) -> bool:
+    return s.view == "table" and s.table == OWN
+
+
+def _menu(name: str, label: str, options: dict[str, str], group: str, **more: Any) -> Choice:
+    more.setdefault("cleared_by", NEW_TABLE)
+    return Choice(name, label, next(iter(options), ""), options, "menu", group=group, **more)
+
+
+studying = viewing("answer", "advice", "what-if")
+per_target = (*NEW_TABLE, "target", "task")
+
+SETTINGS = [
+    common.tabs(
+        **{
+            "answer": "The answer",
+            "table": "The table",
+            "advice": "What would help",
+            "sliders": "Sliders",
+            "what-if": "What if",
+            "take-away": "Take away",
+        }
+    ),
+    Upload(
+        "file",
+        "Open your own file",
+        "",
+        "or drop it, or paste cells",
+        MAX_BYTES,
+        anywhere=True,
+        then=(("view", "table"),),
+        group="Table",
+        adapt=_named("file"),
+        shown=viewing("answer", "table"),
+        help=(
+            "CSV or other text, Excel or Parquet. It stays in the server's memory, "
+            "for this tab alone."
+        ),
+    ),
+    _menu("table", "Table", BUILT_IN, "Table", adapt=_tables, cleared_by=("file",)),
+    _menu("target", "Target", {}, "Table", adapt=_targets, help="The column to predict."),
+    _menu(
+        "task",
+        "Task",
+        {AUTO: "As it looks", "regression": "Regression", "classification": "Classification"},
+        "Table",
+        cleared_by=(*NEW_TABLE, "target"),
+        shown=viewing("answer", "table"),
+    ),
+    _menu(
+        "sheet",
+        "Sheet",
+        {AUTO: "Detect"},
+        "Reading",
+        cleared_by=("file", "table"),
+        shown=lambda s: _reading(s) and len(_sheets(s)) > 1,
+        adapt=lambda s: {
+            "options": {AUTO: "Detect"} | {str(at): name for at, name in enumerate(_sheets(s))}
+        },
+    ),
+    *(
+        _menu(
+            name,
+            label,
+            {AUTO: "Detect"} | {key: shown for key, (shown, _) in values.items()},
+            "Reading",
+            cleared_by=("file", "table"),
+            shown=_reading,
+        )
+        for name, (label, values) in READING.items()
+    ),
+    Entries(
+        "roles",
+        "Undo role changes",
+        {},
+        group="Reading",
+        cleared_by=NEW_TABLE,
+        shown=lambda s: s.view == "table" and bool(s.roles),
+    ),
+    _menu(
+        "split",
+        "Split",
+        {AUTO: ""},
+        "Study",
+        adapt=_splits,
+        cleared_by=(*NEW_TABLE, "target"),
+        shown=studying,
+    ),
+    _menu(
+        "score", "Score", {AUTO: ""}, "Study", adapt=_scores, cleared_by=per_target, shown=studying
+    ),
+    replace(common.FOLDS, group="Study", shown=viewing("answer", "advice", "sliders")),
+    Slider(
+        "share",
+        "Share of rows",
+        1.0,
+        0.05,
+        1,
+        0.05,
+        group="Study",
+        cleared_by=NEW_TABLE,
+        shown=lambda s: s.view == "what-if" or s.share < 1,
+        help="Of the rows outside the test set.",
+    ),
+    Switch(
+        "standardize",
+        "Standardise for the penalties",
+        True,
+        group="Study",
+        shown=lambda s: s.view == "sliders" or not s.standardize,
+    ),
+    Entries(
+        "use",
+        "Undo column choices",
+        {},
+        group="Study",
+        cleared_by=NEW_TABLE,
+        shown=lambda s: bool(s.use),
+    ),
+    Choice(
+        "model",
+        "Model",
+        "linear",
+        {"linear": "Linear", "neighbors": "Neighbours"},
+        shown=viewing("sliders"),
+    ),
+    replace(
+        common.DEGREE,
+        default=1,
+        min=1,
+        shown=_sliding("linear"),
+        cleared_by=per_target,
+        adapt=lambda s: {"max": analysis.degrees(plan(s))[-1]},
+        enabled=lambda s: len(analysis.degrees(plan(s))) > 1,
+    ),
+    Choice(
+        "penalty",
+        "Penalty",
+        "l2",
+        {"none": "None", "l2": "L2", "l1": "L1", "elasticnet": "Elastic net"},
+        shown=_sliding("linear"),
+    ),
+    *(
+        replace(
+            common.ALPHA,
+            name=name,
+            label=label,
+            help=text,
+            adapt=_strength,
+            cleared_by=(*per_target, "penalty"),
+            enabled=lambda s: s.penalty != "none",
+            shown=_sliding(
+                "linear", _has_classes if name == "C" else lambda s: not _has_classes(s)
+            ),
+        )
+        for name, label, text in [
+            ("alpha", "Alpha", common.ALPHA.help),
+            ("C", "C", "A small C is a strong penalty."),
+        ]
+    ),
+    Slider(
+        "k",
+        "k",
+        5,
+        1,
+        100,
+        shown=_sliding("neighbors"),
+        cleared_by=per_target,
+        adapt=lambda s: {"max": analysis.neighbor_counts(plan(s))[-1]},
+    ),
+    Slider("p", "p", 2, 1, 5, shown=_sliding("neighbors")),
+    Slider(
+        "threshold",
+        "Threshold",
+        0.5,
+        0,
+        1,
+        0.005,
+        adapt=_threshold,
+        cleared_by=per_target,
+        shown=lambda s: s.view in ("answer", "sliders") and plan(s).lopsided,
+        help=(
+            "The chance from which the rarest class is flagged. "
+            "It starts at that class's base rate."
+        ),
+    ),
+    Counter(
+        "row",
+        "Row",
+        1,
+        1,
+        1,
+        button="Next row",
+        group="One row",
+        shown=viewing("what-if"),
+        cleared_by=NEW_TABLE,
+        adapt=lambda s: {"max": len(plan(s).rows)},
+        help="Counted among the rows outside the test set.",
+    ),
+    Entries(
+        "cells",
+        "Undo edits",
+        {},
+        group="One row",
+        private=True,
+        cleared_by=(*NEW_TABLE, "row"),
+        shown=lambda s: s.view == "what-if" and bool(s.cells),
+    ),
+    Slider(
+        "first",
+        "First column listed",
+        1,
+        1,
+        1,
+        group="Table",
+        cleared_by=NEW_TABLE,
+        adapt=lambda s: {"max": len(source(s).columns)},
+        shown=lambda s: s.view in ("table", "what-if") and len(source(s).columns) > PAGE,
+    ),
+    Upload(
+        "second",
+        "Open rows to predict",
+        "",
+        "with the same columns",
+        MAX_BYTES,
+        group="Second file",
+        adapt=_named("second"),
+        shown=viewing("take-away"),
+    ),
+]

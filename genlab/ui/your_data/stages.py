@@ -1,0 +1,146 @@
+"""The study's stages as background jobs, each kept for as long as what it was made from."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from genlab import analysis
+from genlab.analysis import (
+    Advice,
+    Comparison,
+    FinalModel,
+    Grouping,
+    Opened,
+    Options,
+    Plan,
+    Setting,
+    Skill,
+    Trial,
+    structure,
+)
+from genlab.analysis.options import Task
+from genlab.analysis.target import infer_task
+from genlab.data import Dataset, load
+from genlab.evaluation.learning_curve import LearningCurve
+from genlab.evaluation.sweep import Sweep
+from genlab.lessons.background import background, report, report_partial
+from genlab.lessons.cache import Store, cached
+from genlab.tables import Reading, read, sheet_names, tidy
+from genlab.ui.desk import File
+
+LESSON_ROWS = 500  # as many as the lessons' own Rows sliders reach
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    name: str
+    reading: Reading
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.reading.roles)
+
+
+@dataclass(frozen=True, eq=False)
+class Bench:
+    """A plan, and all that has been worked out on it."""
+
+    plan: Plan
+    store: Store = field(default_factory=Store)
+
+
+@cached(8)
+def built_in(name: str) -> Source:
+    data = load(name)
+    frame = pd.DataFrame(data.X, columns=data.columns)
+    frame[data.target] = np.array(data.classes)[data.y] if data.classes else data.y
+    return Source(data.credit, tidy(frame, {data.target: "category"} if data.classes else None))
+
+
+@background(2)
+def uploaded(file: File, roles: tuple[tuple[str, Any], ...] = (), **options: Any) -> Source:
+    return Source(file.name, read(file.content, roles=dict(roles), **options))
+
+
+@cached(2)
+def sheets(file: File) -> tuple[str, ...]:
+    """Known even when the sheet first tried cannot be read, so that another can be chosen."""
+    try:
+        return sheet_names(file.content)
+    except ValueError:  # reading it says why
+        return ()
+
+
+@cached(8)
+def task_of(source: Source, target: str) -> Task:
+    return infer_task(source.reading.frame[target], source.reading.roles[target])
+
+
+@background(4)
+def groupings(source: Source, target: str) -> list[Grouping]:
+    roles = {name: role for name, role in source.reading.roles.items() if name != target}
+    return structure.groupings(source.reading.frame, roles)[0]
+
+
+@cached(4)
+def recast(source: Source, roles: tuple[tuple[str, Any], ...]) -> Source:
+    return Source(source.name, tidy(source.reading.frame, source.reading.roles | dict(roles)))
+
+
+@background(4)  # each holds a copy of the table
+def planned(source: Source, options: Options) -> Bench:
+    return Bench(analysis.make_plan(source.reading, options, progress=report))
+
+
+@background(1)
+def compared(bench: Bench) -> Comparison:
+    return analysis.compare(bench.plan, progress=report, partial=report_partial)
+
+
+@background(1)
+def skill(bench: Bench, comparison: Comparison) -> Skill:
+    return analysis.skill(bench.plan, comparison, progress=report)
+
+
+@background(1)
+def advice(bench: Bench, comparison: Comparison, found: Skill) -> Advice:
+    return analysis.remedies(bench.plan, comparison, found, progress=report)
+
+
+@background(1)
+def opened(bench: Bench, setting: Setting) -> Opened:
+    return analysis.open_test(bench.plan, setting, progress=report)
+
+
+@background(1)
+def final(bench: Bench, setting: Setting) -> FinalModel:
+    return analysis.final_model(bench.plan, setting)
+
+
+@background(8)
+def swept(bench: Bench, kind: str, penalty: str | None) -> Sweep:
+    if kind == "neighbors":
+        return analysis.neighbor_sweep(bench.plan, progress=report)
+    return analysis.linear_sweep(bench.plan, penalty, progress=report)
+
+
+@background(16)
+def tried(bench: Bench, setting: Setting) -> Trial:
+    return analysis.try_setting(bench.plan, setting, progress=report)
+
+
+@background(16)
+def learned(bench: Bench, trial: Trial) -> LearningCurve:
+    return analysis.learning(bench.plan, trial, progress=report)
+
+
+@cached(1)
+def for_lessons(bench: Bench) -> Dataset | None:
+    """None where the table has too little for a lesson."""
+    try:
+        data = analysis.numeric_view(bench.plan, rows=LESSON_ROWS)[0]
+    except ValueError:
+        return None
+    return data if len(data) >= 20 else None

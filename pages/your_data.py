@@ -1,0 +1,71 @@
+"""Your data: how well a table's target can be predicted, and what would help."""
+
+from genlab.analysis import RULES
+from genlab.ui.desk import LINGER
+from genlab.ui.lesson import Lesson, Row
+from genlab.ui.your_data import choices, preview, results, trials
+
+LAYOUTS = {
+    "answer": [
+        Row([results.headline], height=0),
+        Row([results.models, results.model_table], widths=(1, 1.4), height=1.3),
+        Row([results.checks], height=0.6),
+        Row([results.sealed], height=0),
+    ],
+    "table": [
+        Row([preview.summary], height=0),
+        Row([preview.roles, preview.changes], widths=(2.3, 1), height=2),
+    ],
+    "advice": [
+        Row([results.diagnosis], height=0),
+        Row([results.remedies, results.more_rows], height=1.5),
+        Row([results.remedy_table]),
+    ],
+    "sliders": [
+        Row([trials.reading], height=0),
+        Row([trials.curve, trials.heat_map, trials.learning], widths=(1.1, 1.2, 1)),
+        Row([trials.weights, trials.mistakes], height=1.15),
+    ],
+    "what-if": [
+        Row([trials.before_and_after], height=0),
+        Row([trials.prediction], height=0),
+        Row([preview.uses, trials.inputs], height=2),
+    ],
+    "take-away": [Row([results.files], height=2), Row([results.sealed], height=0)],
+}
+
+LESSON = Lesson(
+    title="Your data",
+    lead="How well can a column be predicted, honestly, and what would help?",
+    settings=choices.SETTINGS,
+    layout=lambda s: LAYOUTS[s.view],
+    clicks={trials.heat_map: trials.set_cell},
+    edits={
+        preview.summary: lambda s, key, text: {"view": "answer"},
+        preview.roles: preview.set_role,
+        preview.uses: preview.set_use,
+        results.headline: results.put_back,
+        results.sealed: results.open_test,
+        trials.inputs: trials.set_cell_text,
+    },
+    downloads={name: make for name, (_, _, make) in results.FILES.items()},
+    explanation=f"""
+A score only means something for rows that are new in the way that future rows will be. So the
+split comes first, from the table's structure: by group where an identifier repeats, and forward in
+time where the rows are dated. A test set is sealed, and models from simple to flexible are compared
+on the same folds of the rest.
+
+Your file stays in the server's memory, for this tab alone. It is never written to disk or put in a
+link, and it is forgotten {LINGER // 60} minutes after the tab closes.
+""",
+    formula=(
+        r"R^2 = 1 - "
+        r"\frac{\sum_i (y_i - \hat y_{i,\text{ held out}})^2}{\sum_i (y_i - \bar y)^2}"
+    ),
+    things_to_try=[
+        "Under **What if**, leave out a column that you would not know at prediction time.",
+        "Change the **Split**. If shuffling scores much better, the model is recognising rows.",
+        "With your own file open, go back to a lesson and choose **Your table** as its data.",
+    ],
+    method="\n".join(f"- `{code}`: {rule}" for code, rule in RULES.items()),
+)

@@ -1,0 +1,81 @@
+import re
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+NAME = "<b>size</b> $x$"
+
+
+def table(slope):
+    rng = np.random.default_rng(1)
+    size, age = rng.normal(size=(2, 120)).round(3)
+    return pd.DataFrame(
+        {NAME: size, "age": age, "price": (slope * size + rng.normal(size=120)).round(3)}
+    )
+
+
+def test_upload_slide_open_the_test_set_and_take_it_all_away(board, url, tmp_path):
+    (file := tmp_path / "flats.csv").write_text(
+        "Flats sold\n\n" + table(3).to_csv(index=False, sep=";", decimal=",")
+    )
+    page = board.open(f"{url}/your-data?view=table").page
+    page.get_by_label("Open your own file").set_input_files(file)
+    expect(board.panel("summary")).to_contain_text("flats.csv: 120 rows and 3 columns")
+    expect(board.panel("roles").get_by_role("rowheader").first).to_have_text(NAME)
+
+    page.get_by_role("radio", name="Sliders").check()
+    before = board.settle().panel("reading").inner_text()
+    expect(board.panel("weights").locator(".ytick").first).to_have_text(NAME)
+    board.slider("Alpha").press("End")
+    assert board.settle().panel("reading").inner_text() != before
+
+    page.get_by_role("radio", name="The answer").check()
+    expect(board.panel("headline")).to_contain_text("beats chance")
+    page.reload()  # the file outlasts a reload
+    page.get_by_role("button", name="Open the test set").click()
+    expect(board.panel("sealed")).to_contain_text("On 24 sealed test rows")
+    scores = [
+        re.search(r"R² (\S+) ", board.settle().panel(name).inner_text())[1]
+        for name in ("headline", "sealed")
+    ]
+    assert set(board.query) == {"alpha"}
+
+    page.get_by_role("radio", name="Take away").check()
+    for name in ("report", "script"):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=f"Download {name}").click()
+        download.value.save_as(tmp_path / name)
+    assert all(score in (tmp_path / "report").read_text("utf-8") for score in scores)
+    zipfile.ZipFile(tmp_path / "script").extractall(tmp_path)
+    run = subprocess.run(
+        [sys.executable, "reproduce.py"], cwd=tmp_path, capture_output=True, text=True, check=True
+    )
+    assert set(scores) <= {f"{float(number):.3f}" for number in re.findall(r"\d\.\d+", run.stdout)}
+
+    page.get_by_role("button", name="Download predictions").click()
+    expect(page.locator(".notice")).to_contain_text("Open the rows to predict first")
+    board.go("Overfitting")
+    page.get_by_label("Data", exact=True).select_option(label="Your table")
+    expect(board.panel("fit").locator(".xtitle")).to_have_text(NAME)
+
+
+PASTE = """text => {
+  const clipboardData = new DataTransfer()
+  clipboardData.setData("text/plain", text)
+  document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }))
+}"""
+
+
+def test_pasted_cells_belong_to_one_tab_and_can_be_forgotten(board, browser, url):
+    page = board.open(f"{url}/your-data?view=table").page
+    page.evaluate(PASTE, table(0).to_csv(index=False, sep="\t"))
+    expect(board.panel("summary")).to_contain_text("pasted cells: 120 rows")
+    with browser.new_page() as other:
+        other.goto(f"{url}/your-data?view=table&table=yours")
+        expect(other.locator("[data-panel=summary]")).to_contain_text("Auto MPG")
+    page.get_by_role("button", name="Forget").click()
+    expect(board.panel("summary")).to_contain_text("Auto MPG")

@@ -1,0 +1,151 @@
+import gc
+import io
+import json
+import weakref
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from genlab.lessons import cache
+from genlab.settings import resolve
+from genlab.ui.desk import Desk, File
+from genlab.ui.lesson import load_lesson
+
+NASTY = '<img src=x onerror=alert(1)> $a$ "b"'
+
+
+def desk_with(frame, **options):
+    desk = Desk()
+    desk.put("file", File("mine.csv", frame.to_csv(index=False, **options).encode()))
+    return desk
+
+
+@pytest.fixture(scope="module")
+def frame():
+    rng = np.random.default_rng(0)
+    size, age = rng.normal(size=(2, 90)).round(3)
+    town = rng.choice(["Ash", "Elm"], 90)
+    price = (3 * size + (town == "Elm") + 0.5 * rng.normal(size=90)).round(3)
+    return pd.DataFrame({NASTY: size, "age": age, "town": town, "price": price})
+
+
+@pytest.fixture(scope="module")
+def desk(frame):
+    return desk_with(frame, sep=";", decimal=",")
+
+
+def press(panel, key, text=""):
+    return {"panel": panel, "key": key, "text": text}
+
+
+def words(panel):
+    return " ".join(f"{item['label']} {item['text']}" for item in panel["items"])
+
+
+def test_the_preview_says_how_the_file_was_read_and_takes_corrections(look, desk):
+    view = look("your_data", desk=desk, view="table")
+    assert "90 rows and 4 columns" in words(view.panels["summary"])
+    assert "separator: semicolon; decimals: 1,5" in words(view.panels["summary"])
+    changed = look("your_data", press("roles", "1", "id"), desk, view="table")
+    assert changed.query == {"view": "table", "roles": "1=id"}
+    assert changed.panels["roles"]["rows"][1][1]["value"] == "id"
+    assert "91 rows" in words(
+        look("your_data", desk=desk, view="table", header="none").panels["summary"]
+    )
+
+
+def test_an_unreadable_file_is_a_sentence_and_loses_no_setting(look):
+    desk = Desk()
+    desk.put("file", File("paper.csv", b"%PDF-1.7\n"))
+    view = look("your_data", desk=desk, target=2)
+    assert "PDF" in view.panels["headline"]["error"]
+    assert view.query == {"target": "2"}
+
+
+def test_the_test_set_opens_on_request_and_later_openings_are_counted(look, frame):
+    desk = desk_with(frame)
+
+    def sealed(click=None, **values):
+        return words(look("your_data", click, desk, view="take-away", **values).panels["sealed"])
+
+    assert "is sealed" in sealed()
+    assert "95% interval" in sealed(press("sealed", "open"))
+    assert "flatters" not in sealed(press("sealed", "open"))
+    assert "is sealed" in sealed(folds=4)
+    assert "2 different settings" in sealed(press("sealed", "open"), folds=4)
+    desk.put("file", File("again.csv", desk.files["file"].content))  # no fresh start
+    assert "would flatter" in sealed(folds=3)
+
+
+def test_a_leak_heads_the_answer_and_can_be_put_back(look, frame):
+    desk = desk_with(frame.assign(cents=frame["price"] * 100))
+    first = look("your_data", desk=desk, target=3).panels["headline"]["items"][0]
+    assert (first["label"], "cents" in first["text"]) == ("Leak.", True)
+    back = look("your_data", press("headline", first["action"]["key"]), desk, target=3)
+    assert back.query == {"target": "3", "use": "4=yes"}
+    assert "R² 1.000" in words(back.panels["headline"])
+
+
+def test_what_if_shows_before_beside_after(look, desk):
+    view = look("your_data", press("uses", "0"), desk, view="what-if", share=0.5)
+    before, after = view.panels["before_and_after"]["rows"]
+    assert (before[3:5], after[3:5]) == (["72", "3"], ["36", "2"])
+    assert float(before[5]) > 0.9 > 0.2 > float(after[5])
+
+
+def test_an_edited_row_moves_its_prediction_by_the_true_slope(look, desk):
+    def predicted(text):
+        view = look("your_data", press("inputs", "0", text), desk, view="what-if")
+        return view.notices or float(
+            words(view.panels["prediction"]).split("edits, ")[1].split(";")[0]
+        )
+
+    assert predicted("1.5") - predicted("0.5") == pytest.approx(3, abs=0.3)
+    assert predicted("tall") == ["“tall” is not a number."]
+
+
+def test_a_second_file_gets_predictions(desk, frame):
+    lesson = load_lesson("your_data")
+    desk.put("second", File("new.csv", frame.drop(columns="price").to_csv(index=False).encode()))
+    with desk.in_use():
+        made = lesson.downloads["genlab-predictions.csv"](
+            resolve(lesson.settings, {}, desk=desk).values
+        )
+    assert pd.read_csv(io.BytesIO(made))["prediction"].corr(frame["price"]) > 0.95
+
+
+LESSONS = [
+    ("3", "overfitting", {"data": "yours"}),
+    ("3", "regularization", {"data": "yours"}),
+    ("2", "grid_search", {"data": "yours"}),
+    ("2", "logistic", {"view": "weights", "table": "yours"}),
+    ("3", "your_data", {"view": "sliders"}),
+]
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize(("target", "page", "values"), LESSONS)
+def test_lessons_take_the_table_as_text_and_keep_it_to_its_viewer(
+    look, frame, monkeypatch, target, page, values
+):
+    desk, shared = desk_with(frame), cache.Store()
+    monkeypatch.setattr(cache, "_SHARED", shared)
+    look("your_data", desk=desk, view="take-away", target=target)
+    view = look(page, desk=desk, **values)
+    assert view.notices == []
+    assert all("kind" in panel for panel in view.panels.values()), view.panels
+    figures = json.dumps([panel.get("figure") for panel in view.panels.values()])
+    assert "&lt;img" in figures
+    assert "<img" not in figures
+    assert not any(shared._results.values())
+
+    rows = weakref.ref(desk.for_lessons)
+    desk.put("file", None)
+    gc.collect()
+    assert rows() is None
+
+
+def test_another_viewer_is_not_offered_the_table(look, desk):
+    look("your_data", desk=desk, view="take-away")
+    assert "“yours” was ignored" in look("overfitting", data="yours").notices[0]
