@@ -1,0 +1,179 @@
+"""Scenarios for the second half of the course: penalties, and a study of a real table."""
+
+from genlab.language import later
+from genlab.teaching import classics
+from genlab.teaching.parts import Scenario
+
+SCENARIOS: dict[str, tuple[Scenario, ...]] = {
+    "regularization": (
+        Scenario(
+            "faint-ridge",
+            later("Ridge 0.0001"),
+            {"alpha": "0.0001", "penalty": "l2"},
+            classics.faint_ridge,
+        ),
+        Scenario("faint-lasso", later("Lasso 0.01"), {"alpha": "0.01"}, classics.faint_lasso),
+        Scenario("sparse-lasso", later("Lasso 0.1"), {}, classics.sparse_lasso),
+        Scenario(
+            "same-alpha", later("Both at 1"), {"alpha": "1", "penalty": "l2"}, classics.same_alpha
+        ),
+        Scenario(
+            "strong-ridge",
+            later("Ridge 100"),
+            {"alpha": "100", "penalty": "l2"},
+            classics.strong_ridge,
+        ),
+    ),
+    "geometry": (
+        Scenario(
+            "corner",
+            later("The corner"),
+            {},
+            later(
+                "The rings touch the diamond at a corner, where one weight is exactly zero. The "
+                "circle has no corners, so ridge keeps both."
+            ),
+        ),
+        Scenario(
+            "weak-penalty",
+            later("Weak penalty"),
+            {"alpha": "0.1"},
+            later(
+                "A weak penalty is a large budget: the rings touch the diamond on a side, and "
+                "lasso keeps both weights. Raise alpha to reach the corner."
+            ),
+        ),
+        Scenario(
+            "correlated",
+            later("Correlated features"),
+            {"w1": "2.1", "w2": "0.9", "correlation": "0.9"},
+            later(
+                "When two features say nearly the same thing, lasso favours one of them, while "
+                "ridge and the elastic net share the weight out."
+            ),
+        ),
+        Scenario(
+            "descent",
+            later("Reaching zero"),
+            {"view": "descent"},
+            later(
+                "Subgradient steps keep jumping across zero. The proximal step stops on it, which "
+                "is how a solver gives exact zeros."
+            ),
+        ),
+    ),
+    "logistic": (
+        Scenario(
+            "overfit-boundary",
+            later("Overfit boundary"),
+            {},
+            later(
+                "With hardly any penalty, degree 8 bends around single rows: it misreads few "
+                "training rows and many more new ones."
+            ),
+        ),
+        Scenario(
+            "tamed-boundary",
+            later("Tamed boundary"),
+            {"C": "1"},
+            later(
+                "A smaller C is a stronger penalty. At the same degree it misreads more training "
+                "rows, and fewer new ones."
+            ),
+        ),
+        Scenario(
+            "endless-growth",
+            later("Endless growth"),
+            {"view": "separable"},
+            later(
+                "When a line separates the classes, unpenalised weights grow for as long as you "
+                "train. With a penalty they settle."
+            ),
+        ),
+        Scenario(
+            "l1-against-l2", later("L1 against L2"), {"view": "weights"}, classics.l1_against_l2
+        ),
+        Scenario(
+            "liblinear",
+            later("As in liblinear"),
+            {"view": "weights", "penalize_intercept": "1"},
+            classics.as_liblinear,
+        ),
+    ),
+    "priors": (
+        Scenario(
+            "gaussian",
+            later("Gaussian is ridge"),
+            {},
+            later(
+                "The prior pulls the estimate towards zero, and the posterior peaks exactly where "
+                "the ridge solver lands."
+            ),
+        ),
+        Scenario(
+            "narrow-gaussian",
+            later("Narrow Gaussian"),
+            {"scale": "0.1"},
+            later(
+                "A firm belief overrules ten rows: the MAP is close to zero, but a Gaussian prior "
+                "never takes it all the way."
+            ),
+        ),
+        Scenario(
+            "laplace",
+            later("Laplace is lasso"),
+            {"prior": "laplace", "scale": "0.1"},
+            later(
+                "The Laplace prior has a sharp peak, which holds the MAP at exactly zero, just as "
+                "lasso does."
+            ),
+        ),
+        Scenario(
+            "data-wins",
+            later("Data wins"),
+            {"rows": "200"},
+            later(
+                "With many rows the likelihood is far narrower than the prior, and the MAP and the "
+                "MLE nearly agree."
+            ),
+        ),
+    ),
+    "your_data": (
+        Scenario(
+            "fuel",
+            later("Fuel economy"),
+            {},
+            later(
+                "A degree-2 model beats the straight ones on held-out rows, and the test set stays "
+                "sealed until you have finished choosing."
+            ),
+        ),
+        Scenario(
+            "penguins",
+            later("Penguin species"),
+            {"table": "penguins"},
+            later(
+                "Four measurements name the species almost every time, and the flexible models do "
+                "no better than a penalised linear one."
+            ),
+        ),
+        Scenario(
+            "too-many-terms",
+            later("Too many terms"),
+            {"view": "sliders", "table": "diabetes", "degree": "2", "penalty": "none"},
+            later(
+                "With every square and product and no penalty, held-out MSE is about twice the "
+                "training MSE. Choose L2 to close the gap."
+            ),
+        ),
+        Scenario(
+            "what-helps",
+            later("What would help"),
+            {"view": "advice", "table": "diabetes"},
+            later(
+                "Each remedy is tried, not guessed: on this table more rows help, and a richer "
+                "model does not."
+            ),
+        ),
+    ),
+}
