@@ -80,10 +80,10 @@ SCENARIOS: dict[str, tuple[Scenario, ...]] = {
         ),
         Scenario(
             "double-descent",
-            later("Double descent"),
+            later("Many features"),
             {"view": "limits"},
             later(
-                "The error peaks where there are about as many features as rows, and then falls "
+                "Double descent: the error peaks at about as many features as rows, and then falls "
                 "again, because the fit with the smallest weights is a calm one."
             ),
         ),

@@ -73,8 +73,8 @@ SCENARIOS: dict[str, tuple[Scenario, ...]] = {
             ),
         ),
         Scenario(
-            "tamed-boundary",
-            later("Tamed boundary"),
+            "smaller-c",
+            later("Smaller C"),
             {"C": "1"},
             later(
                 "A smaller C is a stronger penalty. At the same degree it misreads more training "
@@ -103,7 +103,7 @@ SCENARIOS: dict[str, tuple[Scenario, ...]] = {
     "priors": (
         Scenario(
             "gaussian",
-            later("Gaussian is ridge"),
+            later("Gaussian prior"),
             {},
             later(
                 "The prior pulls the estimate towards zero, and the posterior peaks exactly where "
@@ -121,7 +121,7 @@ SCENARIOS: dict[str, tuple[Scenario, ...]] = {
         ),
         Scenario(
             "laplace",
-            later("Laplace is lasso"),
+            later("Laplace prior"),
             {"prior": "laplace", "scale": "0.1"},
             later(
                 "The Laplace prior has a sharp peak, which holds the MAP at exactly zero, just as "
@@ -163,7 +163,7 @@ SCENARIOS: dict[str, tuple[Scenario, ...]] = {
             {"view": "sliders", "table": "diabetes", "degree": "2", "penalty": "none"},
             later(
                 "With every square and product and no penalty, held-out MSE is about twice the "
-                "training MSE. Choose L2 to close the gap."
+                "training MSE. Choose L2 to narrow the gap."
             ),
         ),
         Scenario(
