@@ -1,5 +1,6 @@
 """Classes in the plane, and what a nearest-neighbour classifier sees."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,9 +10,11 @@ from scipy.special import expit
 
 from genlab.arrays import Floats, Mask
 from genlab.charts import figure as draw
+from genlab.charts.errors import ACCURACY
 from genlab.charts.figure import Figure, Trace
 from genlab.charts.words import as_text
 from genlab.data import Dataset
+from genlab.language import _, later, ngettext, say
 from genlab.lessons.grid_search import Flattery
 from genlab.lessons.plane import Plane
 
@@ -37,7 +40,18 @@ def plane_figure(
     }
     shades = roles if boundary is None else ["sure0", "paper", "sure1"]
     z = shade.reshape(len(area.y), len(area.x))
-    traces = [draw.cells(z, (0, len(roles) - 1), shades, zsmooth="fast", **steps)]
+
+    def places() -> dict[str, Any]:
+        x, y = draw.xy(area.points)
+        if boundary is None:
+            title, values = _("predicted class"), np.array([say(c) for c in data.classes])[shade]
+        else:
+            title, values = _("chance of {name}", name=data.classes[1]), shade
+        return {"series": _("map"), "x": x, "y": y, title: values}
+
+    traces = [
+        draw.meaning(draw.cells(z, (0, len(roles) - 1), shades, zsmooth="fast", **steps), places)
+    ]
     if boundary is not None:
         traces.append(
             draw.line(*draw.xy(boundary), "ink", "50%", hovertemplate=None, hoverinfo="skip")
@@ -54,8 +68,8 @@ def chance_figure(area: Plane, log_odds: Floats, data: Dataset) -> Figure:
         area.x, area.y, log_odds.reshape(len(area.y), -1), line_type="ChunkCombinedNan"
     )
     (boundary,) = lines.lines(0)[0]
-    found = np.empty((0, 2)) if boundary is None else np.round(boundary, 3)
-    return plane_figure(area, expit(log_odds).round(2), data, found)
+    found = np.empty((0, 2)) if boundary is None else draw.rounded(np.asarray(boundary), 3)
+    return plane_figure(area, draw.rounded(expit(log_odds), 2), data, found)
 
 
 def ball_figure(ball: Floats, circle: Floats) -> Figure:
@@ -64,7 +78,7 @@ def ball_figure(ball: Floats, circle: Floats) -> Figure:
     traces = [
         draw.area(*draw.xy(ball), "fit-faint"),
         draw.line(*draw.xy(circle), "faint", width=1),
-        draw.line(*draw.xy(ball), "fit"),
+        draw.meaning(draw.line(*draw.xy(ball), "fit"), lambda: {"x": ball[:, 0], "y": ball[:, 1]}),
     ]
     x = draw.axis("first difference", (-1.2, 1.2), ticks, **square)
     y = draw.axis("second difference", (-1.2, 1.2), ticks, scaleanchor="x", **square)
@@ -93,9 +107,19 @@ def digit_figure(
         text = np.array(captions)[chosen].tolist()
         return draw.labels(start + 10 * column[chosen] + 4, 13 * row[chosen] + 10.2, text, role)
 
-    traces = [picture(mosaic, start, 1), below(right, "good"), below(~right, "bad")]
+    def pixels(shown: Floats, words: Sequence[str]) -> dict[str, Any]:
+        plain = [re.sub("</?b>", "", each) for each in words]
+        values = shown.reshape(-1, 64).T
+        return {"series": plain} | {_("pixel {at}", at=at): v for at, v in enumerate(values, 1)}
+
+    traces = [
+        draw.meaning(picture(mosaic, start, 1), lambda: pixels(images, captions)),
+        below(right, "good"),
+        below(~right, "bad"),
+    ]
     if lead:
-        traces.append(picture(lead[0].reshape(8, 8), 0, zoom))
+        large = picture(lead[0].reshape(8, 8), 0, zoom)
+        traces.append(draw.meaning(large, lambda: pixels(lead[0], [lead[1]])))
         traces.append(draw.labels([4 * zoom], [8 * zoom + 2.2], [lead[1]], "ink"))
     hidden: dict[str, Any] = {"visible": False, "constrain": "domain"}
     x = draw.axis("", (0, start + 10 * across - 2), **hidden)
@@ -106,12 +130,12 @@ def digit_figure(
 def flattery_figure(result: Flattery) -> Figure:
     splits = np.arange(1, len(result.tuned) + 1)
     traces = [
-        draw.error_bars(splits, result.untouched, result.tuned, "muted"),
+        draw.decoration(draw.error_bars(splits, result.untouched, result.tuned, "muted")),
         draw.points(splits, result.tuned, "test", "tuned on", size=7),
         draw.points(splits, result.untouched, "truth", "untouched", size=6),
     ]
     ys = draw.padded([result.tuned, result.untouched], 0.1)
-    y = draw.axis("accuracy (higher is better)", (ys[0], min(ys[1], 1.002)), tickformat=".1~%")
+    y = draw.axis(ACCURACY, (ys[0], min(ys[1], 1.002)), tickformat=".1~%")
     return draw.figure(
         traces, draw.axis("random split", (0.3, len(splits) + 0.7)), y, margin={"l": 4.8}
     )

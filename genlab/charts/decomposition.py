@@ -10,6 +10,7 @@ from genlab.charts import figure as draw
 from genlab.charts.errors import MSE, curve_error_range, noise_floor
 from genlab.charts.figure import Axis, Figure
 from genlab.data import Curve
+from genlab.language import _, later, ngettext, say
 from genlab.lessons.bias_variance import ROW_COUNTS, Descent
 from genlab.lessons.geometry import AROUND
 
@@ -19,10 +20,12 @@ def stack_figure(table: pd.DataFrame, now: float, top: float, x: Axis) -> Figure
     parts = table[["noise", "variance", "bias2"]].to_numpy().T
     edges = draw.tamed(np.vstack([np.zeros(len(values)), parts.cumsum(axis=0)]), ys)
     layers = [("shade", "noise"), ("variance", "variance"), ("bias", "bias²")]
-    traces = [
-        draw.area(np.append(values, values[::-1]), np.append(edges[i], edges[i + 1, ::-1]), *layer)
-        for i, layer in enumerate(layers)
-    ]
+
+    def layer(i: int) -> draw.Trace:
+        outline = np.append(values, values[::-1]), np.append(edges[i], edges[i + 1, ::-1])
+        return draw.meaning(draw.area(*outline, *layers[i]), lambda: {"x": values, "y": parts[i]})
+
+    traces = [layer(i) for i in range(len(layers))]
     measured = draw.tamed(table["error"].to_numpy(), ys)
     traces += [draw.points(values, measured, "ink", "measured error"), draw.upright(now, ys, "ink")]
     return draw.figure(traces, x, draw.axis(MSE, ys))
@@ -55,12 +58,16 @@ def rivals_figure(curve: Curve, errors: Floats, rows: int) -> Figure:
     xs, ys = (4.7, 1.06 * ROW_COUNTS[-1]), curve_error_range(curve)
     ys = (2.5 * ys[0], ys[1] / 4)
     traces = [
-        draw.line(ROW_COUNTS, errors[:, 0], "bias", "line", dash="longdash"),
+        draw.line(ROW_COUNTS, errors[:, 0], "bias", _("line"), dash="longdash"),
         draw.line(ROW_COUNTS, draw.floored(errors[:, 1], ys), "fit", "cubic"),
         *noise_floor(curve, xs),
         draw.upright(rows, ys, "ink"),
     ]
-    return draw.figure(traces, draw.log_axis("training rows", xs), draw.log_axis(f"true {MSE}", ys))
+    return draw.figure(
+        traces,
+        draw.log_axis("training rows", xs),
+        draw.log_axis(_("true MSE (lower is better)"), ys),
+    )
 
 
 def descent_figure(curve: Curve, result: Descent, features: int) -> Figure:

@@ -7,10 +7,12 @@ from numpy.typing import ArrayLike
 
 from genlab.arrays import Floats, Ints
 from genlab.charts import figure as draw
+from genlab.charts.exact import exact
 from genlab.charts.figure import Figure, Range, Trace
 from genlab.data import Curve
 from genlab.evaluation.learning_curve import LearningCurve
 from genlab.evaluation.sweep import Sweep
+from genlab.language import _, later, ngettext, say
 from genlab.lessons.overfitting import DEGREES, ByDegree
 from genlab.lessons.samples import Sample, signal_variance
 
@@ -29,13 +31,12 @@ def curve_error_range(curve: Curve) -> Range:
 
 def noise_floor(curve: Curve | None, xs: Range) -> list[Trace]:
     x = xs if curve and curve.noise_floor else ()
-    y = [curve.noise_floor] * len(x) if curve else []
-    return [draw.line(x, y, "faint", "noise floor", width=1.5)]
+    return [draw.level(curve.noise_floor if curve else 0, x, "faint", "noise floor", width=1.5)]
 
 
 def degree_position(degree: ArrayLike) -> Floats:
     """A square-root scale, which gives the low degrees room."""
-    return np.sqrt(degree)
+    return np.asarray(degree) if exact() else np.sqrt(degree)
 
 
 def degree_at(position: float) -> int:
@@ -49,13 +50,13 @@ def degree_figure(sample: Sample, errors: ByDegree, degree: int) -> Figure:
     curves = [(errors.train, "train", "train"), (errors.test, "test", "test"), (errors.new, *new)]
     hover: dict[str, Any] = {
         "customdata": list(DEGREES),
-        "hovertemplate": "degree %{customdata}: %{y:.4~g}",
+        "hovertemplate": _("degree {degree}: {error}", degree="%{customdata}", error="%{y:.4~g}"),
     }
     traces = [
         *(draw.line(x, draw.floored(y, ys), role, name, **hover) for y, role, name in curves),
         *noise_floor(sample.curve, xs),
         draw.cursor(x[degree], ys),
-        *(draw.points([x[degree]], [y[degree]], role, size=8) for y, role, _ in curves),
+        *(draw.points([x[degree]], [y[degree]], role, size=8) for y, role, _name in curves),
     ]
     ticks = {float(x[d]): str(d) for d in (0, 1, 2, 5, 10, 20, 30, 50, 75, 100)}
     return draw.figure(traces, draw.axis("degree", xs, ticks), draw.log_axis(MSE, ys))
@@ -85,12 +86,15 @@ def cv_figure(result: Sweep, alphas: Floats, alpha: float, ys: Range, kept: Arra
     counts = [str(count) for count in np.asarray(kept)[marked]]
     traces = [
         draw.error_bars(alphas, draw.floored(mean - se, ys), mean + se, "validation"),
-        draw.line(
-            alphas,
-            draw.floored(mean, ys),
-            "validation",
-            dash="solid",
-            hovertemplate="alpha %{x:.2~g}: %{y:.4~g}<extra></extra>",
+        draw.meaning(
+            draw.line(
+                alphas,
+                draw.floored(mean, ys),
+                "validation",
+                dash="solid",
+                hovertemplate="alpha %{x:.2~g}: %{y:.4~g}<extra></extra>",
+            ),
+            lambda: {"series": _("validation"), "x": alphas, "y": mean, _("weights left"): kept},
         ),
         draw.cursor(alpha, ys),
         draw.points([alphas[best]], [mean[best]], "ink", "minimum", size=12, symbol="star"),
@@ -133,9 +137,9 @@ def sweep_figure(result: Sweep, parameter: str, now: float, x: draw.Axis, title:
 def band_figure(curve: Curve, sizes: Ints, bands: Floats, rows: int) -> Figure:
     """Learning curves from percentiles shaped (low, middle or high; sizes; train or test)."""
     xs, ys = (1.9, sizes[-1] * 1.05), curve_error_range(curve)
-    low, middle, high = np.clip(bands, ys[0] / 100, ys[1] * 1e4)
+    low, middle, high = draw.clipped(bands, ys[0] / 100, ys[1] * 1e4)
     traces = [*noise_floor(curve, xs), draw.cursor(rows, ys)]
     for side, role in enumerate(("train", "test")):
         traces.append(draw.band(sizes, low[:, side], high[:, side], role))
-        traces.append(draw.line(sizes, middle[:, side], role, role))
+        traces.append(draw.line(sizes, middle[:, side], role, draw.SIDES[role]))
     return draw.figure(traces, draw.log_axis("training rows", xs), draw.log_axis(MSE, ys))

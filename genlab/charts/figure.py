@@ -4,14 +4,16 @@ Colours are CSS variables, which the board resolves for the theme. A figure redr
 only its traces' x, y, text and customdata change, so an absent mark is an empty trace.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from genlab.arrays import Floats
+from genlab.charts.exact import exact
 from genlab.charts.words import as_text, short
+from genlab.language import _, later, ngettext, say
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
@@ -21,6 +23,9 @@ Range = tuple[float, float]
 # Each role differs from the others in dash and marker as well as in colour.
 DASH = {"validation": "dashdot", "test": "dot", "truth": "dash"}
 SYMBOL = {"validation": "square", "test": "diamond", "class1": "square", "class2": "triangle-up"}
+
+
+SIDES = {"train": later("train"), "test": later("test"), "validation": later("validation")}
 
 
 def colour(role: str) -> str:
@@ -49,7 +54,7 @@ def axis(title: str, limits: Range, ticks: dict[float, str] | None = None, **mor
     """An axis that holds still."""
     labels = {} if ticks is None else {"tickvals": list(ticks), "ticktext": list(ticks.values())}
     return {
-        "title": {"text": title, "standoff": 4},
+        "title": {"text": say(title), "standoff": 4},
         "range": [float(limit) for limit in limits],
         "type": "linear",
         "fixedrange": True,
@@ -83,15 +88,36 @@ def padded(values: ArrayLike, share: float = 0.06) -> Range:
     return low - margin, high + margin
 
 
+def clipped(values: ArrayLike, low: float, high: float) -> Floats:
+    return np.asarray(values) if exact() else np.clip(values, low, high)
+
+
+def rounded(values: Floats, decimals: int) -> Floats:
+    """Fewer digits to send."""
+    return values if exact() else values.round(decimals)
+
+
+def meaning(trace: Trace, columns: Callable[[], dict[str, Any]]) -> Trace:
+    """Say what a trace stands for, where that is not its x and y. Only a download asks.
+
+    The columns "x" and "y" take the axes' titles, and "series" is by default the trace's name.
+    """
+    return trace | {"meaning": columns()} if exact() else trace
+
+
+def decoration(trace: Trace) -> Trace:
+    return meaning(trace, dict)
+
+
 def tamed(values: ArrayLike, limits: Range) -> Floats:
     """Values far off a linear axis, brought near enough for the browser to draw towards them."""
     reach = 100 * (limits[1] - limits[0])
-    return np.clip(values, limits[0] - reach, limits[1] + reach)
+    return clipped(values, limits[0] - reach, limits[1] + reach)
 
 
 def floored(values: ArrayLike, limits: Range) -> Floats:
     """Values for a log axis, on which a zero would leave a gap. They run off the bottom instead."""
-    return np.maximum(values, limits[0] / 100)
+    return clipped(values, limits[0] / 100, np.inf)
 
 
 def _scatter(x: ArrayLike, y: ArrayLike, name: str, more: dict[str, Any]) -> Trace:
@@ -100,7 +126,8 @@ def _scatter(x: ArrayLike, y: ArrayLike, name: str, more: dict[str, Any]) -> Tra
         "type": "scatter",
         "x": np.asarray(x),
         "y": np.asarray(y),
-        "name": name,
+        "name": say(name),
+        **({"meta": {"message": name.message}} if isinstance(name, later) else {}),
         "showlegend": bool(name),
         **(hover if name or "hovertemplate" in more else {"hoverinfo": "skip"}),
         **more,
@@ -153,7 +180,7 @@ def labels(
 def area(x: ArrayLike, y: ArrayLike, role: str, name: str = "") -> Trace:
     """A filled outline. NaN starts a new one."""
     fill = {"mode": "none", "fill": "toself", "fillcolor": colour(role), "showlegend": bool(name)}
-    return _scatter(x, y, "", fill | {"name": name})
+    return _scatter(x, y, name, fill | {"hovertemplate": None, "hoverinfo": "skip"})
 
 
 def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, role: str, name: str = "") -> Trace:
@@ -183,8 +210,17 @@ def cursor(x: float, limits: Range, name: str = "") -> Trace:
 
 
 def upright(x: float, limits: Range, role: str, name: str = "", dash: str = "") -> Trace:
-    return line(
+    mark = line(
         [x, x], limits, role, name, width=1.5, dash=dash, hovertemplate=None, hoverinfo="skip"
+    )
+    return decoration(mark)
+
+
+def level(y: float, limits: Sequence[float], role: str, name: str, **more: Any) -> Trace:
+    """One value, drawn right across the chart."""
+    return meaning(
+        line(limits, [y] * len(limits), role, name, **more),
+        lambda: {"y": [y] if len(limits) else []},
     )
 
 
@@ -205,8 +241,11 @@ def key(role: str, name: str) -> Trace:
     return area([np.nan], [np.nan], role, name)
 
 
-def listing(figure: Figure, *names: str) -> Figure:
-    """Keep only these entries of the legend, where charts side by side can share one."""
+def listing(figure: Figure, *messages: str) -> Figure:
+    """Keep only these entries of the legend, where charts side by side can share one.
+
+    An entry is known by the message of its `later` name, which is the same in every language.
+    """
     for trace in figure["data"]:
-        trace["showlegend"] = trace.get("name") in names
+        trace["showlegend"] = trace.get("meta", {}).get("message") in messages
     return figure

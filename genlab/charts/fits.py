@@ -8,6 +8,7 @@ from genlab.charts.figure import Figure, Range, Trace
 from genlab.charts.panels import UNVERIFIED
 from genlab.charts.words import as_text, number
 from genlab.data import Curve
+from genlab.language import _, later, ngettext, say
 from genlab.lessons.fitting import Fit
 from genlab.lessons.samples import LINE, Sample
 
@@ -27,16 +28,16 @@ def fit_figure(sample: Sample, fit: Fit, *, small: bool = False) -> Figure:
     size, blamed = 4 if small else 6.5, [fit.culprit] if fit.culprit else []
     traces = [
         _extrapolation(train.X.min(), train.X.max(), xs, ys),
-        draw.points(train.X[:, 0], train.y, "train", "train", size=size, opacity=0.7),
-        draw.points(test.X[:, 0], test.y, "test", "test", size=size + 0.5, opacity=0.85),
-        draw.line(sample.line, draw.tamed(fit.curve, ys), "fit", "fit", width=2.5),
+        draw.points(train.X[:, 0], train.y, "train", later("train"), size=size, opacity=0.7),
+        draw.points(test.X[:, 0], test.y, "test", later("test"), size=size + 0.5, opacity=0.85),
+        draw.line(sample.line, draw.tamed(fit.curve, ys), "fit", later("fit"), width=2.5),
         draw.points(
             [c.x for c in blamed], [c.y for c in blamed], "test", size=17, symbol="circle-open"
         ),
     ]
     if sample.curve:
         x = np.linspace(*sample.span, 200)
-        traces.insert(3, draw.line(x, sample.curve.truth(x), "truth", "truth", width=1.5))
+        traces.insert(3, draw.line(x, sample.curve.truth(x), "truth", later("truth"), width=1.5))
     return draw.figure(
         traces, draw.axis(as_text(train.columns[0]), xs), draw.axis(as_text(train.target), ys)
     )
@@ -45,7 +46,7 @@ def fit_figure(sample: Sample, fit: Fit, *, small: bool = False) -> Figure:
 def _extrapolation(first: float, last: float, xs: Range, ys: Range) -> Trace:
     x = [[edge, end, end, edge] for edge, end in zip(xs, (first, last), strict=True)]
     y = [[ys[0], ys[0], ys[1], ys[1]]] * 2
-    return draw.area(draw.joined(x), draw.joined(y), "shade", "extrapolation")
+    return draw.area(draw.joined(x), draw.joined(y), "shade", later("extrapolation"))
 
 
 def residual_figure(sample: Sample, fit: Fit) -> Figure:
@@ -56,7 +57,7 @@ def residual_figure(sample: Sample, fit: Fit) -> Figure:
             draw.tamed(side.predicted, xs),
             draw.tamed(side.residuals, ys),
             role,
-            role,
+            draw.SIDES[role],
             size=4,
             opacity=0.6,
         )
@@ -70,7 +71,7 @@ def residual_figure(sample: Sample, fit: Fit) -> Figure:
 def fit_flag(sample: Sample, fit: Fit) -> str:
     """What the picture alone would not tell."""
     if not fit.converged:
-        return UNVERIFIED
+        return say(UNVERIFIED)
     if fit.curve is None:
         xs, reach = draw.padded(sample.data.y, 0.1), 3 * sample.variance**0.5
         x, y = fit.test.predicted, fit.test.residuals
@@ -86,7 +87,11 @@ def truth_range(curve: Curve) -> Range:
 
 
 def curves_figure(
-    curve: Curve, behind: list[Trace], fit: Floats | None, name: str = "fit", role: str = "fit"
+    curve: Curve,
+    behind: list[Trace],
+    fit: Floats | None,
+    name: str = later("fit"),
+    role: str = "fit",
 ) -> Figure:
     """A curve over `LINE` and the truth, in front of other marks."""
     ys = truth_range(curve)
@@ -99,8 +104,8 @@ def curves_figure(
 
 def cloud(curve: Curve, fits: Floats, name: str, role: str = "fit-faint") -> Trace:
     """Many curves over `LINE` as one trace."""
-    y = draw.tamed(fits, truth_range(curve)).round(3)
-    x = np.broadcast_to(LINE.round(3), y.shape)
+    y = draw.rounded(draw.tamed(fits, truth_range(curve)), 3)
+    x = np.broadcast_to(draw.rounded(LINE, 3), y.shape)
     return draw.line(
         draw.joined(x), draw.joined(y), role, name, width=1, hovertemplate=None, hoverinfo="skip"
     )

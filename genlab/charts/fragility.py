@@ -6,6 +6,7 @@ from genlab.arrays import Floats
 from genlab.charts import figure as draw
 from genlab.charts.errors import alpha_axis
 from genlab.charts.figure import Figure, Range
+from genlab.language import _, later, ngettext, say
 from genlab.lessons.fragility import NAMES
 
 
@@ -15,7 +16,16 @@ def picks_figure(weights: Floats) -> Figure:
     hover = {"hoverinfo": None, "hovertemplate": "%{z:.3~g}<extra></extra>", "hoverongaps": False}
     traces = [
         draw.cells(np.zeros_like(z), (0, 1), ["wash", "wash"], x0=1, y0=1, xgap=2, ygap=1),
-        draw.cells(z, (0, 1.6), ["heat2", "heat1", "heat0"], x0=1, y0=1, xgap=2, ygap=1, **hover),
+        draw.meaning(
+            draw.cells(
+                z, (0, 1.6), ["heat2", "heat1", "heat0"], x0=1, y0=1, xgap=2, ygap=1, **hover
+            ),
+            lambda: {
+                "x": NAMES * len(z),
+                "y": np.repeat(1 + np.arange(len(z)), len(NAMES)),
+                _("weight"): weights.ravel(),
+            },
+        ),
         draw.key("wash", "zero"),
         draw.key("heat2", "small"),
         draw.key("heat0", "large"),
@@ -31,8 +41,15 @@ def picks_figure(weights: Floats) -> Figure:
 def shaken_figure(clean: Floats, shift: Floats, limits: Range) -> Figure:
     traces = [
         draw.line(limits, limits, "faint", width=1.5),
-        draw.points(
-            draw.tamed(clean, limits), draw.tamed(clean + shift, limits), "fit", size=5, opacity=0.6
+        draw.meaning(
+            draw.points(
+                draw.tamed(clean, limits),
+                draw.tamed(clean + shift, limits),
+                "fit",
+                size=5,
+                opacity=0.6,
+            ),
+            lambda: {"x": clean, "y": clean + shift},
         ),
     ]
     x = draw.axis("prediction, clean inputs", limits)
@@ -44,7 +61,7 @@ def gain_figure(alphas: Floats, alpha: float, plain: float, gains: dict[str, Flo
     ys = (0.01, 10 ** max(np.ceil(np.log10(max(plain, *map(np.max, gains.values()), 1))), 1) * 2)
     styles = [("class1", "solid"), ("class0", "longdash"), ("class2", "dot")]
     traces = [
-        draw.line(alphas[[0, -1]], [plain] * 2, "ink", "No penalty", dash="dash"),
+        draw.level(plain, (alphas[0], alphas[-1]), "ink", "No penalty", dash="dash"),
         *(
             draw.line(alphas, draw.floored(gain, ys), role, name, dash=dash)
             for (name, gain), (role, dash) in zip(gains.items(), styles, strict=True)

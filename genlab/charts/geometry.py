@@ -7,6 +7,7 @@ import numpy as np
 from genlab.arrays import Floats
 from genlab.charts import figure as draw
 from genlab.charts.figure import Figure, Trace
+from genlab.language import _, later, ngettext, say
 from genlab.lessons import geometry
 from genlab.lessons.geometry import ALPHAS, Bowl, Contact
 
@@ -20,7 +21,7 @@ def _plane(bowl: Bowl, behind: list[Trace], front: list[Trace]) -> Figure:
         *behind,
         draw.line(draw.joined(rings[..., 0]), draw.joined(rings[..., 1]), "faint", width=0.8),
         *front,
-        draw.points([bowl.w1], [bowl.w2], "ink", "no penalty", size=9, symbol="x"),
+        draw.points([bowl.w1], [bowl.w2], "ink", later("no penalty"), size=9, symbol="x"),
     ]
     square: dict[str, Any] = {
         "constrain": "domain",
@@ -40,14 +41,17 @@ def contact_figure(bowl: Bowl, ratio: float, alpha: float, found: Contact) -> Fi
     )
     behind = [
         draw.area(*draw.xy(region), "shade", name)
-        for region, name in zip(regions, ("gives a zero", ""), strict=True)
+        for region, name in zip(regions, (later("gives a zero"), ""), strict=True)
     ]
     front = [
         draw.area(*draw.xy(shape), "fit-faint"),
-        draw.line(*draw.xy(shape), "fit"),
-        draw.line(*draw.xy(bowl.contour(float(bowl.loss(found.solution)))), "train", "loss"),
-        draw.line(*draw.xy(found.path), "ink", "path", width=1.2, dash="dot"),
-        draw.points(*draw.xy(found.solution), "test", "solution", size=11, symbol="circle"),
+        draw.meaning(
+            draw.line(*draw.xy(shape), "fit"),
+            lambda: {"series": _("penalty"), "x": shape[:, 0], "y": shape[:, 1]},
+        ),
+        draw.line(*draw.xy(bowl.contour(float(bowl.loss(found.solution)))), "train", later("loss")),
+        draw.line(*draw.xy(found.path), "ink", later("path"), width=1.2, dash="dot"),
+        draw.points(*draw.xy(found.solution), "test", later("solution"), size=11, symbol="circle"),
     ]
     return _plane(bowl, behind, front)
 
@@ -79,21 +83,32 @@ def budget_figure(found: Contact, ratio: float, alpha: float) -> Figure:
 
 
 def edge_figure(bowl: Bowl, ratio: float, found: Contact) -> Figure:
-    losses = bowl.loss(geometry.outline(ratio, found.budget))
+    edge = geometry.outline(ratio, found.budget)
+    losses = bowl.loss(edge)
     angle = np.degrees(np.arctan2(found.solution[1], found.solution[0])) % 360
     # Turned so that the unpenalised optimum's side of the shape is in the middle.
     middle = 90 * round(np.degrees(np.arctan2(bowl.w2, bowl.w1)) / 90)
     around = (np.degrees(geometry.ANGLES[:-1]) - middle + 180) % 360 - 180
     order = around.argsort()
+
+    def at_weights(w: Floats, name: str) -> dict[str, Any]:
+        return {"series": name, "w₁": w[:, 0], "w₂": w[:, 1], "y": bowl.loss(w)}
+
     traces = [
-        draw.line(around[order], losses[:-1][order], "train"),
-        draw.points(
-            [(angle - middle + 180) % 360 - 180],
-            [bowl.loss(found.solution)],
-            "test",
-            "solver",
-            size=10,
-            symbol="circle",
+        draw.meaning(
+            draw.line(around[order], losses[:-1][order], "train"),
+            lambda: at_weights(edge[:-1], _("loss")),
+        ),
+        draw.meaning(
+            draw.points(
+                [(angle - middle + 180) % 360 - 180],
+                [bowl.loss(found.solution)],
+                "test",
+                "solver",
+                size=10,
+                symbol="circle",
+            ),
+            lambda: at_weights(found.solution[None], _("solver")),
         ),
     ]
     names = ["+w₁", "+w₂", "−w₁", "−w₂"]
@@ -108,9 +123,9 @@ def edge_figure(bowl: Bowl, ratio: float, found: Contact) -> Figure:
 def walk_figure(bowl: Bowl, path: Floats, solution: Floats) -> Figure:
     path = draw.tamed(path, LIMITS)
     front = [
-        draw.points(*draw.xy(solution), "test", "solution", size=15, symbol="circle-open"),
+        draw.points(*draw.xy(solution), "test", later("solution"), size=15, symbol="circle-open"),
         draw.line(*draw.xy(path), "fit", width=1.5),
-        draw.points(*draw.xy(path), "fit", "steps", size=4),
+        draw.points(*draw.xy(path), "fit", later("steps"), size=4),
         draw.points(*draw.xy(path[-1:]), "fit", size=9),
     ]
     return _plane(bowl, [], front)

@@ -6,10 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from genlab.arrays import Ints
 from genlab.charts import figure as draw
 from genlab.charts.figure import Axis, Figure
 from genlab.charts.words import number, percent, short
 from genlab.evaluation.sweep import Sweep
+from genlab.language import _, later, ngettext, say
+
+SCORES = {"accuracy": later("accuracy"), "log_loss": later("log loss"), "mse": "MSE"}
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,12 @@ class Side:
         return self.values[min(max(round(position), 0), len(self.values) - 1)]
 
     def names(self, values: Sequence[Any]) -> list[str]:
-        return [self.labels[value] if isinstance(value, str) else short(value) for value in values]
+        return [
+            say(self.labels[value]) if isinstance(value, str) else short(value) for value in values
+        ]
+
+    def shown(self, positions: Ints) -> list[Any]:
+        return [say(self.labels.get(self.values[at], self.values[at])) for at in positions]
 
     def axis(self) -> Axis:
         marked = [value for value in self.ticks or self.values if value in self.values]
@@ -49,7 +58,12 @@ class Side:
 
 
 def heat_figure(
-    result: Sweep, x: Side, y: Side, now: tuple[Any, Any] | None, *, near: str = "within one SE"
+    result: Sweep,
+    x: Side,
+    y: Side,
+    now: tuple[Any, Any] | None,
+    *,
+    near: str = later("within one SE"),
 ) -> Figure:
     """The scores, with the best cell, those near it and the sliders' cell marked."""
     across = next(iter(result.best)) == x.parameter  # the first key is outermost
@@ -71,12 +85,13 @@ def heat_figure(
     shown = percent if result.scoring == "accuracy" else number
     bar = {"thickness": 8, "xpad": 4, "ypad": 6, "outlinewidth": 0, "tickvals": [best, worst]}
     ends = [shown(best), f"{'≤' if higher else '≥'}{shown(worst)}"]
+    score = say(SCORES.get(result.scoring, result.scoring.replace("_", " ")))
     heat = draw.cells(
         scores,
         (min(best, worst), max(best, worst)),
         shades,
         hoverinfo=None,
-        hovertemplate=f"{result.scoring.replace('_', ' ')} %{{z:.4~g}}<extra></extra>",
+        hovertemplate=f"{score} %{{z:.4~g}}<extra></extra>",
         showscale=True,
         colorbar=bar | {"ticktext": ends},
     )
@@ -88,8 +103,14 @@ def heat_figure(
         "hoverinfo": "skip",
     }
     outline = {"line": {"color": draw.colour("ink"), "width": 1}}
-    traces = [
-        heat,
+
+    def table() -> dict[str, Any]:
+        up, along = np.indices(cells.shape).reshape(2, -1)
+        errors = result.se[cells].ravel()
+        columns = {"x": x.shown(along), "y": y.shown(up), score: scores.ravel()}
+        return columns | ({_("standard error"): errors} if np.isfinite(errors).any() else {})
+
+    marks = [
         draw.points(
             star_column,
             star_row,
@@ -109,6 +130,7 @@ def heat_figure(
             **on_dark,
         ),
     ]
+    traces = [draw.meaning(heat, table), *map(draw.decoration, marks)]
     at_x, at_y = (np.nan, np.nan) if now is None else (x.position(now[0]), y.position(now[1]))
     # At least about a thirtieth of each axis, so that it shows among many small cells.
     half_x, half_y = max(0.5, shape[0] / 60), max(0.5, shape[1] / 40)

@@ -5,6 +5,7 @@ import numpy as np
 from genlab.arrays import Floats
 from genlab.charts import figure as draw
 from genlab.charts.figure import Axis, Figure
+from genlab.language import _, later, ngettext, say
 from genlab.lessons.logistic import DEGREES, STEPS, WATCHED, Training
 
 

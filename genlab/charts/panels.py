@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from genlab.charts.figure import Figure
+from genlab.language import _, later, ngettext, say
 
 Tone = Literal["good", "bad", "plain"]
 
-UNVERIFIED = "Not verified as optimal"
+UNVERIFIED = later("Not verified as optimal")
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import numpy as np
 from genlab.arrays import Floats
 from genlab.charts import figure as draw
 from genlab.charts.figure import Figure, Range, Trace
+from genlab.language import _, later, ngettext, say
 from genlab.lessons.priors import MOST_ROWS, SIZES, Evidence, Prior
 
 WEIGHTS = (-4.0, 4.0)
@@ -64,7 +65,10 @@ def lines_figure(evidence: Evidence, prior: Prior, slope: float) -> Figure:
     xs, reach = np.array([-3.2, 3.2]), 3 * float(np.hypot(slope, evidence.noise))
     centred = xs - evidence.x.mean()
     traces = [
-        draw.points(evidence.x, evidence.y, "train", opacity=0.6),
+        draw.meaning(
+            draw.points(evidence.x, evidence.y, "train", opacity=0.6),
+            lambda: {"series": _("rows"), "x": evidence.x, "y": evidence.y},
+        ),
         draw.line(xs, slope * xs, "truth", "truth", width=1.5),
         draw.line(xs, evidence.y.mean() + evidence.mle * centred, "train", "MLE"),
         draw.line(xs, evidence.y.mean() + evidence.mode(prior) * centred, "fit", "MAP", width=3),
@@ -77,7 +81,7 @@ def lines_figure(evidence: Evidence, prior: Prior, slope: float) -> Figure:
 def growth_figure(estimates: Floats, rows: int, slope: float) -> Figure:
     xs, ys = (1.9, 1.05 * MOST_ROWS), (min(slope, 0) - 1.2, max(slope, 0) + 1.2)
     traces = [
-        draw.line(xs, [slope] * 2, "truth", "truth", width=1.5),
+        draw.level(slope, xs, "truth", "truth", width=1.5),
         draw.line(SIZES, draw.tamed(estimates[:, 0], ys), "train", "MLE"),
         draw.line(SIZES, draw.tamed(estimates[:, 1], ys), "fit", "MAP", width=3),
         draw.upright(rows, ys, "ink"),

@@ -1,5 +1,7 @@
 """Folds and their scores, graded protocols, and leakage."""
 
+from typing import Any
+
 import numpy as np
 
 from genlab.arrays import Floats
@@ -8,6 +10,7 @@ from genlab.charts.classes import class_points
 from genlab.charts.errors import ACCURACY, MSE, curve_error_range, noise_floor
 from genlab.charts.figure import Figure
 from genlab.data import Curve, Dataset
+from genlab.language import _, later, ngettext, say
 from genlab.lessons import leakage, protocols
 from genlab.lessons.folds import DEGREES, Folding
 
@@ -23,8 +26,16 @@ def diagram_figure(folding: Folding) -> Figure:
     for line, (train, held) in zip(roles, folding.splits, strict=True):
         line[train], line[held] = 1, 2
     gaps = {"xgap": 1, "ygap": 1 if folds <= 30 else 0}
+
+    def table() -> dict[str, Any]:
+        fold, row = 1 + np.indices(roles.shape).reshape(2, -1)
+        names = np.array([_("unused"), _("train"), _("validation")])
+        return {"x": row, "y": fold, _("role"): names[roles.ravel()]}
+
     traces = [
-        draw.cells(roles, (0, 2), ["paper", "sure1", "validation"], x0=1, y0=1, **gaps),
+        draw.meaning(
+            draw.cells(roles, (0, 2), ["paper", "sure1", "validation"], x0=1, y0=1, **gaps), table
+        ),
         draw.key("sure1", "train"),
         draw.key("validation", "validation"),
     ]
@@ -45,13 +56,13 @@ def fold_scores_figure(curve: Curve, scores: Floats, true: float) -> Figure:
     traces = [
         draw.points(
             np.arange(1, len(scores) + 1),
-            np.clip(scores, ys[0] * 1.15, ys[1] / 1.15),
+            draw.clipped(scores, ys[0] * 1.15, ys[1] / 1.15),
             "validation",
             "fold",
             size=8,
         ),
-        draw.line(xs, [scores.mean()] * 2, "validation", "mean"),
-        draw.line(xs, [true] * 2, "truth", "true"),
+        draw.level(scores.mean(), xs, "validation", "mean"),
+        draw.level(true, xs, "truth", "true"),
     ]
     return draw.figure(
         traces, draw.axis("fold", xs, _fold_ticks(len(scores))), draw.log_axis(MSE, ys)
@@ -92,20 +103,20 @@ def protocol_figure(trials: protocols.Trials) -> Figure:
     x = draw.axis(
         "← flatters          reported MSE minus true MSE          too gloomy →", (-reach, reach)
     )
-    y = draw.axis("method", ys, dict(enumerate(protocols.NAMES)), showgrid=False)
+    y = draw.axis("method", ys, dict(enumerate(map(say, protocols.NAMES))), showgrid=False)
     return draw.figure(traces, x, y, margin={"l": 11.5})
 
 
 def leak_figure(scores: Floats, kept: int) -> Figure:
     xs, ys, counts = (0.95, 1.05 * leakage.KEPT[-1]), (0.2, 1.02), leakage.KEPT
     low, high = np.quantile(scores, [0.1, 0.9], axis=1)
-    traces = [draw.line(xs, [0.5, 0.5], "truth", "chance", width=1.5), draw.cursor(kept, ys)]
+    traces = [draw.level(0.5, xs, "truth", "chance", width=1.5), draw.cursor(kept, ys)]
     for side, (role, name) in enumerate(
         [("test", "before the split"), ("validation", "inside the folds")]
     ):
         traces.append(draw.band(counts, low[:, side], high[:, side], role))
         traces.append(draw.line(counts, scores[..., side].mean(axis=1), role, name))
-    y = draw.axis(f"CV {ACCURACY}", ys, tickformat=".0%")
+    y = draw.axis(_("CV accuracy (higher is better)"), ys, tickformat=".0%")
     return draw.figure(traces, draw.log_axis("features kept", xs, most=7), y)
 
 

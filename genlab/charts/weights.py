@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from genlab.arrays import Floats
+from genlab.arrays import Floats, Mask
 from genlab.charts import figure as draw
+from genlab.charts.exact import exact
 from genlab.charts.figure import Axis, Figure
 from genlab.charts.words import as_text, short
+from genlab.language import _, later, ngettext, say
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Scale:
     def __call__(self, weights: Floats) -> Floats:
         return weights if self.knee is None else np.arcsinh(weights / self.knee)
 
-    def axis(self, title: str = "weight") -> Axis:
+    def axis(self, title: str = later("weight")) -> Axis:
         marks = [self.limit]
         if self.knee is not None:
             marks.append(10.0 ** np.round(np.log10(self.limit * self.knee / 2) / 2))
@@ -44,15 +46,18 @@ class Scale:
         top = 1.08 * max(ticks)
         zero = {"zeroline": True, "zerolinecolor": draw.colour("faint")}
         return draw.axis(
-            title if self.knee is None else f"{title} (log)", (-top, top), ticks, **zero
+            title if self.knee is None or exact() else _("{title} (log)", title=title),
+            (-top, top),
+            ticks,
+            **zero,
         )
 
 
 def bar_figure(
-    weights: Floats, scale: Scale, names: Sequence[str] = (), title: str = "term"
+    weights: Floats, scale: Scale, names: Sequence[str] = (), title: str = later("term")
 ) -> Figure:
     """A bar for each term, and a ring for each exact zero. Without names, terms are powers of x."""
-    at = np.arange(1, len(weights) + 1)
+    at, names = np.arange(1, len(weights) + 1), [say(name) for name in names]
     room = len(names) or next(room for room in (10, 20, 30, 50, 100, len(at)) if room >= len(at))
     shown = [as_text(name, 80) for name in names] or [f"power {power}" for power in at]
     zeros = at[weights == 0]
@@ -79,6 +84,7 @@ def bar_figure(
     x = draw.axis(title if names else "power of x", (0.3, room + 0.7), ticks, showgrid=False)
     blank = [] if len(weights) else ["No weights: only the intercept"]
     words = draw.labels([room / 2] * len(blank), [0] * len(blank), blank, where="top center")
+    bars = draw.meaning(bars, lambda: {"x": names or at, "y": weights})
     return draw.figure([bars, rings, words], x, scale.axis())
 
 
@@ -88,14 +94,19 @@ def path_figure(
     """Each weight against the penalty. Those that are zero at the current strength are grey."""
     y = scale.axis()
 
-    def paths(chosen: Floats, role: str, name: str) -> draw.Trace:
-        across = np.broadcast_to(strengths, (chosen.shape[1], len(strengths)))
-        ends = draw.joined(across), draw.joined(scale(chosen.T).round(4))
-        return draw.line(*ends, role, name, width=1.2, hovertemplate=None, hoverinfo="skip")
+    def paths(terms: Mask, role: str, name: str) -> draw.Trace:
+        chosen = weights[:, terms].T
+        across = np.broadcast_to(strengths, chosen.shape)
+        ends = draw.joined(across), draw.joined(scale(chosen).round(4))
+        term = np.repeat(1 + np.flatnonzero(terms), len(strengths))
+        return draw.meaning(
+            draw.line(*ends, role, name, width=1.2, hovertemplate=None, hoverinfo="skip"),
+            lambda: {"x": across.ravel(), "y": chosen.ravel(), _("term"): term},
+        )
 
     traces = [
-        paths(weights[:, kept == 0], "faint", "zero now"),
-        paths(weights[:, kept != 0], "fit", "kept"),
+        paths(kept == 0, "faint", "zero now"),
+        paths(kept != 0, "fit", "kept"),
         draw.cursor(now, y["range"]),
     ]
     return draw.figure(traces, x, y)

@@ -3,13 +3,16 @@
 import html
 import math
 
+from genlab.charts.exact import exact
+from genlab.language import _, later, ngettext, say
+
 SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def as_text(name: str, most: int = 28) -> str:
     """A user's words as a label. Plotly would read them as HTML, or between dollars as TeX."""
-    name = " ".join(name.split())
-    if len(name) > most:
+    name = " ".join(say(name).split())
+    if len(name) > most and not exact():
         name = f"{name[: most // 2]}…{name[-(most // 2 - 1) :]}"
     return html.escape(name, quote=False).replace("$", "&#36;")
 
