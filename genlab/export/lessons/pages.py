@@ -1,0 +1,190 @@
+"""For each page and view: its template, and the choices that depend on its rows.
+
+Nothing here waits for one of a page's slow results, so a script is ready before they are.
+"""
+
+from collections.abc import Callable
+from math import ceil
+from typing import Any
+
+import numpy as np
+
+from genlab.arrays import Labels
+from genlab.data import CURVES, DATASETS, gaussians, load
+from genlab.data.generators import SPAN
+from genlab.evaluation.splits import make_splits
+from genlab.export.lessons import solvers
+from genlab.export.lessons.assembly import Script
+from genlab.lessons import (
+    bias_variance,
+    folds,
+    fragility,
+    geometry,
+    grid_search,
+    leakage,
+    learning_curves,
+    logistic,
+    overfitting,
+    priors,
+    protocols,
+    samples,
+)
+from genlab.lessons.fitting import Penalty
+from genlab.models.terms import term_count
+from genlab.settings import Values
+
+SEARCHED = 15  # degrees that are enough to show where the error turns up
+KINDS = {"none": "no penalty", "l2": "ridge", "l1": "lasso", "elasticnet": "elastic net"}
+
+
+def _overfitting(s: Values) -> Script:
+    drawn = _drawn(s, columns=("horsepower",), rows=s.rows, test=s.test)
+    sample = samples.edit(drawn, s.added, s.removed)
+    sets, count = [sample.train], min(overfitting.FOLDS, len(sample.train))
+    if not sample.curve:
+        sets += [sample.train.take(rows) for rows, _ in make_splits(count, sample.train.y)]
+    best = overfitting.judge(sample, s.degree, Penalty())[2].degree
+    penalty = Penalty.of(s.penalty if s.degree else "none", s.alpha, s.l1_ratio)
+    needed = max(best, 0 if penalty.kind else s.degree)
+    safe = solvers.safe_degree((data.X for data in sets), max(needed, SEARCHED))
+    values = {
+        "folds": count,
+        "safe": safe,
+        "top": safe if needed <= safe else overfitting.DEGREES[-1],
+        "most": overfitting.DEGREES[-1],
+        "penalised": solvers.regressor(sets, s.degree, penalty) if penalty.kind else None,
+        "overshoots": _overshoots(drawn, s.test),
+    }
+    return Script("overfitting", "Overfitting: one polynomial's errors, old rows and new.", values)
+
+
+def _learning_curves(s: Values) -> Script:
+    values: dict[str, Any] = {"lesson": learning_curves}
+    if s.model != "knn":
+        setup = learning_curves.experiment(samples.curve(s.data, s.noise), False, s.seed)
+        top = max(s.degree_simple, s.degree, s.degree_complex)
+        safe = solvers.safe_degree((data.X[: s.rows] for data in setup.sets[0]), top)
+        values |= {"safe": safe, "top": top}
+    return Script("learning_curves", "Learning curves: would more rows help?", values)
+
+
+def _bias_variance(s: Values) -> Script:
+    values: dict[str, Any] = {"lesson": bias_variance, "line": samples.LINE}
+    if s.view == "limits":
+        return Script("limits", "Two cases in which simpler is not better.", values)
+    values["safe"] = solvers.safe_degree([np.linspace(*SPAN, s.rows)[:, None]], s.degree)
+    return Script("tradeoff", "Bias and variance: one model on many training sets.", values)
+
+
+def _cross_validation(s: Values) -> Script:
+    if s.view == "protocols":
+        title = "Five ways to choose a model and report its error."
+        return Script("protocols", title, {"lesson": protocols})
+    if s.view == "leakage":
+        return Script("leakage", "Leakage: skill out of pure noise.", {"lesson": leakage})
+    found = folds.fold(samples.curve(s.data, s.noise), s.rows, s.seed, s.split, s.folds)
+    values = {
+        "lesson": folds,
+        "safe": solvers.safe_degree((found.data.X[r] for r, _ in found.splits), folds.DEGREES[-1]),
+        "plentiful": found.kinds is not None and _plentiful(found.kinds, s.folds),
+    }
+    return Script("folds", "Cross-validation: its estimate against the true error.", values)
+
+
+def _grid_search(s: Values) -> Script:
+    sample = _drawn(s, test=0.4)
+    train, knn = sample.train, s.model == "knn"
+    first, top = (2, 10) if s.classic else (1, 20 if s.data == "digits" else 40)
+    search = grid_search.Search(s.model, min(top, len(train) // 2), s.weights, first)
+    values = {
+        "lesson": grid_search,
+        "grid": search.grid,
+        # Measurements are rounded, and rows without noise repeat, so their distances tie.
+        "ties": knn and (s.data in DATASETS or s.noise == 0),
+        "plentiful": _plentiful(train.y, s.folds),
+        "overshoots": _overshoots(sample, 0.4),
+    }
+    return Script("grid_search", "Grid search: by cross-validation, and on the test set.", values)
+
+
+def _regularization(s: Values) -> Script:
+    if s.view == "twins":
+        return Script("twins", "Which near-duplicates does lasso keep?", {"lesson": fragility})
+    train, curve = _drawn(s).train, s.data in CURVES
+    standardize = s.standardize or curve
+    penalties = {kind: Penalty.of(kind, s.alpha, s.l1_ratio, standardize) for kind in KINDS}
+    values: dict[str, Any] = {
+        "standardize": standardize,
+        "fitters": {
+            KINDS[kind]: solvers.regressor([train], s.degree, penalty)
+            for kind, penalty in penalties.items()
+        },
+    }
+    if s.view == "jitter":
+        return Script("jitter", "Weights amplify noise in the inputs.", values)
+    top = 30 if curve else max(d for d in (1, 2, 3) if term_count(train.X.shape[1], d) <= 100)
+    plain = s.penalty == "l2" and solvers.well_conditioned(train.X, top, 1e-6, standardize)
+    values |= {"top": top, "plain": plain}
+    return Script("penalties", "Regularization: four fits, and the choice of alpha.", values)
+
+
+def _geometry(s: Values) -> Script:
+    titles = {"shapes": "Three penalties on two weights.", "descent": "Three ways to descend."}
+    return Script("geometry", titles[s.view], {"lesson": geometry})
+
+
+def _logistic(s: Values) -> Script:
+    def settings(kind: str) -> logistic.Settings:
+        if kind == "none":
+            return logistic.Settings()
+        standardize = s.standardize or s.view != "weights"
+        return logistic.Settings(kind, s.C, 0.5, standardize, s.penalize_intercept)
+
+    values: dict[str, Any] = {"lesson": logistic, "switches": solvers.switches(settings("l2"))}
+    if s.view == "separable":
+        if s.penalty != "none":
+            data = logistic.separable(s.rows, s.seed)
+            values["fitter"] = solvers.classifier(data, None, settings(s.penalty))
+        return Script("separable", "On separable rows, only a penalty holds the weights.", values)
+    if s.view == "weights":
+        data = logistic.gaussians(s.seed) if s.table == "gaussians" else load(s.table)
+        fitters = {k.upper(): solvers.classifier(data, None, settings(k)) for k in ("l1", "l2")}
+        values |= {"fitters": fitters, "gaussians": gaussians}
+        title = "Logistic regression: L1 selects, L2 spreads."
+    else:
+        data = logistic.shapes(s.data, s.rows, s.noise, s.seed)[0]
+        values["fitter"] = solvers.classifier(data, s.degree, settings(s.penalty))
+        title = "Logistic regression: a boundary can overfit too."
+    return Script(s.view, title, values)
+
+
+def _priors(s: Values) -> Script:
+    return Script("priors", "A prior on the weight is a penalty.", {"lesson": priors})
+
+
+def _drawn(s: Values, **options: Any) -> samples.Sample:
+    if s.data not in DATASETS:
+        options |= {"rows": s.rows, "noise": s.noise, "outliers": s.outliers}
+    return samples.draw(s.data, seed=s.seed, **options)
+
+
+def _overshoots(sample: samples.Sample, share: float) -> bool:
+    """Whether scikit-learn would hold out a row too many, as it does for 0.55 of 100."""
+    return ceil(share * len(sample.data)) != len(sample.test)
+
+
+def _plentiful(y: Labels, count: int) -> bool:
+    return bool(np.unique(y, return_counts=True)[1].min() >= count)
+
+
+PAGES: dict[str, Callable[[Values], Script]] = {
+    "overfitting": _overfitting,
+    "learning_curves": _learning_curves,
+    "bias_variance": _bias_variance,
+    "cross_validation": _cross_validation,
+    "grid_search": _grid_search,
+    "regularization": _regularization,
+    "geometry": _geometry,
+    "logistic": _logistic,
+    "priors": _priors,
+}

@@ -1,0 +1,131 @@
+"""Whether a script fits with scikit-learn or with genlab. scikit-learn is used where it is right.
+
+- Least squares: while the standardised terms' condition number is at most `MOST_CONDITION` on
+  every training set, which leaves six digits or more.
+- A penalised or logistic fit: if, tried here with tight tolerances on the same rows, it converges
+  to genlab's weights within `AGREEMENT` of the largest, with the same zeros.
+"""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.linear_model import ElasticNet, Lasso, LogisticRegression, Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+
+from genlab.arrays import Floats
+from genlab.data import Dataset
+from genlab.lessons.fitting import Penalty
+from genlab.lessons.logistic import Settings
+from genlab.models.terms import Terms
+
+MOST_CONDITION, AGREEMENT = 1e9, 1e-6
+DESCENT = {"tol": 1e-12, "max_iter": 100_000, "precompute": True}
+
+IMPRECISE = "These terms are too alike or too large for scikit-learn: rounding spoils its fit."
+STALLED = "scikit-learn's solver stops short of the optimum here, even with tight tolerances."
+SEPARABLE = "The rows can be separated, so no fit is best and scikit-learn would stop elsewhere."
+
+
+@dataclass(frozen=True)
+class Fitter:
+    """A model as source code. With a `reason` it is genlab's; without, a pipeline's last step."""
+
+    source: str
+    reason: str = ""
+
+
+def well_conditioned(X: Floats, degree: int, alpha: float = 0.0, standardize: bool = True) -> bool:
+    """Whether least squares, or ridge at `alpha`, keeps its digits on the plain terms."""
+    if degree == 0:
+        return True
+    terms = Terms.learn(X, degree, standardize=standardize)[1]
+    values = np.linalg.svd(terms, compute_uv=False)
+    least = values[-1] if terms.shape[1] < len(X) else 0.0
+    return bool(values[0] < MOST_CONDITION * np.hypot(least, alpha**0.5))
+
+
+def safe_degree(training_sets: Iterable[Floats], top: int) -> int:
+    """The highest degree up to `top` at which scikit-learn's least squares is right on them all."""
+    for X in training_sets:
+        while not well_conditioned(X, top):
+            top -= 1
+    return top
+
+
+def regressor(sets: Sequence[Dataset], degree: int, penalty: Penalty) -> Fitter:
+    """A regression that is to be fitted on each of `sets`."""
+    if penalty.kind is None:
+        if all(well_conditioned(data.X, degree) for data in sets):
+            return Fitter("LinearRegression(tol=1e-14)")
+        return Fitter("genlab.PolynomialRegression(DEGREE)", IMPRECISE)
+    named = {"alpha": penalty.alpha} | _mix(penalty.kind, penalty.l1_ratio)
+    peers: dict[str, tuple[Any, dict[str, Any]]] = {
+        "l2": (Ridge, {"solver": "svd"}),
+        "l1": (Lasso, DESCENT),
+        "elasticnet": (ElasticNet, DESCENT),
+    }
+    peer, options = peers[penalty.kind]
+    if all(_agrees(peer(**named, **options), penalty.model(degree), data) for data in sets):
+        return Fitter(_call(peer.__name__, *_constants(named), **options))
+    options = {"penalty": penalty.kind} | ({} if penalty.standardize else {"standardize": False})
+    source = _call("genlab.PolynomialRegression", "DEGREE", *_constants(named), **options)
+    return Fitter(source, IMPRECISE if penalty.kind == "l2" else STALLED)
+
+
+def classifier(data: Dataset, degree: int | None, settings: Settings) -> Fitter:
+    """A logistic regression; on the columns as they are if `degree` is None."""
+    ours, first = settings.model(degree or 1), ["DEGREE"] * (degree is not None)
+    options = {"penalty": settings.penalty} | switches(settings)
+    strength = ["C=C"] if settings.penalty else []
+    source = _call("genlab.PolynomialLogistic", *first, *strength, **options)
+    if settings.penalty is None and ours.solve(data.X, data.y).separable[0]:
+        return Fitter(source, SEPARABLE)
+    share = {"l1": 1, "elasticnet": settings.l1_ratio}.get(settings.penalty or "", 0)
+    if settings.penalize_intercept and settings.penalty == "elasticnet":
+        return Fitter(source, "No solver in scikit-learn puts an elastic net on the intercept.")
+    solver = "liblinear" if settings.penalize_intercept else "saga" if share else "newton-cholesky"
+    options = {"l1_ratio": share, "solver": solver, "tol": 1e-10}
+    if solver != "newton-cholesky":
+        options |= {"max_iter": 3000 if solver == "saga" else 100, "random_state": 0}
+    if _agrees(LogisticRegression(C=settings.C or np.inf, **options), ours, data):
+        return Fitter(_call("LogisticRegression", *(strength or ["C=np.inf"]), **options))
+    return Fitter(source, STALLED)
+
+
+def switches(settings: Settings) -> dict[str, Any]:
+    """Those of a logistic model's switches that are not at their defaults."""
+    names = ("standardize", "penalize_intercept")
+    return {name: v for name in names if (v := vars(settings)[name]) != vars(Settings())[name]}
+
+
+def _agrees(peer: Any, ours: Any, data: Dataset) -> bool:
+    steps = [PolynomialFeatures(ours.degree, include_bias=False)]
+    terms = make_pipeline(*steps, *[StandardScaler()] * ours.standardize)
+    with warnings.catch_warnings(action="ignore"):  # failing is one of the two answers
+        try:
+            columns = terms.fit_transform(data.X)
+            weights = np.ravel(peer.fit(columns, data.y).coef_) * columns.std(axis=0)
+        except ValueError:  # the powers overflowed
+            return False
+    if peer.n_iter_ is not None and np.max(peer.n_iter_) >= peer.max_iter:
+        return False
+    exact = np.ravel(ours.solve(data.X, data.y).standardized())
+    close = np.abs(weights - exact).max() <= AGREEMENT * np.abs(exact).max()
+    return bool(close and np.array_equal(weights == 0, exact == 0))
+
+
+def _mix(kind: str, l1_ratio: float) -> dict[str, Any]:
+    return {"l1_ratio": l1_ratio} if kind == "elasticnet" else {}
+
+
+def _constants(names: Iterable[str]) -> list[str]:
+    return [f"{name}={name.upper()}" for name in names]
+
+
+def _call(name: str, *arguments: str, **options: Any) -> str:
+    spelt = (f"{key}={value!r}".replace("'", '"') for key, value in options.items())
+    return f"{name}({', '.join([*arguments, *spelt])})"
