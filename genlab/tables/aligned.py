@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from genlab.language import _
 from genlab.tables.cells import kind
 
 _TOKEN = re.compile(r'"(?:[^"]|"")*"(?!\S)|\d{4}-\d\d-\d\d \d\d:[\d:.+-]+|[^ \t\r\n]+')
@@ -50,8 +51,13 @@ def split_aligned(lines: Iterable[str], head: Sequence[str]) -> Iterator[list[st
             row = row if len(row) == width - 1 else [line.strip()]
         elif 1 < len(row) < width and number > 1 and line[0] not in "#[(":
             raise ValueError(
-                f"Line {number} has {len(row)} of {width} cells, and blanks do not show which "
-                "are missing: mark each gap with NA."
+                _(
+                    "Line {line} has {cells} of {width} cells, and blanks do not show which "
+                    "are missing: mark each gap with NA.",
+                    line=number,
+                    cells=len(row),
+                    width=width,
+                )
             )
         yield row
 

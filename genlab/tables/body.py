@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from genlab.arrays import Ints, Mask
+from genlab.language import _, ngettext
 from genlab.tables.extras import footer, refuse_second_table, texts, totals
 from genlab.tables.header import Row, unique_names
-from genlab.tables.notes import Notes, amount, listing, quote, quoted_row
+from genlab.tables.notes import Notes, listing, quote, quoted_row
 from genlab.tables.plain import plain_numbers
 from genlab.tables.roles import ROW_NAME
 
@@ -17,31 +18,62 @@ def table_body(columns: list[pd.Series], names: Row, notes: Notes) -> dict[str, 
     """Named columns of data, from all that lies below the header."""
     frame = pd.DataFrame(dict(enumerate(columns)), copy=False)
     names = names + [""] * (len(columns) - len(names))
-    empty = _rows_where(frame, lambda _, column: _blank(column))
+    empty = _rows_where(frame, lambda j, column: _blank(column))
     if (spaces := int(empty.sum())) and spaces < len(frame):
-        notes.say(f"Skipped {amount(spaces, 'empty row')}.")
+        notes.say(ngettext("Skipped {count:,} empty row.", "Skipped {count:,} empty rows.", spaces))
         frame = frame[~empty]
     if any(names):
         repeats = _rows_where(frame, lambda j, column: _spelt(column, names[j]))
         if repeats.any():
-            notes.say(f"Skipped {amount(int(repeats.sum()), 'repeat')} of the header.")
+            notes.say(
+                ngettext(
+                    "Skipped {count:,} repeat of the header.",
+                    "Skipped {count:,} repeats of the header.",
+                    int(repeats.sum()),
+                )
+            )
             frame = frame[~repeats]
     if frame.empty or empty.all():
-        raise ValueError("The table has a header but no rows.")
-    frame = _without(frame, footer(frame), "below the table", notes)
+        raise ValueError(_("The table has a header but no rows."))
+    if len(rows := footer(frame)):
+        notes.say(
+            ngettext(
+                "Skipped {count:,} row below the table: {rows}.",
+                "Skipped {count:,} rows below the table: {rows}.",
+                len(rows),
+                rows=_shown(frame, rows),
+            )
+        )
+        frame = frame.drop(frame.index[rows])
     refuse_second_table(frame)
-    frame = _without(frame, totals(frame), "of totals", notes).reset_index(drop=True)
+    if len(rows := totals(frame)):
+        notes.say(
+            ngettext(
+                "Skipped {count:,} row of totals: {rows}.",
+                "Skipped {count:,} rows of totals: {rows}.",
+                len(rows),
+                rows=_shown(frame, rows),
+            )
+        )
+        frame = frame.drop(frame.index[rows])
+    frame = frame.reset_index(drop=True)
 
     kept = [j for j in frame if names[j] or not _blank(frame[j]).all()]
     if len(kept) < len(names):
-        notes.say(f"Skipped {amount(len(names) - len(kept), 'empty column')} without a name.")
+        notes.say(
+            ngettext(
+                "Skipped {count:,} empty column without a name.",
+                "Skipped {count:,} empty columns without a name.",
+                len(names) - len(kept),
+            )
+        )
     corner = kept[0]
     if len(kept) > 1 and not names[corner] and names[kept[1]]:
         if _numbers_rows(frame[corner]):
-            notes.say("Skipped the first column, which has no name and only numbers the rows.")
+            notes.say(_("Skipped the first column, which has no name and only numbers the rows."))
             kept.remove(corner)
         elif frame[corner].is_unique:
-            notes.say(f"Named the first column {quote(ROW_NAME)}.")
+            notes.say(_("Named the first column {name}.", name=quote(ROW_NAME)))
             names[corner] = ROW_NAME
     unique = unique_names((names[j] for j in kept), notes)
     return {name: frame[j] for name, j in zip(unique, kept, strict=True)}
@@ -69,12 +101,8 @@ def _rows_where(frame: pd.DataFrame, test: Callable[[int, pd.Series], Mask]) -> 
     return passed
 
 
-def _without(frame: pd.DataFrame, rows: Ints, what: str, notes: Notes) -> pd.DataFrame:
-    if not len(rows):
-        return frame
-    shown = (quoted_row(row) for row in texts(frame.iloc[rows]))
-    notes.say(f"Skipped {amount(len(rows), 'row')} {what}: {listing(shown, most=3)}.")
-    return frame.drop(frame.index[rows])
+def _shown(frame: pd.DataFrame, rows: Ints) -> str:
+    return listing(map(quoted_row, texts(frame.iloc[rows])), most=3)
 
 
 def _numbers_rows(column: pd.Series) -> bool:

@@ -7,18 +7,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from genlab.arrays import Floats, Ints, Labels, Mask
-from genlab.tables import dates, labels, numbers
+from genlab.arrays import Floats, Mask
+from genlab.language import _, later
+from genlab.tables import dates, labels, numbers, short_years
 from genlab.tables.cells import MARKS, NO_VALUE, kind
-from genlab.tables.notes import AmbiguityError, Notes, listing, quote
+from genlab.tables.distinct import Distinct, distinct
+from genlab.tables.notes import AmbiguityError, Notes, quote
 from genlab.tables.objects import spell
 from genlab.tables.plain import plain_numbers
 from genlab.tables.roles import Role
 
-MISSING = "Read as missing (empty, or a mark such as NA or ?)"
+MISSING = later("Read as missing (empty, or a mark such as NA or ?)")
 MARKED = {
-    ".": "Read numbers with thousands marks",
-    ",": "Read numbers with a decimal comma or thousands marks",
+    ".": later("Read numbers with thousands marks"),
+    ",": later("Read numbers with a decimal comma or thousands marks"),
 }
 SAMPLE = 200  # distinct cells that are tried before a whole column is parsed
 
@@ -29,21 +31,8 @@ class Conventions:
 
     decimal: str | None = None
     day_first: bool | None = None
-
-
-@dataclass(frozen=True)
-class Distinct:
-    """A column of text, with each spelling held once."""
-
-    name: str
-    column: pd.Series
-    written: pd.Series
-    cells: pd.Series  # without outer spaces and invisible characters
-    counts: Ints
-    codes: Ints
-
-    def examples(self, among: Mask) -> str:
-        return listing(map(quote, self.cells[among].drop_duplicates()), most=3)
+    year_first: bool | None = None  # of dates whose year has two digits
+    presumed: bool = False  # the year was taken to be last only because it usually is
 
 
 def type_columns(
@@ -60,24 +49,35 @@ def type_columns(
     says that some came parsed from text with decimal points.
     """
     typed: dict[str, pd.Series] = {}
-    shown = [Conventions(".")] * points
+    shown, presumed = [Conventions(".")] * points, []
     for name, column in columns.items():
         try:
             typed[name], own = _typed(name, column, roles.get(name), given, notes)
         except AmbiguityError:
             continue
         shown.append(own)
+        presumed += [name] * own.presumed
     marks = Counter(own.decimal for own in shown if own.decimal)
-    orders = {own.day_first for own in shown} - {None}
     used = Conventions(
         given.decimal or max(marks, key=marks.__getitem__, default=None),
-        orders.pop() if given.day_first is None and len(orders) == 1 else given.day_first,
+        _agreed(given.day_first, {own.day_first for own in shown}),
+        _agreed(given.year_first, {own.year_first for own in shown}),
     )
+    for name in presumed if used.year_first else ():
+        del typed[name]
+        notes.forget(name)
     for name in [name for name in columns if name not in typed]:
+        if used.year_first is None and given.day_first is not None:
+            used = replace(used, year_first=False)
         if used.decimal is None and _point_goes_without_saying(columns[name], separator):
             used = replace(used, decimal=".")
-        typed[name], _ = _typed(name, columns[name], roles.get(name), used, notes)
+        typed[name] = _typed(name, columns[name], roles.get(name), used, notes)[0]
     return pd.DataFrame({name: typed[name] for name in columns}, copy=False), used
+
+
+def _agreed(given: bool | None, shown: set[bool | None]) -> bool | None:
+    known = shown - {None}
+    return known.pop() if given is None and len(known) == 1 else given
 
 
 def _point_goes_without_saying(cells: pd.Series, separator: str | None) -> bool:
@@ -90,9 +90,11 @@ def _point_goes_without_saying(cells: pd.Series, separator: str | None) -> bool:
 def _typed(
     name: str, column: pd.Series, role: Role | None, given: Conventions, notes: Notes
 ) -> tuple[pd.Series, Conventions]:
-    as_labels = role in ("category", "text")
+    as_labels = role in ("category", "text") or (role == "id" and _lost_as_numbers(column))
     if column.dtype.kind == "M" and role == "numeric":
-        raise ValueError(f"The column {quote(name)} holds dates, so its role cannot be numeric.")
+        raise ValueError(
+            _("The column {name} holds dates, so its role cannot be numeric.", name=quote(name))
+        )
     if column.dtype.kind in "fM" and as_labels:
         column = column.replace([np.inf, -np.inf], np.nan).map(spell, na_action="ignore")
         column = column.astype("str")
@@ -107,21 +109,15 @@ def _typed(
             plain.mark
         )
 
-    text = _distinct(name, column.fillna(""))
+    text = distinct(name, column.fillna(""))
     if not as_labels and (read := _values(text, role, given, notes)):
         return read
     return _labels(text, role, notes), Conventions()
 
 
-def _distinct(name: str, column: pd.Series) -> Distinct:
-    start = column.iloc[:20_000]
-    if len(start) < len(column) and start.is_unique:
-        # Keys or free text, where looking for repeats would take long and save nothing.
-        each = np.arange(len(column))
-        return Distinct(name, column, column, labels.visible(column), np.ones_like(each), each)
-    codes, spellings = column.factorize()
-    written = pd.Series(spellings)
-    return Distinct(name, column, written, labels.visible(written), np.bincount(codes), codes)
+def _lost_as_numbers(keys: pd.Series) -> bool:
+    """Keys such as 12E3, +44 or 1.10 must match those of a file in which they stayed text."""
+    return keys.dtype == "str" and keys.str.contains(r"\d[eE]|^\+|\.(?:[1-9]|\d\d|\d{4,})$").any()
 
 
 def _values(
@@ -147,7 +143,9 @@ def _values(
         return _finished(text.name, pd.Series(values[text.codes], copy=False), role, notes), own
     if text.counts[parsed.found].sum() > text.counts[~blank].sum() / 2 and not parsed.codes:
         others = ~parsed.found & ~blank
-        change = f"Kept numbers as text, because of cells such as {text.examples(others)}"
+        change = _(
+            "Kept numbers as text, because of cells such as {cells}", cells=text.examples(others)
+        )
         notes.count(change, text.name, text.counts[parsed.found].sum())
     return None
 
@@ -170,47 +168,87 @@ def _numbers(
     mark = given.decimal or parsed.mark
     if mark is None and parsed.unsure.any():
         raise AmbiguityError(
-            f"In {quote(text.name)}, the mark in {quote(text.cells[parsed.unsure].iloc[0])} could "
-            "set off decimals or thousands: choose the decimal mark (decimal='.' or ',').",
+            _(
+                "In {name}, the mark in {cell} could set off decimals or thousands: "
+                "choose the decimal mark (decimal='.' or ',').",
+                name=quote(text.name),
+                cell=quote(text.cells[parsed.unsure].iloc[0]),
+            ),
             "decimal",
         )
     grouped = parsed.grouped | (parsed.unsure & (mark == ","))
     for change, among in (
         (MARKED[mark or "."], grouped),
-        (f"Stripped the unit {quote(parsed.unit)}", parsed.with_unit),
-        ("Read numbers in brackets as negative", parsed.bracketed),
+        (_("Stripped the unit {unit}", unit=quote(parsed.unit)), parsed.with_unit),
+        (_("Read numbers in brackets as negative"), parsed.bracketed),
     ):
         notes.count(change, text.name, text.counts[among].sum())
-    _note_missing(text, parsed.found, blank, "numbers", notes)
+    strays = _strays(text, parsed.found, blank, notes)
+    change = _("Read {cells} among numbers as missing", cells=text.examples(strays))
+    notes.count(change, text.name, text.counts[strays].sum())
     return parsed.by_mark[mark or "."], Conventions(decimal=parsed.mark)
 
 
 def _dates(
     text: Distinct, days: dates.Dates, blank: Mask, given: Conventions, notes: Notes
 ) -> tuple[pd.Series, Conventions]:
+    place = _place_of_year(text, days, given) if days.short_year.any() else None
+    if place == "first":
+        values, own = days.year_first, Conventions(year_first=True)
+        notes.count(
+            _("Read dates with the year first"), text.name, text.counts[days.short_year].sum()
+        )
+    else:
+        values = days.by_order[_day_comes_first(text, days, given, notes)]
+        own = Conventions(
+            None, days.day_first, False if place == "last" else None, place == "presumed"
+        )
+    notes.count(_("Converted times to UTC"), text.name, text.counts[days.zoned].sum())
+    strays = _strays(text, ~np.isnat(values), blank, notes)
+    change = _("Read {cells} among dates as missing", cells=text.examples(strays))
+    notes.count(change, text.name, text.counts[strays].sum())
+    return pd.Series(values[text.codes], copy=False), own
+
+
+def _place_of_year(text: Distinct, days: dates.Dates, given: Conventions) -> short_years.Place:
+    place = short_years.place_of_year(text.cells, days, given.year_first)
+    if place is None:
+        raise AmbiguityError(
+            _(
+                "In {name}, dates such as {cell} could have the year first or last: choose "
+                "which (year_first=True or False), or write the years with four digits.",
+                name=quote(text.name),
+                cell=quote(text.cells[days.short_year].iloc[0]),
+            ),
+            "year_first",
+        )
+    return place
+
+
+def _day_comes_first(text: Distinct, days: dates.Dates, given: Conventions, notes: Notes) -> bool:
     order = days.day_first if given.day_first is None else given.day_first
     if order is None and days.unsure.any():
         raise AmbiguityError(
-            f"In {quote(text.name)}, dates such as {quote(text.cells[days.unsure].iloc[0])} could "
-            "have the day or the month first: choose which (day_first=True or False).",
+            _(
+                "In {name}, dates such as {cell} could have the day or the month first: "
+                "choose which (day_first=True or False).",
+                name=quote(text.name),
+                cell=quote(text.cells[days.unsure].iloc[0]),
+            ),
             "day_first",
         )
-    if days.day_first is not None and np.isnat(days.by_order[bool(order)][days.found]).any():
+    if days.day_first is not None and np.isnat(days.by_order[bool(order)][days.year_last]).any():
         order = days.day_first  # the column proves its order, whatever holds for the others
-    values: Labels = days.by_order[bool(order)]
-    change = f"Read dates with the {'day' if order else 'month'} first"
+    change = _("Read dates with the day first") if order else _("Read dates with the month first")
     notes.count(change, text.name, text.counts[days.unsure].sum())
-    notes.count("Converted times to UTC", text.name, text.counts[days.zoned].sum())
-    _note_missing(text, ~np.isnat(values), blank, "dates", notes)
-    return pd.Series(values[text.codes], copy=False), Conventions(day_first=days.day_first)
+    return bool(order)
 
 
-def _note_missing(text: Distinct, found: Mask, blank: Mask, what: str, notes: Notes) -> None:
+def _strays(text: Distinct, found: Mask, blank: Mask, notes: Notes) -> Mask:
+    """The cells that are neither values nor marks of a gap. Notes the marks."""
     marks = blank & text.cells.isin(MARKS).to_numpy()
     notes.count(MISSING, text.name, text.counts[marks].sum())
-    strays = ~found & ~marks
-    change = f"Read {text.examples(strays)} among {what} as missing"
-    notes.count(change, text.name, text.counts[strays].sum())
+    return ~found & ~marks
 
 
 def _bare(name: str, column: pd.Series, role: Role | None, notes: Notes) -> pd.Series:
@@ -222,18 +260,18 @@ def _finished(name: str, column: pd.Series, role: Role | None, notes: Notes) -> 
     """A column of floats without infinities, or the dates that it stands for."""
     infinite = np.isinf(column.to_numpy())
     if infinite.any():
-        notes.count("Read infinities as missing", name, infinite.sum())
+        notes.count(_("Read infinities as missing"), name, infinite.sum())
         column = column.mask(infinite)
     values = column.to_numpy()
     if role == "date" or (role != "numeric" and dates.stands_for_dates(name, values)):
         days = pd.Series(dates.from_numbers(values))
-        notes.count("Read numbers as dates", name, days.count())
+        notes.count(_("Read numbers as dates"), name, days.count())
         notes.count(
-            "Read numbers that are no dates as missing", name, column.count() - days.count()
+            _("Read numbers that are no dates as missing"), name, column.count() - days.count()
         )
         return days
     if role is None and dates.may_be_dates(name, values):
-        change = "Kept numbers that may be spreadsheet dates (the role date converts them)"
+        change = _("Kept numbers that may be spreadsheet dates (the role date converts them)")
         notes.count(change, name, column.count())
     return column
 
@@ -243,7 +281,7 @@ def _labels(text: Distinct, role: Role | None, notes: Notes) -> pd.Series:
     notes.count(MISSING, text.name, text.counts[missing].sum())
     stripped = (text.cells != text.written).to_numpy() & ~missing
     notes.count(
-        "Stripped outer spaces or invisible characters", text.name, text.counts[stripped].sum()
+        _("Stripped outer spaces or invisible characters"), text.name, text.counts[stripped].sum()
     )
     cells = text.cells.mask(missing)
     # Values that seldom repeat are no labels, and keys such as aB3 and Ab3 must stay apart.
@@ -253,7 +291,9 @@ def _labels(text: Distinct, role: Role | None, notes: Notes) -> pd.Series:
         spelt = written.copy()
         spelt[~missing] = labels.merged(list(written[~missing]), text.counts[~missing])
         if (changed := (spelt != written) & ~missing).any():
-            change = f"Merged {text.examples(changed)} into the label's usual spelling"
+            change = _(
+                "Merged {cells} into the label's usual spelling", cells=text.examples(changed)
+            )
             notes.count(change, text.name, text.counts[changed].sum())
             cells = pd.Series(spelt, dtype="str")
     return text.column if cells.equals(text.written) else pd.Series(cells.array.take(text.codes))

@@ -34,6 +34,7 @@ _FORMS = (
     rf"{_YEAR}[-/ ]{_MONTH}[-/ ]{_DAY}{_TIME}",
     rf"{_MONTH},?[-/ ]{_YEAR}",
     rf"{_YEAR}[-/](?P<m>\d\d)",
+    rf"(?P<y>\d\d)年(?P<m>\d\d?)月(?P<d>\d\d?)日{_TIME}",
     rf"{_YEAR}年(?P<m>\d\d?)月",
     rf"(?P<m>\d\d?)/{_YEAR}",
     rf"{_YEAR}[- ]?(?P<m>Q[1-4])",
@@ -43,7 +44,8 @@ _FORMS = (
 _YEAR_LAST = (
     rf"(?:\d\d?[-/]\d\d?[-/](?:\d{{4}}|\d\d)|\d\d?\. ?\d\d?\. ?\d{{4}}|\d\d\.\d\d\.\d\d){_TIME}"
 )
-SHAPE = re.sub(r"\?P<\w+>", "?:", "|".join([*_FORMS, _YEAR_LAST]))
+_SHORT_YEAR_FIRST = rf"(?:\d\d[-/]\d\d?[-/]\d\d?|\d\d\.\d\d\.\d\d){_TIME}"
+SHAPE = re.sub(r"\?P<\w+>", "?:", "|".join([*_FORMS, _YEAR_LAST, _SHORT_YEAR_FIRST]))
 
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|dob)(?![a-z])|(?-i:[a-z]Date)|日期")
 _SERIAL_ZERO = "1899-12-30"  # the day from which spreadsheets count
@@ -51,19 +53,25 @@ _SERIAL_ZERO = "1899-12-30"  # the day from which spreadsheets count
 
 @dataclass(frozen=True)
 class Dates:
-    """A column's distinct cells as dates. Other cells are NaT in both orders."""
+    """A column's distinct cells as dates. Other cells are NaT in every order."""
 
     by_order: dict[bool, Labels]  # with the day first, and with the month first
     day_first: bool | None  # the order that the column itself shows
     zoned: Mask
+    year_first: Labels  # with 24-01-31 as a day in 2024
+    short_year: Mask  # the cells that can be read like that
 
     @property
     def found(self) -> Mask:
+        return self.year_last | self.short_year
+
+    @property
+    def year_last(self) -> Mask:
         return ~(np.isnat(self.by_order[True]) & np.isnat(self.by_order[False]))
 
     @property
     def unsure(self) -> Mask:
-        return self.found & (self.by_order[True] != self.by_order[False])
+        return self.year_last & (self.by_order[True] != self.by_order[False])
 
 
 def parse_dates(cells: pd.Series) -> Dates:
@@ -80,8 +88,13 @@ def parse_dates(cells: pd.Series) -> Dates:
             values[matched] = _assembled(extract(cells[matched], form))
             left = left & ~matched
     by_order = {True: values, False: values.copy()}
+    year_first = values.copy()
+    if (short := cells.str.fullmatch(_SHORT_YEAR_FIRST).to_numpy()).any():
+        form = rf"(?P<y>\d+)\D(?P<m>\d+)\D(?P<d>\d+){_TIME}"
+        year_first[short] = _assembled(extract(cells[short], form))
+    short = short & ~np.isnat(year_first)
     if not either.any():
-        return Dates(by_order, None, zoned)
+        return Dates(by_order, None, zoned, year_first, short)
 
     parts = extract(cells[either], rf"(?P<d>\d+)\D+(?P<m>\d+)\D+(?P<y>\d+){_TIME}")
     by_order[True][either] = _assembled(parts)
@@ -89,7 +102,7 @@ def parse_dates(cells: pd.Series) -> Dates:
     day, month = (np.count_nonzero(~np.isnat(by_order[order])) for order in (True, False))
     dotted = cells[either].str.match(r"\d+\.").all()
     day_first = bool(day > month) if day != month else True if dotted else None
-    return Dates(by_order, day_first, zoned)
+    return Dates(by_order, day_first, zoned, year_first, short)
 
 
 def _assembled(parts: pd.DataFrame) -> Labels:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from genlab.arrays import Floats, Ints, Mask
+from genlab.language import _
 from genlab.tables.cells import kind
 from genlab.tables.header import JUDGED, Row
 from genlab.tables.notes import quoted_row
@@ -100,7 +101,7 @@ def _agree(own: Floats, expected: Floats, tolerance: float = 5e-3) -> Mask:
 def _labelled(frame: pd.DataFrame) -> Mask:
     """Rows with the word Total, or that open with a phrase or a word of that kind."""
     found, opening = np.zeros(len(frame), bool), np.ones(len(frame), bool)
-    for _, column in frame.iloc[:, :4].items():
+    for _name, column in frame.iloc[:, :4].items():
         if column.dtype == "str":
             found |= column.str.fullmatch(_TOTAL).to_numpy()
             found |= column.str.fullmatch(_TOTAL_PHRASE).to_numpy() & opening
@@ -132,6 +133,8 @@ def refuse_second_table(frame: pd.DataFrame) -> None:
             named = {row[j] for j in numeric if kind(row[j]) == "word"}
             if len(named) > 1 and all(kind(cell) == "word" for cell in row if cell):
                 raise ValueError(
-                    f"A second table starts at {quoted_row(row)}: keep one "
-                    "table in a file or sheet."
+                    _(
+                        "A second table starts at {row}: keep one table in a file or sheet.",
+                        row=quoted_row(row),
+                    )
                 )

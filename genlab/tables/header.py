@@ -10,9 +10,10 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from genlab.language import _, ngettext
 from genlab.tables.cells import Kind, kind
 from genlab.tables.labels import visible
-from genlab.tables.notes import Notes, amount, listing, quote, quoted_row
+from genlab.tables.notes import Notes, listing, quote, quoted_row
 
 Row = list[str]
 Header = int | Literal["auto"] | None
@@ -31,29 +32,49 @@ class Layout:
 def find_layout(head: Sequence[Row], header: Header, notes: Notes) -> Layout:
     rows = [[cell.strip() for cell in row] for row in head]
     if not any(map(any, rows)):
-        raise ValueError("The file holds no table: its first rows are all empty.")
+        raise ValueError(_("The file holds no table: its first rows are all empty."))
     top = _first_table_row(rows)
     layout = _guess(rows, top)
     if header is None and layout.header is not None:
         layout = Layout(None, [], top)
     elif isinstance(header, int) and header != layout.header:
         if header > len(rows) or not any(rows[header - 1]):
-            raise ValueError(f"Row {header} is empty or too far down to be the header.")
+            raise ValueError(_("Row {row} is empty or too far down to be the header.", row=header))
         layout = Layout(header, rows[header - 1], header)
 
     above = layout.start if layout.header is None else layout.header - 1
     if layout.header is None:
-        notes.say("No row holds names, so the columns are numbered.")
+        notes.say(_("No row holds names, so the columns are numbered."))
     elif layout.names != rows[above]:
-        notes.say(f"Joined rows {layout.header} and {layout.start} into the names.")
+        notes.say(
+            _(
+                "Joined rows {first} and {second} into the names.",
+                first=layout.header,
+                second=layout.start,
+            )
+        )
     elif layout.start > layout.header:
-        notes.say(f"Skipped 1 row below the names, as units: {quoted_row(rows[layout.start - 1])}.")
+        units = quoted_row(rows[layout.start - 1])
+        notes.say(_("Skipped 1 row below the names, as units: {row}.", row=units))
     elif layout.names != list(head[above]):
         spaced = sum(a != b for a, b in zip(layout.names, head[above], strict=True))
-        notes.say(f"Stripped outer spaces from {amount(spaced, 'name')}.")
+        notes.say(
+            ngettext(
+                "Stripped outer spaces from {count:,} name.",
+                "Stripped outer spaces from {count:,} names.",
+                spaced,
+            )
+        )
     if above:
         texts = listing((quoted_row(row) for row in rows[:above] if any(row)), most=3)
-        notes.say(f"Skipped {amount(above, 'row')} above the table: {texts or 'empty'}.")
+        notes.say(
+            ngettext(
+                "Skipped {count:,} row above the table: {rows}.",
+                "Skipped {count:,} rows above the table: {rows}.",
+                above,
+                rows=texts or _("empty"),
+            )
+        )
     return layout
 
 
@@ -197,9 +218,11 @@ def _continues_header(row: Row, below: list[Row], kinds: dict[int, Kind]) -> boo
     if any(cell in column for cell, column in words):
         return False
     labels = [(row[j], column) for j, column in enumerate(columns[: len(row)]) if j not in kinds]
-    if all(kind(cell) == "missing" or cell[0] in "([" for cell, _ in labels):
+    if all(kind(cell) == "missing" or cell[0] in "([" for cell, _column in labels):
         return True
-    return len({cell for cell, _ in words}) > 1 and not any(c and c in col for c, col in labels)
+    return len({cell for cell, _column in words}) > 1 and not any(
+        c and c in col for c, col in labels
+    )
 
 
 def _names_all(row: Row, below: list[Row]) -> bool:
@@ -222,7 +245,13 @@ def unique_names(written: Iterable[str], notes: Notes) -> list[str]:
     given = pd.Series(list(written), dtype="str")
     cleaned = visible(given).tolist()
     if changed := int((given != cleaned).sum()):
-        notes.say(f"Stripped outer spaces or invisible characters from {amount(changed, 'name')}.")
+        notes.say(
+            ngettext(
+                "Stripped outer spaces or invisible characters from {count:,} name.",
+                "Stripped outer spaces or invisible characters from {count:,} names.",
+                changed,
+            )
+        )
     taken, copies = set(cleaned), Counter[str]()
     names, renamed = [], []
     for place, own in enumerate(cleaned, 1):
@@ -237,7 +266,11 @@ def unique_names(written: Iterable[str], notes: Notes) -> list[str]:
         names.append(name)
     if renamed and any(cleaned):
         notes.say(
-            f"Named {amount(len(renamed), 'column')} with an empty or repeated name: "
-            f"{listing(map(quote, renamed))}."
+            ngettext(
+                "Named {count:,} column with an empty or repeated name: {names}.",
+                "Named {count:,} columns with an empty or repeated name: {names}.",
+                len(renamed),
+                names=listing(map(quote, renamed)),
+            )
         )
     return names

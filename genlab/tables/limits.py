@@ -1,5 +1,7 @@
 """How large a table may be."""
 
+from genlab.language import _, later
+
 MAX_BYTES = 500 * 2**20
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 10_000
@@ -10,21 +12,28 @@ MAX_CELLS = MAX_BYTES // 2
 SPARE_ROWS = 1_000
 
 
-def check_bytes(size: int, what: str = "The file") -> None:
+FILE = later("The file")
+
+
+def check_bytes(size: int, what: str = FILE) -> None:
     if size > MAX_BYTES:
-        raise ValueError(f"{what} is larger than the limit of {MAX_BYTES // 2**20} MB.")
+        raise ValueError(
+            _("{what} is larger than the limit of {limit} MB.", what=what, limit=MAX_BYTES // 2**20)
+        )
 
 
 def check_shape(rows: int, columns: int) -> None:
-    _check(rows, MAX_ROWS, "rows")
-    _check(columns, MAX_COLUMNS, "columns")
+    if rows > MAX_ROWS:
+        raise ValueError(_("The table has more than the limit of {limit:,} rows.", limit=MAX_ROWS))
+    if columns > MAX_COLUMNS:
+        raise ValueError(
+            _("The table has more than the limit of {limit:,} columns.", limit=MAX_COLUMNS)
+        )
     check_cells(rows * columns)
 
 
 def check_cells(cells: int) -> None:
-    _check(cells, MAX_CELLS, "cells")
-
-
-def _check(count: int, limit: int, what: str) -> None:
-    if count > limit:
-        raise ValueError(f"The table has more than the limit of {limit:,} {what}.")
+    if cells > MAX_CELLS:
+        raise ValueError(
+            _("The table has more than the limit of {limit:,} cells.", limit=MAX_CELLS)
+        )

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from genlab.language import _, language, ngettext
+
 LISTED = 12  # a sentence names this many things, and counts the rest
 
 
@@ -28,19 +30,27 @@ class Notes:
         if cells:
             self.counted.setdefault(change, {})[column] = int(cells)
 
+    def forget(self, column: str) -> None:
+        """Drop the counts of a column that will be read again."""
+        for columns in self.counted.values():
+            columns.pop(column, None)
+
     def sentences(self) -> tuple[str, ...]:
-        return (
-            *self.said,
-            *(
-                f"{change}: {amount(sum(columns.values()), 'cell')} in "
-                + listing(
-                    quote(name) + f" ({cells:,})" * (len(columns) > 1)
-                    for name, cells in columns.items()
-                )
-                + "."
-                for change, columns in self.counted.items()
-            ),
-        )
+        return (*self.said, *(_counted(*each) for each in self.counted.items() if each[1]))
+
+
+def _counted(change: str, columns: dict[str, int]) -> str:
+    named = (
+        _("{name} ({cells:,})", name=quote(name), cells=cells) if len(columns) > 1 else quote(name)
+        for name, cells in columns.items()
+    )
+    return ngettext(
+        "{change}: {count:,} cell in {columns}.",
+        "{change}: {count:,} cells in {columns}.",
+        sum(columns.values()),
+        change=change,
+        columns=listing(named),
+    )
 
 
 def amount(count: int, noun: str) -> str:
@@ -58,6 +68,11 @@ def quoted_row(cells: Iterable[str]) -> str:
 
 def listing(things: Iterable[str], most: int = LISTED) -> str:
     items = list(things)
+    comma = "、" if language() == "zh" else ", "
     if len(items) > most:
-        items[most:] = [f"{len(items) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+        return _(
+            "{things} and {count:,} more", things=comma.join(items[:most]), count=len(items) - most
+        )
+    if len(items) < 2:
+        return "".join(items)
+    return _("{things} and {last}", things=comma.join(items[:-1]), last=items[-1])

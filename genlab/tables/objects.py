@@ -8,6 +8,7 @@ from numbers import Integral, Real
 import numpy as np
 import pandas as pd
 
+from genlab.language import _
 from genlab.tables.dates import UNIT
 from genlab.tables.notes import Notes, quote
 from genlab.tables.numbers import EITHER_MARK, EXACT_DIGITS
@@ -25,15 +26,17 @@ def simplified(name: str, column: pd.Series, notes: Notes) -> pd.Series:
         column = column.infer_objects()
     kind = column.dtype.kind
     if kind == "c":
-        raise ValueError(f"The column {quote(name)} holds complex numbers, which no model takes.")
+        raise ValueError(
+            _("The column {name} holds complex numbers, which no model takes.", name=quote(name))
+        )
     if kind == "f" or (kind in "iu" and not (column.astype(float).abs() >= 10**EXACT_DIGITS).any()):
         return column.astype(np.float64)
     if kind == "m":
-        notes.count("Read durations as seconds", name, column.count())
+        notes.count(_("Read durations as seconds"), name, column.count())
         return column.dt.total_seconds().astype(np.float64)
     if kind == "M":
         if getattr(getattr(column.dtype, "pyarrow_dtype", column.dtype), "tz", None):
-            notes.count("Converted times to UTC", name, column.count())
+            notes.count(_("Converted times to UTC"), name, column.count())
             column = column.dt.tz_convert("UTC").dt.tz_localize(None)
         return column.astype(UNIT)
     if isinstance(column.dtype, pd.StringDtype):

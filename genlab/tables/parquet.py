@@ -7,10 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from genlab.language import _, later
 from genlab.tables import limits
 from genlab.tables.source import Content, open_bytes
 
-UNPACKED = "The unpacked table"
+UNPACKED = later("The unpacked table")
 
 
 def read_parquet(content: Content) -> pd.DataFrame:
@@ -32,7 +33,7 @@ def read_parquet(content: Content) -> pd.DataFrame:
                 batches.append(batch.cast(schema))
         return pa.Table.from_batches(batches, schema).to_pandas(split_blocks=True)
     except (pa.ArrowException, OSError, UnicodeError, JSONDecodeError, KeyError, TypeError):
-        raise ValueError("The Parquet file is damaged or cut short.") from None
+        raise ValueError(_("The Parquet file is damaged or cut short.")) from None
 
 
 def _unpacked_bytes(column: pa.Array) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from genlab.language import _
 from genlab.tables import limits
 from genlab.tables.body import table_body
 from genlab.tables.columns import Conventions, type_columns
@@ -35,6 +36,7 @@ class Reading:
     decimal: str | None = None
     header: int | None = None  # the row of names, counted from 1; None where there is none
     day_first: bool | None = None
+    year_first: bool | None = None  # of dates whose year has two digits
 
 
 def read_table(source: Source, **overrides: Any) -> pd.DataFrame:
@@ -54,6 +56,7 @@ def read(
     decimal: str | None = None,
     header: Header = "auto",
     day_first: bool | None = None,
+    year_first: bool | None = None,
     roles: Mapping[str, Role] | None = None,
 ) -> Reading:
     """Read a path, bytes or an open file. Each keyword overrides a guess.
@@ -62,7 +65,7 @@ def read(
     decides how a column is parsed. Raises `AmbiguityError` where only a keyword can decide.
     """
     _check_options(encoding, separator, decimal, header)
-    roles, given, notes = _checked(roles), Conventions(decimal, day_first), Notes()
+    roles, given, notes = _checked(roles), Conventions(decimal, day_first, year_first), Notes()
     content, decoded = load(source)
     form = format_of(content)
     if form == "parquet":
@@ -73,7 +76,7 @@ def read(
         return replace(table, format=form, sheets=sheets, sheet=sheet, header=layout.header)
 
     def parsable(name: str) -> bool:
-        return decimal != "," and roles.get(name) not in ("category", "text")
+        return decimal != "," and roles.get(name) not in ("category", "text", "id")
 
     encoding = "utf-8" if decoded else codecs.lookup(encoding or encoding_of(content)).name
     cells = read_text(Text(content, encoding, separator), header, parsable, notes)
@@ -93,31 +96,36 @@ def tidy(
     *,
     decimal: str | None = None,
     day_first: bool | None = None,
+    year_first: bool | None = None,
 ) -> Reading:
     """Treat a DataFrame's names and cells as a file's. Every row is kept, in its place."""
     if not isinstance(frame, pd.DataFrame):
-        raise ValueError(f"The table must be a pandas DataFrame, not {type(frame).__name__}.")
+        raise ValueError(
+            _("The table must be a pandas DataFrame, not {kind}.", kind=type(frame).__name__)
+        )
     _check_options(decimal=decimal)
-    return _tidied(frame, _checked(roles), Conventions(decimal, day_first))
+    return _tidied(frame, _checked(roles), Conventions(decimal, day_first, year_first))
 
 
 def _tidied(frame: pd.DataFrame, roles: dict[str, Role], given: Conventions) -> Reading:
     if frame.empty:
-        raise ValueError(f"The table has no {'rows' if frame.shape[1] else 'columns'}.")
+        raise ValueError(
+            _("The table has no rows.") if frame.shape[1] else _("The table has no columns.")
+        )
     limits.check_shape(*frame.shape)
     notes = Notes()
     written = [
         " ".join(filter(None, map(str, name))) if isinstance(name, tuple) else str(name)
         for name in frame.columns
     ]
-    cells = [column.reset_index(drop=True) for _, column in frame.items()]
+    cells = [column.reset_index(drop=True) for _name, column in frame.items()]
     for level in reversed(range(frame.index.nlevels)):
         index = frame.index.get_level_values(level)
         # Unnamed numbers are only what is left of the row numbers after a selection.
         if (index.name is not None or index.dtype.kind not in "iu") and index.name not in written:
             written.insert(0, ROW_NAME if index.name is None else str(index.name))
             cells.insert(0, pd.Series(index))
-            notes.say(f"Made the index a column, {quote(written[0])}.")
+            notes.say(_("Made the index a column, {name}.", name=quote(written[0])))
     columns = dict(zip(unique_names(written, notes), cells, strict=True))
     declared: dict[str, Role] = {
         name: "category"
@@ -138,16 +146,35 @@ def _typed(
 ) -> Reading:
     limits.check_shape(len(next(iter(columns.values()))), len(columns))
     if absent := [name for name in roles if name not in columns]:
-        notes.say(f"A role was given for {listing(map(quote, absent))}, which the table lacks.")
+        notes.say(
+            _(
+                "A role was given for {names}, which the table lacks.",
+                names=listing(map(quote, absent)),
+            )
+        )
     frame, used = type_columns(columns, roles, given, notes, separator, points)
     found = {name: roles.get(name) or role_of(name, frame[name], len(columns)) for name in columns}
-    return Reading(frame, found, notes.sentences(), decimal=used.decimal, day_first=used.day_first)
+    return Reading(
+        frame,
+        found,
+        notes.sentences(),
+        decimal=used.decimal,
+        day_first=used.day_first,
+        year_first=used.year_first,
+    )
 
 
 def _checked(roles: Mapping[str, Role] | None) -> dict[str, Role]:
     for name, role in (roles or {}).items():
         if role not in ROLES:
-            raise ValueError(f"The role of {quote(name)} must be one of {ROLES}, not {role!r}.")
+            raise ValueError(
+                _(
+                    "The role of {name} must be one of {roles}, not {role!r}.",
+                    name=quote(name),
+                    roles=ROLES,
+                    role=role,
+                )
+            )
     return {str(name): role for name, role in (roles or {}).items()}
 
 
@@ -160,10 +187,14 @@ def _check_options(
     try:
         "".encode(encoding or "utf-8")
     except LookupError:
-        raise ValueError(f"There is no text encoding called {encoding!r}.") from None
+        raise ValueError(_("There is no text encoding called {name!r}.", name=encoding)) from None
     if separator is not None and (len(separator) != 1 or separator in '"\r\n\\'):
-        raise ValueError(f"The separator must be one character such as ';', not {separator!r}.")
+        raise ValueError(
+            _("The separator must be one character such as ';', not {given!r}.", given=separator)
+        )
     if decimal not in (None, ".", ","):
-        raise ValueError(f"The decimal mark must be '.' or ',', not {decimal!r}.")
+        raise ValueError(_("The decimal mark must be '.' or ',', not {given!r}.", given=decimal))
     if header not in ("auto", None) and not (type(header) is int and header >= 1):
-        raise ValueError(f"header is a row counted from 1, or None for no header, not {header!r}.")
+        raise ValueError(
+            _("header is a row counted from 1, or None for no header, not {given!r}.", given=header)
+        )

@@ -12,6 +12,7 @@ from typing import IO, Literal
 
 import chardet
 
+from genlab.language import _, later
 from genlab.tables import limits
 
 Source = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
@@ -21,13 +22,20 @@ Format = Literal["text", "workbook", "parquet", "frame"]
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030")
 NO_SEPARATOR = "\x1f"  # parsers need one, even for a single column
 NOT_TABLES = {
-    rb"%PDF-": "a PDF document",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",
-    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": "a compressed archive",
-    rb"SQLite format 3": "a SQLite database",
-    rb"\{\\rtf": "a rich-text document",
-    rb"(?i)\s*<(!doctype|html|\?xml|table[\s>])": "HTML or XML",
+    rb"%PDF-": later("a PDF document"),
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": later("an image"),
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": later(
+        "a compressed archive"
+    ),
+    rb"SQLite format 3": later("a SQLite database"),
+    rb"\{\\rtf": later("a rich-text document"),
+    rb"(?i)\s*<(!doctype|html|\?xml|table[\s>])": later("HTML or XML"),
     rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[': "JSON",
+}
+CAUSES: dict[type[OSError], str] = {
+    FileNotFoundError: later("No such file or directory"),
+    IsADirectoryError: later("Is a directory"),
+    PermissionError: later("Permission denied"),
 }
 
 
@@ -50,7 +58,12 @@ def load(source: Source) -> tuple[Content, bool]:
         limits.check_bytes(len(source))
         return bytes(source), False
     if not hasattr(source, "read"):
-        raise ValueError(f"A table is read from a path, bytes or a file, not {type(source)}.")
+        raise ValueError(
+            _(
+                "A table is read from a path, bytes or a file, not {kind}.",
+                kind=type(source).__name__,
+            )
+        )
     if isinstance(source, io.BytesIO | io.StringIO):
         data = source.getvalue()  # an upload is read again at each correction
     else:
@@ -61,13 +74,16 @@ def load(source: Source) -> tuple[Content, bool]:
 
 def _from_path(name: str) -> Content:
     if re.match(r"[a-zA-Z][\w+.-]+://", name):
-        raise ValueError("Addresses are not fetched: download the file and give its path.")
+        raise ValueError(_("Addresses are not fetched: download the file and give its path."))
     try:
         path = Path(name).expanduser()
         with path.open("rb") as file:
             content = path if path.is_file() else file.read(limits.MAX_BYTES + 1)
     except OSError as error:
-        raise ValueError(f"Cannot open {name[:200]!r}: {error.strerror}.") from None
+        cause = CAUSES.get(type(error), error.strerror)
+        raise ValueError(
+            _("Cannot open {name!r}: {cause}.", name=name[:200], cause=cause)
+        ) from None
     limits.check_bytes(size(content))
     return content
 
@@ -90,14 +106,16 @@ def format_of(content: Content) -> Format:
     with open_bytes(content) as file:
         start = file.read(1024).removeprefix(codecs.BOM_UTF8)
     if not start:
-        raise ValueError("The file is empty.")
+        raise ValueError(_("The file is empty."))
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return "workbook"
     if start.startswith(b"PAR1\x15"):
         return "parquet"
     for signature, what in NOT_TABLES.items():
         if re.match(signature, start):
-            raise ValueError(f"The file is {what}: give the table as CSV, Excel or Parquet.")
+            raise ValueError(
+                _("The file is {what}: give the table as CSV, Excel or Parquet.", what=what)
+            )
     return "text"
 
 

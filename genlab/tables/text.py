@@ -11,10 +11,11 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from genlab.language import _, ngettext
 from genlab.tables import limits
 from genlab.tables.aligned import split_aligned
 from genlab.tables.header import HEAD_ROWS, Header, Layout, Row, find_layout
-from genlab.tables.notes import Notes, amount
+from genlab.tables.notes import Notes
 from genlab.tables.regular import TEXT, Survey, likely_type, read_regular, survey
 from genlab.tables.separators import BLANKS, SEPARATORS, guess_separator
 from genlab.tables.source import NO_SEPARATOR, Text, size
@@ -54,8 +55,11 @@ def read_text(text: Text, header: Header, parsable: Callable[[str], bool], notes
                 return cells
     except UnicodeError:
         raise ValueError(
-            f"The file is not {text.encoding} text throughout: choose its encoding, or save it "
-            "as UTF-8."
+            _(
+                "The file is not {encoding} text throughout: choose its encoding, or save it "
+                "as UTF-8.",
+                encoding=text.encoding,
+            )
         ) from None
     raise ValueError(str(failures[0]))
 
@@ -69,16 +73,24 @@ def _head(text: Text) -> list[str]:
                 break
             if len(line) == LONGEST_LINE:
                 raise ValueError(
-                    f"Line {len(lines) + 1} is longer than any row within the limit of "
-                    f"{limits.MAX_COLUMNS:,} columns."
+                    _(
+                        "Line {line} is longer than any row within the limit of {limit:,} columns.",
+                        line=len(lines) + 1,
+                        limit=limits.MAX_COLUMNS,
+                    )
                 )
             lines.append(line)
             length += len(line)
     whole = "".join(lines)
     if not whole.strip():
-        raise ValueError("The file is empty.")
+        raise ValueError(_("The file is empty."))
     if len(re.findall(r"[\x01-\x08\x0e-\x19]|\0(?=[^\0\s,;\"])", whole[:4096])) > 4 + length / 1e4:
-        raise ValueError(f"The file is not {text.encoding} text, an Excel workbook or Parquet.")
+        raise ValueError(
+            _(
+                "The file is not {encoding} text, an Excel workbook or Parquet.",
+                encoding=text.encoding,
+            )
+        )
     return lines
 
 
@@ -100,11 +112,18 @@ def _rows(
     except csv.Error as error:
         if "limit" in str(error):
             raise csv.Error(
-                f"A cell at line {line + 1} is longer than {csv.field_size_limit():,} characters, "
-                "or its quotation mark is never closed."
+                _(
+                    "A cell at line {line} is longer than {limit:,} characters, "
+                    "or its quotation mark is never closed.",
+                    line=line + 1,
+                    limit=csv.field_size_limit(),
+                )
             ) from None
         raise csv.Error(
-            f"A quotation mark in the row at line {line + 1} is not closed where its cell ends."
+            _(
+                "A quotation mark in the row at line {line} is not closed where its cell ends.",
+                line=line + 1,
+            )
         ) from None
 
 
@@ -161,8 +180,15 @@ def _with_row_names(layout: Layout, sample: list[Row], width: int) -> Layout:
     if width == len(layout.names) + 1 and distinct and longer > len(sample) / 2:
         return replace(layout, names=["", *layout.names])
     raise ValueError(
-        f"Row {layout.header} has {amount(len(layout.names), 'name')} but the rows below have "
-        f"{width} cells: choose the header row or the separator."
+        ngettext(
+            "Row {row} has {count:,} name but the rows below have {width} cells: "
+            "choose the header row or the separator.",
+            "Row {row} has {count:,} names but the rows below have {width} cells: "
+            "choose the header row or the separator.",
+            len(layout.names),
+            row=layout.header,
+            width=width,
+        )
     )
 
 
@@ -170,7 +196,7 @@ def _by_rows(
     rows: Iterator[Row], width: int, start: int, exact: bool, notes: Notes
 ) -> list[pd.Series]:
     """With `exact`, the quoting is a guess, which a row of another length disproves."""
-    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    chunks: list[list[pa.Array]] = [[] for _column in range(width)]
     done = short = 0
     while batch := list(islice(rows, max(200_000 // width, 300))):
         limits.check_shape(done + len(batch) - limits.SPARE_ROWS, width - 1)
@@ -183,8 +209,13 @@ def _by_rows(
                 raise csv.Error
             if surplus:
                 raise ValueError(
-                    f"Row {number:,} has {len(row)} cells where the table has {width}: put "
-                    "quotation marks around a cell that holds the separator."
+                    _(
+                        "Row {row:,} has {cells} cells where the table has {width}: put "
+                        "quotation marks around a cell that holds the separator.",
+                        row=number,
+                        cells=len(row),
+                        width=width,
+                    )
                 )
             short += lacking
             row[:] = row[:width] + [""] * (width - len(row))
@@ -192,5 +223,11 @@ def _by_rows(
             chunk.append(pa.array(cells, TEXT))
         done += len(batch)
     if short:
-        notes.say(f"Filled out {amount(short, 'short row')} with empty cells.")
+        notes.say(
+            ngettext(
+                "Filled out {count:,} short row with empty cells.",
+                "Filled out {count:,} short rows with empty cells.",
+                short,
+            )
+        )
     return [pa.chunked_array(chunk, TEXT).to_pandas() for chunk in chunks]

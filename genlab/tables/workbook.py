@@ -11,9 +11,10 @@ from typing import IO, Any
 import pandas as pd
 import python_calamine as calamine
 
+from genlab.language import _, ngettext
 from genlab.tables import limits
 from genlab.tables.header import HEAD_ROWS, Header, Layout, find_layout
-from genlab.tables.notes import Notes, amount, listing, quote
+from genlab.tables.notes import Notes, listing, quote
 from genlab.tables.objects import simplified, spell
 from genlab.tables.source import Content, Source, format_of, load, open_bytes
 
@@ -24,7 +25,7 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 
 def sheet_names(source: Source) -> tuple[str, ...]:
     """A workbook's sheets, to choose from when reading the likeliest fails. Else none."""
-    content, _ = load(source)
+    content = load(source)[0]
     if format_of(content) != "workbook":
         return ()
     with _opened(content) as (_book, names, _mergeable):
@@ -43,10 +44,10 @@ def _opened(content: Content) -> Iterator[tuple[calamine.CalamineWorkbook, tuple
             sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
             yield book, tuple(sheet.name for sheet in sheets), mergeable
     except calamine.PasswordError:
-        raise ValueError("The workbook is protected by a password: save it without.") from None
+        raise ValueError(_("The workbook is protected by a password: save it without.")) from None
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
         raise ValueError(
-            "The file is a damaged workbook, or an archive or document of another kind."
+            _("The file is a damaged workbook, or an archive or document of another kind.")
         ) from None
 
 
@@ -61,9 +62,21 @@ def read_workbook(
             cells = book.get_sheet_by_name(sheet, load_merged_cells=mergeable)
         else:
             choices = listing(map(quote, names))
-            raise ValueError(f"There is no sheet {quote(sheet)}: the workbook has {choices}.")
+            raise ValueError(
+                _(
+                    "There is no sheet {name}: the workbook has {sheets}.",
+                    name=quote(sheet),
+                    sheets=choices,
+                )
+            )
     if others := [name for name in names if name != cells.name]:
-        notes.say(f"Read the sheet {quote(cells.name)}, and not {listing(map(quote, others))}.")
+        notes.say(
+            _(
+                "Read the sheet {name}, and not {others}.",
+                name=quote(cells.name),
+                others=listing(map(quote, others)),
+            )
+        )
     return *_columns(cells, header, mergeable, notes), names, cells.name
 
 
@@ -73,7 +86,7 @@ def _check_archive(file: IO[bytes]) -> bool:
         return True
     with zipfile.ZipFile(file) as archive:
         parts = archive.infolist()
-        limits.check_bytes(sum(part.file_size for part in parts), "The unpacked workbook")
+        limits.check_bytes(sum(part.file_size for part in parts), _("The unpacked workbook"))
         if any(part.flag_bits & 1 for part in parts):
             raise calamine.PasswordError
         for part in parts:
@@ -101,8 +114,13 @@ def _check_sheet(rows: int, columns: int) -> None:
     limits.check_shape(0, columns - 1)
     if rows * columns > MAX_SHEET_CELLS:
         raise ValueError(
-            f"A sheet spans {rows:,} rows by {columns:,} columns, more than the limit of "
-            f"{MAX_SHEET_CELLS:,} cells: delete any stray cells far from the table."
+            _(
+                "A sheet spans {rows:,} rows by {columns:,} columns, more than the limit of "
+                "{limit:,} cells: delete any stray cells far from the table.",
+                rows=rows,
+                columns=columns,
+                limit=MAX_SHEET_CELLS,
+            )
         )
 
 
@@ -120,7 +138,7 @@ def _likeliest(
         if size > 4 * best_size:
             best, best_size = sheet, size
     if best is None:
-        raise ValueError("The workbook is empty.")
+        raise ValueError(_("The workbook is empty."))
     return best
 
 
@@ -128,7 +146,7 @@ def _columns(
     sheet: calamine.CalamineSheet, header: Header, mergeable: bool, notes: Notes
 ) -> tuple[list[pd.Series], Layout]:
     if sheet.end is None:
-        raise ValueError(f"The sheet {quote(sheet.name)} is empty.")
+        raise ValueError(_("The sheet {name} is empty.", name=quote(sheet.name)))
     _check_sheet(sheet.end[0] + 1, sheet.end[1] + 1)
     rows: list[list[Any]] = [
         [cell.value if isinstance(cell, calamine.CellError) else cell for cell in row]
@@ -136,13 +154,19 @@ def _columns(
     ]
     layout = find_layout([list(map(spell, row)) for row in islice(rows, HEAD_ROWS)], header, notes)
     filled = 0
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges if mergeable else ():
+    for (top, left), (bottom, _right) in sheet.merged_cell_ranges if mergeable else ():
         if layout.start <= top < len(rows) and left < len(rows[top]):
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
                 filled += 1
     if filled:
-        notes.say(f"Repeated the value of merged cells in {amount(filled, 'cell')} below them.")
+        notes.say(
+            ngettext(
+                "Repeated the value of merged cells in {count:,} cell below them.",
+                "Repeated the value of merged cells in {count:,} cells below them.",
+                filled,
+            )
+        )
     frame = pd.DataFrame(rows[layout.start :], columns=range(len(rows[0])), dtype=object)
     names = layout.names or [f"column {j + 1}" for j in frame]
     return [simplified(names[j], frame[j], notes) for j in frame], layout

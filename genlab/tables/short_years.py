@@ -1,0 +1,92 @@
+"""Whether 24-01-31 lies in 2024 or in 2031, going by the rest of its column.
+
+Taking days for years scatters dates over three decades and breaks their order. Evidence is
+weighed as log odds for the year coming first.
+"""
+
+import math
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from genlab.arrays import Labels
+from genlab.tables.dates import Dates
+
+Place = Literal["first", "last", "presumed"]  # presumed last, for want of evidence
+
+LAST = -3  # below these odds
+FIRST_WITH_DASHES, FIRST_OTHERWISE = 5, 7  # above these
+PRESUMED = 3  # below these, dates with slashes or dots have the year last, as is their custom
+IMPOSSIBLE = 6  # for each date that only one reading allows, which may be a typing error
+ORDERED = 8  # at most, since dates sorted as text are in order under the wrong reading
+LATE = 4  # 30 and 31 are more often days than years
+SLACK = 0.3  # spans that differ by a third tell nothing
+
+
+def place_of_year(cells: pd.Series, dates: Dates, year_first: bool | None) -> Place | None:
+    """None if in doubt. `cells` are distinct, and in the order of the file."""
+    first = dates.year_first
+    count = _count(first)
+    most = max(map(_count, dates.by_order.values()))
+    lasts = [last for last in dates.by_order.values() if _count(last) == most]
+    if abs(count - most) > max(1, max(count, most) / 10) or not most:
+        return "first" if count > most else "last"
+    if year_first is not None:
+        return "first" if year_first else "last"
+
+    odds = IMPOSSIBLE * (count - most) + min(
+        _odds(first[both], last[both])
+        for last in lasts
+        for both in [dates.short_year & ~np.isnat(last)]
+    )
+    dashes = cells[dates.short_year].str.match(r"\d\d-\d\d-").all()
+    if odds < LAST:
+        return "last"
+    if odds < PRESUMED and not dashes:
+        return "presumed"
+    clear = odds > (FIRST_WITH_DASHES if dashes else FIRST_OTHERWISE)
+    return "first" if clear and _like_days(_days(first[dates.short_year])) else None
+
+
+def _count(moments: Labels) -> int:
+    return int(np.count_nonzero(~np.isnat(moments)))
+
+
+def _days(moments: Labels) -> pd.DatetimeIndex:
+    return pd.DatetimeIndex(moments).normalize().unique()
+
+
+def _odds(first: Labels, last: Labels) -> float:
+    if not len(first):
+        return 0.0
+    (span, oddity), (other_span, other_oddity) = _measured(_days(first)), _measured(_days(last))
+    tighter = math.log(other_span / span)
+    beyond_slack = math.copysign(max(abs(tighter) - SLACK, 0), tighter)
+    return (len(_days(first)) - 1) * beyond_slack + other_oddity - oddity
+
+
+def _measured(days: pd.DatetimeIndex) -> tuple[int, float]:
+    """How many days, months or years the dates range over, and what else counts against them."""
+    oddity = float(LATE * (days.max().year >= 2030))
+    if _ordered(days):
+        oddity -= min(math.lgamma(len(days) + 1) - math.log(2), ORDERED) * (len(days) > 2)
+    if len(days) > 2 and (_month_edges(days) or (_ordered(days) and days.day.nunique() == 1)):
+        yearly = days.month.nunique() == 1
+        if not _month_edges(days):
+            oddity += math.log(365 if yearly else 30)
+        return int(np.ptp(days.year if yearly else 12 * days.year + days.month)) + 1, oddity
+    return (days.max() - days.min()).days + 1, oddity
+
+
+def _ordered(days: pd.DatetimeIndex) -> bool:
+    return bool(days.is_monotonic_increasing or days.is_monotonic_decreasing)
+
+
+def _month_edges(days: pd.DatetimeIndex) -> bool:
+    return bool(days.is_month_start.all() or days.is_month_end.all())
+
+
+def _like_days(days: pd.DatetimeIndex) -> bool:
+    """Days of the month that keep to a narrow band, in no order, may well be years."""
+    return _ordered(days) or _month_edges(days) or bool(np.ptp(days.day) >= 20)
