@@ -34,7 +34,7 @@ def false_claims() -> Result:
     with _fresh_processes(2) as pool:
         real, *shuffled = pool.map(_claims, [None, *range(SHUFFLES)], chunksize=5)
     assert real[0], "the real target must show skill"
-    claimed, by_rule = np.sum(shuffled, axis=0)
+    claimed, by_rule = np.sum(shuffled, axis=0).tolist()
     figures = f"{claimed} of {SHUFFLES} claimed; the rule alone would claim {by_rule}"
     what, against = "Skill claimed on shuffles of sonar's target", "the one-standard-error rule"
     return Result(what, against, figures, 100 * claimed / SHUFFLES, 5, at_most=True, unit="%")

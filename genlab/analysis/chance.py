@@ -13,7 +13,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array
+from scipy.stats import rankdata
 
 from genlab.analysis.candidates import MOST_WEIGHTS, RECENT
 from genlab.analysis.comparison import Comparison
@@ -27,10 +29,12 @@ from genlab.models.neighbors import NeighborsRegressor
 from genlab.models.terms import Terms, term_count
 
 LEVEL = 0.05
-SEARCH_SHARE = 0.8  # of the level; the rest goes to the untuned models
+# Shares of the level. The rest is a margin for groups and series, where the tests are not exact.
+SEARCH_SHARE, UNTUNED_SHARE = 0.6, 0.2
 RERUNS = 199
 SEARCH_ROWS = 2500
 MOST_OUTPUTS = 10
+SMALLEST_FOLD = 3  # rows, for there to be orders enough within the folds
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ def skill(plan: Plan, comparison: Comparison, *, progress: Progress = quiet) -> 
     rng = np.random.default_rng([plan.options.seed, 2])
     gains, rows = _search_gains(plan, rng, stage(progress, 0, 0.7))
     matched = int(np.count_nonzero(gains[1:] >= gains[0] - 1e-12))
-    p = min((1 + matched) / (1 + RERUNS) / SEARCH_SHARE, 1.0)
+    p = min(round((1 + matched) / (1 + RERUNS) / SEARCH_SHARE, 12), 1.0)
     sample = f", with a sample of {rows:,} rows," * (rows < len(plan.rows))
     evidence = (
         f"a quick search{sample} did as well on {matched} of {RERUNS} reordered targets "
@@ -57,7 +61,7 @@ def skill(plan: Plan, comparison: Comparison, *, progress: Progress = quiet) -> 
     )
     untuned = [t for t in comparison.trials if t.setting.kind == "boosting" or _is_plain(t)]
     if p > LEVEL and untuned:
-        second = _fold_test(plan, untuned, rng, stage(progress, 0.7, 1)) / (1 - SEARCH_SHARE)
+        second = _fold_test(plan, untuned, rng, stage(progress, 0.7, 1)) / UNTUNED_SHARE
         if second <= LEVEL:
             p, evidence = second, "held-out targets follow the predictions as reordered ones do not"
     progress(1.0)
@@ -87,10 +91,16 @@ def _outputs(plan: Plan, y: Labels) -> tuple[Floats, Labels]:
 def _search_gains(plan: Plan, rng: np.random.Generator, progress: Progress) -> tuple[Floats, int]:
     """The share of the baseline's squared error that the search saves; first on the real target."""
     folds, most = plan.folds, int(np.clip(2e6 / plan.width, 500, SEARCH_ROWS))
-    # A sample in proportion to the classes would leave a rare one too few rows, but any choice by
-    # the target would also spoil its order in time and its groups. So the sample is plain.
-    rows = np.sort(rng.permutation(len(plan.rows))[:most])
-    draw = shuffler(plan.units[rows], forward=folds.forward)
+    rows, within = rng.permutation(len(plan.rows)), None
+    if plan.classes and plan.split.kind == "shuffled":
+        # Taking the classes in turn keeps a rare one in the sample. It would spoil groups or time.
+        turn = pd.Series(rows).groupby(plan.y[rows]).cumcount()
+        rows = rows[np.argsort(turn.to_numpy(), kind="stable")]
+        # The real classes are balanced over the folds, so reordered ones must be too.
+        within = folds.fold if len(rows) >= SMALLEST_FOLD * folds.count else None
+    rows = np.sort(rows[:most])
+    within = None if within is None else within[rows]
+    draw = shuffler(plan.units[rows], forward=folds.forward, within=within)
     orders = np.column_stack([np.arange(len(rows)), *(draw(rng) for _ in range(RERUNS))])
     targets = standard(_outputs(plan, plan.y[rows])[0])[orders].reshape(len(rows), -1)
     # Encoding by the target would have to be redone for each order, so the commonest levels serve.
@@ -146,7 +156,7 @@ def _fold_test(
 ) -> float:
     """The least p-value of any fold, times the number of folds. 1 once it cannot be low enough."""
     count, fold = plan.folds.count, plan.folds.fold[plan.folds.scored]
-    reruns = round(2 * count / (LEVEL * (1 - SEARCH_SHARE)))  # so that one match is allowed
+    reruns = round(2 * count / (LEVEL * UNTUNED_SHARE))  # so that one match is allowed
     for k, held in enumerate(plan.folds.held):
         targets, classes = _outputs(plan, plan.y[held])
         if len(held) < 3:
@@ -157,7 +167,9 @@ def _fold_test(
             targets, *guesses = (np.diff(each, axis=0) for each in (targets, *guesses))
             held = held[1:]
         draw = shuffler(plan.units[held], forward=plan.folds.forward)
-        flat, targets = np.array([standard(each).ravel() for each in guesses]), standard(targets)
+        # Ranks, so that a few extreme rows do not decide.
+        targets, *guesses = (standard(rankdata(each, axis=0)) for each in (targets, *guesses))
+        flat = np.reshape(guesses, (len(guesses), -1))
         real, matched = (flat @ targets.ravel()).max(), 0
         for rerun in range(reruns):
             progress((k + rerun / reruns) / count)

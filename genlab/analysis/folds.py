@@ -73,9 +73,14 @@ def deal(units: Ints, y: Labels | None, count: int, seed: int, *, forward: bool)
         later = np.arange(max(round(WARM_UP * total), 1), total)
         parts = np.array_split(later, min(count, len(later)))
     else:
-        strata = np.zeros(total) if y is None else _strata(units, y)
+        # Stratified folds go by a row's place within its class. In a table whose neighbouring rows
+        # are alike, that would tie the folds to the target, and bias the test against chance.
+        order = (
+            np.arange(total) if y is None else np.random.default_rng([seed, 4]).permutation(total)
+        )
+        strata = np.zeros(total) if y is None else _strata(units, y)[order]
         splits = make_splits(min(count, total), strata, stratify=y is not None, seed=seed)
-        parts = [held for _, held in splits]
+        parts = [order[held] for _, held in splits]
     for k, part in enumerate(parts):
         fold[part] = k
     return fold[units]

@@ -12,9 +12,12 @@ PEERS = 10  # a group trades targets with at least about this many of similar si
 Shuffler = Callable[[np.random.Generator], Ints]
 
 
-def shuffler(units: Ints, *, forward: bool) -> Shuffler:
-    """A function that draws, for each row, the row whose target it takes."""
-    return _in_stretches(len(units)) if forward else _by_units(units)
+def shuffler(units: Ints, *, forward: bool, within: Ints | None = None) -> Shuffler:
+    """A function that draws, for each row, the row whose target it takes.
+
+    `within` numbers parts of the rows, each made of whole units, that no target may leave.
+    """
+    return _in_stretches(len(units)) if forward else _by_units(units, within)
 
 
 def _in_stretches(count: int) -> Shuffler:
@@ -32,7 +35,7 @@ def _in_stretches(count: int) -> Shuffler:
     return draw
 
 
-def _by_units(units: Ints) -> Shuffler:
+def _by_units(units: Ints, within: Ints | None) -> Shuffler:
     """Each unit takes the targets of another of like size, from a random place on and round again.
 
     With a row to a unit, this is a plain permutation.
@@ -42,6 +45,8 @@ def _by_units(units: Ints) -> Shuffler:
     place = np.argsort(members) - starts[units]
     # Units of one size always share a band, so that the bands say nothing of the rows' order.
     bands = np.searchsorted(np.sort(sizes)[PEERS - 1 : -PEERS : PEERS], sizes)
+    if within is not None:
+        bands += (bands.max() + 1) * within[members[starts]]
     takers = np.argsort(bands, kind="stable")
 
     def draw(rng: np.random.Generator) -> Ints:

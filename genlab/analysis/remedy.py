@@ -126,7 +126,7 @@ def _verdict(
     if skill.claimed is None:
         return "too few to tell", "Collect more rows before trusting any model."
     if not skill.claimed:
-        return "no skill", "Tuning cannot mend that: it takes more telling columns, or more rows."
+        return "no skill", "With no skill to build on, it takes more telling columns or more rows."
     score = plan.score.name
     figures = (
         f"{SCORE_NAMES[score]} is {scored(score, trial.train)} on its training rows "

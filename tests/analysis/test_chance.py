@@ -74,3 +74,18 @@ def test_the_untuned_models_get_a_hearing_of_their_own(table, monkeypatch, relat
     monkeypatch.setattr(chance, "_search_gains", lambda *_: (np.zeros(200), 0))
     plan = make_plan(table(), Options("y", drop=[] if related else ["a"]))
     assert skill(plan, compare(plan)).claimed is related
+
+
+def test_a_rare_class_is_not_lost_in_the_sample(table, monkeypatch):
+    monkeypatch.setattr(chance, "SEARCH_ROWS", 200)
+    plan = make_plan(table(4000, y=lambda t: t.y > 3), Options("y"))
+    gains, rows = chance._search_gains(plan, np.random.default_rng(0), quiet)
+    assert (rows, plan.y.sum() < 40) == (200, True)
+    assert gains[0] > 2 * gains[1:].max()
+
+
+def test_classes_that_are_balanced_over_the_folds_stay_so():
+    units, fold = np.arange(60) // 2, np.arange(60) // 2 % 3
+    order = shuffler(units, forward=False, within=fold)(np.random.default_rng(0))
+    assert np.array_equal(fold[order], fold)
+    assert np.mean(units[order] == units) < 0.5
