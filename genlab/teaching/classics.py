@@ -85,8 +85,8 @@ def faint_lasso(s: Values) -> str:
     return _(
         "Lasso already sets most weights to zero. Its test MSE is {test}; the published "
         "{published} comes from a solver that stopped short of the optimum.",
-        test=f"{_fit(s, 'l1', s.alpha).test.mse:.4f}",
-        published=f"{PUBLISHED_LASSO_MSE:.4f}",
+        test=format(_fit(s, "l1", s.alpha).test.mse, ".4f"),
+        published=format(PUBLISHED_LASSO_MSE, ".4f"),
     )
 
 
@@ -175,6 +175,6 @@ def as_liblinear(s: Values) -> str:
         "With the intercept penalised, L1 keeps the published {kept} columns. Its largest "
         "unscaled weight is {largest}; the published solver stopped early, at {published}.",
         kept=np.count_nonzero(weights),
-        largest=f"{weights.max():.4f}",
-        published=f"{PUBLISHED_L1_LARGEST:.4f}",
+        largest=format(weights.max(), ".4f"),
+        published=format(PUBLISHED_L1_LARGEST, ".4f"),
     )

@@ -1,0 +1,128 @@
+"""Scenarios are well formed, and the classic ones quote the reference figures."""
+
+import re
+
+import numpy as np
+import pytest
+
+from genlab.charts.words import number, percent
+from genlab.language import say, speaking
+from genlab.lessons import grid_search, logistic, samples
+from genlab.teaching import classics
+from genlab.teaching.scenarios import SCENARIOS
+from genlab.ui.lesson import lesson_names
+
+ALL = [
+    pytest.param(page, each, id=f"{page}-{each.name}")
+    for page, scenarios in SCENARIOS.items()
+    for each in scenarios
+]
+# A scenario, a figure that its sentence quotes, and the panel that shows the same number.
+QUOTED = [
+    ("overfitting", "degree-1", "parabola.ols.degree1.train_mse", "scores"),
+    ("overfitting", "degree-1", "parabola.ols.degree1.test_mse", "scores"),
+    ("overfitting", "degree-2", "parabola.ols.degree2.test_mse", "scores"),
+    ("overfitting", "degree-10", "parabola.ols.degree10.train_mse", "scores"),
+    ("overfitting", "degree-10", "parabola.ols.degree10.test_mse", "scores"),
+    ("overfitting", "wild-line", "line.ols.degree20.test_mse", "scores"),
+    ("regularization", "faint-ridge", "line.ols.degree20.test_mse", "fit_none"),
+    ("regularization", "faint-ridge", "line.ridge.alpha0.0001.test_mse", "fit_l2"),
+    ("regularization", "same-alpha", "line.ridge.alpha1.test_mse", "fit_l2"),
+    ("regularization", "strong-ridge", "line.ridge.alpha100.test_mse", "fit_l2"),
+    ("regularization", "sparse-lasso", "line.lasso.alpha0.1.test_mse", "fit_l1"),
+    ("regularization", "same-alpha", "line.lasso.alpha1.test_mse", "fit_l1"),
+]
+
+
+def test_every_page_has_three_to_five():
+    assert sorted(SCENARIOS) == lesson_names()
+    for scenarios in SCENARIOS.values():
+        assert 3 <= len(scenarios) <= 5
+        assert len({each.name for each in scenarios}) == len(scenarios)
+        assert len({frozenset(each.settings.items()) for each in scenarios}) == len(scenarios)
+
+
+@pytest.mark.parametrize(("page", "scenario"), ALL)
+def test_a_scenario_is_spelt_as_its_link_and_draws_every_panel(screen, page, scenario):
+    view = screen(page, scenario.name)
+    assert (view.query, view.notices) == (scenario.settings, [])
+    assert [name for name, panel in view.panels.items() if "kind" not in panel] == []
+
+
+@pytest.mark.parametrize(("page", "scenario"), ALL)
+def test_its_words_are_short_and_translated(notice, page, scenario):
+    english = notice(page, scenario.name)
+    assert len(scenario.title.split()) <= 3
+    assert len(english) <= 170
+    with speaking("zh"):
+        chinese = say(notice(page, scenario.name))
+    assert chinese.endswith("。")
+    assert set(re.findall(r"\d+\.\d+", chinese)) == set(re.findall(r"\d+\.\d+", english))
+
+
+@pytest.mark.parametrize(("page", "name", "figure", "panel"), QUOTED)
+def test_sentence_and_page_give_the_reference(screen, notice, figures, page, name, figure, panel):
+    expected = number(figures[figure]["expected"])
+    assert expected in notice(page, name)
+    assert expected in screen(page, name).words(panel)
+
+
+def test_ridge_at_a_million_is_one_typed_value_away(screen, notice, figures):
+    expected = number(figures["line.ridge.alpha1000000.test_mse"]["expected"])
+    typed = screen("regularization", "strong-ridge", alpha="1e6")
+    assert expected in notice("regularization", "strong-ridge")
+    assert expected in typed.words("fit_l2")
+    assert typed.number("weights_l2", "title") == 0
+
+
+def test_degree_100_shows_both_numbers(screen, notice, figures):
+    view, said = screen("overfitting", "degree-100"), notice("overfitting", "degree-100")
+    assert number(figures["parabola.ols.degree100.test_mse"]["published"]) in said
+    assert number(view.number("scores", "Test")) in said
+    assert "No unique fit" in view.words("fit")
+
+
+def test_the_lasso_that_stopped_early_shows_both_numbers(notice, figures):
+    figure = figures["line.lasso.alpha0.01.test_mse"]
+    both = f"is {figure['expected']:.4f}; the published {figure['published']:.4f}"
+    assert both in notice("regularization", "faint-lasso")
+
+
+def test_the_published_digits_pick_ties_with_ours(screen, notice, figures):
+    best, said = figures["digits.holdout.best"], notice("grid_search", "tuned-on-test")
+    ours, theirs = ("k = {}, p = {}".format(*best[key]) for key in ("expected", "published"))
+    claim = f"{ours} at {percent(figures['digits.holdout.score']['expected'])}"
+    assert claim in said
+    assert claim in screen("grid_search", "tuned-on-test").words("test_map")
+    assert f"published {theirs} ties" in said
+    digits = samples.draw("digits", columns=(), test=0.4, seed=0)
+    tuned = grid_search.tuned_on_test(digits, classics.CLASSIC_SEARCH)
+    assert best["published"] in tuned.table[tuned.tied][["n_neighbors", "p"]].to_numpy().tolist()
+
+
+def test_the_digits_by_cross_validation_show_both_scores(notice, figures):
+    said = notice("grid_search", "tuned-by-cv")
+    ours = percent(figures["digits.cv3.score"]["expected"], 2)
+    assert "k = {}, p = {} at {}".format(*figures["digits.cv3.best"]["expected"], ours) in said
+    assert f"published: {percent(figures['digits.cv3_per_class.score']['published'], 2)}" in said
+    assert f"honest {percent(figures['digits.refit.test_accuracy']['published'], 2)}" in said
+
+
+def test_the_free_intercept_keeps_other_columns_than_published(screen, notice, figures):
+    ours = len(figures["gaussians20.l1.free_intercept.support"]["expected"])
+    theirs = len(figures["gaussians20.l1.penalised_intercept.support"]["published"])
+    said = notice("logistic", "l1-against-l2")
+    assert f"L1 keeps {ours}. The published L1 fit keeps {theirs}," in said
+    shown = screen("logistic", "l1-against-l2").numbers("bars_verdict", "L1 keeps")
+    assert (shown[0], shown[-1]) == (ours, 20)
+
+
+def test_the_penalised_intercept_keeps_the_published_columns(notice, figures):
+    figure = figures["gaussians20.l1.penalised_intercept.coefficients"]
+    said = notice("logistic", "liblinear")
+    assert f"is {max(figure['expected']):.4f};" in said
+    assert f"at {max(figure['published']):.4f}." in said
+    settings = logistic.Settings("l1", 0.1, standardize=False, penalize_intercept=True)
+    kept = np.flatnonzero(logistic.fit(logistic.gaussians(0), 1, settings).unscaled()[0])
+    assert kept.tolist() == np.flatnonzero(figure["published"]).tolist()
+    assert f"the published {len(kept)} columns" in said

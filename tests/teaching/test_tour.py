@@ -1,0 +1,69 @@
+import pytest
+
+from genlab.language import say, speaking
+from genlab.teaching.tour import TOUR
+from genlab.ui.lesson import lesson_names, load_lesson
+
+STEPS = [step for section in TOUR for step in section.steps]
+ALL = [pytest.param(step, id=f"{at}-{step.page}") for at, step in enumerate(STEPS, 1)]
+ASKING = [each for each in ALL if each.values[0].question]
+# For each question in turn: a panel, and words of it that answer the question.
+ANSWERS = [
+    ("verdict", "Overfit"),
+    ("verdict", "Good fit"),
+    ("verdict_simple", "too simple"),
+    ("descent_verdict", "peaks"),
+    ("flattery", "flatters"),
+    ("leak_verdict", "before the split scores"),
+    ("fit_l2", "1.323"),
+    ("verdict", "Good fit"),
+    ("verdict", "to 0 (the MAP)"),
+]
+
+
+def before(step):
+    return step.settings if step.before is None else step.before
+
+
+@pytest.fixture(scope="module")
+def panels(state):
+    def panels(page, settings):
+        rows = load_lesson(page).layout(state(page, settings).values)
+        return {panel.__name__ for row in rows for panel in row.panels}
+
+    return panels
+
+
+def test_it_keeps_its_timetable_and_visits_every_page():
+    minutes = [sum(step.minutes for step in section.steps) for section in TOUR]
+    assert minutes == [20, 10, 10, 20, 20, 10]
+    assert sorted({step.page for step in STEPS}) == lesson_names()
+
+
+@pytest.mark.parametrize("step", ALL)
+def test_a_step_is_spelt_as_a_link_and_short_in_both_languages(state, step):
+    for settings in (step.settings, before(step)):
+        found = state(step.page, settings)
+        assert (found.query(), found.notices) == (settings, [])
+    for text in filter(None, (step.say, step.question)):
+        assert len(text) <= 200
+        with speaking("zh"):
+            assert say(text).endswith(("。", "？"))
+
+
+@pytest.mark.parametrize("step", ASKING)
+def test_veils_name_real_panels_that_no_earlier_step_has_shown(panels, step):
+    assert set(step.veiled) <= panels(step.page, before(step))
+    for earlier in STEPS[: STEPS.index(step)]:
+        if earlier.page == step.page:
+            assert not set(step.veiled) & panels(step.page, earlier.settings)
+
+
+@pytest.mark.parametrize(("asking", "answer"), list(zip(ASKING, ANSWERS, strict=True)))
+def test_the_answer_is_off_the_screen_until_it_is_revealed(screen, asking, answer):
+    [step], (panel, words) = asking.values, answer
+    assert words in screen(step.page, **step.settings).words(panel)
+    waiting = screen(step.page, **before(step))
+    assert [
+        name for name in waiting.panels.keys() - step.veiled if words in waiting.words(name)
+    ] == []
