@@ -8,24 +8,25 @@ import numpy as np
 from genlab.charts import figure as draw
 from genlab.charts import fits, validation
 from genlab.charts.panels import Chart, Table, Verdict
-from genlab.charts.words import counted, estimate, number, percent
+from genlab.charts.words import estimate, number, percent
 from genlab.data import Curve
+from genlab.language import _, later, ngettext, say
 from genlab.lessons import folds, leakage, protocols, samples
 from genlab.settings import Choice, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Lesson, Row
 
 SCHEMES = {
-    "shuffled": "Shuffled",
-    "stratified": "Stratified",
-    "grouped": "Grouped",
-    "time": "Time-ordered",
+    "shuffled": later("Shuffled"),
+    "stratified": later("Stratified"),
+    "grouped": later("Grouped"),
+    "time": later("Time-ordered"),
 }
 SCHEME_NOTES = {
-    "shuffled": "Every row validates once. Use it when rows are independent.",
-    "stratified": "Marks: low, middle and high y. Each fold gets its share of all three.",
-    "grouped": "Marks: pairs, like one patient’s visits. A pair is never split.",
-    "time": "With x as time, each fold trains on the past only, so it must extrapolate.",
+    "shuffled": later("Every row validates once. Use it when rows are independent."),
+    "stratified": later("Marks: low, middle and high y. Each fold gets its share of all three."),
+    "grouped": later("Marks: pairs, like one patient’s visits. A pair is never split."),
+    "time": later("With x as time, each fold trains on the past only, so it must extrapolate."),
 }
 folding_view = common.viewing("folds")
 
@@ -35,9 +36,11 @@ def row_range(s: Values) -> dict[str, Any]:
 
 
 SETTINGS = [
-    common.tabs(folds="Folds", protocols="Five ways to choose", leakage="Leakage"),
-    Choice("split", "Split", "shuffled", SCHEMES, "menu", shown=folding_view),
-    replace(common.ROWS, adapt=row_range, cleared_by=("view",), help="In each sample."),
+    common.tabs(
+        folds=later("Folds"), protocols=later("Five ways to choose"), leakage=later("Leakage")
+    ),
+    Choice("split", later("Split"), "shuffled", SCHEMES, "menu", shown=folding_view),
+    replace(common.ROWS, adapt=row_range, cleared_by=("view",), help=later("In each sample.")),
     replace(
         common.FOLDS,
         shown=common.viewing("folds", "protocols"),
@@ -45,7 +48,9 @@ SETTINGS = [
         adapt=lambda s: {"max": folds.most_folds(s.split, s.rows) if folding_view(s) else 10},
     ),
     replace(common.DEGREE, default=5, max=folds.DEGREES[-1], shown=folding_view),
-    Slider("kept", "Features kept", 20, 1, leakage.KEPT[-1], shown=common.viewing("leakage")),
+    Slider(
+        "kept", later("Features kept"), 20, 1, leakage.KEPT[-1], shown=common.viewing("leakage")
+    ),
     *(
         replace(each, shown=common.viewing("folds", "protocols"))
         for each in (common.curve_menu("parabola"), common.NOISE)
@@ -65,22 +70,32 @@ def folding(s: Values) -> folds.Folding:
 def fold_verdict(s: Values) -> Verdict:
     found = folding(s)
     result, best = found.result, found.result.best_index
-    label = "Leave-one-out" if s.folds == s.rows else f"{s.folds}-fold cross-validation"
-    sentence = (
-        f"At degree {s.degree} it estimates an MSE of "
-        f"{estimate(result.validation[s.degree], result.se[s.degree])}; "
-        f"fitted on all rows, the true error is {number(found.true[s.degree])}."
+    label = (
+        _("Leave-one-out.")
+        if s.folds == s.rows
+        else _("{folds}-fold cross-validation.", folds=s.folds)
     )
-    detail = (
-        f"It picks degree {best}, whose true error is {number(found.true[best])}. "
-        f"The best of any degree is {number(found.true.min())}."
+    sentence = _(
+        "At degree {degree} it estimates an MSE of {estimate}; fitted on all rows, "
+        "the true error is {true}.",
+        degree=s.degree,
+        estimate=estimate(result.validation[s.degree], result.se[s.degree]),
+        true=number(found.true[s.degree]),
     )
-    return Verdict(f"{label}.", sentence, detail)
+    detail = _(
+        "It picks degree {degree}, whose true error is {true}. The best of any degree is {least}.",
+        degree=best,
+        true=number(found.true[best]),
+        least=number(found.true.min()),
+    )
+    return Verdict(label, sentence, detail)
 
 
 def diagram(s: Values) -> Chart:
     return Chart(
-        "Who trains and who validates", validation.diagram_figure(folding(s)), SCHEME_NOTES[s.split]
+        _("Who trains and who validates"),
+        validation.diagram_figure(folding(s)),
+        say(SCHEME_NOTES[s.split]),
     )
 
 
@@ -88,12 +103,18 @@ def fold_fits(s: Values) -> Chart:
     found = folding(s)
     curves = found.curves[:, s.degree]
     behind = [
-        draw.points(found.data.X[:, 0], found.data.y, "train", "rows", opacity=0.7),
-        fits.cloud(curve(s), curves, "a fold’s fit", "fit"),
+        draw.points(
+            found.data.X[:, 0],
+            found.data.y,
+            "train",
+            _("rows{sense:.0}", sense="not their number"),
+            opacity=0.7,
+        ),
+        fits.cloud(curve(s), curves, _("a fold’s fit"), "fit"),
     ]
-    note = f"{counted(s.folds, 'fit')}, each scored on the rows that it did not see."
+    note = _("{folds} fits, each scored on the rows that it did not see.", folds=s.folds)
     return Chart(
-        "Each fold’s fit",
+        _("Each fold’s fit"),
         fits.curves_figure(curve(s), behind, None),
         note,
         fits.escape_flag(curve(s), curves),
@@ -103,12 +124,13 @@ def fold_fits(s: Values) -> Chart:
 def fold_scores(s: Values) -> Chart:
     found = folding(s)
     scores = np.asarray(found.result.fold_scores)[s.degree]
-    note = (
-        f"From {number(scores.min())} to {number(scores.max())}. "
-        "Those off the scale sit at its edge."
+    note = _(
+        "From {least} to {most}. Those off the scale sit at its edge.",
+        least=number(scores.min()),
+        most=number(scores.max()),
     )
     return Chart(
-        "Each fold’s score",
+        _("Each fold’s score"),
         validation.fold_scores_figure(curve(s), scores, found.true[s.degree]),
         note,
     )
@@ -116,7 +138,7 @@ def fold_scores(s: Values) -> Chart:
 
 def cv_curve(s: Values) -> Chart:
     figure = validation.cv_degree_figure(curve(s), folding(s), s.degree)
-    return Chart("The mean score by degree", figure, "Click to choose a degree.")
+    return Chart(_("The mean score by degree"), figure, _("Click to choose a degree."))
 
 
 def trials(s: Values) -> protocols.Trials:
@@ -125,41 +147,45 @@ def trials(s: Values) -> protocols.Trials:
 
 def protocol_verdict(s: Values) -> Verdict:
     found = trials(s)
-    train, tuned, *_, nested = (
+    train, tuned, *_others, nested = (
         estimate(mean, se) for mean, se in zip(found.flattery.mean(axis=0), found.se, strict=True)
     )
-    sentence = (
-        f"The training score understates the MSE by {train} and tuning on the test set by "
-        f"{tuned}. For nested CV the figure is {nested}."
+    sentence = _(
+        "The training score understates the MSE by {train} and tuning on the test set by "
+        "{tuned}. For nested CV the figure is {nested}.",
+        train=train,
+        tuned=tuned,
+        nested=nested,
     )
-    detail = (
-        f"Each method picks k for nearest neighbours on the same {protocols.SAMPLES} samples, "
-        "and its report is set against the true error of its pick."
+    detail = _(
+        "Each method picks k for nearest neighbours on the same {samples} samples, "
+        "and its report is set against the true error of its pick.",
+        samples=protocols.SAMPLES,
     )
-    return Verdict("Rows that choose cannot also judge.", sentence, detail)
+    return Verdict(_("Rows that choose cannot also judge."), sentence, detail)
 
 
 def protocol_spread(s: Values) -> Chart:
     return Chart(
-        "How far each method’s report is from the truth", validation.protocol_figure(trials(s))
+        _("How far each method’s report is from the truth"), validation.protocol_figure(trials(s))
     )
 
 
 def protocol_table(s: Values) -> Table:
     found = trials(s)
     columns = [
-        protocols.NAMES,
+        [say(name) for name in protocols.NAMES],
         [estimate(m, se) for m, se in zip(found.flattery.mean(axis=0), found.se, strict=True)],
         [number(spread) for spread in found.flattery.std(axis=0, ddof=1)],
         [number(true) for true in found.true.mean(axis=0)],
         [f"{count:,}" for count in found.fits],
     ]
     header = [
-        "Method",
-        "Flatters by (0 is honest)",
-        "Varies by (SD) ↓",
-        "True MSE of its pick ↓",
-        "Fits ↓",
+        _("Method"),
+        _("Flatters by (0 is honest)"),
+        _("Varies by (SD) ↓"),
+        _("True MSE of its pick ↓"),
+        _("Fits ↓"),
     ]
     return Table(header, list(zip(*columns, strict=True)))
 
@@ -170,32 +196,38 @@ def leak_verdict(s: Values) -> Verdict:
         f"{percent(side.mean())} ± {percent(side.std(ddof=1) / len(side) ** 0.5)}"
         for side in scores.T
     )
-    sentence = (
-        f"Choosing {counted(s.kept, 'feature')} before the split scores {before}. "
-        f"Choosing inside each fold scores {inside}."
+    sentence = ngettext(
+        "Choosing {count} feature before the split scores {before}. "
+        "Choosing inside each fold scores {inside}.",
+        "Choosing {count} features before the split scores {before}. "
+        "Choosing inside each fold scores {inside}.",
+        s.kept,
+        before=before,
+        inside=inside,
     )
-    detail = (
-        f"The labels are coin flips and all {leakage.FEATURES:,} features are noise, "
-        "so the true accuracy is 50%."
+    detail = _(
+        "The labels are coin flips and all {features:,} features are noise, "
+        "so the true accuracy is 50%.",
+        features=leakage.FEATURES,
     )
-    return Verdict("Skill out of nothing.", sentence, detail, "bad")
+    return Verdict(_("Skill out of nothing."), sentence, detail, "bad")
 
 
 def leak_curve(s: Values) -> Chart:
     figure = validation.leak_figure(leakage.by_kept(s.rows, s.seed), s.kept)
     return Chart(
-        "When the features were chosen",
+        _("When the features were chosen"),
         figure,
-        f"Means over {leakage.SAMPLES} samples; the bands hold the middle 80%.",
+        _("Means over {samples} samples; the bands hold the middle 80%.", samples=leakage.SAMPLES),
     )
 
 
 def mirage(s: Values) -> Chart:
     figure = validation.mirage_figure(leakage.mirage(s.rows, s.seed, s.kept))
     return Chart(
-        "What the leak shows the model",
+        _("What the leak shows the model"),
         figure,
-        "Pure noise, picked for matching every row’s label.",
+        _("Pure noise, picked for matching every row’s label."),
     )
 
 
@@ -217,45 +249,59 @@ LAYOUTS = {
 }
 
 LESSON = Lesson(
-    title="Cross-validation",
+    title=later("Cross-validation"),
     lead={
-        "folds": "Let every row take a turn at being new. Drag Folds to the end for leave-one-out.",
+        "folds": later(
+            "Let every row take a turn at being new. Drag Folds to the end for leave-one-out."
+        ),
         "protocols": (
-            "Five ways to choose a model and report its error, graded against the known truth."
+            later(
+                "Five ways to choose a model and report its error, graded against the known truth."
+            )
         ),
         "leakage": (
-            "Any step that sees the labels is part of the model, and belongs inside the folds."
+            later(
+                "Any step that sees the labels is part of the model, and belongs inside the folds."
+            )
         ),
     },
     settings=SETTINGS,
     layout=lambda s: LAYOUTS[s.view],
     clicks={cv_curve: lambda s, at: {"degree": round(at.x)}},
-    explanation="""
+    explanation=later("""
 One validation set wastes rows and is at the mercy of luck. **K-fold** cuts the rows into K parts,
 validates on each in turn, and averages. Cut them the way that new data will differ: by group, or
 forward in time.
 
 The best of many cross-validated scores still flatters a little, because it was chosen. To report
 an error, use a test set that took no part, or **nest**: cross-validate the whole search.
-""",
+"""),
     formula=(
-        r"\text{CV} = \frac1K \sum_{k=1}^{K} \text{MSE}\bigl(\text{fold } k \mid "
-        r"\text{fit without it}\bigr)"
+        later(
+            r"\text{CV} = \frac1K \sum_{k=1}^{K} \text{MSE}\bigl(\text{fold } k \mid "
+            r"\text{fit without it}\bigr)"
+        )
     ),
     things_to_try=[
-        "Go from 2 **Folds** to leave-one-out. The fits draw together, "
-        "while single scores scatter more.",
-        "Among the five ways, raise **Rows**. Which flattery shrinks, and which stays?",
-        "Under Leakage, lower **Rows**. Less data makes the false skill easier to find.",
+        later(
+            "Go from 2 **Folds** to leave-one-out. The fits draw together, "
+            "while single scores scatter more."
+        ),
+        later("Among the five ways, raise **Rows**. Which flattery shrinks, and which stays?"),
+        later("Under Leakage, lower **Rows**. Less data makes the false skill easier to find."),
     ],
-    method=f"""
+    method=later(
+        """
 The error bars treat the folds as independent, which they are not quite, so read them as a guide.
 
-The five ways hold out a quarter of the rows as a test set, and the third another quarter to
-validate. Nested CV uses all rows; its inner fits see fewer than the final model does, so it errs
-on the gloomy side. "Fits" counts one for each candidate and split.
+The middle three ways hold out a quarter of the rows as a test set, and one of them another quarter
+to validate. Nested CV uses all rows, but the fits that it scores see fewer than the final model
+does, so it errs on the gloomy side. "Fits" counts one for each candidate and split.
 
-The leak ranks features by their F score, then runs {leakage.FOLDS}-fold CV of {leakage.K} nearest
+The leak ranks features by their F score, then runs {folds}-fold CV of {k} nearest
 neighbours.
 """,
+        folds=leakage.FOLDS,
+        k=leakage.K,
+    ),
 )

@@ -10,39 +10,62 @@ from genlab.charts import figure as draw
 from genlab.charts import geometry as charts
 from genlab.charts.panels import Chart, Verdict
 from genlab.charts.words import number, short
+from genlab.language import _, later, say
 from genlab.lessons import geometry
 from genlab.settings import Choice, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row, each
 
 REACH = 2.8
-SHAPES = {"l2": "L2: a circle", "l1": "L1: a diamond", "elasticnet": "Elastic net"}
+SHAPES = {
+    "l2": later("L2: a circle"),
+    "l1": later("L1: a diamond"),
+    "elasticnet": later("Elastic net"),
+}
 # For each way of descending: its title, the penalty's L1 ratio, and whether it is proximal.
 WALKS = {
-    "l2": ("Gradient, L2", 0.0, False),
-    "subgradient": ("Subgradient, L1", 1.0, False),
-    "proximal": ("Proximal, L1", 1.0, True),
+    "l2": (later("Gradient, L2"), 0.0, False),
+    "subgradient": (later("Subgradient, L1"), 1.0, False),
+    "proximal": (later("Proximal, L1"), 1.0, True),
 }
 touching, descending = common.viewing("shapes"), common.viewing("descent")
 
 SETTINGS = [
-    common.tabs(shapes="Where they touch", descent="Getting there"),
+    common.tabs(shapes=later("Where they touch"), descent=later("Getting there")),
     replace(common.ALPHA, default=1.0, min=0.01, max=10, step=0.025),
     replace(common.L1_RATIO, shown=touching),
-    Choice("penalty", "Penalty in the lower row", "l1", common.PENALTIES, shown=touching),
-    Slider("step", "Step", geometry.STEPS, 0, geometry.STEPS, play=True, shown=descending),
-    Slider("rate", "Learning rate", 0.15, 0.01, 0.5, 0.01, shown=descending),
-    Slider("w1", "Optimum w₁", 2.0, -REACH, REACH, 0.05, group="Loss", help="With no penalty."),
-    Slider("w2", "Optimum w₂", 0.7, -REACH, REACH, 0.05, group="Loss", help="With no penalty."),
+    Choice("penalty", later("Penalty in the lower row"), "l1", common.PENALTIES, shown=touching),
+    Slider("step", later("Step"), geometry.STEPS, 0, geometry.STEPS, play=True, shown=descending),
+    Slider("rate", later("Learning rate"), 0.15, 0.01, 0.5, 0.01, shown=descending),
+    Slider(
+        "w1",
+        later("Optimum w₁"),
+        2.0,
+        -REACH,
+        REACH,
+        0.05,
+        group=later("Loss"),
+        help=later("With no penalty."),
+    ),
+    Slider(
+        "w2",
+        later("Optimum w₂"),
+        0.7,
+        -REACH,
+        REACH,
+        0.05,
+        group=later("Loss"),
+        help=later("With no penalty."),
+    ),
     Slider(
         "correlation",
-        "Correlation",
+        later("Correlation"),
         0.2,
         -0.95,
         0.95,
         0.05,
-        group="Loss",
-        help="Between the two features.",
+        group=later("Loss"),
+        help=later("Between the two features."),
     ),
 ]
 
@@ -66,20 +89,24 @@ def pair(w: Floats) -> str:
 def verdict(s: Values) -> Verdict:
     found = contact(s, s.penalty)
     zeros = [
-        "Neither weight is zero.",
-        "One weight is exactly zero.",
-        "Both weights are exactly zero.",
+        _("Neither weight is zero."),
+        _("One weight is exactly zero."),
+        _("Both weights are exactly zero."),
     ]
-    sentence = (
-        f"Paying {short(s.alpha)} for each unit of penalty, "
-        f"or being allowed at most t = {number(found.budget)} of it, "
-        f"gives the same {common.PENALTIES[s.penalty].lower()} solution, {pair(found.solution)}."
+    name = {"l2": _("ridge"), "l1": _("lasso"), "elasticnet": _("elastic net")}[s.penalty]
+    sentence = _(
+        "Paying {alpha} for each unit of penalty, or being allowed at most t = {budget} of it, "
+        "gives the same {name} solution, {solution}.",
+        alpha=short(s.alpha),
+        budget=number(found.budget),
+        name=name,
+        solution=pair(found.solution),
     )
-    detail = (
-        f"{zeros[np.count_nonzero(found.solution == 0)]} Click a plane to move the unpenalised "
-        "optimum; in the grey, it gives a zero."
+    detail = _(
+        "{zeros} Click a plane to move the unpenalised optimum; in the grey, it gives a zero.",
+        zeros=zeros[np.count_nonzero(found.solution == 0)],
     )
-    return Verdict("One problem, two forms.", sentence, detail)
+    return Verdict(_("One problem, two forms."), sentence, detail)
 
 
 def shape(s: Values, kind: str) -> Chart:
@@ -90,31 +117,33 @@ def shape(s: Values, kind: str) -> Chart:
         "l1": ["solution", "path"],
         "elasticnet": ["gives a zero"],
     }
-    return Chart(SHAPES[kind], draw.listing(figure, *listed[kind]), f"w = {pair(found.solution)}")
+    return Chart(
+        say(SHAPES[kind]), draw.listing(figure, *listed[kind]), f"w = {pair(found.solution)}"
+    )
 
 
 def weights(s: Values) -> Chart:
     return Chart(
-        "The weights as alpha grows", charts.weights_figure(contact(s, s.penalty), s.alpha)
+        _("The weights as alpha grows"), charts.weights_figure(contact(s, s.penalty), s.alpha)
     )
 
 
 def budget(s: Values) -> Chart:
     return Chart(
-        "Each alpha has its budget",
+        _("Each alpha has its budget"),
         charts.budget_figure(contact(s, s.penalty), ratio(s, s.penalty), s.alpha),
     )
 
 
 def edge(s: Values) -> Chart:
     return Chart(
-        "The loss round the shape",
+        _("The loss round the shape"),
         charts.edge_figure(bowl(s), ratio(s, s.penalty), contact(s, s.penalty)),
     )
 
 
 def path(s: Values, way: str) -> Floats:
-    _, share, proximal = WALKS[way]
+    _title, share, proximal = WALKS[way]
     return geometry.walk(bowl(s), share, s.alpha, s.rate, proximal)[: s.step + 1]
 
 
@@ -129,24 +158,30 @@ def descent_verdict(s: Values) -> Verdict:
         number(w[which])
         for w in (contact(s, "l1").solution, path(s, "subgradient")[-1], path(s, "proximal")[-1])
     )
-    sentence = (
-        f"Lasso’s {['w₁', 'w₂'][which]} is {exact}. The subgradient has it at {rough}, "
-        f"and the proximal step at {clean}."
+    sentence = _(
+        "Lasso’s {weight} is {exact}. The subgradient has it at {rough}, "
+        "and the proximal step at {clean}.",
+        weight=["w₁", "w₂"][which],
+        exact=exact,
+        rough=rough,
+        clean=clean,
     )
-    detail = (
-        f"The L2 penalty is λ‖w‖² with λ = alpha/2 = {short(s.alpha / 2)}, "
-        f"so each step also takes off {short(s.rate)} × 2λw: it shrinks, but never to zero."
+    detail = _(
+        "The L2 penalty is λ‖w‖² with λ = alpha/2 = {strength}, "
+        "so each step also takes off {rate} × 2λw: it shrinks, but never to zero.",
+        strength=short(s.alpha / 2),
+        rate=short(s.rate),
     )
-    return Verdict(f"Step {s.step}.", sentence, detail)
+    return Verdict(_("Step {step}.", step=s.step), sentence, detail)
 
 
 def walk(s: Values, way: str) -> Chart:
-    title, share, _ = WALKS[way]
+    title, share, _proximal = WALKS[way]
     steps = path(s, way)
     figure = charts.walk_figure(bowl(s), steps, geometry.contact(bowl(s), share, s.alpha).solution)
     listed = {"l2": "no penalty", "subgradient": "steps", "proximal": "solution"}[way]
-    flag = "It overshoots: lower the learning rate" if np.abs(steps[-1]).max() > 4 else ""
-    return Chart(title, draw.listing(figure, listed), f"w = {pair(steps[-1])}", flag)
+    flag = _("It overshoots: lower the learning rate") if np.abs(steps[-1]).max() > 4 else ""
+    return Chart(say(title), draw.listing(figure, listed), f"w = {pair(steps[-1])}", flag)
 
 
 def jitter(s: Values) -> Chart:
@@ -156,12 +191,12 @@ def jitter(s: Values) -> Chart:
     figure = charts.jitter_figure(
         rough, clean, ["w₁", "w₂"][which], centre, max(3 * s.rate * s.alpha, 0.3)
     )
-    return Chart("The smaller weight, close up", figure)
+    return Chart(_("The smaller weight, close up"), figure)
 
 
 def excess(s: Values) -> Chart:
     found = [geometry.excess(bowl(s), WALKS[way][1], s.alpha, path(s, way)) for way in WALKS]
-    return Chart("Loss plus penalty, above its least", charts.excess_figure(found))
+    return Chart(_("Loss plus penalty, above its least"), charts.excess_figure(found))
 
 
 def move_optimum(s: Values, click: Click) -> dict[str, Any]:
@@ -176,42 +211,53 @@ LAYOUTS = {
 }
 
 LESSON = Lesson(
-    title="Geometry",
+    title=later("Geometry"),
     lead={
         "shapes": (
-            "The solution is where the loss’s rings first touch the penalty’s shape. "
-            "Corners get touched first."
+            later(
+                "The solution is where the loss’s rings first touch the penalty’s shape. "
+                "That is often at a corner."
+            )
         ),
         "descent": (
-            "Plain descent cannot rest on L1’s corner. A step that shrinks and stops at zero can."
+            later(
+                "Plain descent cannot rest on L1’s corner. "
+                "A step that shrinks and stops at zero can."
+            )
         ),
     },
     settings=SETTINGS,
     layout=lambda s: LAYOUTS[s.view],
     clicks=dict.fromkeys([*PLANES, *WALKED], move_optimum),
-    explanation="""
+    explanation=later("""
 With two weights, the loss is a bowl, drawn as rings around its lowest point. Charging for the
 weights is the same as giving them a budget, which confines them to a shape. The solution is the
-point of that shape on the lowest ring. A circle can be touched anywhere. A diamond is mostly
+point of that shape on the lowest ring. A circle can be touched anywhere. A diamond is often
 touched at a corner, and at a corner one weight is zero.
-""",
-    formula=r"""\begin{gathered}
+"""),
+    formula=later(r"""\begin{gathered}
 \min_w\; L(w) + \alpha P(w) \\ \Updownarrow \\ \min_w\; L(w) \;\text{ with }\; P(w) \le t
-\end{gathered}""",
+\end{gathered}"""),
     things_to_try=[
-        "Raise **Alpha**. The grey region grows, "
-        "and the diamond's solution slides to a corner and stays.",
-        "Set **Correlation** to 0.9 and click near the diagonal. "
-        "Lasso leaps between the weights; the elastic net shares.",
-        "In the second view press **Play**, then lower the **Learning rate**. "
-        "The jitter shrinks and never ends.",
+        later(
+            "Raise **Alpha**. The grey region grows, "
+            "and the diamond's solution slides to a corner and stays."
+        ),
+        later(
+            "Set **Correlation** to 0.9 and click near the diagonal. "
+            "Lasso swings between the weights; the elastic net shares."
+        ),
+        later(
+            "In the second view press **Play**, then lower the **Learning rate**. "
+            "The jitter shrinks and never ends."
+        ),
     ],
-    method="""
+    method=later("""
 L is RSS/2n on two standardised features. P is r·‖w‖₁ + ½(1 − r)·‖w‖², with r = 0 for the circle, 1
 for the diamond and the L1 ratio between: scikit-learn's elastic net. The solution comes from the
 same solver as on the other pages, and the shape and the ring are then drawn through it.
 
 A subgradient step adds alpha·sign(w) to the gradient. A proximal step follows the loss alone, then
 moves each weight towards zero by rate·alpha, stopping there.
-""",
+"""),
 )

@@ -9,14 +9,20 @@ import numpy as np
 from genlab.charts import classes, errors, heatmaps
 from genlab.charts import figure as draw
 from genlab.charts.panels import Chart, Verdict
-from genlab.charts.words import counted, percent, short
+from genlab.charts.words import percent, short
 from genlab.evaluation.sweep import Sweep
+from genlab.language import _, later, ngettext, say
 from genlab.lessons import grid_search, samples
 from genlab.settings import Choice, Counter, Slider, Switch, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row
 
-DATA = {"digits": "Digits", **common.SHAPES, "iris": "Iris", "penguins": "Penguins"}
+DATA = {
+    "digits": later("Digits"),
+    **common.SHAPES,
+    "iris": later("Iris"),
+    "penguins": later("Penguins"),
+}
 # Two columns in one unit, so that distances mean something without scaling.
 COLUMNS = {
     "iris": ("sepal length (cm)", "sepal width (cm)"),
@@ -24,6 +30,7 @@ COLUMNS = {
 }
 # Each model's two sliders, in the order of its grid.
 DIALS = {"knn": ("k", "p"), "svm": ("C", "gamma"), "forest": ("depth", "leaf")}
+TITLES = {"depth": later("depth"), "leaf": later("leaf")}
 GALLERY = 21  # misread images shown at a time
 
 
@@ -54,7 +61,12 @@ def using(model: str) -> Callable[[Values], bool]:
 
 
 SETTINGS = [
-    Choice("model", "Model", "knn", {"knn": "Neighbours", "svm": "SVM", "forest": "Forest"}),
+    Choice(
+        "model",
+        later("Model"),
+        "knn",
+        {"knn": later("Neighbours"), "svm": "SVM", "forest": later("Forest")},
+    ),
     Slider(
         "k",
         "k",
@@ -63,7 +75,7 @@ SETTINGS = [
         40,
         shown=using("knn"),
         adapt=lambda s: dict(zip(("min", "max"), k_range(s), strict=True)),
-        help="How many neighbours vote.",
+        help=later("How many neighbours vote."),
     ),
     Slider(
         "p",
@@ -73,15 +85,17 @@ SETTINGS = [
         5,
         shown=using("knn"),
         adapt=lambda s: {"step": 1.0 if digits(s) else 0.25},
-        help="The order of the distance: 1 adds up the differences, and 2 is the straight line.",
+        help=later(
+            "The order of the distance: 1 adds up the differences, and 2 is the straight line."
+        ),
     ),
     Choice(
         "weights",
-        "Weights",
+        later("Weights"),
         "uniform",
-        {"uniform": "Uniform", "distance": "By distance"},
+        {"uniform": later("Uniform"), "distance": later("By distance")},
         shown=using("knn"),
-        help="By distance, a neighbour's vote counts 1/distance.",
+        help=later("By distance, a neighbour's vote counts 1/distance."),
     ),
     Slider(
         "C",
@@ -92,7 +106,7 @@ SETTINGS = [
         0.25,
         log=True,
         shown=using("svm"),
-        help="The price of a training row on the wrong side.",
+        help=later("The price of a training row on the wrong side."),
     ),
     Slider(
         "gamma",
@@ -104,25 +118,25 @@ SETTINGS = [
         log=True,
         shown=using("svm"),
         adapt=lambda s: {"default": 1e-3} if digits(s) else {},
-        help="How fast a row's influence fades with distance.",
+        help=later("How fast a row's influence fades with distance."),
     ),
     Slider(
         "depth",
-        "Depth",
+        later("Depth"),
         5,
         1,
         12,
         shown=using("forest"),
-        help="The most questions that a tree may ask.",
+        help=later("The most questions that a tree may ask."),
     ),
     Slider(
         "leaf",
-        "Leaf size",
+        later("Leaf size"),
         2,
         1,
         20,
         shown=using("forest"),
-        help="The fewest rows behind an answer.",
+        help=later("The fewest rows behind an answer."),
     ),
     replace(
         common.FOLDS,
@@ -131,23 +145,31 @@ SETTINGS = [
     ),
     Switch(
         "classic",
-        "The classic search",
+        later("The classic search"),
         False,
         shown=using("knn"),
-        help="k from 2 to 10, on unshuffled folds as GridSearchCV cuts them.",
+        help=later("k from 2 to 10, on unshuffled folds as GridSearchCV cuts them."),
     ),
     Counter(
         "image",
-        "Image",
+        later("Image"),
         1,
         1,
         999,
-        button="Next misread",
+        button=later("Next misread"),
         shown=lambda s: digits(s) and s.model == "knn",
     ),
-    Choice("data", "Data", "digits", DATA, "menu", group="Data", adapt=common.with_own(DATA, 2, 3)),
-    common.column_menu("x", "Across", 0),
-    common.column_menu("y", "Up", 1),
+    Choice(
+        "data",
+        later("Data"),
+        "digits",
+        DATA,
+        "menu",
+        group=later("Data"),
+        adapt=common.with_own(DATA, 2, 3),
+    ),
+    common.column_menu("x", later("Across"), 0),
+    common.column_menu("y", later("Up"), 1),
     replace(common.ROWS, default=300, min=20, shown=common.generated),
     *(replace(each, shown=common.generated) for each in (common.NOISE, common.OUTLIERS)),
     common.SEED,
@@ -174,32 +196,58 @@ def by_test(s: Values) -> Sweep:
     return grid_search.tuned_on_test(sample(s), search(s))
 
 
+def title_of(dial: str) -> str:
+    return say(TITLES.get(dial, dial))
+
+
 def named(s: Values, result: Sweep) -> str:
     pairs = zip(DIALS[s.model], result.best.values(), strict=True)
-    return ", ".join(f"{dial} = {short(value)}" for dial, value in pairs)
+    first, second = (f"{title_of(dial)} = {short(value)}" for dial, value in pairs)
+    return _("{first}, {second}", first=first, second=second)
 
 
 def verdict(s: Values) -> Verdict:
     honest, peeked = by_cv(s), by_test(s)
-    total, noun = len(sample(s).test), "image" if digits(s) else "row"
+    total = len(sample(s).test)
     right, most = (round(peeked.validation[r.best_index] * total) for r in (honest, peeked))
-    gap = f"{counted(most - right, noun)} more" if most > right else "no more this time"
-    sentence = (
-        f"It picks {named(s, honest)}, which then gets {right} of {total} test {noun}s right "
-        f"({percent(right / total)})."
+    facts = {
+        "pick": named(s, honest),
+        "right": right,
+        "total": total,
+        "share": percent(right / total),
+    }
+    if digits(s):
+        gap = ngettext("{count} image more", "{count} images more", most - right)
+        sentence = _(
+            "It picks {pick}, which then gets {right} of {total} test images right ({share}).",
+            **facts,
+        )
+    else:
+        gap = ngettext("{count} row more", "{count} rows more", most - right)
+        sentence = _(
+            "It picks {pick}, which then gets {right} of {total} test rows right ({share}).",
+            **facts,
+        )
+    detail = _(
+        "Tuning on the test set picks {pick} and reports {most} ({share}): {gap}. "
+        "That is the best of {tries} tries, partly by luck, and no longer a test.",
+        pick=named(s, peeked),
+        most=most,
+        share=percent(most / total),
+        gap=gap if most > right else _("no more this time"),
+        tries=len(peeked.validation),
     )
-    detail = (
-        f"Tuning on the test set picks {named(s, peeked)} and reports {most} "
-        f"({percent(most / total)}): {gap}. "
-        f"That is the luckiest of {len(peeked.validation)} tries, and no longer a test."
-    )
-    return Verdict("Cross-validation never sees the test set.", sentence, detail)
+    return Verdict(_("Cross-validation never sees the test set."), sentence, detail)
 
 
 def sides(s: Values) -> list[heatmaps.Side]:
     return [
         heatmaps.Side(
-            name, dial, values, [1, *range(5, 41, 5)] * (len(values) > 10), log=s.model == "svm"
+            name,
+            title_of(dial),
+            values,
+            [1, *range(5, 41, 5)] * (len(values) > 10),
+            log=s.model == "svm",
         )
         for dial, (name, values) in zip(DIALS[s.model], search(s).grid.items(), strict=True)
     ]
@@ -208,49 +256,67 @@ def sides(s: Values) -> list[heatmaps.Side]:
 def cv_map(s: Values) -> Chart:
     result, (across, up) = by_cv(s), sides(s)
     best, others = result.best_index, result.near_best.sum() - 1
-    note = (
-        f"Best: {named(s, result)} at {percent(result.validation[best])} ± "
-        f"{percent(result.se[best])}, "
-        f"with {counted(others, 'other')} within that error. Click a cell."
+    note = ngettext(
+        "Best: {pick} at {score} ± {se}, with {count} other within that error. Click a cell.",
+        "Best: {pick} at {score} ± {se}, with {count} others within that error. Click a cell.",
+        int(others),
+        pick=named(s, result),
+        score=percent(result.validation[best]),
+        se=percent(result.se[best]),
     )
     figure = heatmaps.heat_figure(result, across, up, chosen(s))
-    return Chart(f"{s.folds}-fold CV accuracy", figure, note)
+    return Chart(_("{folds}-fold CV accuracy", folds=s.folds), figure, note)
 
 
 def test_map(s: Values) -> Chart:
     result, (across, up) = by_test(s), sides(s)
-    tie = f", the first of {result.tied.sum()} that tie" if result.tied.sum() > 1 else ""
-    note = f"Best: {named(s, result)} at {percent(result.validation.max())}{tie}."
-    figure = heatmaps.heat_figure(result, across, up, chosen(s), near="tied")
-    return Chart("Test accuracy: not for choosing", figure, note)
+    facts = {"pick": named(s, result), "score": percent(result.validation.max())}
+    note = _("Best: {pick} at {score}.", **facts)
+    if (ties := result.tied.sum()) > 1:
+        note = _("Best: {pick} at {score}, the first of {ties} that tie.", ties=ties, **facts)
+    figure = heatmaps.heat_figure(result, across, up, chosen(s), near=_("tied"))
+    return Chart(_("Test accuracy: not for choosing"), figure, note)
 
 
 def accuracy(s: Values) -> Chart:
     (first, second), side = chosen(s), sides(s)[0]
     result = grid_search.along_first(sample(s), search(s), second, s.folds, not s.classic)
     at, ends = round(side.position(first)), (side.values[0], side.values[-1])
-    note = (
-        f"At {side.title} = {short(side.values[at])}: train {percent(result.table['train'][at])}, "
-        f"validation {percent(result.validation[at])}."
+    note = _(
+        "At {dial} = {value}: train {train}, validation {validation}.",
+        dial=side.title,
+        value=short(side.values[at]),
+        train=percent(result.table["train"][at]),
+        validation=percent(result.validation[at]),
     )
     if s.model == "knn" and s.weights == "distance":
-        note += "\nIn training, each row outvotes its neighbours."
+        note += "\n" + _("In training, each row outvotes its neighbours.")
     elif s.model == "knn":
-        note += "\nAt k = 1, each training row is its own neighbour."
-    title = f"{side.title} ({'simpler' if s.model == 'knn' else 'more flexible'} →)"
+        note += "\n" + _("At k = 1, each training row is its own neighbour.")
+    title = (
+        _("k (simpler →)") if s.model == "knn" else _("{dial} (more flexible →)", dial=side.title)
+    )
     x = draw.log_axis(title, ends) if side.log else draw.axis(title, (ends[0] - 0.5, ends[1] + 0.5))
     figure = errors.sweep_figure(result, side.parameter, first, x, errors.ACCURACY)
-    return Chart(f"Accuracy at {DIALS[s.model][1]} = {short(second)}", figure, note)
+    return Chart(
+        _("Accuracy at {dial} = {value}", dial=title_of(DIALS[s.model][1]), value=short(second)),
+        figure,
+        note,
+    )
 
 
 def flattery(s: Values) -> Chart:
     result = grid_search.flattery(sample(s), search(s))
-    note = (
-        f"It flatters by {100 * result.mean:.2f} ± {100 * result.se:.2f} points on average:\n"
-        f"{result.mean * result.rows:.1f} of "
-        f"{counted(result.rows, 'image' if digits(s) else 'row')}."
+    facts = {"extra": result.mean * result.rows, "total": result.rows}
+    note = _(
+        "It flatters by {mean:.2f} ± {se:.2f} points on average:\n{amount}.",
+        mean=100 * result.mean,
+        se=100 * result.se,
+        amount=_("{extra:.1f} of {total:,} images", **facts)
+        if digits(s)
+        else _("{extra:.1f} of {total:,} rows", **facts),
     )
-    return Chart("Tuning, repeated", classes.flattery_figure(result), note)
+    return Chart(_("Tuning, repeated"), classes.flattery_figure(result), note)
 
 
 def misread(s: Values) -> Chart:
@@ -258,22 +324,45 @@ def misread(s: Values) -> Chart:
     predicted = grid_search.predictions(sample(s), search(s), *chosen(s))
     wrong = np.flatnonzero(predicted != test.y)
     if not len(wrong):
-        raise ValueError("No test image is misread at these settings.")
+        raise ValueError(_("No test image is misread at these settings."))
     if s.model != "knn":
         shown = wrong[:GALLERY]
-        captions = [f"{test.y[row]} as <b>{predicted[row]}</b>" for row in shown]
+        captions = [
+            _("{actual} as <b>{predicted}</b>", actual=test.y[row], predicted=predicted[row])
+            for row in shown
+        ]
         figure = classes.digit_figure(test.X[shown], captions, np.zeros(len(shown), dtype=bool))
         return Chart(
-            f"Your sliders misread {counted(len(wrong), 'test image')}", figure, test.credit
+            ngettext(
+                "Your sliders misread {count} test image",
+                "Your sliders misread {count} test images",
+                len(wrong),
+            ),
+            figure,
+            say(test.credit),
         )
     place = (s.image - 1) % len(wrong)
     row = wrong[place]
     near = train.take(grid_search.neighbors_of(sample(s), row, s.k, s.p))
     captions = [f"<b>{vote}</b> {'✓' if vote == test.y[row] else '✕'}" for vote in near.y]
-    lead = test.X[row], f"really <b>{test.y[row]}</b>"
+    lead = test.X[row], _("really <b>{actual}</b>", actual=test.y[row])
     figure = classes.digit_figure(near.X, captions, near.y == test.y[row], lead)
-    note = f"{place + 1} of {len(wrong)} misread test images; nearest first.\n{test.credit}"
-    return Chart(f"Misread as {predicted[row]} by its {counted(s.k, 'neighbour')}", figure, note)
+    note = _(
+        "{place} of {count} misread test images; nearest first.\n{credit}",
+        place=place + 1,
+        count=len(wrong),
+        credit=test.credit,
+    )
+    return Chart(
+        ngettext(
+            "Misread as {digit} by its {count} neighbour",
+            "Misread as {digit} by its {count} neighbours",
+            s.k,
+            digit=predicted[row],
+        ),
+        figure,
+        note,
+    )
 
 
 def boundary(s: Values) -> Chart:
@@ -281,29 +370,30 @@ def boundary(s: Values) -> Chart:
     train = sample(s).train
     figure = classes.plane_figure(grid_search.mesh_of(sample(s)), predicted, train)
     return Chart(
-        "Decision boundary",
+        _("Decision boundary"),
         figure,
-        train.credit or "The training rows, over the class predicted at each place.",
+        say(train.credit) or _("The training rows, over the class predicted at each place."),
     )
 
 
 def unit_ball(s: Values) -> Chart:
     figure = classes.ball_figure(grid_search.unit_ball(s.p), grid_search.unit_ball(2))
     return Chart(
-        f"The unit ball at p = {short(s.p)}",
+        _("The unit ball at p = {p}", p=short(s.p)),
         figure,
-        "All of its edge is equally near to the centre.",
+        _("All of its edge is equally near to the centre."),
     )
 
 
 def set_cell(s: Values, click: Click) -> dict[str, Any]:
     across, up = sides(s)
-    return {across.title: across.value_at(click.x), up.title: up.value_at(click.y)}
+    first, second = DIALS[s.model]
+    return {first: across.value_at(click.x), second: up.value_at(click.y)}
 
 
 def set_first(s: Values, click: Click) -> dict[str, Any]:
     side = sides(s)[0]
-    return {side.title: side.value_at(side.position(click.x))}
+    return {DIALS[s.model][0]: side.value_at(side.position(click.x))}
 
 
 def layout(s: Values) -> list[Row]:
@@ -321,8 +411,8 @@ def layout(s: Values) -> list[Row]:
 
 
 LESSON = Lesson(
-    title="Grid search",
-    lead="Try every setting and keep the best. Which rows may decide what “best” means?",
+    title=later("Grid search"),
+    lead=later("Try every setting and keep the best. Which rows may decide what “best” means?"),
     settings=SETTINGS,
     layout=layout,
     clicks={
@@ -330,27 +420,34 @@ LESSON = Lesson(
         test_map: set_cell,
         accuracy: set_first,
     },
-    explanation="""
+    explanation=later("""
 Nearest neighbours gives a row the commonest class among the **k** closest training rows, and **p**
 says what close means. Neither can be learned from the training score, which always favours k = 1.
 So try them all on rows held out. But the best of many scores is partly luck: if the test set makes
 the choice, its score flatters. Cross-validation chooses with the training rows alone.
-""",
+"""),
     formula=r"d_p(a, b) = \Bigl(\sum_j |a_j - b_j|^p\Bigr)^{1/p}",
     things_to_try=[
-        "Press **New sample** a few times. The best cell wanders among the dotted ones.",
-        "Choose **Moons** and drag **k**: the boundary goes from ragged to blunt.",
-        "Give the moons fewer **Rows**. The smaller the test set, the more tuning on it flatters.",
+        later("Press **New sample** a few times. The best cell wanders among the dotted ones."),
+        later("Choose **Moons** and drag **k**: the boundary goes from ragged to blunt."),
+        later(
+            "Give the moons fewer **Rows**. The smaller the test set, "
+            "the more tuning on it flatters."
+        ),
     ],
-    method=f"""
+    method=later(
+        """
 Two fifths of the rows are the test set. The folds are shuffled and keep the classes in proportion.
 Equal distances go to the earlier row, equal votes to the first class, and equal scores to the
 smaller k, then the smaller p.
 
-To measure the flattery, the split is redrawn {grid_search.REPEATS} times. Each time, one half of
+To measure the flattery, the split is redrawn {repeats} times. Each time, one half of
 the held-out rows picks the setting and the other half, untouched, scores it; then the halves swap.
 
-The SVM (Gaussian kernel) and the forest ({grid_search.TREES} trees) are scikit-learn's, fitted
+The SVM (Gaussian kernel) and the forest ({trees} trees) are scikit-learn's, fitted
 afresh for every cell and fold.
 """,
+        repeats=grid_search.REPEATS,
+        trees=grid_search.TREES,
+    ),
 )

@@ -3,16 +3,18 @@
 from genlab.charts import errors, fits
 from genlab.charts import figure as draw
 from genlab.charts.panels import Chart, Verdict
-from genlab.charts.words import counted, number
+from genlab.charts.words import number
 from genlab.evaluation.verdicts import MARGIN, MORE, NEAR_FLOOR
+from genlab.language import _, later
 from genlab.lessons import learning_curves, samples
 from genlab.lessons.learning_curves import DRAWS, MOST_ROWS, SIZES, TEST_ROWS, TOP_DEGREE, TOP_K
 from genlab.settings import Choice, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Lesson, Row, each
 
-# For each column: its name, and the suffix of its sliders.
-COLUMNS = {"Simple": "_simple", "Middling": "", "Complex": "_complex"}
+# For each column, the suffix of its sliders.
+COLUMNS = {"simple": "_simple", "middling": "", "complex": "_complex"}
+NAMES = {"simple": later("Simple"), "middling": later("Middling"), "complex": later("Complex")}
 RIGHT_DEGREE = {"line": 1, "parabola": 2, "cubic": 3, "sine": 7, "step": 5}
 
 
@@ -35,15 +37,26 @@ def degree(name: str, label: str, scale: float, extra: int) -> Slider:
 
 SETTINGS = [
     Slider(
-        "rows", "Rows", 30, 2, MOST_ROWS, play=True, help="Each model is fitted on this many rows."
+        "rows",
+        later("Rows"),
+        30,
+        2,
+        MOST_ROWS,
+        play=True,
+        help=later("Each model is fitted on this many rows."),
     ),
-    Choice("model", "Model", "polynomial", {"polynomial": "Polynomial", "knn": "Neighbours"}),
-    degree("degree_simple", "Degree, simple", 0.5, 0),
-    degree("degree", "Degree", 1, 0),
-    degree("degree_complex", "Degree, complex", 1, 8),
-    Slider("k_simple", "k, simple", 25, 1, TOP_K, shown=neighbors),
+    Choice(
+        "model",
+        later("Model"),
+        "polynomial",
+        {"polynomial": later("Polynomial"), "knn": later("Neighbours")},
+    ),
+    degree("degree_simple", later("Degree, simple"), 0.5, 0),
+    degree("degree", later("Degree"), 1, 0),
+    degree("degree_complex", later("Degree, complex"), 1, 8),
+    Slider("k_simple", later("k, simple"), 25, 1, TOP_K, shown=neighbors),
     Slider("k", "k", 5, 1, TOP_K, shown=neighbors),
-    Slider("k_complex", "k, complex", 1, 1, TOP_K, shown=neighbors),
+    Slider("k_complex", later("k, complex"), 1, 1, TOP_K, shown=neighbors),
     common.curve_menu("parabola"),
     common.NOISE,
     common.SEED,
@@ -61,33 +74,37 @@ def complexity(s: Values, column: str) -> int:
 def fit(s: Values, column: str) -> Chart:
     train, curves = learning_curves.first_fits(setup(s), s.rows)
     curve, level = setup(s).curve, complexity(s, column)
-    rows = draw.points(train.X[:, 0], train.y, "train", "train", size=5, opacity=0.7)
-    title = f"{column}: {f'k = {level}' if neighbors(s) else f'degree {level}'}"
+    rows = draw.points(train.X[:, 0], train.y, "train", _("train"), size=5, opacity=0.7)
+    setting = f"k = {level}" if neighbors(s) else _("degree {degree}", degree=level)
+    title = _("{model}: {setting}", model=NAMES[column], setting=setting)
     flag = fits.escape_flag(curve, curves[level])
     if level > s.rows and neighbors(s):
-        flag = f"Only {s.rows} rows can vote"
+        flag = _("Only {rows} rows can vote", rows=s.rows)
     elif level >= s.rows and not neighbors(s):
-        flag = "No unique fit: lowest degree shown"
+        flag = _("No unique fit: lowest degree shown")
     return Chart(title, fits.curves_figure(curve, [rows], curves[level]), flag=flag)
 
 
 def curves(s: Values, column: str) -> Chart:
     bands = learning_curves.bands(setup(s))[..., complexity(s, column)]
-    return Chart("Its errors", errors.band_figure(setup(s).curve, SIZES, bands, s.rows))
+    return Chart(_("Its errors"), errors.band_figure(setup(s).curve, SIZES, bands, s.rows))
 
 
 def verdict(s: Values, column: str) -> Verdict:
     found = learning_curves.forecast(setup(s), s.rows, complexity(s, column))
     label, reason = {
-        "helps": ("More data helps.", "The error is still falling."),
-        "done": ("More data adds little.", "Near the noise floor."),
-        "too simple": ("More data won’t help.", "It is too simple."),
-        "too flexible": ("More data won’t help.", "It fits the noise."),
+        "helps": (_("More data helps."), _("The error is still falling.")),
+        "done": (_("More data adds little."), _("Near the noise floor.")),
+        "too simple": (_("More data won’t help."), _("It is too simple.")),
+        "too flexible": (_("More data won’t help."), _("It fits the noise.")),
     }[found.outlook]
-    detail = (
-        f"Test MSE is {number(found.now)} on {counted(s.rows, 'row')} and {number(found.later)} "
-        f"on {MORE * s.rows}; "
-        f"the noise floor is {number(setup(s).curve.noise_floor)}."
+    detail = _(
+        "Test MSE is {now} on {count} rows and {then} on {more}; the noise floor is {floor}.",
+        count=s.rows,
+        now=number(found.now),
+        then=number(found.later),
+        more=MORE * s.rows,
+        floor=number(setup(s).curve.noise_floor),
     )
     return Verdict(label, reason, detail, "good" if found.outlook in ("helps", "done") else "bad")
 
@@ -99,37 +116,50 @@ ROWS = [
 ]
 
 LESSON = Lesson(
-    title="Learning curves",
-    lead="Would more data help? Watch the training and test errors as the rows come in.",
+    title=later("Learning curves"),
+    lead=later("Would more data help? Watch the training and test errors as the rows come in."),
     settings=SETTINGS,
     layout=lambda s: ROWS,
     clicks=dict.fromkeys(
         ROWS[2].panels, lambda s, at: {"rows": min(max(round(at.x), 2), MOST_ROWS)}
     ),
-    explanation="""
+    explanation=later("""
 With few rows any model fits them well and new rows badly. As rows come in, the two errors close in
 on each other. **Where** they meet is the model's limit: far above the noise floor, it is too
 simple, and no amount of data mends that. **How wide** the gap still is tells what more rows could
 buy.
-""",
+"""),
     formula=(
-        r"\text{test} \approx \sigma^2\Bigl(1 + \frac{d}{m}\Bigr), "
-        r"\quad \text{train} = \sigma^2\Bigl(1 - \frac{d}{m}\Bigr)"
+        later(
+            r"\text{test} \approx \sigma^2\Bigl(1 + \frac{d}{m}\Bigr), "
+            r"\quad \text{train} = \sigma^2\Bigl(1 - \frac{d}{m}\Bigr)"
+        )
     ),
     things_to_try=[
-        "Press **Play**. The complex model starts wild and ends nearly as good as the "
-        "middling one.",
-        "Take **Rows** down to 3. Which of the three is best now?",
-        "Switch to **Neighbours**. At k = 1 the gap never closes: "
-        "the error stays at twice the noise.",
+        later(
+            "Press **Play**. The complex model starts wild and ends nearly as good as the "
+            "middling one."
+        ),
+        later("Take **Rows** down to 3. Which of the three is best now?"),
+        later(
+            "Switch to **Neighbours**. At k = 1 the gap never closes: "
+            "the error stays at twice the noise floor."
+        ),
     ],
-    method=f"""
+    method=later(
+        """
 The formula is for least squares with d unknowns that can express the truth, m rows and noise of
-variance σ². The curves are measured: lines are medians over {DRAWS} training sets, and bands hold
-the middle 80%. The test set is always the same {TEST_ROWS:,} rows.
+variance σ². The curves are measured: lines are medians over {draws} training sets, and bands hold
+the middle 80%. The test set is always the same {test_rows:,} rows.
 
-The verdict tries it. More data **helps** if {MORE} times the rows cut the test error by over
-{MARGIN:.0%}. If not, the model is **near the floor** within {NEAR_FLOOR - 1:.0%} of it; **too
+The verdict tries it. More data **helps** if {more} times the rows cut the test error by over
+{margin:.0%}. If not, the model is **near the floor** within {near:.0%} of it; **too
 simple** if even its training error is above the floor; and otherwise it **fits the noise**.
 """,
+        draws=DRAWS,
+        test_rows=TEST_ROWS,
+        more=MORE,
+        margin=MARGIN,
+        near=NEAR_FLOOR - 1,
+    ),
 )

@@ -8,18 +8,21 @@ import numpy as np
 from genlab.charts import classes, heatmaps, weights
 from genlab.charts import logistic as charts
 from genlab.charts.panels import UNVERIFIED, Chart, Verdict
-from genlab.charts.words import counted, number, percent, short
+from genlab.charts.words import number, percent, short
 from genlab.data import Dataset
+from genlab.language import _, later, ngettext, say
 from genlab.lessons import logistic
 from genlab.lessons.plane import plane
 from genlab.settings import Choice, Slider, Switch, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row, each
 
-NAMES = {"none": "None", "l2": "L2", "l1": "L1", "elasticnet": "Elastic net"}
-C_SIDE = heatmaps.Side("C", "C (weaker penalty →)", logistic.CS, [1e-3, 0.1, 10, 1e3], log=True)
-PENALTY_SIDE = heatmaps.Side("penalty", "penalty", logistic.PENALTIES, labels=NAMES)
-TABLES = {"gaussians": "20 correlated", "cancer": "Breast cancer"}
+NAMES = {"none": later("None"), "l2": "L2", "l1": "L1", "elasticnet": later("Elastic net")}
+C_SIDE = heatmaps.Side(
+    "C", later("C (weaker penalty →)"), logistic.CS, [1e-3, 0.1, 10, 1e3], log=True
+)
+PENALTY_SIDE = heatmaps.Side("penalty", later("penalty"), logistic.PENALTIES, labels=NAMES)
+TABLES = {"gaussians": later("20 correlated"), "cancer": later("Breast cancer")}
 FIRST_C = {"boundary": 1000, "separable": 1, "weights": 0.1}
 in_plane, on_table = common.viewing("boundary"), common.viewing("weights")
 
@@ -29,11 +32,15 @@ def penalised(s: Values) -> bool:
 
 
 SETTINGS = [
-    common.tabs(boundary="The boundary", separable="Separable data", weights="L1 against L2"),
+    common.tabs(
+        boundary=later("The boundary"),
+        separable=later("Separable data"),
+        weights=later("L1 against L2"),
+    ),
     replace(common.DEGREE, default=8, min=1, max=logistic.DEGREES[-1], shown=in_plane),
     Slider(
         "steps",
-        "Steps",
+        later("Steps"),
         logistic.STEPS,
         10,
         logistic.STEPS,
@@ -42,7 +49,7 @@ SETTINGS = [
         play=True,
         shown=common.viewing("separable"),
     ),
-    Choice("penalty", "Penalty", "l2", NAMES, shown=lambda s: not on_table(s)),
+    Choice("penalty", later("Penalty"), "l2", NAMES, shown=lambda s: not on_table(s)),
     Slider(
         "C",
         "C",
@@ -53,7 +60,7 @@ SETTINGS = [
         log=True,
         enabled=penalised,
         adapt=lambda s: {"default": FIRST_C[s.view]},
-        help="The inverse of the penalty's strength: a small C is a strong penalty.",
+        help=later("The inverse of the penalty's strength: a small C is a strong penalty."),
     ),
     replace(
         common.FOLDS,
@@ -62,34 +69,42 @@ SETTINGS = [
     ),
     Switch(
         "penalize_intercept",
-        "Penalise the intercept",
+        later("Penalise the intercept"),
         False,
         enabled=penalised,
         help=(
-            "As scikit-learn's liblinear solver does. "
-            "It matters most on columns that are not centred."
+            later(
+                "As scikit-learn's liblinear solver does. "
+                "It matters most on columns that are not centred."
+            )
         ),
     ),
     Switch(
         "standardize",
-        "Standardise the columns",
+        later("Standardise the columns"),
         True,
         shown=on_table,
         adapt=lambda s: {"default": s.table != "gaussians"},
     ),
-    Choice("data", "Data", "circles", common.SHAPES, "menu", group="Data", shown=in_plane),
+    Choice(
+        "data", later("Data"), "circles", common.SHAPES, "menu", group=later("Data"), shown=in_plane
+    ),
     Choice(
         "table",
-        "Data",
+        later("Data"),
         "gaussians",
         TABLES,
         "menu",
-        group="Data",
+        group=later("Data"),
         adapt=common.with_own(TABLES, 2),
         shown=on_table,
     ),
     replace(
-        common.ROWS, default=120, max=300, shown=lambda s: not on_table(s), help="Training rows."
+        common.ROWS,
+        default=120,
+        max=300,
+        shown=lambda s: not on_table(s),
+        help=later("Training rows."),
     ),
     replace(common.NOISE, shown=in_plane),
     replace(common.SEED, enabled=lambda s: not (on_table(s) and s.table != "gaussians")),
@@ -111,14 +126,18 @@ def shapes(s: Values) -> tuple[Dataset, Dataset]:
 
 def verdict(s: Values) -> Verdict:
     fitness, model, best = logistic.judge(*shapes(s), s.degree, settings(s))
-    label = {"overfit": "Overfit.", "underfit": "Underfit.", "good": "Good fit."}[fitness]
-    sentence = (
-        f"It misreads {percent(model.train)} of its training rows and {percent(model.new)} of new "
-        f"ones; the best unpenalised degree, {best.degree}, misreads {percent(best.new)}."
+    label = say(common.FITNESS[fitness])
+    sentence = _(
+        "It misreads {train} of its training rows and {new} of new ones; "
+        "the best unpenalised degree, {degree}, misreads {best}.",
+        train=percent(model.train),
+        new=percent(model.new),
+        degree=best.degree,
+        best=percent(best.new),
     )
     detail = ""
     if logistic.fit(shapes(s)[0], s.degree, settings(s)).separable[0]:
-        detail = (
+        detail = _(
             "At this degree the rows can be separated, "
             "so with no penalty there is no finite optimum. This is one separating fit of many."
         )
@@ -130,29 +149,35 @@ def chances(s: Values) -> Chart:
     figure = classes.chance_figure(*logistic.log_odds(train, s.degree, settings(s)), train)
     converged = logistic.fit(train, s.degree, settings(s)).converged[0]
     return Chart(
-        "The chance of each class",
+        _("The chance of each class"),
         figure,
-        "The deeper the colour, the surer the model.",
-        "" if converged else UNVERIFIED,
+        _("The deeper the colour, the surer the model."),
+        "" if converged else say(UNVERIFIED),
     )
 
 
 def misread(s: Values) -> Chart:
     errors = logistic.by_degree(*shapes(s), settings(s))
-    return Chart("Errors against degree", charts.misread_figure(errors, s.degree))
+    return Chart(_("Errors against degree"), charts.misread_figure(errors, s.degree))
 
 
 def heat_map(s: Values) -> Chart:
     data, degree = (table(s), 1) if on_table(s) else (shapes(s)[0], s.degree)
     result = logistic.surface(data, degree, settings(s, "l2"), s.folds)
     now = (s.C, "l1" if on_table(s) else s.penalty) if penalised(s) else None
-    note = (
-        f"Lowest: {NAMES[result.best['penalty']]} at C = {short(result.best['C'])}. "
-        f"{counted(result.near_best.sum() - 1, 'near-tie')}. Click a cell."
+    note = ngettext(
+        "Lowest: {penalty} at C = {C}. {count} near-tie. Click a cell.",
+        "Lowest: {penalty} at C = {C}. {count} near-ties. Click a cell.",
+        int(result.near_best.sum()) - 1,
+        penalty=NAMES[result.best["penalty"]],
+        C=short(result.best["C"]),
     )
     figure = heatmaps.heat_figure(result, C_SIDE, PENALTY_SIDE, now)
     return Chart(
-        "CV log loss (lower is better)", figure, note, "" if result.converged.all() else UNVERIFIED
+        _("CV log loss (lower is better)"),
+        figure,
+        note,
+        "" if result.converged.all() else say(UNVERIFIED),
     )
 
 
@@ -168,37 +193,46 @@ def optimum(s: Values) -> float:
 
 def growth_verdict(s: Values) -> Verdict:
     step = round(s.steps)
-    sentence = (
-        f"After {step:,} steps with no penalty, "
-        f"the weights have length {number(training(s, 'none').size[step])} and are still growing."
+    sentence = _(
+        "After {step:,} steps with no penalty, "
+        "the weights have length {size} and are still growing.",
+        step=step,
+        size=number(training(s, "none").size[step]),
     )
-    detail = "Choose a penalty to hold them."
+    detail = _("Choose a penalty to hold them.")
     if penalised(s):
-        detail = (
-            f"With {NAMES[s.penalty]} at C = {short(s.C)} they are at "
-            f"{number(training(s).size[step])}; the solver puts the optimum at "
-            f"{number(optimum(s))}."
+        detail = _(
+            "With {penalty} at C = {C} they are at {size}; "
+            "the solver puts the optimum at {optimum}.",
+            penalty=NAMES[s.penalty],
+            C=short(s.C),
+            size=number(training(s).size[step]),
+            optimum=number(optimum(s)),
         )
-    return Verdict("No finite optimum.", sentence, detail)
+    return Verdict(_("No finite optimum."), sentence, detail)
 
 
 def trained(s: Values, which: str) -> Chart:
     kind, data = "none" if which == "free" else s.penalty, logistic.separable(s.rows, s.seed)
     w, area = training(s, kind).weights[round(s.steps)], plane(data.X, 84, 64)
-    title = "No penalty" if kind == "none" else f"{NAMES[kind]} at C = {short(s.C)}"
+    title = (
+        _("No penalty")
+        if kind == "none"
+        else _("{penalty} at C = {C}", penalty=NAMES[kind], C=short(s.C))
+    )
     return Chart(title, classes.chance_figure(area, w[0] + area.points @ w[1:], data))
 
 
 def growth(s: Values) -> Chart:
     return Chart(
-        "The weights grow",
+        _("The weights grow"),
         charts.growth_figure(training(s, "none"), training(s), optimum(s), s.steps),
     )
 
 
 def loss(s: Values) -> Chart:
     return Chart(
-        "The training loss never reaches zero",
+        _("The training loss never reaches zero"),
         charts.loss_figure(training(s, "none"), training(s), s.steps),
     )
 
@@ -211,13 +245,18 @@ def bars(s: Values, kind: str) -> Chart:
     fits = {name: logistic.fit(table(s), 1, settings(s, name)) for name in ("l1", "l2")}
     values = {name: fit.standardized()[0, 0] for name, fit in fits.items()}
     scale = weights.Scale.holding(np.concatenate(list(values.values())), 3)
-    title = f"{NAMES[kind]}: {(values[kind] == 0).sum()} of {len(values[kind])} weights at zero"
-    note = (
-        "Per standard deviation of each column. "
-        f"The intercept is {number(fits[kind].unscaled()[1][0, 0])}."
+    title = _(
+        "{penalty}: {zeros} of {count} weights at zero",
+        penalty=NAMES[kind],
+        zeros=(values[kind] == 0).sum(),
+        count=len(values[kind]),
     )
-    figure = weights.bar_figure(values[kind], scale, table(s).columns, "column")
-    return Chart(title, figure, note, "" if fits[kind].converged[0] else UNVERIFIED)
+    note = _(
+        "Per standard deviation of each column. The intercept is {intercept}.",
+        intercept=number(fits[kind].unscaled()[1][0, 0]),
+    )
+    figure = weights.bar_figure(values[kind], scale, table(s).columns, _("column"))
+    return Chart(title, figure, note, "" if fits[kind].converged[0] else say(UNVERIFIED))
 
 
 def bars_verdict(s: Values) -> Verdict:
@@ -225,15 +264,17 @@ def bars_verdict(s: Values) -> Verdict:
         kind: np.count_nonzero(logistic.fit(table(s), 1, settings(s, kind)).weights)
         for kind in ("l1", "l2")
     }
-    sentence = (
-        f"At C = {short(s.C)}, L1 keeps {kept['l1']} of the {len(table(s).columns)} columns and "
-        f"L2 keeps {kept['l2']}."
+    sentence = _(
+        "At C = {C}, L1 keeps {l1} of the {count} columns and L2 keeps {l2}.",
+        C=short(s.C),
+        l1=kept["l1"],
+        count=len(table(s).columns),
+        l2=kept["l2"],
     )
-    detail = (
-        table(s).credit
-        or "The columns are strongly correlated, so a few can stand in for the rest."
+    detail = say(table(s).credit) or _(
+        "The columns are strongly correlated, so a few can stand in for the rest."
     )
-    return Verdict("L1 selects, L2 spreads.", sentence, detail)
+    return Verdict(_("L1 selects, L2 spreads."), sentence, detail)
 
 
 def set_cell(s: Values, click: Click) -> dict[str, Any]:
@@ -259,35 +300,48 @@ LAYOUTS = {
 }
 
 LESSON = Lesson(
-    title="Logistic regression",
+    title=later("Logistic regression"),
     lead={
         "boundary": (
-            "A boundary can overfit just as a curve can. Here a small C is the strong penalty."
+            later(
+                "A boundary can overfit just as a curve can. Here a small C is the strong penalty."
+            )
         ),
-        "separable": "When a line separates the classes, being surer always lowers the loss.",
-        "weights": "Two penalties can score alike with very different weights.",
+        "separable": later(
+            "When a line separates the classes, being surer always lowers the loss."
+        ),
+        "weights": later("Two penalties can score alike with very different weights."),
     },
     settings=SETTINGS,
     layout=lambda s: LAYOUTS[s.view],
     clicks={heat_map: set_cell, misread: lambda s, at: {"degree": round(at.x)}},
-    explanation="""
+    explanation=later("""
 Logistic regression turns a weighted sum into a probability, and is fitted by **log loss**, which
 punishes confident mistakes. Higher degrees bend the boundary. Once it separates the training rows,
 doubling every weight moves nothing but lowers the loss, so training never ends and the model grows
 certain of everything. Any penalty stops that.
-""",
-    formula=r"\min_w\; C \sum_i \log\bigl(1 + e^{-y_i\, w \cdot x_i}\bigr) + \text{penalty}(w)",
+"""),
+    formula=later(
+        r"\min_w\; C \sum_i \log\bigl(1 + e^{-y_i\, w \cdot x_i}\bigr) + \text{penalty}(w)"
+    ),
     things_to_try=[
-        "Take **Degree** from 1 to 10, then lower **C** until the islands melt away.",
-        "On separable data, press **Play**. One map keeps sharpening while the other settles.",
-        "Under L1 against L2, switch **Penalise the intercept** on. L1 picks different columns.",
+        later("Take **Degree** from 1 to 10, then lower **C** until the islands melt away."),
+        later(
+            "On separable data, press **Play**. One map keeps sharpening while the other settles."
+        ),
+        later(
+            "Under L1 against L2, switch **Penalise the intercept** on. L1 picks different columns."
+        ),
     ],
-    method=f"""
+    method=later(
+        """
 In the formula y is ±1. The penalty is ½‖w‖² for L2, ‖w‖₁ for L1, and half of each for the elastic
 net, as in scikit-learn. Every fit is checked against its optimality conditions.
 
-The test errors use {logistic.FRESH_ROWS:,} fresh rows, and the verdict follows the Overfitting
+The test errors use {fresh_rows:,} fresh rows, and the verdict follows the Overfitting
 page's rule on the share misread, with one point to spare. The heat map uses stratified folds of
 the training rows, and dots the cells within one standard error of the best.
 """,
+        fresh_rows=logistic.FRESH_ROWS,
+    ),
 )

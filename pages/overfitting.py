@@ -8,20 +8,29 @@ from genlab.charts import errors, fits, weights
 from genlab.charts.panels import UNVERIFIED, Chart, Table, Verdict
 from genlab.charts.words import number, percent
 from genlab.evaluation.verdicts import MARGIN, NEGLIGIBLE
+from genlab.language import _, later, say
 from genlab.lessons import fitting, overfitting, samples
 from genlab.settings import Choice, Items, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row
 
-DATA = {**common.CURVES, "mpg": "Auto MPG"}
+DATA = {**common.CURVES, "mpg": later("Auto MPG")}
 REACH = 8  # pixels within which a click hits a point
 
 SETTINGS = [
     replace(common.DEGREE, default=20),
-    Choice("penalty", "Penalty", "none", {"none": "None", **common.PENALTIES}),
+    Choice("penalty", later("Penalty"), "none", {"none": later("None"), **common.PENALTIES}),
     replace(common.ALPHA, enabled=lambda s: s.penalty != "none"),
     replace(common.L1_RATIO, shown=lambda s: s.penalty == "elasticnet"),
-    Choice("data", "Data", "parabola", DATA, "menu", group="Data", adapt=common.with_own(DATA, 0)),
+    Choice(
+        "data",
+        later("Data"),
+        "parabola",
+        DATA,
+        "menu",
+        group=later("Data"),
+        adapt=common.with_own(DATA, 0),
+    ),
     common.column_menu("x", "x", 0),
     replace(
         common.ROWS,
@@ -34,24 +43,31 @@ SETTINGS = [
     common.NOISE,
     common.OUTLIERS,
     Slider(
-        "test", "Test share", 0.25, 0.05, 0.6, 0.05, group="Data", help="The rows that no fit sees."
+        "test",
+        later("Test share"),
+        0.25,
+        0.05,
+        0.6,
+        0.05,
+        group=later("Data"),
+        help=later("The rows that no fit sees."),
     ),
     common.SEED,
     Items(
         "added",
-        "Clear added points",
+        later("Clear added points"),
         (),
         2,
-        group="Data",
+        group=later("Data"),
         shown=lambda s: bool(s.added),
         cleared_by=("data", "x"),
     ),
     Items(
         "removed",
-        "Restore removed points",
+        later("Restore removed points"),
         (),
         1,
-        group="Data",
+        group=later("Data"),
         shown=lambda s: bool(s.removed),
         cleared_by=("data", "seed"),
     ),
@@ -85,89 +101,108 @@ def fitted(s: Values) -> fitting.Fit:
 
 def verdict(s: Values) -> Verdict:
     fitness, model, best = overfitting.judge(sample(s), s.degree, penalty(s))
-    error = f"{'true' if sample(s).curve else 'cross-validated'} MSE"
-    new, train = number(model.new), number(model.train)
-    rival = f"{'unpenalised ' * (s.penalty != 'none')}degree {best.degree} gets {number(best.new)}"
+    facts = {
+        "error": _("true MSE") if sample(s).curve else _("cross-validated MSE"),
+        "new": number(model.new),
+        "train": number(model.train),
+        "rival": _("degree {degree}", degree=best.degree)
+        if s.penalty == "none"
+        else _("unpenalised degree {degree}", degree=best.degree),
+        "best": number(best.new),
+    }
     if fitness == "overfit":
-        sentence = (
-            f"It has learned the noise: training MSE is {train}, but {error} is {new}, "
-            f"where {rival}."
+        sentence = _(
+            "It has learned the noise: training MSE is {train}, but {error} is {new}, "
+            "where {rival} gets {best}.",
+            **facts,
         )
     elif fitness == "underfit":
-        sentence = (
-            f"It is too stiff for the pattern: training MSE is {train} and {error} is {new}, "
-            f"where {rival}."
+        sentence = _(
+            "It is too stiff for the pattern: training MSE is {train} and {error} is {new}, "
+            "where {rival} gets {best}.",
+            **facts,
         )
     elif (model.degree, s.penalty) == (best.degree, "none"):
-        sentence = f"No degree does better on new rows: {error} is {new}."
+        sentence = _("No degree does better on new rows: {error} is {new}.", **facts)
     else:
-        sentence = (
-            f"It holds up on new rows: {error} is {new}, where {rival}, the best of any degree."
+        sentence = _(
+            "It holds up on new rows: {error} is {new}, where {rival} gets {best}, "
+            "the best of any degree.",
+            **facts,
         )
-    label = {"overfit": "Overfit.", "underfit": "Underfit.", "good": "Good fit."}[fitness]
+    label = say(common.FITNESS[fitness])
     return Verdict(label, sentence, blame(fitted(s)), "good" if fitness == "good" else "bad")
 
 
 def blame(fit: fitting.Fit) -> str:
     if (point := fit.culprit) is None:
         return ""
-    return (
-        f"One {'extrapolated ' * point.extrapolated}point, ringed at x = {number(point.x)}, "
-        f"causes {percent(point.share, 0)} of the test MSE of {number(fit.test.mse)}."
-    )
+    facts = {"x": number(point.x), "share": percent(point.share, 0), "mse": number(fit.test.mse)}
+    if point.extrapolated:
+        return _(
+            "One extrapolated point, ringed at x = {x}, causes {share} of the test MSE of {mse}.",
+            **facts,
+        )
+    return _("One point, ringed at x = {x}, causes {share} of the test MSE of {mse}.", **facts)
 
 
 def scores(s: Values) -> Table:
     fit = fitted(s)
     rows = [
         [name, number(side.mse), number(side.mse**0.5), number(side.r2)]
-        for name, side in (("Train", fit.train), ("Test", fit.test))
+        for name, side in ((_("Train"), fit.train), (_("Test"), fit.test))
     ]
-    return Table(["Better is", "MSE ↓", "RMSE ↓", "R² ↑"], rows)
+    return Table([_("Better is"), "MSE ↓", "RMSE ↓", "R² ↑"], rows)
 
 
 def fit(s: Values) -> Chart:
     rows, result = sample(s), fitted(s)
-    note = "Click to add a training point. Click a point to remove it, or drag it."
+    note = _("Click to add a training point. Click a point to remove it, or drag it.")
     if not result.unique:
-        note = "No unique fit: this is the lowest-degree curve through the mean at each x."
-    return Chart("The fit", fits.fit_figure(rows, result), note, fits.fit_flag(rows, result))
+        note = _("No unique fit: this is the lowest-degree curve through the mean at each x.")
+    return Chart(_("The fit"), fits.fit_figure(rows, result), note, fits.fit_flag(rows, result))
 
 
 def error_by_degree(s: Values) -> Chart:
     rows = sample(s)
     result = overfitting.by_degree(rows, penalty(s))
-    note = (
-        rows.data.credit or "True error is the MSE on endless new rows. Click to choose a degree."
+    note = say(rows.data.credit) or _(
+        "True error is the MSE on endless new rows. Click to choose a degree."
     )
     off = result.new[s.degree] > errors.error_range(rows.floor, rows.variance)[1]
-    flag = f"Off the chart here: {number(result.new[s.degree])}" if off else ""
+    flag = _("Off the chart here: {error}", error=number(result.new[s.degree])) if off else ""
     figure = errors.degree_figure(rows, result, s.degree)
-    return Chart("Error against degree", figure, note, flag if result.converged else UNVERIFIED)
+    return Chart(
+        _("Error against degree"), figure, note, flag if result.converged else say(UNVERIFIED)
+    )
 
 
 def learning_curve(s: Values) -> Chart:
     rows = sample(s)
     curve = overfitting.by_rows(rows, s.degree, penalty(s))
     off = curve.table["validation"].min() > errors.error_range(rows.floor, rows.variance)[1]
-    flag = "Test error is above the chart throughout" if off else ""
-    note = "Fitted on more and more of the training rows, and always scored on the whole test set."
+    flag = _("Test error is above the chart throughout") if off else ""
+    note = _(
+        "Fitted on more and more of the training rows, and always scored on the whole test set."
+    )
     figure = errors.learning_figure(rows, curve)
     return Chart(
-        "Error against training rows", figure, note, flag if curve.converged else UNVERIFIED
+        _("Error against training rows"), figure, note, flag if curve.converged else say(UNVERIFIED)
     )
 
 
 def coefficients(s: Values) -> Chart:
     values = fitted(s).weights
     scale = weights.Scale.holding(values, sample(s).variance ** 0.5)
-    note = "Degree 0 has no weights: it predicts the training mean."
+    note = _("Degree 0 has no weights: it predicts the training mean.")
     if s.degree:
-        note = (
-            f"The largest is {number(abs(values).max())}; "
-            f"{(values == 0).sum()} of {s.degree} are exactly zero."
+        note = _(
+            "The largest is {largest}; {zeros} of {count} are exactly zero.",
+            largest=number(abs(values).max()),
+            zeros=(values == 0).sum(),
+            count=s.degree,
         )
-    return Chart("Weights of the standardised powers", weights.bar_figure(values, scale), note)
+    return Chart(_("Weights of the standardised powers"), weights.bar_figure(values, scale), note)
 
 
 def edit_points(s: Values, click: Click) -> dict[str, Any]:
@@ -193,8 +228,10 @@ def edit_points(s: Values, click: Click) -> dict[str, Any]:
 
 
 LESSON = Lesson(
-    title="Overfitting",
-    lead="A more flexible curve always fits its own rows better. New rows are another matter.",
+    title=later("Overfitting"),
+    lead=later(
+        "A more flexible curve always fits its own rows better. New rows are another matter."
+    ),
     settings=SETTINGS,
     layout=lambda s: [
         Row([verdict, scores], widths=(2, 1), height=0),
@@ -203,26 +240,35 @@ LESSON = Lesson(
     ],
     clicks={fit: edit_points, error_by_degree: lambda s, at: {"degree": errors.degree_at(at.x)}},
     draggable=[fit],
-    explanation="""
+    explanation=later("""
 The rows are a pattern plus noise. A curve of too low a degree cannot follow the pattern: it
 **underfits**, and is wrong on all rows alike. One of too high a degree follows the noise as well:
 it **overfits**, and looks best on the very rows that it was fitted to. Only rows that the fit has
-never seen can tell the two apart, and no model beats the noise on those.
-""",
+never seen can tell the two apart, and on average no model beats the noise on those.
+"""),
     formula=r"\text{MSE} = \frac{1}{n}\sum_{i=1}^{n}\bigl(y_i - \hat f(x_i)\bigr)^2",
     things_to_try=[
-        "Drag **Degree** up from 0. Training error only falls. Where does the true error turn?",
-        "Choose the **Line** at degree 20 and find the one point behind the test error. "
-        "Click it away: the test error drops, and the model is no better.",
-        "Mend a high degree in two ways: with more **Rows**, then with a **Ridge** penalty.",
+        later(
+            "Drag **Degree** up from 0. Training error only falls. Where does the true error turn?"
+        ),
+        later(
+            "Choose the **Line** at degree 20 and find the one point behind the test error. "
+            "Click it away: the test error drops, and the model is no better."
+        ),
+        later("Mend a high degree in two ways: with more **Rows**, then with a **Ridge** penalty."),
     ],
-    method=f"""
+    method=later(
+        """
 The verdict compares the model with the unpenalised degree that does best on new rows. It is
-**good** within {MARGIN:.0%} of that error (plus {NEGLIGIBLE:.1%} of the variance of y). Otherwise
+**good** within {margin:.0%} of that error (plus {negligible:.1%} of the variance of y). Otherwise
 it is **underfit** if its degree is no higher, or if half its extra error already shows on the
 training rows; and **overfit** if neither holds.
 
 A small test set misleads, so the verdict never uses it. It uses the true error, integrated against
-the known truth, or on a table {overfitting.FOLDS}-fold cross-validation of the training rows.
+the known truth, or on a table {folds}-fold cross-validation of the training rows.
 """,
+        margin=MARGIN,
+        negligible=NEGLIGIBLE,
+        folds=overfitting.FOLDS,
+    ),
 )

@@ -5,32 +5,47 @@ from dataclasses import replace
 from genlab.charts import priors as charts
 from genlab.charts.panels import Chart, Verdict
 from genlab.charts.words import number, short
+from genlab.language import _, later
 from genlab.lessons import priors
 from genlab.settings import Choice, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Lesson, Row
 
 SETTINGS = [
-    Slider("rows", "Rows", 10, 2, priors.MOST_ROWS, play=True, group="Evidence"),
-    Slider("weight", "True weight", 1.5, -2.5, 2.5, 0.05, group="Evidence"),
+    Slider("rows", later("Rows"), 10, 2, priors.MOST_ROWS, play=True, group=later("Evidence")),
+    Slider("weight", later("True weight"), 1.5, -2.5, 2.5, 0.05, group=later("Evidence")),
     Slider(
-        "noise", "Noise", 2.0, 0.05, 4, 0.05, group="Evidence", help="σ. A likelihood needs some."
+        "noise",
+        later("Noise"),
+        2.0,
+        0.05,
+        4,
+        0.05,
+        group=later("Evidence"),
+        help=later("σ. A likelihood needs some."),
     ),
-    replace(common.SEED, group="Evidence"),
+    replace(common.SEED, group=later("Evidence")),
     Choice(
-        "prior", "Prior", "gaussian", {"gaussian": "Gaussian", "laplace": "Laplace"}, group="Belief"
+        "prior",
+        later("Prior"),
+        "gaussian",
+        {"gaussian": later("Gaussian"), "laplace": later("Laplace")},
+        group=later("Belief"),
     ),
     Slider(
         "scale",
-        "Prior width",
+        later("Prior width"),
         1.0,
         0.03,
         10,
         0.05,
         log=True,
-        group="Belief",
+        group=later("Belief"),
         help=(
-            "τ for the Gaussian and b for the Laplace. Narrow means sure that the weight is small."
+            later(
+                "τ for the Gaussian and b for the Laplace. "
+                "Narrow means sure that the weight is small."
+            )
         ),
     ),
 ]
@@ -46,35 +61,41 @@ def evidence(s: Values) -> priors.Evidence:
 
 def verdict(s: Values) -> Verdict:
     rows, belief = evidence(s), prior(s)
-    name, rule = ("lasso", "σ²/(n·b)") if belief.laplace else ("ridge", "σ²/τ²")
-    sentence = (
-        f"The rows alone say {number(rows.mle)} (the MLE). "
-        f"The prior pulls that to {number(rows.mode(belief))} (the MAP)."
+    name, rule = (_("lasso"), "σ²/(n·b)") if belief.laplace else (_("ridge"), "σ²/τ²")
+    sentence = _(
+        "The rows alone say {mle} (the MLE). The prior pulls that to {mode} (the MAP).",
+        mle=number(rows.mle),
+        mode=number(rows.mode(belief)),
     )
-    detail = (
-        f"The {name} solver, at alpha = {rule} = {short(rows.alpha(belief))}, "
-        f"knows nothing of priors and finds {number(rows.solved(belief))}."
+    detail = _(
+        "The {name} solver, at alpha = {rule} = {alpha}, "
+        "knows nothing of priors and finds {solved}.",
+        name=name,
+        rule=rule,
+        alpha=short(rows.alpha(belief)),
+        solved=number(rows.solved(belief)),
     )
-    return Verdict(f"A {s.prior.title()} prior is {name}.", sentence, detail)
+    label = _("A Laplace prior is lasso.") if belief.laplace else _("A Gaussian prior is ridge.")
+    return Verdict(label, sentence, detail)
 
 
 def densities(s: Values) -> Chart:
     off = abs(mle := evidence(s).mle) > charts.WEIGHTS[1]
     figure = charts.density_figure(evidence(s), prior(s), s.weight)
     return Chart(
-        "Prior × likelihood = posterior",
+        _("Prior × likelihood ∝ posterior"),
         figure,
-        flag=f"The MLE is off the chart, at {number(mle)}" if off else "",
+        flag=_("The MLE is off the chart, at {mle}", mle=number(mle)) if off else "",
     )
 
 
 def costs(s: Values) -> Chart:
-    return Chart("Their logs: penalty + loss", charts.cost_figure(evidence(s), prior(s)))
+    return Chart(_("Minus their logs: penalty + loss"), charts.cost_figure(evidence(s), prior(s)))
 
 
 def lines(s: Values) -> Chart:
     return Chart(
-        "The rows, and the two estimates as lines",
+        _("The rows, and the two estimates as lines"),
         charts.lines_figure(evidence(s), prior(s), s.weight),
     )
 
@@ -82,13 +103,16 @@ def lines(s: Values) -> Chart:
 def growth(s: Values) -> Chart:
     estimates = priors.estimates(s.weight, s.noise, s.seed, prior(s))
     return Chart(
-        "With more rows, the prior matters less", charts.growth_figure(estimates, s.rows, s.weight)
+        _("With more rows, the prior matters less"),
+        charts.growth_figure(estimates, s.rows, s.weight),
     )
 
 
 LESSON = Lesson(
-    title="Priors",
-    lead="Believing that weights are small, before any data, is the same as penalising them.",
+    title=later("Priors"),
+    lead=later(
+        "Believing that weights are small, before any data, is the same as penalising them."
+    ),
     settings=SETTINGS,
     layout=lambda s: [
         Row([verdict], height=0),
@@ -96,30 +120,34 @@ LESSON = Lesson(
         Row([growth, lines], widths=(1.3, 1)),
     ],
     clicks={growth: lambda s, at: {"rows": min(max(round(at.x), 2), priors.MOST_ROWS)}},
-    explanation="""
+    explanation=later("""
 The **likelihood** says how well each weight explains the rows; its peak is the maximum likelihood
 estimate, the **MLE**, which is least squares. The **prior** says what you believed before. Their
-product is the **posterior**, whose peak is the **MAP**. Take minus the log, and the product
-becomes a sum: squared error plus a penalty. A Gaussian prior gives ridge, and a Laplace prior
-gives lasso.
-""",
-    formula=r"""\begin{aligned}
+product, rescaled, is the **posterior**, whose peak is the **MAP**. Take minus the log, and the
+product becomes a sum: squared error plus a penalty. A Gaussian prior gives ridge, and a Laplace
+prior gives lasso.
+"""),
+    formula=later(r"""\begin{aligned}
 \text{Gaussian:}\quad & \text{RSS}/2\sigma^2 + w^2/2\tau^2 \\
 \text{Laplace:}\quad & \text{RSS}/2\sigma^2 + |w|/b
-\end{aligned}""",
+\end{aligned}"""),
     things_to_try=[
-        "Press **Play**. The likelihood narrows, and the MAP closes in on the MLE.",
-        "Choose **Laplace** and narrow the prior until the MAP snaps to zero. "
-        "Can the Gaussian do that?",
-        "Set the **True weight** near 0 and press **New sample** a few times. "
-        "Which estimate is closer?",
+        later("Press **Play**. The likelihood narrows, and the MAP closes in on the MLE."),
+        later(
+            "Choose **Laplace** and narrow the prior until the MAP snaps to zero. "
+            "Can the Gaussian do that?"
+        ),
+        later(
+            "Set the **True weight** near 0 and press **New sample** a few times. "
+            "Which estimate is closer?"
+        ),
     ],
-    method="""
+    method=later("""
 The rows follow y = w·x + noise, with Gaussian noise of known size σ. The intercept is fitted too,
 with a flat prior, just as the penalties leave it free.
 
 The MAP is worked out from the posterior alone, and the solver's answer from alpha alone, on
 unscaled x. Only the posterior's peak is ever exactly zero: its mean is not, even under the Laplace
 prior.
-""",
+"""),
 )

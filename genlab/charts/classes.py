@@ -14,7 +14,7 @@ from genlab.charts.errors import ACCURACY
 from genlab.charts.figure import Figure, Trace
 from genlab.charts.words import as_text
 from genlab.data import Dataset
-from genlab.language import _, later, ngettext, say
+from genlab.language import _, say
 from genlab.lessons.grid_search import Flattery
 from genlab.lessons.plane import Plane
 
@@ -44,7 +44,10 @@ def plane_figure(
     def places() -> dict[str, Any]:
         x, y = draw.xy(area.points)
         if boundary is None:
-            title, values = _("predicted class"), np.array([say(c) for c in data.classes])[shade]
+            title, values = (
+                _("predicted class"),
+                np.array([say(c) for c in data.classes])[shade.astype(int)],
+            )
         else:
             title, values = _("chance of {name}", name=data.classes[1]), shade
         return {"series": _("map"), "x": x, "y": y, title: values}
@@ -80,8 +83,8 @@ def ball_figure(ball: Floats, circle: Floats) -> Figure:
         draw.line(*draw.xy(circle), "faint", width=1),
         draw.meaning(draw.line(*draw.xy(ball), "fit"), lambda: {"x": ball[:, 0], "y": ball[:, 1]}),
     ]
-    x = draw.axis("first difference", (-1.2, 1.2), ticks, **square)
-    y = draw.axis("second difference", (-1.2, 1.2), ticks, scaleanchor="x", **square)
+    x = draw.axis(_("first difference"), (-1.2, 1.2), ticks, **square)
+    y = draw.axis(_("second difference"), (-1.2, 1.2), ticks, scaleanchor="x", **square)
     return draw.figure(traces, x, y, margin={"l": 3.2})
 
 
@@ -131,11 +134,11 @@ def flattery_figure(result: Flattery) -> Figure:
     splits = np.arange(1, len(result.tuned) + 1)
     traces = [
         draw.decoration(draw.error_bars(splits, result.untouched, result.tuned, "muted")),
-        draw.points(splits, result.tuned, "test", "tuned on", size=7),
-        draw.points(splits, result.untouched, "truth", "untouched", size=6),
+        draw.points(splits, result.tuned, "test", _("tuned on"), size=7),
+        draw.points(splits, result.untouched, "truth", _("untouched"), size=6),
     ]
     ys = draw.padded([result.tuned, result.untouched], 0.1)
     y = draw.axis(ACCURACY, (ys[0], min(ys[1], 1.002)), tickformat=".1~%")
     return draw.figure(
-        traces, draw.axis("random split", (0.3, len(splits) + 0.7)), y, margin={"l": 4.8}
+        traces, draw.axis(_("random split"), (0.3, len(splits) + 0.7)), y, margin={"l": 4.8}
     )

@@ -10,7 +10,7 @@ from genlab.charts import figure as draw
 from genlab.charts.errors import MSE, curve_error_range, noise_floor
 from genlab.charts.figure import Axis, Figure
 from genlab.data import Curve
-from genlab.language import _, later, ngettext, say
+from genlab.language import _
 from genlab.lessons.bias_variance import ROW_COUNTS, Descent
 from genlab.lessons.geometry import AROUND
 
@@ -19,7 +19,7 @@ def stack_figure(table: pd.DataFrame, now: float, top: float, x: Axis) -> Figure
     values, ys = table.iloc[:, 0].to_numpy(), (0, top)
     parts = table[["noise", "variance", "bias2"]].to_numpy().T
     edges = draw.tamed(np.vstack([np.zeros(len(values)), parts.cumsum(axis=0)]), ys)
-    layers = [("shade", "noise"), ("variance", "variance"), ("bias", "bias²")]
+    layers = [("shade", _("noise")), ("variance", _("variance")), ("bias", _("bias²"))]
 
     def layer(i: int) -> draw.Trace:
         outline = np.append(values, values[::-1]), np.append(edges[i], edges[i + 1, ::-1])
@@ -27,7 +27,10 @@ def stack_figure(table: pd.DataFrame, now: float, top: float, x: Axis) -> Figure
 
     traces = [layer(i) for i in range(len(layers))]
     measured = draw.tamed(table["error"].to_numpy(), ys)
-    traces += [draw.points(values, measured, "ink", "measured error"), draw.upright(now, ys, "ink")]
+    traces += [
+        draw.points(values, measured, "ink", _("measured error")),
+        draw.upright(now, ys, "ink"),
+    ]
     return draw.figure(traces, x, draw.axis(MSE, ys))
 
 
@@ -38,18 +41,18 @@ def dartboard_figure(misses: Floats, bias: float, reach: float) -> Figure:
     traces = [
         draw.area(*draw.xy(reach / 3 * AROUND[::4]), "shade"),
         draw.line(draw.joined(rings[0]), draw.joined(rings[1]), "faint", width=1),
-        draw.points(*draw.xy(draw.tamed(darts, limits)), "fit", "fits", opacity=0.6),
-        draw.points([0], [0], "ink", "truth", size=9, symbol="x"),
+        draw.points(*draw.xy(draw.tamed(darts, limits)), "fit", _("fits"), opacity=0.6),
+        draw.points([0], [0], "ink", _("truth"), size=9, symbol="x"),
         draw.points(
-            *draw.xy(draw.tamed([bias, bias], limits)), "bias", "mean", size=12, symbol="diamond"
+            *draw.xy(draw.tamed([bias, bias], limits)), "bias", _("mean"), size=12, symbol="diamond"
         ),
     ]
     square: dict[str, Any] = {"constrain": "domain", "showgrid": False}
-    x = draw.axis("one fit’s miss", limits, **square)
+    x = draw.axis(_("one fit’s miss"), limits, **square)
     return draw.figure(
         traces,
         x,
-        draw.axis("another fit’s miss", limits, scaleanchor="x", **square),
+        draw.axis(_("another fit’s miss"), limits, scaleanchor="x", **square),
         margin={"l": 3.6},
     )
 
@@ -59,13 +62,13 @@ def rivals_figure(curve: Curve, errors: Floats, rows: int) -> Figure:
     ys = (2.5 * ys[0], ys[1] / 4)
     traces = [
         draw.line(ROW_COUNTS, errors[:, 0], "bias", _("line"), dash="longdash"),
-        draw.line(ROW_COUNTS, draw.floored(errors[:, 1], ys), "fit", "cubic"),
+        draw.line(ROW_COUNTS, draw.floored(errors[:, 1], ys), "fit", _("cubic")),
         *noise_floor(curve, xs),
         draw.upright(rows, ys, "ink"),
     ]
     return draw.figure(
         traces,
-        draw.log_axis("training rows", xs),
+        draw.log_axis(_("training rows"), xs),
         draw.log_axis(_("true MSE (lower is better)"), ys),
     )
 
@@ -74,10 +77,10 @@ def descent_figure(curve: Curve, result: Descent, features: int) -> Figure:
     counts, ys = np.arange(1, len(result.true) + 1), curve_error_range(curve)
     xs = (0.95, 1.05 * counts[-1])
     traces = [
-        draw.line(counts, draw.floored(result.train, ys), "train", "train"),
-        draw.line(counts, result.true, "truth", "true"),
+        draw.line(counts, draw.floored(result.train, ys), "train", _("train")),
+        draw.line(counts, result.true, "truth", _("true")),
         *noise_floor(curve, xs),
-        draw.upright(len(result.x) - 1, ys, "muted", "unknowns = rows", dash="dot"),
+        draw.upright(len(result.x) - 1, ys, "muted", _("unknowns = rows"), dash="dot"),
         draw.cursor(features, ys),
     ]
-    return draw.figure(traces, draw.log_axis("random features", xs), draw.log_axis(MSE, ys))
+    return draw.figure(traces, draw.log_axis(_("random features"), xs), draw.log_axis(MSE, ys))

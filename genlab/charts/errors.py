@@ -12,12 +12,12 @@ from genlab.charts.figure import Figure, Range, Trace
 from genlab.data import Curve
 from genlab.evaluation.learning_curve import LearningCurve
 from genlab.evaluation.sweep import Sweep
-from genlab.language import _, later, ngettext, say
+from genlab.language import _, later
 from genlab.lessons.overfitting import DEGREES, ByDegree
 from genlab.lessons.samples import Sample, signal_variance
 
-MSE = "MSE (lower is better)"
-ACCURACY = "accuracy (higher is better)"
+MSE = later("MSE (lower is better)")
+ACCURACY = later("accuracy (higher is better)")
 
 
 def error_range(floor: float, variance: float) -> Range:
@@ -31,7 +31,7 @@ def curve_error_range(curve: Curve) -> Range:
 
 def noise_floor(curve: Curve | None, xs: Range) -> list[Trace]:
     x = xs if curve and curve.noise_floor else ()
-    return [draw.level(curve.noise_floor if curve else 0, x, "faint", "noise floor", width=1.5)]
+    return [draw.level(curve.noise_floor if curve else 0, x, "faint", _("noise floor"), width=1.5)]
 
 
 def degree_position(degree: ArrayLike) -> Floats:
@@ -46,8 +46,12 @@ def degree_at(position: float) -> int:
 def degree_figure(sample: Sample, errors: ByDegree, degree: int) -> Figure:
     x, ys = degree_position(DEGREES), error_range(sample.floor, sample.variance)
     xs = (-0.15, x[-1] + 0.15)
-    new = ("truth", "true") if sample.curve else ("validation", "validation")
-    curves = [(errors.train, "train", "train"), (errors.test, "test", "test"), (errors.new, *new)]
+    new = ("truth", _("true")) if sample.curve else ("validation", _("validation"))
+    curves = [
+        (errors.train, "train", _("train")),
+        (errors.test, "test", _("test")),
+        (errors.new, *new),
+    ]
     hover: dict[str, Any] = {
         "customdata": list(DEGREES),
         "hovertemplate": _("degree {degree}: {error}", degree="%{customdata}", error="%{y:.4~g}"),
@@ -59,21 +63,21 @@ def degree_figure(sample: Sample, errors: ByDegree, degree: int) -> Figure:
         *(draw.points([x[degree]], [y[degree]], role, size=8) for y, role, _name in curves),
     ]
     ticks = {float(x[d]): str(d) for d in (0, 1, 2, 5, 10, 20, 30, 50, 75, 100)}
-    return draw.figure(traces, draw.axis("degree", xs, ticks), draw.log_axis(MSE, ys))
+    return draw.figure(traces, draw.axis(_("degree"), xs, ticks), draw.log_axis(MSE, ys))
 
 
 def learning_figure(sample: Sample, curve: LearningCurve) -> Figure:
     table, ys = curve.table, error_range(sample.floor, sample.variance)
     rows, xs = table["rows"].to_numpy(), (0, 1.02 * len(sample.train))
     traces = [
-        draw.line(rows, draw.floored(table["train"].to_numpy(), ys), "train", "train"),
-        draw.line(rows, draw.floored(table["validation"].to_numpy(), ys), "test", "test"),
+        draw.line(rows, draw.floored(table["train"].to_numpy(), ys), "train", _("train")),
+        draw.line(rows, draw.floored(table["validation"].to_numpy(), ys), "test", _("test")),
         *noise_floor(sample.curve, xs),
     ]
-    return draw.figure(traces, draw.axis("training rows", xs), draw.log_axis(MSE, ys))
+    return draw.figure(traces, draw.axis(_("training rows"), xs), draw.log_axis(MSE, ys))
 
 
-def alpha_axis(alphas: Floats, title: str = "alpha (stronger penalty →)") -> draw.Axis:
+def alpha_axis(alphas: Floats, title: str = later("alpha (stronger penalty →)")) -> draw.Axis:
     return draw.log_axis(title, (alphas[0] / 1.5, alphas[-1] * 1.5), most=5)
 
 
@@ -97,14 +101,14 @@ def cv_figure(result: Sweep, alphas: Floats, alpha: float, ys: Range, kept: Arra
             lambda: {"series": _("validation"), "x": alphas, "y": mean, _("weights left"): kept},
         ),
         draw.cursor(alpha, ys),
-        draw.points([alphas[best]], [mean[best]], "ink", "minimum", size=12, symbol="star"),
+        draw.points([alphas[best]], [mean[best]], "ink", _("minimum"), size=12, symbol="star"),
         draw.points(
-            [alphas[simple]], [mean[simple]], "ink", "one SE", size=11, symbol="diamond-open"
+            [alphas[simple]], [mean[simple]], "ink", _("one SE"), size=11, symbol="diamond-open"
         ),
         draw.labels(alphas[marked], [ys[1]] * len(counts), counts, where="top center")
         | {"cliponaxis": False},
     ]
-    y = draw.log_axis("CV MSE (lower is better)", ys, most=5)
+    y = draw.log_axis(_("CV MSE (lower is better)"), ys, most=5)
     return draw.figure(traces, alpha_axis(alphas), y, margin={"t": 1.5})
 
 
@@ -124,9 +128,9 @@ def sweep_figure(result: Sweep, parameter: str, now: float, x: draw.Axis, title:
             ys := draw.padded(np.clip([train, mean - se, mean + se], best - reach, best + reach)),
         )
     traces = [
-        draw.line(values, draw.tamed(train, ys), "train", "train"),
+        draw.line(values, draw.tamed(train, ys), "train", _("train")),
         draw.band(values, draw.tamed(mean - se, ys), draw.tamed(mean + se, ys), "validation"),
-        draw.line(values, draw.tamed(mean, ys), "validation", "validation"),
+        draw.line(values, draw.tamed(mean, ys), "validation", _("validation")),
         draw.cursor(now, ys),
         draw.points(values[values == now], train[values == now], "train", size=8),
         draw.points(values[values == now], mean[values == now], "validation", size=8),
@@ -142,4 +146,4 @@ def band_figure(curve: Curve, sizes: Ints, bands: Floats, rows: int) -> Figure:
     for side, role in enumerate(("train", "test")):
         traces.append(draw.band(sizes, low[:, side], high[:, side], role))
         traces.append(draw.line(sizes, middle[:, side], role, draw.SIDES[role]))
-    return draw.figure(traces, draw.log_axis("training rows", xs), draw.log_axis(MSE, ys))
+    return draw.figure(traces, draw.log_axis(_("training rows"), xs), draw.log_axis(MSE, ys))

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from genlab.arrays import Floats
 from genlab.charts.exact import exact
 from genlab.charts.words import as_text, short
-from genlab.language import _, later, ngettext, say
+from genlab.language import later, say
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]

@@ -8,7 +8,7 @@ from genlab.charts.figure import Figure, Range, Trace
 from genlab.charts.panels import UNVERIFIED
 from genlab.charts.words import as_text, number
 from genlab.data import Curve
-from genlab.language import _, later, ngettext, say
+from genlab.language import _, later, say
 from genlab.lessons.fitting import Fit
 from genlab.lessons.samples import LINE, Sample
 
@@ -64,8 +64,8 @@ def residual_figure(sample: Sample, fit: Fit) -> Figure:
         for role, side in (("train", fit.train), ("test", fit.test))
     ]
     traces.append(draw.line(xs, [0, 0], "truth", width=1))
-    x = draw.axis(f"predicted {as_text(sample.data.target, 20)}", xs)
-    return draw.figure(traces, x, draw.axis("residual", ys))
+    x = draw.axis(_("predicted {target}", target=as_text(sample.data.target, 20)), xs)
+    return draw.figure(traces, x, draw.axis(_("residual"), ys))
 
 
 def fit_flag(sample: Sample, fit: Fit) -> str:
@@ -76,7 +76,7 @@ def fit_flag(sample: Sample, fit: Fit) -> str:
         xs, reach = draw.padded(sample.data.y, 0.1), 3 * sample.variance**0.5
         x, y = fit.test.predicted, fit.test.residuals
         lost = np.count_nonzero((x < xs[0]) | (x > xs[1]) | (np.abs(y) > reach))
-        return f"{lost} off the chart" if lost else ""
+        return _("{lost} off the chart", lost=lost) if lost else ""
     return _escape(fit.curve, target_range(sample))
 
 
@@ -95,7 +95,7 @@ def curves_figure(
 ) -> Figure:
     """A curve over `LINE` and the truth, in front of other marks."""
     ys = truth_range(curve)
-    traces = [*behind, draw.line(LINE, curve.truth(LINE), "truth", "truth", width=1.5)]
+    traces = [*behind, draw.line(LINE, curve.truth(LINE), "truth", _("truth"), width=1.5)]
     if fit is not None:
         traces.append(draw.line(LINE, draw.tamed(fit, ys), role, name, width=2.5))
     x = draw.axis("x", draw.padded(LINE, 0.025))
@@ -117,4 +117,8 @@ def escape_flag(curve: Curve, fits: Floats) -> str:
 
 def _escape(values: Floats, limits: Range) -> str:
     furthest = values[np.abs(values - sum(limits) / 2).argmax()]
-    return "" if limits[0] <= furthest <= limits[1] else f"Off the chart to {number(furthest)}"
+    return (
+        ""
+        if limits[0] <= furthest <= limits[1]
+        else _("Off the chart to {furthest}", furthest=number(furthest))
+    )

@@ -6,7 +6,7 @@ from genlab.arrays import Floats
 from genlab.charts import figure as draw
 from genlab.charts.errors import alpha_axis
 from genlab.charts.figure import Figure, Range
-from genlab.language import _, later, ngettext, say
+from genlab.language import _
 from genlab.lessons.fragility import NAMES
 
 
@@ -26,15 +26,15 @@ def picks_figure(weights: Floats) -> Figure:
                 _("weight"): weights.ravel(),
             },
         ),
-        draw.key("wash", "zero"),
-        draw.key("heat2", "small"),
-        draw.key("heat0", "large"),
+        draw.key("wash", _("zero")),
+        draw.key("heat2", _("small")),
+        draw.key("heat0", _("large")),
     ]
     x = draw.axis(
-        "feature", (0.3, len(NAMES) + 0.7), dict(enumerate(NAMES, 1)), showgrid=False, ticklen=0
+        _("feature"), (0.3, len(NAMES) + 0.7), dict(enumerate(NAMES, 1)), showgrid=False, ticklen=0
     )
     return draw.figure(
-        traces, x, draw.axis("sample", (len(z) + 0.5, 0.5), showgrid=False, ticklen=0)
+        traces, x, draw.axis(_("sample"), (len(z) + 0.5, 0.5), showgrid=False, ticklen=0)
     )
 
 
@@ -52,8 +52,8 @@ def shaken_figure(clean: Floats, shift: Floats, limits: Range) -> Figure:
             lambda: {"x": clean, "y": clean + shift},
         ),
     ]
-    x = draw.axis("prediction, clean inputs", limits)
-    return draw.figure(traces, x, draw.axis("prediction, noisy inputs", limits))
+    x = draw.axis(_("prediction, clean inputs"), limits)
+    return draw.figure(traces, x, draw.axis(_("prediction, noisy inputs"), limits))
 
 
 def gain_figure(alphas: Floats, alpha: float, plain: float, gains: dict[str, Floats]) -> Figure:
@@ -61,7 +61,7 @@ def gain_figure(alphas: Floats, alpha: float, plain: float, gains: dict[str, Flo
     ys = (0.01, 10 ** max(np.ceil(np.log10(max(plain, *map(np.max, gains.values()), 1))), 1) * 2)
     styles = [("class1", "solid"), ("class0", "longdash"), ("class2", "dot")]
     traces = [
-        draw.level(plain, (alphas[0], alphas[-1]), "ink", "No penalty", dash="dash"),
+        draw.level(plain, (alphas[0], alphas[-1]), "ink", _("No penalty"), dash="dash"),
         *(
             draw.line(alphas, draw.floored(gain, ys), role, name, dash=dash)
             for (name, gain), (role, dash) in zip(gains.items(), styles, strict=True)
@@ -69,5 +69,5 @@ def gain_figure(alphas: Floats, alpha: float, plain: float, gains: dict[str, Flo
         draw.cursor(alpha, ys),
     ]
     return draw.figure(
-        traces, alpha_axis(alphas), draw.log_axis("noise out ÷ noise in (lower is calmer)", ys)
+        traces, alpha_axis(alphas), draw.log_axis(_("noise out ÷ noise in (lower is calmer)"), ys)
     )

@@ -7,7 +7,7 @@ import numpy as np
 from genlab.arrays import Floats
 from genlab.charts import figure as draw
 from genlab.charts.figure import Figure, Trace
-from genlab.language import _, later, ngettext, say
+from genlab.language import _, later
 from genlab.lessons import geometry
 from genlab.lessons.geometry import ALPHAS, Bowl, Contact
 
@@ -66,7 +66,7 @@ def weights_figure(found: Contact, alpha: float) -> Figure:
         draw.line(ALPHAS, found.path[:, 1], "class0", "w₂", dash="longdash"),
         draw.cursor(alpha, LIMITS),
     ]
-    y = draw.axis("weight", LIMITS, zeroline=True, zerolinecolor=draw.colour("faint"))
+    y = draw.axis(_("weight"), LIMITS, zeroline=True, zerolinecolor=draw.colour("faint"))
     return draw.figure(traces, _alpha_axis(), y, margin={"l": 3})
 
 
@@ -79,7 +79,7 @@ def budget_figure(found: Contact, ratio: float, alpha: float) -> Figure:
         ),
         draw.points([alpha], [found.budget], "test", size=10, symbol="circle"),
     ]
-    return draw.figure(traces, _alpha_axis(), draw.axis("budget t", ys), margin={"l": 3.4})
+    return draw.figure(traces, _alpha_axis(), draw.axis(_("budget t"), ys), margin={"l": 3.4})
 
 
 def edge_figure(bowl: Bowl, ratio: float, found: Contact) -> Figure:
@@ -104,7 +104,7 @@ def edge_figure(bowl: Bowl, ratio: float, found: Contact) -> Figure:
                 [(angle - middle + 180) % 360 - 180],
                 [bowl.loss(found.solution)],
                 "test",
-                "solver",
+                _("solver"),
                 size=10,
                 symbol="circle",
             ),
@@ -113,10 +113,10 @@ def edge_figure(bowl: Bowl, ratio: float, found: Contact) -> Figure:
     ]
     names = ["+w₁", "+w₂", "−w₁", "−w₂"]
     ticks = {float(at): names[(at + middle) // 90 % 4] for at in range(-180, 181, 90)}
-    x = draw.axis("place on the edge", (-195, 195), ticks)
+    x = draw.axis(_("place on the edge"), (-195, 195), ticks)
     top = 1.1 * max(float(bowl.loss(-bowl.optimum)), losses.max(), 0.1)
     return draw.figure(
-        traces, x, draw.axis("loss (lower is better)", (-0.04 * top, top)), margin={"l": 3.4}
+        traces, x, draw.axis(_("loss (lower is better)"), (-0.04 * top, top)), margin={"l": 3.4}
     )
 
 
@@ -132,7 +132,7 @@ def walk_figure(bowl: Bowl, path: Floats, solution: Floats) -> Figure:
 
 
 def _step_axis() -> draw.Axis:
-    return draw.axis("step", (0, geometry.STEPS))
+    return draw.axis(_("step"), (0, geometry.STEPS))
 
 
 def jitter_figure(
@@ -140,8 +140,8 @@ def jitter_figure(
 ) -> Figure:
     steps, ys = np.arange(len(proximal)), (centre - reach, centre + reach)
     traces = [
-        draw.line(steps, subgradient, "class0", "subgradient", width=1.5),
-        draw.line(steps, proximal, "class1", "proximal", width=2.5),
+        draw.line(steps, subgradient, "class0", _("subgradient"), width=1.5),
+        draw.line(steps, proximal, "class1", _("proximal"), width=2.5),
     ]
     return draw.figure(traces, _step_axis(), draw.axis(name, ys))
 
@@ -150,11 +150,11 @@ def excess_figure(excesses: list[Floats]) -> Figure:
     ys, steps = (1e-10, 1e2), np.arange(len(excesses[0]))
     styles = [
         ("class2", "L2", "dot"),
-        ("class0", "subgradient", "solid"),
-        ("class1", "proximal", "longdash"),
+        ("class0", _("subgradient"), "solid"),
+        ("class1", _("proximal"), "longdash"),
     ]
     traces = [
         draw.line(steps, draw.floored(excess, ys), role, name, dash=dash)
         for excess, (role, name, dash) in zip(excesses, styles, strict=True)
     ]
-    return draw.figure(traces, _step_axis(), draw.log_axis("excess (lower is better)", ys))
+    return draw.figure(traces, _step_axis(), draw.log_axis(_("excess (lower is better)"), ys))

@@ -11,7 +11,7 @@ from genlab.charts import figure as draw
 from genlab.charts.figure import Axis, Figure
 from genlab.charts.words import number, percent, short
 from genlab.evaluation.sweep import Sweep
-from genlab.language import _, later, ngettext, say
+from genlab.language import _, later, say
 
 SCORES = {"accuracy": later("accuracy"), "log_loss": later("log loss"), "mse": "MSE"}
 
@@ -115,7 +115,7 @@ def heat_figure(
             star_column,
             star_row,
             "paper",
-            "best",
+            _("best"),
             size=13,
             symbol="star",
             marker=outline,

@@ -74,7 +74,7 @@ def _drawn(trace: Trace, axes: dict[str, Axis]) -> dict[str, Any]:
         return {}
     if trace["type"] == "heatmap":  # shaded by share, with the counts for the pointer
         y, x = np.indices(trace["z"].shape).reshape(2, -1)
-        columns = {"x": x, "y": y, "count": np.ravel(trace["customdata"])}
+        columns: dict[str, Any] = {"x": x, "y": y, "count": np.ravel(trace["customdata"])}
     else:
         x, y = np.asarray(trace["x"]), np.asarray(trace["y"])
         if _names(axes["y"]) and trace["type"] == "scatter":

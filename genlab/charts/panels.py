@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from genlab.charts.figure import Figure
-from genlab.language import _, later, ngettext, say
+from genlab.language import later
 
 Tone = Literal["good", "bad", "plain"]
 

@@ -5,7 +5,7 @@ import numpy as np
 from genlab.arrays import Floats
 from genlab.charts import figure as draw
 from genlab.charts.figure import Figure, Range, Trace
-from genlab.language import _, later, ngettext, say
+from genlab.language import _
 from genlab.lessons.priors import MOST_ROWS, SIZES, Evidence, Prior
 
 WEIGHTS = (-4.0, 4.0)
@@ -31,7 +31,7 @@ def _curves(w: Floats, heights: list[Floats], names: tuple[str, str, str]) -> li
 def _estimates(evidence: Evidence, prior: Prior, slope: float, ys: Range) -> list[Trace]:
     mle, mode = evidence.mle, evidence.mode(prior)
     return [
-        draw.upright(slope, ys, "truth", "true weight"),
+        draw.upright(slope, ys, "truth", _("true weight")),
         draw.points([mle], [1], "train", size=9),
         draw.points([mode], [1], "fit", size=9),
         draw.labels(
@@ -46,19 +46,21 @@ def density_figure(evidence: Evidence, prior: Prior, slope: float) -> Figure:
     heights = [np.exp(-cost) for cost in costs]
     traces = [
         draw.area(np.r_[w[0], w, w[-1]], np.r_[0, heights[2], 0], "fit-faint"),
-        *_curves(w, heights, ("prior", "likelihood", "posterior")),
+        *_curves(w, heights, (_("prior"), _("likelihood"), _("posterior"))),
         *_estimates(evidence, prior, slope, ys),
     ]
-    y = draw.axis("density, scaled to a peak of 1", ys, {0: "0", 0.5: "0.5", 1: "1"})
-    return draw.figure(traces, draw.axis("weight w", WEIGHTS), y, margin={"l": 3.6})
+    y = draw.axis(_("density, scaled to a peak of 1"), ys, {0: "0", 0.5: "0.5", 1: "1"})
+    return draw.figure(traces, draw.axis(_("weight w"), WEIGHTS), y, margin={"l": 3.6})
 
 
 def cost_figure(evidence: Evidence, prior: Prior) -> Figure:
     (w, costs), ys = _costs(evidence, prior), (-0.4, 10)
-    traces = _curves(w, [draw.tamed(cost, ys) for cost in costs], ("penalty", "loss", "their sum"))
-    traces.append(draw.points([evidence.solved(prior)], [0], "test", "solver", size=11))
-    y = draw.axis("minus log density, above its least", ys)
-    return draw.figure(traces, draw.axis("weight w", WEIGHTS), y, margin={"l": 3.6})
+    traces = _curves(
+        w, [draw.tamed(cost, ys) for cost in costs], (_("penalty"), _("loss"), _("their sum"))
+    )
+    traces.append(draw.points([evidence.solved(prior)], [0], "test", _("solver"), size=11))
+    y = draw.axis(_("minus log density, above its least"), ys)
+    return draw.figure(traces, draw.axis(_("weight w"), WEIGHTS), y, margin={"l": 3.6})
 
 
 def lines_figure(evidence: Evidence, prior: Prior, slope: float) -> Figure:
@@ -67,9 +69,9 @@ def lines_figure(evidence: Evidence, prior: Prior, slope: float) -> Figure:
     traces = [
         draw.meaning(
             draw.points(evidence.x, evidence.y, "train", opacity=0.6),
-            lambda: {"series": _("rows"), "x": evidence.x, "y": evidence.y},
+            lambda: {"series": _("data"), "x": evidence.x, "y": evidence.y},
         ),
-        draw.line(xs, slope * xs, "truth", "truth", width=1.5),
+        draw.line(xs, slope * xs, "truth", _("truth"), width=1.5),
         draw.line(xs, evidence.y.mean() + evidence.mle * centred, "train", "MLE"),
         draw.line(xs, evidence.y.mean() + evidence.mode(prior) * centred, "fit", "MAP", width=3),
     ]
@@ -81,11 +83,11 @@ def lines_figure(evidence: Evidence, prior: Prior, slope: float) -> Figure:
 def growth_figure(estimates: Floats, rows: int, slope: float) -> Figure:
     xs, ys = (1.9, 1.05 * MOST_ROWS), (min(slope, 0) - 1.2, max(slope, 0) + 1.2)
     traces = [
-        draw.level(slope, xs, "truth", "truth", width=1.5),
+        draw.level(slope, xs, "truth", _("truth"), width=1.5),
         draw.line(SIZES, draw.tamed(estimates[:, 0], ys), "train", "MLE"),
         draw.line(SIZES, draw.tamed(estimates[:, 1], ys), "fit", "MAP", width=3),
         draw.upright(rows, ys, "ink"),
     ]
     return draw.figure(
-        traces, draw.log_axis("rows", xs), draw.axis("estimate of w", ys), margin={"l": 3.6}
+        traces, draw.log_axis(_("rows"), xs), draw.axis(_("estimate of w"), ys), margin={"l": 3.6}
     )

@@ -7,10 +7,10 @@ import numpy as np
 from genlab.arrays import Floats
 from genlab.charts import figure as draw
 from genlab.charts.classes import class_points
-from genlab.charts.errors import ACCURACY, MSE, curve_error_range, noise_floor
+from genlab.charts.errors import MSE, curve_error_range, noise_floor
 from genlab.charts.figure import Figure
 from genlab.data import Curve, Dataset
-from genlab.language import _, later, ngettext, say
+from genlab.language import _, say
 from genlab.lessons import leakage, protocols
 from genlab.lessons.folds import DEGREES, Folding
 
@@ -36,17 +36,20 @@ def diagram_figure(folding: Folding) -> Figure:
         draw.meaning(
             draw.cells(roles, (0, 2), ["paper", "sure1", "validation"], x0=1, y0=1, **gaps), table
         ),
-        draw.key("sure1", "train"),
-        draw.key("validation", "validation"),
+        draw.key("sure1", _("train")),
+        draw.key("validation", _("validation")),
     ]
     above = 0.5 - 0.05 * folds
     for kind in range(0 if folding.kinds is None else 3):
         x = 1 + np.flatnonzero(np.asarray(folding.kinds) % 3 == kind)
         traces.append(draw.points(x, np.full(len(x), above), f"class{kind}", size=6))
-    x_axis = draw.axis("rows, in order of x", (0.5, rows + 0.5), showgrid=False)
+    x_axis = draw.axis(_("rows, in order of x"), (0.5, rows + 0.5), showgrid=False)
     ys = (folds + 0.5, 0.5 if folding.kinds is None else 0.5 - 0.1 * folds)
     return draw.figure(
-        traces, x_axis, draw.axis("fold", ys, _fold_ticks(folds), showgrid=False), margin={"l": 3.4}
+        traces,
+        x_axis,
+        draw.axis(_("fold"), ys, _fold_ticks(folds), showgrid=False),
+        margin={"l": 3.4},
     )
 
 
@@ -58,14 +61,14 @@ def fold_scores_figure(curve: Curve, scores: Floats, true: float) -> Figure:
             np.arange(1, len(scores) + 1),
             draw.clipped(scores, ys[0] * 1.15, ys[1] / 1.15),
             "validation",
-            "fold",
+            _("fold"),
             size=8,
         ),
-        draw.level(scores.mean(), xs, "validation", "mean"),
-        draw.level(true, xs, "truth", "true"),
+        draw.level(scores.mean(), xs, "validation", _("mean")),
+        draw.level(true, xs, "truth", _("true")),
     ]
     return draw.figure(
-        traces, draw.axis("fold", xs, _fold_ticks(len(scores))), draw.log_axis(MSE, ys)
+        traces, draw.axis(_("fold"), xs, _fold_ticks(len(scores))), draw.log_axis(MSE, ys)
     )
 
 
@@ -76,13 +79,13 @@ def cv_degree_figure(curve: Curve, folding: Folding, degree: int) -> Figure:
         draw.error_bars(
             DEGREES, draw.floored(mean - result.se, ys), mean + result.se, "validation"
         ),
-        draw.line(DEGREES, mean, "validation", "CV ± SE"),
-        draw.line(DEGREES, draw.floored(folding.true, ys), "truth", "true"),
+        draw.line(DEGREES, mean, "validation", _("CV ± SE")),
+        draw.line(DEGREES, draw.floored(folding.true, ys), "truth", _("true")),
         *noise_floor(curve, xs),
         draw.cursor(degree, ys),
-        draw.points([best], [mean[best]], "ink", "pick", size=12, symbol="star"),
+        draw.points([best], [mean[best]], "ink", _("pick"), size=12, symbol="star"),
     ]
-    return draw.figure(traces, draw.axis("degree", xs), draw.log_axis(MSE, ys))
+    return draw.figure(traces, draw.axis(_("degree"), xs), draw.log_axis(MSE, ys))
 
 
 def _scattered(values: Floats) -> tuple[Floats, Floats]:
@@ -96,28 +99,28 @@ def protocol_figure(trials: protocols.Trials) -> Figure:
     reach = 1.1 * max(np.quantile(np.abs(misses), 0.98), 1e-9)
     ys = (len(places) - 0.5, -0.5)
     traces = [
-        draw.points(*_scattered(misses), "muted", "one sample", size=3.5, opacity=0.5),
-        draw.upright(0, ys, "truth", "honest"),
-        draw.points(misses.mean(axis=0), places, "fit", "mean", size=13, symbol="diamond"),
+        draw.points(*_scattered(misses), "muted", _("one sample"), size=3.5, opacity=0.5),
+        draw.upright(0, ys, "truth", _("honest")),
+        draw.points(misses.mean(axis=0), places, "fit", _("mean"), size=13, symbol="diamond"),
     ]
     x = draw.axis(
-        "← flatters          reported MSE minus true MSE          too gloomy →", (-reach, reach)
+        _("← flatters          reported MSE minus true MSE          too gloomy →"), (-reach, reach)
     )
-    y = draw.axis("method", ys, dict(enumerate(map(say, protocols.NAMES))), showgrid=False)
+    y = draw.axis(_("method"), ys, dict(enumerate(map(say, protocols.NAMES))), showgrid=False)
     return draw.figure(traces, x, y, margin={"l": 11.5})
 
 
 def leak_figure(scores: Floats, kept: int) -> Figure:
     xs, ys, counts = (0.95, 1.05 * leakage.KEPT[-1]), (0.2, 1.02), leakage.KEPT
     low, high = np.quantile(scores, [0.1, 0.9], axis=1)
-    traces = [draw.level(0.5, xs, "truth", "chance", width=1.5), draw.cursor(kept, ys)]
+    traces = [draw.level(0.5, xs, "truth", _("chance"), width=1.5), draw.cursor(kept, ys)]
     for side, (role, name) in enumerate(
-        [("test", "before the split"), ("validation", "inside the folds")]
+        [("test", _("before the split")), ("validation", _("inside the folds"))]
     ):
         traces.append(draw.band(counts, low[:, side], high[:, side], role))
         traces.append(draw.line(counts, scores[..., side].mean(axis=1), role, name))
     y = draw.axis(_("CV accuracy (higher is better)"), ys, tickformat=".0%")
-    return draw.figure(traces, draw.log_axis("features kept", xs, most=7), y)
+    return draw.figure(traces, draw.log_axis(_("features kept"), xs, most=7), y)
 
 
 def mirage_figure(data: Dataset) -> Figure:

@@ -10,7 +10,7 @@ from genlab.charts import figure as draw
 from genlab.charts.exact import exact
 from genlab.charts.figure import Axis, Figure
 from genlab.charts.words import as_text, short
-from genlab.language import _, later, ngettext, say
+from genlab.language import _, later, say
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,9 @@ def bar_figure(
     """A bar for each term, and a ring for each exact zero. Without names, terms are powers of x."""
     at, names = np.arange(1, len(weights) + 1), [say(name) for name in names]
     room = len(names) or next(room for room in (10, 20, 30, 50, 100, len(at)) if room >= len(at))
-    shown = [as_text(name, 80) for name in names] or [f"power {power}" for power in at]
+    shown = [as_text(name, 80) for name in names] or [
+        _("power {power}", power=power) for power in at
+    ]
     zeros = at[weights == 0]
     bars = draw.bars(
         at,
@@ -81,8 +83,8 @@ def bar_figure(
         if 0 < len(names) <= 10
         else None
     )
-    x = draw.axis(title if names else "power of x", (0.3, room + 0.7), ticks, showgrid=False)
-    blank = [] if len(weights) else ["No weights: only the intercept"]
+    x = draw.axis(title if names else _("power of x"), (0.3, room + 0.7), ticks, showgrid=False)
+    blank = [] if len(weights) else [_("No weights: only the intercept")]
     words = draw.labels([room / 2] * len(blank), [0] * len(blank), blank, where="top center")
     bars = draw.meaning(bars, lambda: {"x": names or at, "y": weights})
     return draw.figure([bars, rings, words], x, scale.axis())
@@ -105,8 +107,8 @@ def path_figure(
         )
 
     traces = [
-        paths(kept == 0, "faint", "zero now"),
-        paths(kept != 0, "fit", "kept"),
+        paths(kept == 0, "faint", _("zero now")),
+        paths(kept != 0, "fit", _("kept")),
         draw.cursor(now, y["range"]),
     ]
     return draw.figure(traces, x, y)

@@ -4,7 +4,7 @@ import html
 import math
 
 from genlab.charts.exact import exact
-from genlab.language import _, later, ngettext, say
+from genlab.language import say
 
 SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 

@@ -28,4 +28,5 @@ class Dataset:
 
     def select(self, *columns: str) -> "Dataset":
         positions = [self.columns.index(column) for column in columns]
-        return replace(self, X=self.X[:, positions], columns=columns)
+        names = tuple(self.columns[at] for at in positions)  # its own, which may be translatable
+        return replace(self, X=self.X[:, positions], columns=names)

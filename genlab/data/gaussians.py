@@ -5,6 +5,7 @@ from numpy.random import RandomState
 
 from genlab.arrays import Floats
 from genlab.data.dataset import Dataset
+from genlab.language import later
 
 FIRST_SEED = 12  # what seed 0 stands for
 # An SVD leaves each axis's sign to the linear-algebra library. Fixing them fixes the rows.
@@ -32,4 +33,10 @@ def _labelled(clouds: list[Floats]) -> Dataset:
     X = np.vstack(clouds).astype(np.float32).astype(np.float64)
     subscripts = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
     columns = tuple(f"x{j + 1}".translate(subscripts) for j in range(X.shape[1]))
-    return Dataset(X, np.repeat([0, 1], len(clouds[0])), columns, "class", ("class 0", "class 1"))
+    return Dataset(
+        X,
+        np.repeat([0, 1], len(clouds[0])),
+        columns,
+        later("class"),
+        (later("class 0"), later("class 1")),
+    )

@@ -9,6 +9,7 @@ from numpy.random import RandomState
 
 from genlab.arrays import Floats, Ints
 from genlab.data.dataset import Dataset
+from genlab.language import later
 
 SPAN = (-3.0, 3.0)  # a curve's x is uniform on this
 OUTLIER_SHIFT = (3.0, 6.0)  # an outlier moves up or down by an amount uniform on this
@@ -71,7 +72,9 @@ class Shape:
         y = rng.permutation(rows) % 2
         X = self.place(y, rng) + self.noise * self.blur * rng.normal(0, 1, (rows, 2))
         flipped = rng.uniform(size=rows) < self.outliers
-        return Dataset(X, y ^ flipped, ("x₁", "x₂"), "class", ("class 0", "class 1"))
+        return Dataset(
+            X, y ^ flipped, ("x₁", "x₂"), later("class"), (later("class 0"), later("class 1"))
+        )
 
 
 def _on_circle(angle: Floats) -> Floats:

@@ -9,6 +9,7 @@ from genlab.arrays import Floats, Ints
 from genlab.data import Dataset
 from genlab.evaluation.scores import accuracy
 from genlab.evaluation.splits import Split, make_splits
+from genlab.language import later
 from genlab.lessons.background import background, report
 from genlab.lessons.cache import cached
 from genlab.models.neighbors import NeighborsClassifier
@@ -85,5 +86,5 @@ def mirage(rows: int, seed: int, kept: int) -> Dataset:
     sums = np.column_stack(
         [half.sum(axis=1) / half.shape[1] ** 0.5 for half in (X[:, ::2], X[:, 1::2])]
     )
-    columns = ("sum of half the chosen features", "sum of the other half")
-    return Dataset(sums, sample.y, columns, "coin", ("heads", "tails"))
+    columns = (later("sum of half the chosen features"), later("sum of the other half"))
+    return Dataset(sums, sample.y, columns, later("coin"), (later("heads"), later("tails")))

@@ -8,17 +8,18 @@ from genlab.arrays import Floats, Ints
 from genlab.data import Curve, Dataset
 from genlab.evaluation.splits import Split
 from genlab.evaluation.sweep import sweep, tied_for_least
+from genlab.language import later
 from genlab.lessons.background import background, report
 from genlab.models.neighbors import NeighborsRegressor
 
 # Neighbours rather than polynomials: their errors are bounded, so a mean over samples settles.
 TOP_K, SAMPLES = 15, 200
 NAMES = (
-    "Training score",
-    "Tune on test",
-    "Train, validate, test",
-    "K-fold, then test",
-    "Nested CV",
+    later("Training score"),
+    later("Tune on test"),
+    later("Train, validate, test"),
+    later("K-fold, then test"),
+    later("Nested CV"),
 )
 
 

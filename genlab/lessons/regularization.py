@@ -6,6 +6,7 @@ import numpy as np
 
 from genlab.arrays import Floats, Mask
 from genlab.evaluation.sweep import Sweep, sweep
+from genlab.language import say
 from genlab.lessons.background import background, report
 from genlab.lessons.cache import cached
 from genlab.lessons.fitting import Penalty
@@ -28,9 +29,11 @@ def path(sample: Sample, degree: int, penalty: Penalty) -> Path:
     return Path(fits.standardized(), fits.converged)
 
 
-@cached(32)
+_term_names = cached(32)(term_names)
+
+
 def names(sample: Sample, degree: int) -> list[str]:
-    return term_names(sample.data.columns, degree)
+    return _term_names(tuple(map(say, sample.data.columns)), degree)
 
 
 @background(32)

@@ -10,6 +10,7 @@ from genlab.data import CURVES, DATASETS, Curve, Dataset, load
 from genlab.data.generators import SPAN, generator, quadrature
 from genlab.evaluation.scores import mse
 from genlab.evaluation.splits import Split, holdout
+from genlab.language import _
 from genlab.lessons.cache import cached
 from genlab.models.regression import PolynomialRegression
 
@@ -107,7 +108,7 @@ def edit(
     train, test = (_without(rows, np.ravel(removed)) for rows in sample.split)
     train = np.append(train, np.arange(sample.drawn, len(y)))
     if len(train) < 2 or len(test) < 1:
-        raise ValueError("At least two training points and one test point must stay.")
+        raise ValueError(_("At least two training points and one test point must stay."))
     return replace(sample, data=replace(sample.data, X=X, y=y), split=(train, test))
 
 

@@ -22,8 +22,8 @@ DOMAINS = {
         "pages/your_data",
         "genlab/cli",
     ),
-    "board": ("genlab/ui/", "genlab/settings", "app.py"),
-    "lessons": ("genlab", "pages"),
+    "lessons": ("genlab/charts", "genlab/data", "genlab/lessons", "genlab/ui/common", "pages"),
+    "board": ("genlab", "app.py"),
 }
 HEADER = "# genlab in {name}. Model-translated."
 

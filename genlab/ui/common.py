@@ -1,20 +1,36 @@
 """Settings that several pages share. A page adjusts one with `dataclasses.replace`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from genlab.data import Dataset, load
+from genlab.language import later
 from genlab.settings import Choice, Counter, Slider, Values
 
 OWN = "yours"
-CURVES = {"line": "Line", "parabola": "Parabola", "cubic": "Cubic", "sine": "Sine", "step": "Step"}
-SHAPES = {"moons": "Moons", "circles": "Circles", "blobs": "Blobs", "xor": "XOR"}
-PENALTIES = {"l2": "Ridge", "l1": "Lasso", "elasticnet": "Elastic net"}
+# A field that prints nothing tells a translator which sense of a word is meant.
+CURVES = {
+    "line": later("Line"),
+    "parabola": later("Parabola"),
+    "cubic": later("Cubic"),
+    "sine": later("Sine"),
+    "step": later("Step{sense:.0}", sense="the curve"),
+}
+SHAPES = {
+    "moons": later("Moons"),
+    "circles": later("Circles"),
+    "blobs": later("Blobs"),
+    "xor": later("XOR"),
+}
+PENALTIES = {"l2": later("Ridge"), "l1": "Lasso", "elasticnet": later("Elastic net")}
+
+
+FITNESS = {"overfit": later("Overfit."), "underfit": later("Underfit."), "good": later("Good fit.")}
 
 
 def tabs(**titles: str) -> Choice:
     """The `view` setting. The first view is the default."""
-    return Choice("view", "View", next(iter(titles)), titles, "tabs")
+    return Choice("view", later("View"), next(iter(titles)), titles, "tabs")
 
 
 def viewing(*views: str) -> Callable[[Values], bool]:
@@ -22,19 +38,19 @@ def viewing(*views: str) -> Callable[[Values], bool]:
 
 
 def curve_menu(default: str) -> Choice:
-    return Choice("data", "Data", default, CURVES, "menu", group="Data")
+    return Choice("data", later("Data"), default, CURVES, "menu", group=later("Data"))
 
 
 def generated(s: Values) -> bool:
     return s.data in CURVES or s.data in SHAPES
 
 
-def with_own(options: dict[str, str], *classes: int) -> Callable[[Values], dict[str, Any]]:
+def with_own(options: Mapping[str, str], *classes: int) -> Callable[[Values], dict[str, Any]]:
     """Offer the viewer's table too, if it has this many classes (0 for regression)."""
 
     def adapt(s: Values) -> dict[str, Any]:
         suits = s.desk.for_lessons and len(s.desk.for_lessons.classes) in classes
-        return {"options": options | {OWN: "Your table"}} if suits else {}
+        return {"options": {**options, OWN: later("Your table")}} if suits else {}
 
     return adapt
 
@@ -57,14 +73,16 @@ def column_menu(name: str, label: str, first: int) -> Choice:
         "0",
         {},
         "menu",
-        group="Data",
+        group=later("Data"),
         adapt=adapt,
         shown=lambda s: s.data == OWN,
         cleared_by=("data",),
     )
 
 
-DEGREE = Slider("degree", "Degree", 2, 0, 100, help="The highest power that the model may use.")
+DEGREE = Slider(
+    "degree", later("Degree"), 2, 0, 100, help=later("The highest power that the model may use.")
+)
 ALPHA = Slider(
     "alpha",
     "Alpha",
@@ -73,50 +91,63 @@ ALPHA = Slider(
     1e6,
     0.1,
     log=True,
-    help="The strength of the penalty, as scikit-learn counts it.",
+    help=later("The strength of the penalty, as scikit-learn counts it."),
 )
 L1_RATIO = Slider(
     "l1_ratio",
-    "L1 ratio",
+    later("L1 ratio"),
     0.5,
     0,
     1,
     0.05,
-    help="The elastic net's mix: 0 is all ridge and 1 is all lasso.",
+    help=later("The elastic net's mix: 0 is all ridge and 1 is all lasso."),
 )
 FOLDS = Slider(
-    "folds", "Folds", 5, 2, 20, help="How many parts cross-validation cuts the rows into."
+    "folds",
+    later("Folds"),
+    5,
+    2,
+    20,
+    help=later("How many parts cross-validation cuts the rows into."),
 )
-ROWS = Slider("rows", "Rows", 100, 5, 500, group="Data", help="Training and test rows together.")
+ROWS = Slider(
+    "rows",
+    later("Rows"),
+    100,
+    5,
+    500,
+    group=later("Data"),
+    help=later("Training and test rows together."),
+)
 NOISE = Slider(
     "noise",
-    "Noise",
+    later("Noise"),
     1.0,
     0,
     3,
     0.05,
-    group="Data",
+    group=later("Data"),
     enabled=generated,
-    help="How far the rows scatter around the truth.",
+    help=later("How far the rows scatter around the truth."),
 )
 OUTLIERS = Slider(
     "outliers",
-    "Outliers",
+    later("Outliers"),
     0.0,
     0,
     0.3,
     0.01,
-    group="Data",
+    group=later("Data"),
     enabled=generated,
-    help="Each row's chance of being thrown far off, or of getting the wrong label.",
+    help=later("Each row's chance of being thrown far off, or of getting the wrong label."),
 )
 SEED = Counter(
     "seed",
-    "Seed",
+    later("Seed"),
     0,
     0,
     99_999,
-    button="New sample",
-    group="Data",
-    help="Draws other rows and another split. The same seed always gives the same ones.",
+    button=later("New sample"),
+    group=later("Data"),
+    help=later("Draws other rows and another split. The same seed always gives the same ones."),
 )

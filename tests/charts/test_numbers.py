@@ -1,13 +1,11 @@
 """A chart's table holds the true numbers, whatever the picture does to them."""
 
 import numpy as np
-import pandas as pd
 import pytest
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
 import genlab
-from genlab.charts import figure as draw
 from genlab.charts import study
 from genlab.charts.numbers import numbers_of
 from genlab.charts.panels import Chart
