@@ -163,8 +163,8 @@ VALIDATION = (
         settings_of("grid_search", "tuned-on-test"),
         4,
         later(
-            "On average, no. The winner is the luckiest of 45 tries, so its score is no longer a "
-            "test. At the bottom right, such winners do worse on images that had no say."
+            "On average, no. The winner of 45 tries won partly by luck, so its score is no longer "
+            "a test. At the bottom right, such winners do worse on images that had no say."
         ),
         question=later(
             "To read a digit, its k nearest images vote, and p says what near means. We try 45 "
