@@ -7,8 +7,9 @@ import pandas as pd
 
 from genlab.arrays import Ints, Mask
 from genlab.language import _, ngettext
-from genlab.tables.extras import footer, refuse_second_table, texts, totals
-from genlab.tables.header import Row, unique_names
+from genlab.tables.cells import kind
+from genlab.tables.extras import TAIL, footer, refuse_second_table, texts, totals
+from genlab.tables.header import BOM, Row, unique_names
 from genlab.tables.notes import Notes, listing, quote, quoted_row
 from genlab.tables.plain import plain_numbers
 from genlab.tables.roles import ROW_NAME
@@ -33,6 +34,7 @@ def table_body(columns: list[pd.Series], names: Row, notes: Notes) -> dict[str, 
                 )
             )
             frame = frame[~repeats]
+        _refuse_reordered_header(frame, names)
     if frame.empty or empty.all():
         raise ValueError(_("The table has a header but no rows."))
     if len(rows := footer(frame)):
@@ -79,6 +81,21 @@ def table_body(columns: list[pd.Series], names: Row, notes: Notes) -> dict[str, 
     return {name: frame[j] for name, j in zip(unique, kept, strict=True)}
 
 
+def _refuse_reordered_header(frame: pd.DataFrame, names: Row) -> None:
+    """Files joined end to end may have their columns in different orders."""
+    named = np.flatnonzero(_rows_where(frame, lambda j, column: column.isin(names).to_numpy()))
+    for at in named[named > 0][:TAIL]:
+        above, row = texts(frame.iloc[at - 1 : at + 1])
+        if sorted(frame.iloc[at]) == sorted(names) and "number" in map(kind, above):
+            raise ValueError(
+                _(
+                    "The header comes again with its columns in another order, as {row}: "
+                    "give all rows the same order.",
+                    row=quoted_row(row),
+                )
+            )
+
+
 def _blank(column: pd.Series) -> Mask:
     return column.isna().to_numpy() | _spelt(column, "")
 
@@ -86,7 +103,7 @@ def _blank(column: pd.Series) -> Mask:
 def _spelt(column: pd.Series, text: str) -> Mask:
     if column.dtype != "str":
         return column.isna().to_numpy() & (not text)
-    return (column.fillna("").str.strip() == text).to_numpy()
+    return (column.fillna("").str.removeprefix(BOM).str.strip() == text).to_numpy()
 
 
 def _rows_where(frame: pd.DataFrame, test: Callable[[int, pd.Series], Mask]) -> Mask:

@@ -2,37 +2,27 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from genlab.arrays import Floats, Mask
 from genlab.language import _, later
-from genlab.tables import dates, labels, numbers, short_years
+from genlab.tables import dates, labels, numbers
 from genlab.tables.cells import MARKS, NO_VALUE, kind
-from genlab.tables.distinct import Distinct, distinct
+from genlab.tables.date_order import settled_dates
+from genlab.tables.distinct import MISSING, Conventions, Distinct, distinct, stray_cells
 from genlab.tables.notes import AmbiguityError, Notes, quote
 from genlab.tables.objects import spell
 from genlab.tables.plain import plain_numbers
 from genlab.tables.roles import Role
 
-MISSING = later("Read as missing (empty, or a mark such as NA or ?)")
 MARKED = {
     ".": later("Read numbers with thousands marks"),
     ",": later("Read numbers with a decimal comma or thousands marks"),
 }
 SAMPLE = 200  # distinct cells that are tried before a whole column is parsed
-
-
-@dataclass(frozen=True)
-class Conventions:
-    """How numbers and dates are written. None is not known."""
-
-    decimal: str | None = None
-    day_first: bool | None = None
-    year_first: bool | None = None  # of dates whose year has two digits
-    presumed: bool = False  # the year was taken to be last only because it usually is
 
 
 def type_columns(
@@ -134,7 +124,7 @@ def _values(
     if dated:
         days = dates.parse_dates(text.cells)
         if days.found.any() and (role == "date" or _mostly(text, days.found, blank)):
-            return _dates(text, days, blank, given, notes)
+            return settled_dates(text, days, blank, given, notes)
     parsed = numbers.parse_numbers(text.cells, text.counts)
     if role == "id" and (parsed.unit or not (parsed.found | blank).all()):
         return None
@@ -183,72 +173,10 @@ def _numbers(
         (_("Read numbers in brackets as negative"), parsed.bracketed),
     ):
         notes.count(change, text.name, text.counts[among].sum())
-    strays = _strays(text, parsed.found, blank, notes)
+    strays = stray_cells(text, parsed.found, blank, notes)
     change = _("Read {cells} among numbers as missing", cells=text.examples(strays))
     notes.count(change, text.name, text.counts[strays].sum())
     return parsed.by_mark[mark or "."], Conventions(decimal=parsed.mark)
-
-
-def _dates(
-    text: Distinct, days: dates.Dates, blank: Mask, given: Conventions, notes: Notes
-) -> tuple[pd.Series, Conventions]:
-    place = _place_of_year(text, days, given) if days.short_year.any() else None
-    if place == "first":
-        values, own = days.year_first, Conventions(year_first=True)
-        notes.count(
-            _("Read dates with the year first"), text.name, text.counts[days.short_year].sum()
-        )
-    else:
-        values = days.by_order[_day_comes_first(text, days, given, notes)]
-        own = Conventions(
-            None, days.day_first, False if place == "last" else None, place == "presumed"
-        )
-    notes.count(_("Converted times to UTC"), text.name, text.counts[days.zoned].sum())
-    strays = _strays(text, ~np.isnat(values), blank, notes)
-    change = _("Read {cells} among dates as missing", cells=text.examples(strays))
-    notes.count(change, text.name, text.counts[strays].sum())
-    return pd.Series(values[text.codes], copy=False), own
-
-
-def _place_of_year(text: Distinct, days: dates.Dates, given: Conventions) -> short_years.Place:
-    place = short_years.place_of_year(text.cells, days, given.year_first)
-    if place is None:
-        raise AmbiguityError(
-            _(
-                "In {name}, dates such as {cell} could have the year first or last: choose "
-                "which (year_first=True or False), or write the years with four digits.",
-                name=quote(text.name),
-                cell=quote(text.cells[days.short_year].iloc[0]),
-            ),
-            "year_first",
-        )
-    return place
-
-
-def _day_comes_first(text: Distinct, days: dates.Dates, given: Conventions, notes: Notes) -> bool:
-    order = days.day_first if given.day_first is None else given.day_first
-    if order is None and days.unsure.any():
-        raise AmbiguityError(
-            _(
-                "In {name}, dates such as {cell} could have the day or the month first: "
-                "choose which (day_first=True or False).",
-                name=quote(text.name),
-                cell=quote(text.cells[days.unsure].iloc[0]),
-            ),
-            "day_first",
-        )
-    if days.day_first is not None and np.isnat(days.by_order[bool(order)][days.year_last]).any():
-        order = days.day_first  # the column proves its order, whatever holds for the others
-    change = _("Read dates with the day first") if order else _("Read dates with the month first")
-    notes.count(change, text.name, text.counts[days.unsure].sum())
-    return bool(order)
-
-
-def _strays(text: Distinct, found: Mask, blank: Mask, notes: Notes) -> Mask:
-    """The cells that are neither values nor marks of a gap. Notes the marks."""
-    marks = blank & text.cells.isin(MARKS).to_numpy()
-    notes.count(MISSING, text.name, text.counts[marks].sum())
-    return ~found & ~marks
 
 
 def _bare(name: str, column: pd.Series, role: Role | None, notes: Notes) -> pd.Series:

@@ -11,8 +11,11 @@ from genlab.tables.numbers import extract
 
 UNIT = "datetime64[us]"
 
-_CLOCK = r"(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:\.\d+)?)?) ?(?P<half>[AaPp][Mm])?"
-_ZONE = r"(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)"
+_CLOCK = (
+    r"(?:(?P<noon>[上下]午) ?)?(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:[.,]\d+)?)?)"
+    r" ?(?P<half>[AaPp][Mm])?"
+)
+_ZONE = r"(?:Z|UTC|GMT|(?:UTC|GMT)[-+]\d(?::\d\d)?|(?:UTC|GMT)?[-+]\d\d(?::?\d\d)?)"
 _TIME = rf"(?:(?:T|,? +){_CLOCK} ?(?P<zone>{_ZONE})?)?"
 _MONTH = (
     r"(?P<m>(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -44,7 +47,7 @@ _FORMS = (
 _YEAR_LAST = (
     rf"(?:\d\d?[-/]\d\d?[-/](?:\d{{4}}|\d\d)|\d\d?\. ?\d\d?\. ?\d{{4}}|\d\d\.\d\d\.\d\d){_TIME}"
 )
-_SHORT_YEAR_FIRST = rf"(?:\d\d[-/]\d\d?[-/]\d\d?|\d\d\.\d\d\.\d\d){_TIME}"
+_SHORT_YEAR_FIRST = rf"(?:\d\d[-/](?:\d\d?|{_MONTH})[-/]\d\d?|\d\d\.\d\d\.\d\d){_TIME}"
 SHAPE = re.sub(r"\?P<\w+>", "?:", "|".join([*_FORMS, _YEAR_LAST, _SHORT_YEAR_FIRST]))
 
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|dob)(?![a-z])|(?-i:[a-z]Date)|日期")
@@ -76,13 +79,13 @@ class Dates:
 
 def parse_dates(cells: pd.Series) -> Dates:
     """`cells` are distinct and stripped. Times with a zone become UTC."""
-    zoned = cells.str.contains(rf":\d\d(?:\.\d+)? ?(?:[AaPp][Mm])? ?{_ZONE}$").to_numpy()
+    zoned = cells.str.contains(rf":\d\d(?:[.,]\d+)? ?(?:[AaPp][Mm])? ?{_ZONE}$").to_numpy()
     values = np.full(len(cells), "NaT", UNIT)
     iso = cells.str.fullmatch(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*)?").to_numpy()
     values[iso] = _timestamps(cells[iso], "ISO8601")
     left = ~iso & cells.str.contains(r"\d").to_numpy()
     either = left & cells.str.fullmatch(_YEAR_LAST).to_numpy()
-    left = left & ~either
+    left = left & ~either & ~_seasons(cells)
     for form in _FORMS:
         if left.any() and (matched := left & cells.str.fullmatch(form).to_numpy()).any():
             values[matched] = _assembled(extract(cells[matched], form))
@@ -90,7 +93,7 @@ def parse_dates(cells: pd.Series) -> Dates:
     by_order = {True: values, False: values.copy()}
     year_first = values.copy()
     if (short := cells.str.fullmatch(_SHORT_YEAR_FIRST).to_numpy()).any():
-        form = rf"(?P<y>\d+)\D(?P<m>\d+)\D(?P<d>\d+){_TIME}"
+        form = rf"(?P<y>\d+)\D(?P<m>\w+)\D+(?P<d>\d+){_TIME}"
         year_first[short] = _assembled(extract(cells[short], form))
     short = short & ~np.isnat(year_first)
     if not either.any():
@@ -105,18 +108,30 @@ def parse_dates(cells: pd.Series) -> Dates:
     return Dates(by_order, day_first, zoned, year_first, short)
 
 
+def _seasons(cells: pd.Series) -> Mask:
+    """2005/06 and 2006/07 are school years, not June and July."""
+    shaped = cells.str.fullmatch(r"\d{4}[-/]\d\d").to_numpy()
+    spans = cells[shaped]
+    follows = (spans.str[:4].astype(int) + 1) % 100 == spans.str[5:].astype(int)
+    return shaped & (len(spans) > 1 and follows.all())
+
+
 def _assembled(parts: pd.DataFrame) -> Labels:
     """From the groups of a form. As in spreadsheets, a time alone falls on 1 January 1900."""
-    absent = {"y": "1900", "m": "1", "d": "1", "hour": "", "rest": "", "half": "", "zone": ""}
+    absent = {"y": "1900", "m": "1", "d": "1"}
+    absent |= dict.fromkeys(["noon", "hour", "rest", "half", "zone"], "")
     parts = parts.assign(**{key: text for key, text in absent.items() if key not in parts})
     year = parts["y"].str.replace(r"^(69|[7-9]\d)$", r"19\1", regex=True)
     year = year.str.replace(r"^(\d\d)$", r"20\1", regex=True)
     month = parts["m"].str[:3].str.lower().replace(_MONTH_NUMBERS)
-    hour, half = parts["hour"].replace("", "0").astype(int), parts["half"].str.lower()
+    hour = parts["hour"].replace("", "0").astype(int)
+    half = (parts["noon"] + parts["half"]).str.lower().replace({"上午": "am", "下午": "pm"})
     hour = hour.mask((half != "") & (hour <= 12), hour % 12 + 12 * (half == "pm"))
     day = year + "-" + month.str.zfill(2) + "-" + parts["d"].str.zfill(2)
-    clock = hour.astype("str").str.zfill(2) + parts["rest"].replace("", ":00")
-    return _timestamps(day + " " + clock + parts["zone"].replace(["UTC", "GMT"], "Z"), "ISO8601")
+    clock = hour.astype("str").str.zfill(2) + parts["rest"].replace("", ":00").str.replace(",", ".")
+    zone = parts["zone"].str.replace("UTC|GMT", "", regex=True)
+    zone = zone.str.replace(r"^([-+])(\d(:\d\d)?)$", r"\1 \2", regex=True).str.replace(" ", "0")
+    return _timestamps(day + " " + clock + zone, "ISO8601")
 
 
 def _timestamps(text: pd.Series, form: str) -> Labels:

@@ -6,8 +6,22 @@ import numpy as np
 import pandas as pd
 
 from genlab.arrays import Ints, Mask
+from genlab.language import later
 from genlab.tables import labels
-from genlab.tables.notes import listing, quote
+from genlab.tables.cells import MARKS
+from genlab.tables.notes import Notes, listing, quote
+
+MISSING = later("Read as missing (empty, or a mark such as NA or ?)")
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """How numbers and dates are written. None is not known."""
+
+    decimal: str | None = None
+    day_first: bool | None = None
+    year_first: bool | None = None  # of dates whose year has two digits
+    presumed: bool = False  # the year was taken to be last only because it usually is
 
 
 @dataclass(frozen=True)
@@ -32,3 +46,10 @@ def distinct(name: str, column: pd.Series) -> Distinct:
     codes, spellings = column.factorize()
     written = pd.Series(spellings)
     return Distinct(name, column, written, labels.visible(written), np.bincount(codes), codes)
+
+
+def stray_cells(text: Distinct, found: Mask, blank: Mask, notes: Notes) -> Mask:
+    """The cells that are neither values nor marks of a gap. Notes the marks."""
+    marks = blank & text.cells.isin(MARKS).to_numpy()
+    notes.count(MISSING, text.name, text.counts[marks].sum())
+    return ~found & ~marks

@@ -18,6 +18,7 @@ from genlab.tables.notes import Notes, listing, quote, quoted_row
 Row = list[str]
 Header = int | Literal["auto"] | None
 
+BOM = "\ufeff"  # files joined end to end have one before each header
 HEAD_ROWS = 1_000  # the header lies among these
 JUDGED = 60  # rows and columns enough to tell names from values
 
@@ -30,7 +31,7 @@ class Layout:
 
 
 def find_layout(head: Sequence[Row], header: Header, notes: Notes) -> Layout:
-    rows = [[cell.strip() for cell in row] for row in head]
+    rows = [[cell.removeprefix(BOM).strip() for cell in row] for row in head]
     if not any(map(any, rows)):
         raise ValueError(_("The file holds no table: its first rows are all empty."))
     top = _first_table_row(rows)

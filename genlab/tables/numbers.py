@@ -13,7 +13,7 @@ _CURRENCY = r"(?:US|[RACS]|HK|NZ)?\$|[€£¥￥₹₩₽₺₪฿]|USD|EUR|GBP|
 _UNIT = r"[^-+\d\s.,:;()/<>=~?*#_|\"'@&][^-+\d,:;()<>=~?*#_|\"@&]{0,11}[23]?"
 SHAPE = (
     rf"(?P<open>\()?(?P<sign>[-+])?(?:(?P<currency>{_CURRENCY}) ?)?(?P<inner>[-+(])?"
-    r"(?P<digits>\d+(?:[ ']\d{3}|[.,]\d+)*\.?|[.,]\d+)(?P<power>[eE][-+]?\d+)?(?P<after>-)?"
+    r"(?P<digits>\d+(?:[ ']\d{3}|[.,]\d+)*(?:\.|,-)?|[.,]\d+)(?P<power>[eE][-+]?\d+)?(?P<after>-)?"
     rf"(?P<shut>\))? ?(?P<unit>{_UNIT})?(?P<close>\))?"
 )
 # Not Unicode's compatibility form, which would turn 10² into 102.
@@ -53,6 +53,8 @@ def parse_numbers(cells: pd.Series, counts: Ints) -> Numbers:
     foreign = ~cells.str.isascii()
     cells = cells.mask(foreign, cells[foreign].str.translate(PLAIN_SIGNS))
     cells = cells.str.replace(rf"^({_CURRENCY}) *-$", r"\1 0", regex=True)  # an accountant's zero
+    cells = cells.str.replace(r"(\d)\.--?(\D*)$", r"\1.00\2", regex=True)  # a round price, no debit
+    cells = cells.str.replace(r"(\d),--?(\D*)$", r"\1,00\2", regex=True)
     parts = extract(cells.str.replace(r" +", " ", regex=True), SHAPE)
     digits = parts["digits"]
     opened = (parts["open"] + parts["inner"]).str.contains("(", regex=False).to_numpy()

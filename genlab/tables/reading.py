@@ -10,14 +10,15 @@ import pandas as pd
 from genlab.language import _
 from genlab.tables import limits
 from genlab.tables.body import table_body
-from genlab.tables.columns import Conventions, type_columns
+from genlab.tables.columns import type_columns
+from genlab.tables.distinct import Conventions
 from genlab.tables.header import Header, unique_names
 from genlab.tables.notes import Notes, listing, quote
 from genlab.tables.objects import simplified
 from genlab.tables.parquet import read_parquet
 from genlab.tables.roles import ROLES, ROW_NAME, Role, role_of
 from genlab.tables.source import Format, Source, Text, encoding_of, format_of, load
-from genlab.tables.text import read_text
+from genlab.tables.text import read_text, rows_within_cells
 from genlab.tables.workbook import read_workbook
 
 
@@ -81,6 +82,11 @@ def read(
     encoding = "utf-8" if decoded else codecs.lookup(encoding or encoding_of(content)).name
     cells = read_text(Text(content, encoding, separator), header, parsable, notes)
     body = table_body(cells.columns, cells.layout.names, notes)
+    if separator is None and (rows := rows_within_cells(body)):
+        notes.say(_("Each row was held in one cell, so the cells were split."))
+        inner = read_text(rows, 1, parsable, notes)
+        body = table_body(inner.columns, inner.layout.names, notes)
+        cells = replace(inner, layout=cells.layout)
     return replace(
         _typed(body, roles, given, notes, cells.separator, cells.points),
         format=form,

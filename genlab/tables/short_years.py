@@ -1,16 +1,17 @@
-"""Whether 24-01-31 lies in 2024 or in 2031, going by the rest of its column.
+"""Two-digit years: their century, and whether 24-01-31 lies in 2024 or in 2031.
 
 Taking days for years scatters dates over three decades and breaks their order. Evidence is
 weighed as log odds for the year coming first.
 """
 
 import math
+import re
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from genlab.arrays import Labels
+from genlab.arrays import Labels, Mask
 from genlab.tables.dates import Dates
 
 Place = Literal["first", "last", "presumed"]  # presumed last, for want of evidence
@@ -20,8 +21,23 @@ FIRST_WITH_DASHES, FIRST_OTHERWISE = 5, 7  # above these
 PRESUMED = 3  # below these, dates with slashes or dots have the year last, as is their custom
 IMPOSSIBLE = 6  # for each date that only one reading allows, which may be a typing error
 ORDERED = 8  # at most, since dates sorted as text are in order under the wrong reading
-LATE = 4  # 30 and 31 are more often days than years
+DAY_LIKE = 4  # 30, 31 and an unchanging 01 are more often days than years
 SLACK = 0.3  # spans that differ by a third tell nothing
+_BIRTH = re.compile(r"(?i)birth|born|geburt|生日|出生|(?<![a-z])dob(?![a-z])")
+
+
+def a_century_late(name: str, cells: pd.Series, moments: Labels) -> Mask:
+    """Dates taken for 2030-2068 that are births, or that lead up to the column's 1969 or later."""
+    years = pd.DatetimeIndex(moments).year.to_numpy()
+    late = (years >= 2030) & (years <= 2068)
+    if late.any():
+        late[late] = ~cells[late].str.contains(r"20[3-6]\d").to_numpy()
+    if not late.any() or _BIRTH.search(name):
+        return late
+    # On a dial of a hundred years, the column ends where the widest gap begins.
+    seen = np.unique(years[(years >= 1969) & (years <= 2068)])
+    gaps = np.diff(seen, append=seen[0] + 100)
+    return late & (years > seen[gaps.argmax()]) & (seen[0] < 2000)
 
 
 def place_of_year(cells: pd.Series, dates: Dates, year_first: bool | None) -> Place | None:
@@ -68,7 +84,7 @@ def _odds(first: Labels, last: Labels) -> float:
 
 def _measured(days: pd.DatetimeIndex) -> tuple[int, float]:
     """How many days, months or years the dates range over, and what else counts against them."""
-    oddity = float(LATE * (days.max().year >= 2030))
+    oddity = float(DAY_LIKE * (days.max().year >= 2030 or (days.year == 2001).all()))
     if _ordered(days):
         oddity -= min(math.lgamma(len(days) + 1) - math.log(2), ORDERED) * (len(days) > 2)
     if len(days) > 2 and (_month_edges(days) or (_ordered(days) and days.day.nunique() == 1)):

@@ -27,6 +27,7 @@ NOT_TABLES = {
     rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": later(
         "a compressed archive"
     ),
+    rb"(?i)(\s*%.*\n)*\s*@relation\s": later("in ARFF format"),
     rb"SQLite format 3": later("a SQLite database"),
     rb"\{\\rtf": later("a rich-text document"),
     rb"(?i)\s*<(!doctype|html|\?xml|table[\s>])": later("HTML or XML"),
@@ -104,7 +105,7 @@ def blocks(content: Content) -> Iterator[bytes]:
 
 def format_of(content: Content) -> Format:
     with open_bytes(content) as file:
-        start = file.read(1024).removeprefix(codecs.BOM_UTF8)
+        start = file.read(2**15).removeprefix(codecs.BOM_UTF8)
     if not start:
         raise ValueError(_("The file is empty."))
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):

@@ -25,6 +25,7 @@ HEAD_SIZE = 2**18
 LONGEST_LINE = 2**23
 # Standard quotes, quotes escaped by a backslash, and quotes that are only part of the text.
 QUOTINGS: tuple[dict[str, Any], ...] = ({}, {"escapechar": "\\"}, {"quoting": csv.QUOTE_NONE})
+_RULE = re.compile(r"[-=]*(\+[-=]+)+\+?")  # as database clients draw them
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,17 @@ def read_text(text: Text, header: Header, parsable: Callable[[str], bool], notes
             )
         ) from None
     raise ValueError(str(failures[0]))
+
+
+def rows_within_cells(columns: dict[str, pd.Series]) -> Text | None:
+    """The table inside a single column, as a spreadsheet saves a file that it did not split."""
+    (name, cells), *others = columns.items()
+    if others or cells.dtype != "str" or ", " in name:
+        return None
+    for mark in (*SEPARATORS, "，"):
+        if mark in name and (cells.str.count(re.escape(mark)) >= name.count(mark)).mean() > 0.9:
+            return Text("\n".join([name, *cells.fillna("")]).encode(), "utf-8", mark)
+    return None
 
 
 def _head(text: Text) -> list[str]:
@@ -108,7 +120,8 @@ def _rows(
             line = reader.line_num
             if "quoting" in quoting:
                 row = [re.sub(r'^"([^"]*)"\s*$', r"\1", cell) for cell in row]
-            yield row
+            ruled = delimiter == "|" and len(row) == 1 and _RULE.fullmatch(row[0])
+            yield [] if ruled else row
     except csv.Error as error:
         if "limit" in str(error):
             raise csv.Error(

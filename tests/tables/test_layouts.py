@@ -222,3 +222,18 @@ def test_the_options_used_are_reported():
     reading = read(("Title\n" + EUROPEAN).encode("utf-16"))
     used = (reading.format, reading.encoding, reading.separator, reading.decimal, reading.header)
     assert used == ("text", "utf-16", ";", ",", 2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"a,b"\n"1,x"\n"2,y"\n"3,x"\n',
+        "a,b;;\n1,x;;\n2,y;;\n3,x;;\n",
+        "a，b\n1，x\n2，y\n3，x\n",
+        "\ufeffa,b\n1,x\n\ufeffa,b\n2,y\n3,x\n",
+        " a | b \n---+---\n 1 | x\n 2 | y\n 3 | x\n(3 rows)\n",
+        "+---+---+\n| a | b |\n+---+---+\n| 1 | x |\n| 2 | y |\n| 3 | x |\n+---+---+\n",
+    ],
+)
+def test_files_saved_twice_joined_or_copied_from_a_database(pasted, text):
+    assert pasted(text).frame.to_dict("list") == {"a": [1, 2, 3], "b": ["x", "y", "x"]}

@@ -33,6 +33,8 @@ BAD = {
     "PDF": [b"%PDF-1.7\n1 0 obj"],
     "compressed": [gzip.compress(GOOD)],
     "HTML": [b"<!DOCTYPE html><table>"],
+    "ARFF": [b"% about\n\n@RELATION r\n@attribute c {x,y}\n@data\n1,x\n"],
+    "another order": [GOOD + b"b,a\n6,5\n"],
     "JSON": [b'[{"a": 1}]'],
     "damaged workbook": [b"PK\x03\x04 cut short", zipped("a.csv", GOOD)],
     "Parquet file is damaged": [parquet(a=[1, 2])[:-9]],

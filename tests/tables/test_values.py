@@ -19,6 +19,8 @@ NUMBERS = [
     (["(1,200.5)", "300", "45-", "−2"], [-1200.5, 300, -45, -2]),
     ([" $   5.00 ", " $ -   ", " $ (3.00)"], [5, 0, -3]),
     (["1 year", "2 Years", "3 years"], [1, 2, 3]),
+    (["12.-", "13.50", "1'200.–"], [12, 13.5, 1200]),
+    (["12,-", "13,50", "1.200,- €"], [12, 13.5, 1200]),
     (["80 m²", "95 m²"], [80, 95]),
     (["０．５", "1.5"], [0.5, 1.5]),
     (["1", "?", " ", "NA", "None", "#DIV/0!", "-", "2"], [1, *[None] * 6, 2]),
@@ -174,3 +176,10 @@ def test_a_second_file_gets_the_types_of_the_first(pasted):
     second = pasted("zip,doors,n,day\n10001,2,,\n94110,2,,\n", roles=first.roles)
     assert second.frame.dtypes.equals(first.frame.dtypes.drop("y"))
     assert second.frame.loc[0, ["zip", "doors"]].tolist() == ["10001", "2"]
+
+
+@pytest.mark.parametrize("keys", [["12E3", "7E2"], ["1.10", "1.1"], ["+44", "+49"], ["007", "8"]])
+def test_keys_that_look_like_numbers_match_those_of_the_first_file(column, keys):
+    first = column([*keys, "A", "B", "C", "D"], roles={"x": "id"})[0]
+    assert column(keys, roles={"x": "id"})[0] == first[:2] == keys
+    assert column(["12", "7"], roles={"x": "id"})[0] == [12, 7]
