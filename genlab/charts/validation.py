@@ -9,6 +9,7 @@ from genlab.charts import figure as draw
 from genlab.charts.classes import class_points
 from genlab.charts.errors import MSE, curve_error_range, noise_floor
 from genlab.charts.figure import Figure
+from genlab.charts.words import as_text
 from genlab.data import Curve, Dataset
 from genlab.language import _, say
 from genlab.lessons import leakage, protocols
@@ -124,5 +125,5 @@ def leak_figure(scores: Floats, kept: int) -> Figure:
 
 
 def mirage_figure(data: Dataset) -> Figure:
-    x, y = (draw.axis(name, (-6, 6)) for name in data.columns)
+    x, y = (draw.axis(as_text(name, 40), (-6, 6)) for name in data.columns)
     return draw.figure(class_points(data, size=9), x, y, margin={"l": 3.6})

@@ -6,9 +6,10 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
 import genlab
-from genlab.charts import study
+from genlab.charts import study, validation
 from genlab.charts.numbers import numbers_of
 from genlab.charts.panels import Chart
+from genlab.data import Dataset
 from genlab.language import speaking
 from genlab.lessons import samples
 from genlab.settings import resolve
@@ -69,13 +70,14 @@ def test_stacked_parts_are_given_one_by_one():
 
 def test_names_come_whole_and_as_they_were_written():
     name = "<b>R&amp;D</b> in $, under a name far too long for any axis"
-    table = numbers_of(lambda: study.confusion_chart(np.array([[5, 1], [2, 7]]), [name, "b"]))
-    assert table.to_numpy().tolist() == [
-        [name, name, 5],
-        ["b", name, 1],
-        [name, "b", 2],
-        ["b", "b", 7],
-    ]
+    data = Dataset(np.eye(2), np.arange(2), (name, "b"), "y", ("no", "yes"))
+    assert list(numbers_of(lambda: Chart("", validation.mirage_figure(data))))[1] == name
+
+
+def test_a_confusion_matrix_gives_its_counts():
+    table = numbers_of(lambda: study.confusion_chart(np.array([[5, 1], [2, 7]]), ["<a>", "b"]))
+    counts = table.set_index(["actual", "predicted"])["count"].to_dict()
+    assert counts == {("<a>", "<a>"): 5, ("<a>", "b"): 1, ("b", "<a>"): 2, ("b", "b"): 7}
 
 
 def test_headings_follow_the_language():
