@@ -59,7 +59,7 @@ class Script:
 def assemble(script: Script, s: Values) -> str:
     body = _environment.get_template(f"{script.template}.py.jinja").render(script.values, s=s)
     free = _undefined(body)
-    constants = [_constant(name, s) for name in sorted(free) if name.isupper()]
+    constants = [_constant(name, s) for name in sorted(free) if _is_constant(name)]
     parts = [[f'"""{script.title}"""'], _imports(free), constants, [body.rstrip()]]
     return re.sub(r"\n{4,}", "\n\n\n", "\n\n".join("\n".join(part) for part in parts)) + "\n"
 
@@ -78,6 +78,10 @@ def _imports(used: set[str]) -> list[str]:
         if names := [name for name in offered.split() if name in used]:
             lines.append(f"from {module} import {', '.join(names)}")
     return lines + ["", "import genlab"] * ("genlab" in used)
+
+
+def _is_constant(name: str) -> bool:
+    return name.isupper() and name not in " ".join(NAMES.values()).split()
 
 
 def _constant(name: str, s: Values) -> str:

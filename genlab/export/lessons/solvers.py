@@ -89,8 +89,10 @@ def classifier(data: Dataset, degree: int | None, settings: Settings) -> Fitter:
         return Fitter(source, "No solver in scikit-learn puts an elastic net on the intercept.")
     solver = "liblinear" if settings.penalize_intercept else "saga" if share else "newton-cholesky"
     options = {"l1_ratio": share, "solver": solver, "tol": 1e-10}
+    if solver == "saga":
+        options["max_iter"] = 3000
     if solver != "newton-cholesky":
-        options |= {"max_iter": 3000 if solver == "saga" else 100, "random_state": 0}
+        options["random_state"] = 0
     if _agrees(LogisticRegression(C=settings.C or np.inf, **options), ours, data):
         return Fitter(_call("LogisticRegression", *(strength or ["C=np.inf"]), **options))
     return Fitter(source, STALLED)
