@@ -55,7 +55,3 @@ def estimate(value: float, error: float) -> str:
 
 def percent(share: float, decimals: int = 1) -> str:
     return f"{share:.{decimals}%}".replace("-", "−")
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
