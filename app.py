@@ -2,28 +2,19 @@
 
 import streamlit as st
 
-from genlab.ui import server
-from genlab.ui.page import frame, page
+from genlab.language import later
+from genlab.ui import page, server
+
+COURSE: dict[str, list[str]] = {
+    later("1. Why models fail"): ["overfitting", "learning_curves", "bias_variance"],
+    later("2. Choosing a model"): ["cross_validation", "grid_search"],
+    later("3. Penalties"): ["regularization", "geometry", "logistic", "priors"],
+    later("4. Your turn"): ["your_data"],
+}
 
 
 def main() -> None:
-    frame()
-    pages = {
-        "1. Why models fail": [
-            page("overfitting", default=True),
-            page("learning_curves"),
-            page("bias_variance"),
-        ],
-        "2. Choosing a model": [page("cross_validation"), page("grid_search")],
-        "3. Penalties": [
-            page("regularization"),
-            page("geometry"),
-            page("logistic"),
-            page("priors"),
-        ],
-        "4. Your turn": [page("your_data")],
-    }
-    st.navigation(pages, position="top").run()
+    page.navigate(COURSE)
 
 
 # A callable entry point stops Streamlit from discovering pages/ itself, which breaks deep links.

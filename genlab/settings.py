@@ -9,6 +9,9 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+from genlab.language import _, later, say
+
+OWN = "yours"  # the choice that stands for the viewer's own table
 Parsed = tuple[Any, str]  # a value, and a notice if it is not the one asked for
 
 
@@ -36,9 +39,9 @@ class Setting:
     name: str
     label: str
     default: Any
-    _: KW_ONLY
+    _keywords: KW_ONLY
     help: str = ""
-    group: str = "Model"
+    group: str = later("Model")
     enabled: Callable[[Values], bool] = always  # otherwise it has no effect, and looks disabled
     shown: Callable[[Values], bool] = always
     # Fields, such as a range, that depend on other settings.
@@ -67,7 +70,7 @@ class Slider(Setting):
     max: float
     step: float = 1  # in powers of ten when `log` is set
     log: bool = False
-    play: bool = False  # a button runs it from end to end
+    play: bool = False  # its Play button is spelt out, because the lesson asks for it
 
     def parse(self, raw: str) -> Parsed:
         asked = _number(raw)
@@ -75,10 +78,13 @@ class Slider(Setting):
         value = round(value) if isinstance(self.step, int) else float(value)
         if value == asked:
             return value, ""
+        fields = {"label": self.label, "asked": _short(raw), "value": self.text(value)}
         if self.min <= asked <= self.max:
-            return value, f"{self.label} is a whole number, so {raw} became {value}."
-        span = f"{self.text(self.min)} to {self.text(self.max)}"
-        return value, f"{self.label} runs from {span} here, so {raw} became {self.text(value)}."
+            return value, _("{label} is a whole number, so {asked} became {value}.", **fields)
+        ends = {"min": self.text(self.min), "max": self.text(self.max)}
+        return value, _(
+            "{label} runs from {min} to {max} here, so {asked} became {value}.", **fields, **ends
+        )
 
     def text(self, value: float) -> str:
         return _typed(value)
@@ -98,10 +104,10 @@ class Slider(Setting):
 class Counter(Slider):
     """A whole number with a button that moves it on by one."""
 
-    button: str = "Next"
+    button: str = later("Next")
 
     def control(self) -> dict[str, Any]:
-        return super().control() | {"kind": "counter", "button": self.button}
+        return super().control() | {"kind": "counter", "button": say(self.button)}
 
 
 @dataclass(frozen=True)
@@ -116,17 +122,25 @@ class Choice(Setting):
         for value, spelling in spellings:
             if raw.casefold() == spelling.casefold():
                 return value, ""
-        raise ValueError(f"one of {_short(', '.join(self.options), 90)}")
+        if raw == OWN:
+            return self.default, _(
+                "This view needs a file that is not part of the link. "
+                "Open it on the Your data page."
+            )
+        raise ValueError(_("one of {options}", options=_short(", ".join(self.options), 90)))
 
     def control(self) -> dict[str, Any]:
-        return {"kind": self.kind, "options": list(self.options.items())}
+        return {
+            "kind": self.kind,
+            "options": [(value, say(label)) for value, label in self.options.items()],
+        }
 
 
 @dataclass(frozen=True)
 class Switch(Setting):
     def parse(self, raw: str) -> Parsed:
         if raw.casefold() not in ("1", "true", "on", "0", "false", "off"):
-            raise ValueError("1 or 0")
+            raise ValueError(_("1 or 0"))
         return raw.casefold() in ("1", "true", "on"), ""
 
     def text(self, value: bool) -> str:
@@ -147,9 +161,11 @@ class Items(Setting):
     def parse(self, raw: str) -> Parsed:
         items = [tuple(map(_number, item.split(":"))) for item in raw.split(",") if item]
         if any(len(item) != self.size or max(map(abs, item)) > self.bound for item in items):
-            example = ":".join("123"[: self.size])
-            raise ValueError(f"a list like {example},{example} of numbers up to {self.bound:g}")
-        notice = f"Only the first {self.limit} entries of {self.name} are kept."
+            example = ",".join([":".join("123"[: self.size])] * 2)
+            raise ValueError(_("a list like {example}", example=example))
+        notice = _(
+            "Only the first {limit} entries of {name} are kept.", limit=self.limit, name=self.name
+        )
         return tuple(items[: self.limit]), notice if len(items) > self.limit else ""
 
     def text(self, value: Sequence[Sequence[float]]) -> str:
@@ -160,13 +176,21 @@ class Items(Setting):
 
 
 @dataclass(frozen=True)
+class Text(Setting):
+    """Any text. It has no control."""
+
+    def parse(self, raw: str) -> Parsed:
+        return raw, ""
+
+
+@dataclass(frozen=True)
 class Entries(Setting):
     """Text for some of a table's columns, by their positions. Fields in a panel change it."""
 
     def parse(self, raw: str) -> Parsed:
         pairs = parse_qsl(raw, keep_blank_values=True, separator=",")
         if not all(at.isdecimal() for at, _ in pairs):
-            raise ValueError("a list like 1=date,4=text")
+            raise ValueError(_("a list like {example}", example="1=date,4=text"))
         return {int(at): text for at, text in pairs}, ""
 
     def text(self, value: Mapping[int, str]) -> str:
@@ -187,11 +211,13 @@ class Upload(Setting):
     then: tuple[tuple[str, str], ...] = ()  # what a new file does to other settings
 
     def parse(self, raw: str) -> Parsed:
-        raise ValueError("chosen on the page")
+        raise ValueError(_("chosen on the page"))
 
     def control(self) -> dict[str, Any]:
-        large = f"The file is larger than the limit of {self.limit // 2**20} MB."
-        fields = {name: getattr(self, name) for name in ("hint", "limit", "current", "anywhere")}
+        large = _("The file is larger than the limit of {size} MB.", size=self.limit // 2**20)
+        fields = {
+            name: say(getattr(self, name)) for name in ("hint", "limit", "current", "anywhere")
+        }
         return {"kind": "upload", "then": dict(self.then), "tooLarge": large, **fields}
 
 
@@ -211,9 +237,13 @@ class State:
         return {name: each.text(getattr(self.values, name)) for name, each in checked.items()}
 
     def query(self) -> dict[str, str]:
-        """The settings that are not at their defaults."""
+        """The settings that are not at their defaults. A link always says if it needs a file."""
         defaults = {name: each.text(each.default) for name, each in self.settings.items()}
-        changed = {name: text for name, text in self.texts().items() if text != defaults[name]}
+        changed = {
+            name: text
+            for name, text in self.texts().items()
+            if text != defaults[name] or text == OWN
+        }
         return changed | {name: text for name, text in self.held.items() if text is not None}
 
 
@@ -222,7 +252,7 @@ def resolve(declared: Sequence[Setting], asked: Mapping[str, Any], **context: An
     names = {setting.name.casefold(): setting.name for setting in declared}
     raw = {names.get(key.casefold(), key): str(value).strip() for key, value in asked.items()}
     notices = [
-        f"There is no setting “{_short(key)}” here, so it was ignored."
+        _("There is no setting “{name}” here, so it was ignored.", name=_short(key))
         for key in raw
         if key.casefold() not in names
     ][:3]
@@ -241,7 +271,12 @@ def resolve(declared: Sequence[Setting], asked: Mapping[str, Any], **context: An
             value, notice = setting.parse(raw[name])
         except ValueError as expected:
             value = setting.default
-            notice = f"{name} must be {expected}, so “{_short(raw[name])}” was ignored."
+            notice = _(
+                "{name} must be {expected}, so “{asked}” was ignored.",
+                name=name,
+                expected=expected,
+                asked=_short(raw[name]),
+            )
         if notice:
             notices.append(_short(notice, 200))
         return value
@@ -269,7 +304,7 @@ def _number(raw: str) -> float:
     except ValueError:
         number = math.nan
     if math.isnan(number):
-        raise ValueError("a number")
+        raise ValueError(_("a number"))
     return number
 
 

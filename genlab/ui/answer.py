@@ -1,8 +1,8 @@
 """Turn a request from the board into its answer. No Streamlit, and no state between requests.
 
 A request holds the `values` that are not at their defaults, the stamps of the parts that the board
-already `has`, and perhaps a `click`. The answer gives the checked values and each part's stamp,
-with the part's JSON only where the board lacks it.
+already `has`, the browser's `locale`, and perhaps a `click`. The answer gives the checked values
+and each part's stamp, with the part's JSON only where the board lacks it.
 """
 
 import hashlib
@@ -14,10 +14,14 @@ from typing import Any
 import numpy as np
 import orjson
 
-from genlab.charts.panels import Content
+from genlab.charts.panels import Content, Note, Notes
+from genlab.language import _, speaking
 from genlab.lessons.background import Pending
-from genlab.settings import State, Values, resolve
+from genlab.settings import State
+from genlab.ui import ghost, lecture, shell
+from genlab.ui.banners import banners
 from genlab.ui.desk import Desk
+from genlab.ui.frame import frame, rows_of
 from genlab.ui.lesson import Click, Lesson, Panel
 
 log = logging.getLogger("genlab")
@@ -25,87 +29,64 @@ log = logging.getLogger("genlab")
 
 def answer(lesson: Lesson, request: Mapping[str, Any], desk: Desk | None = None) -> dict[str, Any]:
     desk = desk or Desk()
-    with desk.in_use():
-        state = resolve(lesson.settings, request.get("values", {}), desk=desk)
+    with desk.in_use(), speaking(shell.spoken(request)):
+        state = shell.state_of(lesson, request.get("values", {}), desk, request.get("locale"))
         if click := request.get("click"):
             state = _clicked(lesson, state, click)
         return _drawn(lesson, state, request.get("has", {}))
 
 
 def _drawn(lesson: Lesson, state: State, has: Mapping[str, str]) -> dict[str, Any]:
-    rows = lesson.layout(state.values)
-    clickable = [panel.__name__ for panel in lesson.clicks]
-    frame = {
-        "title": lesson.title,
-        "lead": lesson.lead if isinstance(lesson.lead, str) else lesson.lead[state.values.view],
-        "controls": _controls(state),
-        "clickable": clickable,
-        "rows": [
-            {"panels": [p.__name__ for p in row.panels], "widths": row.widths, "height": row.height}
-            for row in rows
-        ],
-    }
+    rows, waiting = rows_of(lesson, state.values), [state.waiting]
+
+    def attempt(text: Callable[[], str]) -> str:
+        try:
+            return text()
+        except Pending:
+            waiting.append(True)
+            return "…"
+        except Exception as problem:
+            return sentence(problem)
+
     return {
         "values": state.texts(),
         "query": state.query(),
         "notices": state.notices,
-        "waiting": state.waiting,
-        "frame": _part(frame, has.get("")),
+        "frame": _part(frame(lesson, state, rows), has.get("")),
         "panels": {
-            panel.__name__: _panel(panel, state, has.get(panel.__name__))
+            panel.__name__: _panel(lesson, panel, state, has.get(panel.__name__))
             for row in rows
             for panel in row.panels
         },
+        "banners": list(banners(lesson, state, attempt)),
+        "waiting": any(waiting),
     }
-
-
-def _controls(state: State) -> list[dict[str, Any]]:
-    return [
-        {
-            "name": name,
-            "label": setting.label,
-            "help": setting.help,
-            "group": setting.group,
-            "held": name in state.held,
-            "enabled": _holds(setting.enabled, state),
-            "shown": _holds(setting.shown, state),
-            "clearedBy": setting.cleared_by,
-            "private": setting.private,
-            **setting.control(),
-        }
-        for name, setting in state.settings.items()
-    ]
-
-
-def _holds(condition: Callable[[Values], bool], state: State) -> bool:
-    try:
-        return condition(state.values)
-    except Exception:  # it rests on a result that is missing, and the panels say why
-        return False
 
 
 def _clicked(lesson: Lesson, state: State, click: Mapping[str, Any]) -> State:
     """After a click on a chart, or a change to a field."""
+    s = state.values
     try:
         panel = next(p for p in (*lesson.clicks, *lesson.edits) if p.__name__ == click["panel"])
         if "at" in click:
-            changes = lesson.clicks[panel](state.values, Click(*click["at"]))
+            changes = lesson.clicks[panel](s, Click(*click["at"], *click.get("to", ())))
         else:
-            changes = lesson.edits[panel](state.values, click["key"], click["text"])
-    except Pending:
-        return replace(state, notices=["That is still being worked out. Try again in a moment."])
+            changes = lesson.edits[panel](s, click["key"], click["text"])
     except Exception as problem:
         return replace(state, notices=[sentence(problem)])
     texts = {name: state.settings[name].text(value) for name, value in changes.items()}
-    return resolve(lesson.settings, state.query() | texts, desk=state.values.desk)
+    return shell.state_of(lesson, state.query() | texts, s.desk, s.locale)
 
 
-def _panel(panel: Panel, state: State, has: str | None) -> dict[str, Any]:
+def _panel(lesson: Lesson, panel: Panel, state: State, has: str | None) -> dict[str, Any]:
     def part(content: Content) -> dict[str, Any]:
         return _part({"kind": type(content).__name__, **vars(content)}, has)
 
+    s = state.values
+    if (beat := lecture.beat_of(lesson.name, s.tour)) and panel.__name__ in beat.veiled:
+        return part(Notes([Note(_("Hidden until the answer is revealed."))]))
     try:
-        return part(panel(state.values))
+        return part(ghost.with_ghost(lesson, panel, s) if s.pin else panel(s))
     except Pending as pending:
         drawn = part(pending.partial) if isinstance(pending.partial, Content) else {}
         return drawn | {"progress": pending.progress}
@@ -114,10 +95,14 @@ def _panel(panel: Panel, state: State, has: str | None) -> dict[str, Any]:
 
 
 def sentence(problem: Exception) -> str:
+    if isinstance(problem, Pending):
+        return _("That is still being worked out. Try again in a moment.")
     if isinstance(problem, ValueError):
         return str(problem)
     log.exception("A computation failed")
-    return f"This could not be computed ({type(problem).__name__}). Try other settings."
+    return _(
+        "This could not be computed ({cause}). Try other settings.", cause=type(problem).__name__
+    )
 
 
 def _part(content: Any, has: str | None) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import runpy
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -69,6 +69,7 @@ class Lesson:
         default_factory=dict
     )
     downloads: Mapping[str, Callable[[Values], bytes]] = field(default_factory=dict)  # by file name
+    name: str = ""  # of its file; `load_lesson` fills it in
 
 
 def lesson_names() -> list[str]:
@@ -80,4 +81,4 @@ def load_lesson(name: str) -> Lesson:
     """The `LESSON` that `pages/<name>.py` declares."""
     if name not in lesson_names():
         raise ValueError(f"There is no lesson {name!r}.")
-    return runpy.run_path(str(APP / "pages" / f"{name}.py"))["LESSON"]
+    return replace(runpy.run_path(str(APP / "pages" / f"{name}.py"))["LESSON"], name=name)

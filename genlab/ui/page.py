@@ -1,9 +1,13 @@
-"""Show a lesson in Streamlit: the board, and the text below it."""
+"""Show a lesson in Streamlit: the navigation, the board, and the text below it."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 import streamlit as st
 
-from genlab.ui import server
-from genlab.ui.lesson import load_lesson
+from genlab.language import _, language, say, speaking
+from genlab.ui import server, shell
+from genlab.ui.lesson import Lesson, load_lesson
 
 # A component's source is one file, so this only points at the board's modules.
 # Each page is one step below the base path, so the relative address holds behind a proxy too.
@@ -13,29 +17,45 @@ export default board.default
 """
 
 
-def page(name: str, *, default: bool = False) -> st.Page:
-    """The navigation's entry for the lesson in `pages/<name>.py`."""
-    title, path = load_lesson(name).title, name.replace("_", "-")
-    return st.Page(lambda: show(name), title=title, url_path=path, default=default)
+def navigate(course: Mapping[str, Sequence[str]]) -> None:
+    """Show the page that is asked for. `course` groups the files in pages/; the first is home."""
+    st.set_page_config(layout="wide", page_icon=str(server.STATIC / "icon.svg"))
+    for sheet in ("board.css", "hall.css"):
+        st.html(server.STATIC / sheet)
+    asked = st.session_state.get("lang") or st.query_params.get("lang")
+    with speaking(shell.language_of(asked, st.context.locale)):
+        pages: dict[str, st.Page] = {}
+        for name in (name for names in course.values() for name in names):
+            lesson, path = load_lesson(name), name.replace("_", "-")
+            pages[name] = st.Page(
+                partial(_show, lesson, pages),
+                title=say(lesson.title),
+                url_path=path,
+                default=not pages,
+            )
+        groups = {say(group): [pages[name] for name in names] for group, names in course.items()}
+        st.navigation(groups, position="top").run()
 
 
-def show(name: str) -> None:
-    lesson = load_lesson(name)
+def _show(lesson: Lesson, pages: Mapping[str, st.Page]) -> None:
+    def follow_language() -> None:
+        st.session_state["lang"] = st.session_state[lesson.name].get("lang")
+
     # Plotly puts its styles in the document's head, which a shadow root would shut out.
     mount = st.components.v2.component("board", js=LOADER, isolate_styles=False)
-    mount(key=name, data={"page": name})
+    titles = [(name, page.title) for name, page in pages.items()]
+    data = {"page": lesson.name, "lang": language(), "pages": titles}
+    board = mount(
+        key=lesson.name, data=data, on_go_change=lambda: None, on_lang_change=follow_language
+    )
+    if board.get("go") in pages:
+        st.switch_page(pages[board["go"]])
     with st.container(key="prose"):
         idea, trials, method = st.columns(3, gap="large")
-        idea.subheader("The idea", anchor=False)
-        idea.markdown(lesson.explanation)
-        idea.latex(lesson.formula)
-        trials.subheader("Things to try", anchor=False)
-        trials.markdown("\n".join(f"1. {thing}" for thing in lesson.things_to_try))
-        method.subheader("How it is worked out", anchor=False)
-        method.markdown(lesson.method)
-
-
-def frame() -> None:
-    """The browser tab and the styles that all pages share."""
-    st.set_page_config(layout="wide", page_icon=str(server.STATIC / "icon.svg"))
-    st.html(server.STATIC / "board.css")
+        idea.header(_("The idea"), anchor=False)
+        idea.markdown(say(lesson.explanation))
+        idea.latex(say(lesson.formula))
+        trials.header(_("Things to try"), anchor=False)
+        trials.markdown("\n".join(f"1. {say(thing)}" for thing in lesson.things_to_try))
+        method.header(_("How it is worked out"), anchor=False)
+        method.markdown(say(lesson.method))

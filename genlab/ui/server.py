@@ -41,7 +41,7 @@ def routes() -> list[BaseRoute]:
     base = make_url_path(st.get_option("server.baseUrlPath"), "board")
     return [
         WebSocketRoute(f"{base}/live", converse),
-        Route(f"{base}/files/{{slot}}", transfers.upload, methods=["PUT", "DELETE"]),
+        Route(f"{base}/files/{{slot}}", transfers.upload, methods=["GET", "PUT", "DELETE"]),
         Route(f"{base}/download", transfers.download, methods=["POST"]),
         Route(f"{base}/{{name}}", script),
     ]

@@ -4,57 +4,77 @@ Streamlit's uploader would spool a large file to disk, so bodies are read here, 
 routes need a header of our own, which a browser lets no other site send.
 """
 
+from collections.abc import Mapping
+from typing import Any
 from urllib.parse import unquote
 
+import orjson
+import streamlit as st
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
-from genlab.settings import resolve
+from genlab.charts.numbers import numbers_of
+from genlab.export import to_csv
+from genlab.export.lessons import lesson_script
+from genlab.language import _, speaking
 from genlab.tables.limits import check_bytes
+from genlab.ui import shell
 from genlab.ui.answer import sentence
 from genlab.ui.desk import Desk, File, desk_of, room_left
 from genlab.ui.lesson import load_lesson
+from genlab.ui.sharing import shared
 
 SLOTS = ("file", "second")
 
 
 async def upload(request: Request) -> Response:
-    """PUT keeps the body on the viewer's desk, and DELETE forgets it."""
+    """PUT keeps the body on the viewer's desk, DELETE forgets it, and GET says if it is there."""
     if (slot := request.path_params["slot"]) not in SLOTS:
         return Response(status_code=404)
-    try:
-        with desk_of(request.headers.get("x-viewer", "")) as desk:
-            desk.put(slot, await _received(request) if request.method == "PUT" else None)
-    except (ValueError, ClientDisconnect) as problem:
-        return PlainTextResponse(str(problem), 400)
-    return Response(status_code=204)
+    with speaking(shell.language_of(request.headers.get("content-language"), None)):
+        try:
+            with desk_of(request.headers.get("x-viewer", "")) as desk:
+                if request.method in ("PUT", "DELETE"):
+                    desk.put(slot, await _received(request) if request.method == "PUT" else None)
+                return PlainTextResponse(
+                    "1" * (slot in desk.files), headers={"Cache-Control": "no-store"}
+                )
+        except Exception as problem:
+            return PlainTextResponse(sentence(problem), 400)
 
 
 async def _received(request: Request) -> File:
     if "content-length" not in request.headers:
-        raise ValueError("The upload does not say how large it is.")
+        raise ValueError(_("The upload does not say how large it is."))
     check_bytes(size := int(request.headers["content-length"]))
     if size > room_left():
-        raise ValueError("The server holds too many other files just now. Try again later.")
+        raise ValueError(_("The server holds too many other files just now. Try again later."))
     return File(unquote(request.headers.get("x-name", "table")), await request.body())
 
 
 async def download(request: Request) -> Response:
-    try:
-        with desk_of(request.headers.get("x-viewer", "")) as desk:
-            asked = await request.json()
-            content = await run_in_threadpool(
-                _made, desk, asked["page"], asked["name"], asked["values"]
-            )
-    except Exception as problem:
-        return PlainTextResponse(sentence(problem), 400)
+    with speaking(shell.language_of(request.headers.get("content-language"), None)):
+        try:
+            with desk_of(request.headers.get("x-viewer", "")) as desk:
+                content = await run_in_threadpool(_made, desk, await request.json())
+        except Exception as problem:
+            return PlainTextResponse(sentence(problem), 400)
     return Response(
         content, media_type="application/octet-stream", headers={"Cache-Control": "no-store"}
     )
 
 
-def _made(desk: Desk, page: str, name: str, values: dict[str, str]) -> bytes:
-    lesson = load_lesson(page)
+def _made(desk: Desk, asked: Mapping[str, Any]) -> bytes:
+    """One of: a `link`'s QR code, a `chart`'s numbers, the page's `script`, or its own `file`."""
+    if "link" in asked:
+        return orjson.dumps(shared(asked["link"], st.get_option("server.address")))
+    lesson = load_lesson(asked["page"])
     with desk.in_use():
-        return lesson.downloads[name](resolve(lesson.settings, values, desk=desk).values)
+        s = shell.state_of(lesson, asked["values"], desk).values
+        if "script" in asked:
+            return lesson_script(lesson.name, s).encode()
+        if "chart" in asked:
+            panels: dict[str, Any] = {p.__name__: p for row in lesson.layout(s) for p in row.panels}
+            return to_csv(numbers_of(lambda: panels[asked["chart"]](s)))
+        return lesson.downloads[asked["file"]](s)

@@ -20,7 +20,7 @@ class Board:
 
     def __init__(self, page):
         self.page, self.errors, self.hosts = page, [], set()
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(40_000)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("request", lambda request: self.hosts.add(urlsplit(request.url).hostname))
         page.on("websocket", lambda socket: self.hosts.add(urlsplit(socket.url).hostname))
@@ -58,13 +58,16 @@ class Board:
     def panel(self, name):
         return self.page.locator(f"[data-panel={name}]")
 
-    def click(self, panel, x, y):
-        """Click a chart at a place in its axes' units."""
+    def pixel(self, panel, x, y):
+        """Where a place in a chart's units is on the screen."""
         where = """(chart, [x, y]) => {
             const {xaxis, yaxis} = chart._fullLayout, box = chart.getBoundingClientRect()
             return [box.left + xaxis._offset + xaxis.d2p(x), box.top + yaxis._offset + yaxis.d2p(y)]
         }"""
-        self.page.mouse.click(*self.panel(panel).locator(".js-plotly-plot").evaluate(where, [x, y]))
+        return self.panel(panel).locator(".js-plotly-plot").evaluate(where, [x, y])
+
+    def click(self, panel, x, y):
+        self.page.mouse.click(*self.pixel(panel, x, y))
         self.settle()
 
     @property

@@ -13,7 +13,9 @@ BOTH_PICTURES = """async () => {
   const pairs = []
   for (const chart of [...document.querySelectorAll(".board .js-plotly-plot")]) {
     const fresh = document.body.appendChild(document.createElement("div"))
-    await Plotly.newPlot(fresh, structuredClone(chart.data), structuredClone(chart.layout))
+    const layout = structuredClone(chart.layout)
+    for (const axis of [layout.xaxis, layout.yaxis]) delete axis.domain  // Plotly wrote these back
+    await Plotly.newPlot(fresh, structuredClone(chart.data), layout)
     pairs.push([chart.closest(".panel").dataset.panel, marks(chart), marks(fresh)])
     fresh.remove()
   }
@@ -123,7 +125,7 @@ def test_each_view_fits_the_screen_and_redraws_as_plotly_would(board, url, name)
                 slider.press(key)
                 board.settle()
         assert page.locator(".board .error:visible").all_inner_texts() == []
-        box = page.locator(".board").bounding_box()
+        box = page.locator(".board .rows .panel").last.bounding_box()
         assert box["y"] + box["height"] <= 720
         for panel, drawn, fresh in page.evaluate(BOTH_PICTURES):
             assert drawn

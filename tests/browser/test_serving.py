@@ -44,16 +44,32 @@ def test_the_server_keeps_to_loopback_however_it_is_started(board, tmp_path, com
     assert set(log.read_text().split()) - {"::1"} == {"127.0.0.1"}  # urllib3 tries IPv6 loopback
 
 
-def test_a_move_made_while_the_server_is_down_is_drawn_when_it_returns(board):
+def test_nothing_is_lost_when_the_server_restarts(board, browser):
     port, prefix = free_port(), {"STREAMLIT_SERVER_BASE_URL_PATH": "course/ml"}
+    page, rows = board.page, "".join(f"{x},{x * x % 17}\n" for x in range(40))
     with serving(port=port, env=prefix) as url:
-        board.open(f"{url}/course/ml/?data=line&degree=19&added=0:3")
-    expect(board.page.locator(".notice")).to_contain_text("not answering")
-    board.page.get_by_role("button", name="Clear added points").dispatch_event("click")
+        board.open(f"{url}/course/ml/your-data?view=table")
+        file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": f"x,y\n{rows}".encode()}
+        page.get_by_label("Open your own file").set_input_files(file)
+        expect(board.panel("summary")).to_contain_text("mine.csv")
+        board.go("Overfitting")
+        page.keyboard.press("n")
+        board.settle().click("fit", -1, 9)
+    expect(page.locator(".notice")).to_contain_text("not answering")
     board.slider("Degree").evaluate("e => { e.stepUp(); e.dispatchEvent(new Event('input')) }")
     with serving(port=port, env=prefix):
-        expect(board.panel("scores")).to_contain_text("167.94")
-        assert board.query == {"data": "line"}
+        expect(board.settle().panel("coefficients")).to_contain_text("of 21")
+        assert set(board.query) == {"seed", "added", "degree"}
+        page.get_by_role("button", name="Share").click()
+        link = page.get_by_role("dialog").get_by_role("textbox").first.input_value()
+        with browser.new_page() as fresh:
+            fresh.goto(link)
+            expect(fresh.locator("[data-panel=scores]")).to_have_text(
+                board.panel("scores").text_content()
+            )
+        page.keyboard.press("Escape")
+        board.go("Your data")
+        expect(board.panel("summary")).to_contain_text("mine.csv")
 
 
 def test_a_port_in_use_is_one_sentence():

@@ -42,7 +42,7 @@ def test_upload_slide_open_the_test_set_and_take_it_all_away(board, url, tmp_pat
         re.search(r"R² (\S+) ", board.settle().panel(name).inner_text())[1]
         for name in ("headline", "sealed")
     ]
-    assert set(board.query) == {"alpha"}
+    assert set(board.query) == {"alpha", "table"}
 
     page.get_by_role("radio", name="Take away").check()
     for name in ("report", "script"):

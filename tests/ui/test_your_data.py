@@ -48,7 +48,7 @@ def test_the_preview_says_how_the_file_was_read_and_takes_corrections(look, desk
     assert "90 rows and 4 columns" in words(view.panels["summary"])
     assert "separator: semicolon; decimals: 1,5" in words(view.panels["summary"])
     changed = look("your_data", press("roles", "1", "id"), desk, view="table")
-    assert changed.query == {"view": "table", "roles": "1=id"}
+    assert changed.query == {"view": "table", "table": "yours", "roles": "1=id"}
     assert changed.panels["roles"]["rows"][1][1]["value"] == "id"
     assert "91 rows" in words(
         look("your_data", desk=desk, view="table", header="none").panels["summary"]
@@ -60,7 +60,7 @@ def test_an_unreadable_file_is_a_sentence_and_loses_no_setting(look):
     desk.put("file", File("paper.csv", b"%PDF-1.7\n"))
     view = look("your_data", desk=desk, target=2)
     assert "PDF" in view.panels["headline"]["error"]
-    assert view.query == {"target": "2"}
+    assert view.query == {"target": "2", "table": "yours"}
 
 
 def test_the_test_set_opens_on_request_and_later_openings_are_counted(look, frame):
@@ -83,7 +83,7 @@ def test_a_leak_heads_the_answer_and_can_be_put_back(look, frame):
     first = look("your_data", desk=desk, target=3).panels["headline"]["items"][0]
     assert (first["label"], "cents" in first["text"]) == ("Leak.", True)
     back = look("your_data", press("headline", first["action"]["key"]), desk, target=3)
-    assert back.query == {"target": "3", "use": "4=yes"}
+    assert back.query == {"target": "3", "table": "yours", "use": "4=yes"}
     assert "R² 1.000" in words(back.panels["headline"])
 
 
@@ -148,4 +148,4 @@ def test_lessons_take_the_table_as_text_and_keep_it_to_its_viewer(
 
 def test_another_viewer_is_not_offered_the_table(look, desk):
     look("your_data", desk=desk, view="take-away")
-    assert "“yours” was ignored" in look("overfitting", data="yours").notices[0]
+    assert "needs a file" in look("overfitting", data="yours").notices[0]

@@ -1,9 +1,13 @@
 // Settings live in the URL. Streamlit empties it on a page switch, so the tab keeps a copy.
 const STREAMLITS = ["embed", "embed_options"]
-let arrived = false
+const LASTING = ["lang", "present"]  // these follow the viewer from page to page
+let lasting = null, sent = null
 
-const ours = search =>
-  Object.fromEntries([...new URLSearchParams(search)].filter(([name]) => !STREAMLITS.includes(name)))
+const entries = search => [...new URLSearchParams(search)]
+export const only = (values, wanted) => Object.fromEntries(Object.entries(values).filter(([name]) => wanted(name)))
+const ours = search => only(Object.fromEntries(entries(search)), name => !STREAMLITS.includes(name))
+export const spell = values =>
+  String(new URLSearchParams(values)).replaceAll("%2C", ",").replaceAll("%3A", ":").replaceAll("%3D", "=")
 
 // Storage is refused in some frames. Settings then last only as long as the URL does.
 export function stored(path, text) {
@@ -14,18 +18,25 @@ export function stored(path, text) {
   }
 }
 
-// The address that opened the tab is taken as it is: a bare link means the defaults.
-export function readAddress() {
-  const inUrl = ours(location.search), switched = arrived
-  arrived = true
-  return switched && !Object.keys(inUrl).length ? ours(stored(location.pathname) ?? "") : inUrl
+export const withLasting = values => ({ ...only(values, name => !LASTING.includes(name)), ...lasting })
+
+// The settings with which the next page is to open.
+export function sendAhead(values) {
+  sent = values
 }
 
-export function writeAddress(path, settings) {
-  const kept = [...new URLSearchParams(location.search)].filter(([name]) => STREAMLITS.includes(name))
-  const search = String(new URLSearchParams([...settings, ...kept]))
-    .replaceAll("%2C", ",").replaceAll("%3A", ":").replaceAll("%3D", "=")
-  stored(path, search)
+// The address that opened the tab is taken as it is: a bare link means the defaults.
+export function readAddress() {
+  const inUrl = ours(location.search), ahead = sent
+  sent = null
+  if (!lasting) return inUrl
+  return withLasting(ahead ?? (Object.keys(inUrl).length ? inUrl : ours(stored(location.pathname) ?? "")))
+}
+
+export function writeAddress(path, values) {
+  lasting = only(values, name => LASTING.includes(name))
+  stored(path, spell(only(values, name => name !== "tour")))
+  const search = spell([...Object.entries(values), ...entries(location.search).filter(([name]) => STREAMLITS.includes(name))])
   if (path === location.pathname && search !== location.search.slice(1))
     history.replaceState(history.state, "", location.pathname + (search && `?${search}`))
 }

@@ -1,51 +1,61 @@
 // The board: controls on one side, panels on the other. It knows nothing about models.
-import { readAddress, writeAddress } from "./address.js"
+import { only, readAddress, sendAhead, withLasting, writeAddress } from "./address.js"
 import { Channel } from "./channel.js"
 import { Controls } from "./controls.js"
+import { chartMenu } from "./dialogs.js"
 import { make, setText } from "./dom.js"
 import { Panel } from "./panels.js"
 import { ready } from "./plot.js"
-import { download } from "./transfers.js"
+import { Tools } from "./tools.js"
+import { made, save } from "./transfers.js"
+import { learn, say } from "./words.js"
 
-const NOTICE_MS = 8000, ADDRESS_MS = 150
-const OFFLINE = "The server is not answering. Your settings are kept, and the charts will catch up when it is back."
+const NOTICE_MS = 8000, ADDRESS_MS = 150, CROWDED = 6
 
 class Board {
   panels = new Map()
   colours = new Map()
   path = location.pathname
+  title = make("h1")
+  // Presenter mode has no navigation bar, so the title becomes a menu.
+  pages = make("select", { className: "pages", onchange: () => this.go({ page: this.pages.value }) })
+  lead = make("p", { className: "lead" })
+  rows = make("div", { className: "rows" })
+  notice = make("p", { className: "notice", role: "status", onclick: () => this.tell("") })
+  column = make("div", { className: "column", onpointerup: () => this.remember() })
+  tabs = make("div", { className: "views" })
+  tools = new Tools(this)
 
   constructor(parent, page) {
+    this.page = page
     this.channel = new Channel(page, readAddress(), {
       onAnswer: (...news) => ready.then(() => this.take(...news)),
-      onConnection: up => this.tell(up ? "" : OFFLINE),
+      onConnection: up => this.tell(up ? "" : say("offline"), 0),
     })
-    this.title = make("h1")
-    this.lead = make("p", { className: "lead" })
-    this.rows = make("div", { className: "rows" })
-    this.notice = make("p", { className: "notice", role: "status", onclick: () => this.tell("") })
-    const column = make("div", { className: "column" }, this.title, this.lead), tabs = make("div", { className: "views" })
-    this.element = make("div", { className: "board" }, column, make("div", { className: "main" }, tabs, this.rows), this.notice)
-    this.controls = new Controls(column, tabs, { element: this.element, tell: text => this.tell(text, NOTICE_MS) }, changes => {
-      this.channel.change(changes)
-      this.element.ariaBusy = true
-      this.rememberSoon()
-    })
-    column.onpointerup = () => this.remember()
-    parent.append(this.element)
+    const { bar, chips, banners } = this.tools
+    const main = make("div", { className: "main" }, make("div", { className: "strip" }, this.tabs, chips), this.rows, banners)
+    const className = new URLSearchParams(location.search).get("embed") === "true" ? "board embedded" : "board"
+    this.element = parent.appendChild(make("div", { className, "data-page": page }, bar, this.column, main, this.notice))
   }
 
   take(answer, moved, busy) {
     if (answer.frame.json) this.arrange(JSON.parse(answer.frame.json))
     this.controls.show(answer.values, { ...moved, ...this.channel.changed })
+    this.tools.show(answer)
     for (const [name, part] of Object.entries(answer.panels)) this.panels.get(name).take(part)
-    if (answer.notices.length) this.tell(answer.notices.join(" "), NOTICE_MS)
+    if (answer.notices.length) this.tell(answer.notices.join(" "))
     // Answers can come faster than frames. Only the last before each frame is drawn.
     cancelAnimationFrame(this.frame)
     this.frame = requestAnimationFrame(() => {
       this.draw()
-      this.element.ariaBusy = busy || !!this.channel.flying
+      this.element.ariaBusy = busy || !!this.channel.flying || !!this.leaving
     })
+    this.rememberSoon()
+  }
+
+  change(changes) {
+    this.channel.change(changes)
+    this.element.ariaBusy = true
     this.rememberSoon()
   }
 
@@ -54,15 +64,45 @@ class Board {
     this.element.ariaBusy = true
   }
 
-  download(name) {
-    this.tell(`Preparing ${name}…`)
-    download(this.channel.page, name, this.channel.newest).then(() => this.tell(""), ({ message }) => this.tell(message, NOTICE_MS))
+  // To exactly these settings, on this page or on another. Without any, that page keeps its own.
+  go({ page, values }) {
+    this.remember()
+    this.controls.stop()
+    if (page === this.page)
+      return this.change({ ...Object.fromEntries(Object.keys(this.channel.newest).map(name => [name, null])), ...withLasting(values) })
+    sendAhead(values)
+    this.element.ariaBusy = this.leaving = true
+    this.streamlit.setTriggerValue("go", page)
   }
 
-  tell(text, duration) {
+  about(request) {
+    return { page: this.page, values: this.channel.newest, ...request }
+  }
+
+  async attempt(action) {
+    try {
+      await action()
+    } catch ({ message }) {
+      this.tell(message)
+    }
+  }
+
+  async download(name, request) {
+    this.tell(say("preparing", { name }), 0)
+    save(name, await (await made(this.about(request))).blob())
+    this.tell("")
+  }
+
+  tell(text, duration = NOTICE_MS) {
     setText(this.notice, text)
     clearTimeout(this.noticeTimer)
-    if (duration) this.noticeTimer = setTimeout(() => this.tell(""), duration)
+    if (duration) this.noticeTimer = setTimeout(() => setText(this.notice, ""), duration)
+  }
+
+  // The settings that belong in a link.
+  linked() {
+    const secret = (this.controls?.specs ?? []).filter(spec => spec.private).map(spec => spec.name)
+    return only(this.channel.newest, name => name !== "scenario" && !secret.includes(name))
   }
 
   // Browsers limit how often the address may change, so a drag writes it only when it pauses.
@@ -73,17 +113,39 @@ class Board {
 
   remember() {
     clearTimeout(this.addressTimer)
-    const hidden = (this.controls.specs ?? []).filter(spec => spec.private).map(spec => spec.name)
-    writeAddress(this.path, Object.entries(this.channel.newest).filter(([name]) => !hidden.includes(name)))
+    writeAddress(this.path, this.linked())
   }
 
-  arrange({ title, lead, controls, rows, clickable }) {
-    setText(this.title, title)
-    setText(this.lead, lead)
-    this.controls.configure(controls)
-    const layout = JSON.stringify(rows), names = rows.flatMap(row => row.panels)
-    if (layout === this.layout) return
+  arrange(frame) {
+    if (frame.lang !== this.lang) this.speak(frame)
+    setText(this.title, frame.title)
+    setText(this.lead, frame.lead)
+    this.controls.configure(frame.controls)
+    const layout = JSON.stringify([frame.rows, frame.present])
+    if (layout !== this.layout) this.place(frame)
     this.layout = layout
+  }
+
+  // At the start, and after a switch of language.
+  speak(frame) {
+    learn((this.lang = frame.lang), frame.words)
+    this.pages.ariaLabel = say("page")
+    this.column.replaceChildren(this.title, this.pages, this.lead)
+    this.tabs.replaceChildren()
+    this.controls = new Controls(this.column, this.tabs, this)
+    this.tools.build(frame)
+    this.tools.shown = null
+    this.remember()
+    if (this.lang !== this.streamlit.data.lang) this.streamlit.setStateValue("lang", this.lang)
+  }
+
+  place({ rows, clickable, draggable, present }) {
+    const names = rows.flatMap(row => row.panels)
+    this.element.classList.toggle("present", present)
+    // On the document, so that it outlasts the gap between two pages' boards.
+    document.documentElement.classList.toggle("bare", this.element.matches(".present, .embedded"))
+    this.element.classList.toggle("crowded", rows.filter(row => row.height).flatMap(row => row.panels).length > CROWDED)
+    this.controls.fit(present)
     for (const [name, panel] of this.panels) {
       if (names.includes(name)) continue
       panel.close()
@@ -92,8 +154,10 @@ class Board {
     for (const name of names.filter(name => !this.panels.has(name)))
       this.panels.set(name, new Panel(name, {
         click: clickable.includes(name) && (at => this.click({ panel: name, at })),
+        drag: draggable.includes(name) && ((at, to) => this.click({ panel: name, at, to })),
         edit: (key, text) => this.click({ panel: name, key, text }),
-        download: file => this.download(file),
+        download: file => this.attempt(() => this.download(file, { file })),
+        menu: (anchor, picture) => chartMenu(this, name, anchor, picture),
       }))
     this.rows.replaceChildren(...rows.map(({ panels, widths, height }) => {
       const row = make("div", { className: height ? "row" : "row text" }, ...panels.map(name => this.panels.get(name).element))
@@ -123,16 +187,20 @@ class Board {
   }
 
   close() {
-    this.remember()
+    clearTimeout(this.addressTimer)
+    writeAddress(this.path, this.linked())
     this.channel.close()
     cancelAnimationFrame(this.frame)
     this.panels.forEach(panel => panel.close())
   }
 }
 
-// Streamlit calls this when the page opens, and again when the theme changes.
-export default function ({ parentElement, data }) {
-  const board = (parentElement.board ??= new Board(parentElement, data.page))
+// Streamlit calls this when the page opens, and again when the theme or the language changes.
+export default function (streamlit) {
+  const board = (streamlit.parentElement.board ??= new Board(streamlit.parentElement, streamlit.data.page))
+  board.streamlit = streamlit
+  board.pages.replaceChildren(...streamlit.data.pages.map(([name, title]) => new Option(title, name, false, name === board.page)))
   board.followTheme()
+  board.rememberSoon()
   return () => board.close()
 }

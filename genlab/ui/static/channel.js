@@ -1,6 +1,6 @@
 // The conversation with Python. One request is in flight, and the newest values go next.
 // A request holds the whole state, so after a lost connection it is simply sent again.
-import { viewer } from "./transfers.js"
+import { restoreUploads, viewer } from "./transfers.js"
 
 const POLL_MS = 100, RECONNECT_MS = 1000
 
@@ -19,13 +19,16 @@ export class Channel {
 
   connect() {
     const socket = (this.socket = new WebSocket(new URL("live", import.meta.url).href.replace(/^http/, "ws")))
-    socket.onopen = () => {
+    socket.onopen = async () => {
+      if (this.lost) await restoreUploads().catch(() => {})
       this.onConnection(true)
       socket.send(viewer)
+      socket.greeted = true
       this.send()
     }
     socket.onmessage = ({ data }) => this.receive(JSON.parse(data))
     socket.onclose = () => {
+      this.lost = true
       this.onConnection(false)
       this.later(() => this.connect(), RECONNECT_MS)
       this.flying ??= { values: this.values }
@@ -38,7 +41,9 @@ export class Channel {
   }
 
   click(click) {
-    this.clicks.push(click)
+    // The steps of a drag that are still waiting become one.
+    if (click.to && this.clicks.at(-1)?.to) this.clicks.at(-1).to = click.to
+    else this.clicks.push(click)
     this.flush()
   }
 
@@ -56,8 +61,8 @@ export class Channel {
   }
 
   send() {
-    if (this.socket?.readyState === WebSocket.OPEN)
-      this.socket.send(JSON.stringify({ ...this.flying, page: this.page, has: this.has }))
+    if (this.socket?.greeted && this.socket.readyState === WebSocket.OPEN)
+      this.socket.send(JSON.stringify({ ...this.flying, page: this.page, locale: navigator.language, has: this.has }))
   }
 
   // The next request leaves before this answer is drawn, so that Python works meanwhile.

@@ -1,12 +1,13 @@
 // The controls. Each kind gives its element, `configure(spec)` and `show(text)`.
 import { make, setText } from "./dom.js"
 import { uploader } from "./upload.js"
+import { say } from "./words.js"
 
 const PLAY_MS = 6000
 
 function typedBox(spec, change) {
   const box = make("input", {
-    type: "text", className: "readout", spellcheck: false, autocomplete: "off", "aria-label": `${spec.label}, exact value`,
+    type: "text", className: "readout", spellcheck: false, autocomplete: "off", "aria-label": say("exact", spec),
   })
   box.oninput = () => (box.typing = true)
   box.onfocus = () => box.select()
@@ -20,27 +21,32 @@ function typedBox(spec, change) {
 }
 
 // Runs a slider to its end, from the start if it is there already. Touching the slider stops it.
-function player(range) {
-  const button = make("button", { type: "button", className: "play" }, "Play")
-  let timer = null
+function player(range, { label, play }) {
+  const button = make("button", { type: "button", className: play ? "play" : "play quiet", "aria-label": say("playing", { label }) })
+  let timer
+  const show = running => {
+    button.ariaPressed = running
+    button.textContent = play ? say(running ? "pause" : "play") : running ? "■" : "▶\ufe0e"
+  }
   const stop = () => {
     timer = clearInterval(timer)
-    button.textContent = "Play"
+    show(false)
   }
-  const ended = () => Number(range.value) + range.step / 2 > range.max
+  const ended = () => Number(range.value) + Number(range.step) > Number(range.max) + 1e-9
   const advance = () => {
-    if (ended() || !range.checkVisibility()) return stop()
+    if (ended() || range.disabled || !range.checkVisibility()) return stop()
     range.stepUp()
     range.oninput()
   }
-  range.onpointerdown = range.onkeydown = stop
+  range.onpointerdown = range.onkeydown = button.stop = stop
   button.onclick = () => {
     if (timer) return stop()
     if (ended()) range.value = range.min
     range.oninput()
-    timer = setInterval(advance, PLAY_MS * range.step / (range.max - range.min))
-    button.textContent = "Pause"
+    timer = setInterval(advance, Math.max((PLAY_MS * range.step) / (range.max - range.min), 40))
+    show(true)
   }
+  stop()
   return button
 }
 
@@ -58,7 +64,7 @@ function slider(spec, change) {
     change(text)
   }
   return {
-    element: make("div", {}, make("label", { htmlFor: range.id }, spec.label), spec.play ? player(range) : "", box, range),
+    element: make("div", {}, make("label", { htmlFor: range.id }, spec.label), player(range, spec), box, range),
     configure(next) {
       spec = next
       Object.assign(range, { min: position(spec.min), max: position(spec.max), step: spec.step })
@@ -115,8 +121,8 @@ export class Controls {
   controls = new Map()
   groups = new Map()
 
-  constructor(column, tabs, board, onChange) {
-    Object.assign(this, { column, tabs, board, onChange })
+  constructor(column, tabs, board) {
+    Object.assign(this, { column, tabs, board })
   }
 
   configure(specs) {
@@ -144,11 +150,22 @@ export class Controls {
     }
   }
 
+  stop() {
+    this.column.querySelectorAll(".play").forEach(button => button.stop())
+  }
+
+  // In a hall nothing may need scrolling, so the last groups fold away until the rest fit.
+  fit(strictly) {
+    const groups = [...this.groups.values()]
+    groups.forEach(group => (group.open = true))
+    while (strictly && groups.length > 1 && this.column.scrollHeight > this.column.clientHeight) groups.pop().open = false
+  }
+
   add(spec) {
     const control = KINDS[spec.kind](spec, (value, others) => {
       control.shown = undefined
       const cleared = this.specs.filter(other => other.clearedBy.includes(spec.name))
-      this.onChange({ ...Object.fromEntries(cleared.map(other => [other.name, null])), [spec.name]: value, ...others })
+      this.board.change({ ...Object.fromEntries(cleared.map(other => [other.name, null])), [spec.name]: value, ...others })
     }, this.board)
     control.element.className = `control ${spec.kind}`
     this.controls.set(spec.name, control)
@@ -158,7 +175,7 @@ export class Controls {
 
   group(name) {
     if (!this.groups.has(name))
-      this.groups.set(name, this.column.appendChild(make("fieldset", {}, make("legend", {}, name))))
+      this.groups.set(name, this.column.appendChild(make("details", { open: true }, make("summary", {}, name))))
     return this.groups.get(name)
   }
 }

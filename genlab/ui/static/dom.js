@@ -13,3 +13,5 @@ export function make(tag, properties = {}, ...children) {
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text
 }
+
+export const button = (text, onclick) => make("button", { type: "button", onclick }, text)

@@ -3,28 +3,34 @@ import { Notes, Table } from "./cells.js"
 import { make, setText } from "./dom.js"
 import { drawLegend } from "./legend.js"
 import { Plot } from "./plot.js"
+import { listen } from "./pointing.js"
+import { say } from "./words.js"
 
 // Only where a figure holds a colour, so that a user's words are left alone.
 const COLOUR = /((?:color"|"swatch"):|\[[\d.]+,)"var\((--[\w-]+)\)"/g
 
-function Chart(body, { click }) {
+const plain = markup => new DOMParser().parseFromString(markup, "text/html").body.textContent
+
+function summary({ title, note, flag, figure: { data, layout } }, clickable) {
+  const [x, y] = [layout.xaxis, layout.yaxis].map(({ title: { text } }) => (text.includes("&") ? plain(text) : text))
+  const series = data.filter(trace => trace.showlegend).map(trace => trace.name).join(", ")
+  return [title, x && y && say("axes", { x, y }), series, flag, note, clickable && say("crosshair")].filter(Boolean).join(". ")
+}
+
+function Chart(body, actions) {
   const title = make("h2"), legend = make("div", { className: "legend" }), note = make("p", { className: "note" })
   const flag = make("p", { className: "flag" }), holder = make("div", { className: "plot", role: "img" })
-  const plot = new Plot(holder)
-  body.append(make("header", {}, title, legend), make("div", { className: "stage" }, holder, flag), note)
-  if (click) {
-    holder.classList.add("clickable")
-    holder.onclick = event => {
-      const at = plot.locate(event)
-      if (at) click(at)
-    }
-  }
+  const plot = new Plot(holder), more = make("button", { type: "button", className: "more" }, "⋯")
+  more.onclick = () => actions.menu(more, format => plot.picture(format, title.textContent))
+  body.append(make("header", {}, title, legend, more), make("div", { className: "stage" }, holder, flag), note)
+  if (actions.click) listen(holder, plot, actions)
   return {
     write(content) {
       setText(title, content.title)
       setText(note, content.note)
       setText(flag, content.flag)
-      holder.setAttribute("aria-label", content.title)
+      holder.ariaLabel = summary(content, actions.click)
+      more.ariaLabel = say("chartMenu", content)
       drawLegend(legend, content.figure.data)
       plot.draw(content.figure)
     },
@@ -49,7 +55,7 @@ const KINDS = { Chart, Verdict, Table, Notes }
 
 export class Panel {
   body = make("div", { className: "body" })
-  progress = make("progress", { hidden: true, "aria-label": "Computing" })
+  progress = make("progress", { hidden: true, "aria-label": say("computing") })
   error = make("p", { className: "error", role: "alert" })
 
   constructor(name, actions) {

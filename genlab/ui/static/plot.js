@@ -15,10 +15,27 @@ const styleOf = trace => Object.entries(trace).filter(([key]) => !MARKS.includes
 // Plotly drops an empty trace altogether. One gap keeps it in place for when it fills.
 const kept = trace => (trace.x?.length === 0 ? { ...trace, x: [null], y: [null] } : trace)
 
+const escaped = text => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll("$", "&#36;")
+
+function thickened(trace, weight) {
+  const { line, marker } = trace
+  if (weight === 1) return trace
+  return {
+    ...trace,
+    ...(line && { line: { ...line, width: line.width * weight } }),
+    ...(marker?.size && { marker: { ...marker, size: marker.size * Math.sqrt(weight) } }),
+  }
+}
+
 // Type follows the size of the window, so figures give their margins in em.
 function sized(layout, { width, height, family, em }) {
   const margin = Object.fromEntries(Object.entries(layout.margin).map(([side, size]) => [side, Math.round(size * em)]))
-  const [xaxis, yaxis] = [layout.xaxis, layout.yaxis].map(axis => ({ ...axis, title: { ...axis.title, font: { size: em } } }))
+  // A title shrinks, by up to a quarter, rather than be cut off.
+  const titled = (axis, room) => {
+    const length = axis.title.text.replace(/[^\0-\u2e80]/g, "__").length * 0.45
+    return { ...axis, title: { ...axis.title, font: { size: Math.max(Math.min(em, Math.floor(room / length)), 0.75 * em) } } }
+  }
+  const xaxis = titled(layout.xaxis, width - margin.l + margin.r), yaxis = titled(layout.yaxis, height - margin.b + margin.t)
   return { ...layout, width, height, xaxis, yaxis, margin: { ...margin, autoexpand: false }, font: { ...layout.font, family, size: em } }
 }
 
@@ -31,6 +48,7 @@ export class Plot {
     // Sizes arrive here before each paint, so drawing never has to wait for a layout.
     this.observer = new ResizeObserver(([{ contentRect }]) => {
       const { fontFamily: family, fontSize } = getComputedStyle(holder)
+      this.weight = Number(getComputedStyle(holder).getPropertyValue("--weight")) || 1
       this.size = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height), family, em: parseFloat(fontSize) }
       if (this.figure) this.draw(this.figure)
     })
@@ -40,7 +58,7 @@ export class Plot {
   draw(figure) {
     this.figure = figure
     if (!(this.size?.width > 10 && this.size.height > 10)) return
-    const data = figure.data.map(kept), layout = sized(figure.layout, this.size)
+    const data = figure.data.map(trace => thickened(kept(trace), this.weight)), layout = sized(figure.layout, this.size)
     const traces = data.map(trace => JSON.stringify(trace)), shape = JSON.stringify([data.map(styleOf), layout])
     const moved = traces.flatMap((trace, i) => (trace === this.traces[i] ? [] : [i]))
     const still = shape === this.shape && moved.every(i => data[i].type in LAYERS)
@@ -72,6 +90,22 @@ export class Plot {
         module.style(chart)
       }
     }
+  }
+
+  // The chart on its own, as "png" or "svg", with the title and legend that the page draws around it.
+  async picture(format, title) {
+    const size = { ...this.size, width: 1000, height: 620, em: 15 }, layout = sized(this.figure.layout, size)
+    const paper = getComputedStyle(this.element).getPropertyValue("--paper")
+    Object.assign(layout, {
+      title: { text: escaped(title), x: 0.01, y: 0.975, font: { size: 20 } },
+      showlegend: true,
+      legend: { orientation: "h", x: 1, xanchor: "right", y: 1.04, yanchor: "bottom" },
+      paper_bgcolor: paper,
+      plot_bgcolor: paper,
+      margin: { ...layout.margin, t: 95, r: layout.margin.r + 15, l: layout.margin.l + 10, b: layout.margin.b + 10 },
+    })
+    const data = this.figure.data.map(trace => ({ ...trace, name: escaped(trace.name ?? "") }))
+    return (await fetch(await Plotly.toImage(structuredClone({ data, layout }), { format, ...size, scale: format === "png" ? 2 : 1 }))).blob()
   }
 
   // Plotly reports clicks only on marks.

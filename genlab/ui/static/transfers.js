@@ -1,28 +1,41 @@
 // Files to and from the server, and the token by which it knows this tab. Neither enters a URL.
 import { stored } from "./address.js"
 import { make } from "./dom.js"
+import { say } from "./words.js"
 
 const fresh = () => [...crypto.getRandomValues(new Uint8Array(24))].map(n => n.toString(16).padStart(2, "0")).join("")
 export const viewer = stored("viewer") ?? fresh()
 stored("viewer", viewer)
 
-async function ask(path, { headers, ...options }) {
-  const response = await fetch(new URL(path, import.meta.url), { ...options, headers: { ...headers, "X-Viewer": viewer } })
-    .catch(() => Promise.reject(new Error("The server did not answer.")))
+const uploaded = new Map()
+
+async function ask(path, { headers, ...options } = {}) {
+  headers = { ...headers, "X-Viewer": viewer, "Content-Language": document.documentElement.lang }
+  const response = await fetch(new URL(path, import.meta.url), { ...options, headers })
+    .catch(() => Promise.reject(new Error(say("noAnswer"))))
   if (!response.ok) throw new Error(await response.text())
   return response
 }
 
 // Without a file, the server forgets the one that it has.
-export function upload(slot, file) {
-  return ask(`files/${slot}`, file
+export async function upload(slot, file) {
+  await ask(`files/${slot}`, file
     ? { method: "PUT", body: file, headers: { "X-Name": encodeURIComponent(file.name) } }
     : { method: "DELETE" })
+  if (slot === "file" && file !== uploaded.get(slot)) uploaded.clear()
+  if (file) uploaded.set(slot, file)
+  else uploaded.delete(slot)
 }
 
-export async function download(page, name, values) {
-  const response = await ask("download", { method: "POST", body: JSON.stringify({ page, name, values }) })
-  const href = URL.createObjectURL(await response.blob())
+// A server that has restarted, or waited too long, no longer has the files. This tab still does.
+export async function restoreUploads() {
+  for (const [slot, file] of uploaded) if (!(await (await ask(`files/${slot}`)).text())) await upload(slot, file)
+}
+
+export const made = request => ask("download", { method: "POST", body: JSON.stringify(request) })
+
+export function save(name, blob) {
+  const href = URL.createObjectURL(blob)
   make("a", { href, download: name }).click()
   setTimeout(() => URL.revokeObjectURL(href), 60_000)
 }

@@ -1,10 +1,12 @@
 // The control that takes a table: from a file dialog, a drop or a paste.
 import { make, setText } from "./dom.js"
 import { upload } from "./transfers.js"
+import { say } from "./words.js"
 
-export function uploader(spec, change, { tell, element: board }) {
+export function uploader(spec, change, owner) {
+  const board = owner.element, tell = (...news) => owner.tell(...news)
   const input = make("input", { type: "file", "aria-label": spec.label }), name = make("span")
-  const forget = make("button", { type: "button", onclick: () => send(null) }, "Forget")
+  const forget = make("button", { type: "button", onclick: () => send(null) }, say("forget"))
   const current = make("div", { className: "current" }, name, forget)
   const zone = make("label", { className: "zone" }, input, make("strong", {}, spec.label), make("small", {}, spec.hint))
 
@@ -12,7 +14,7 @@ export function uploader(spec, change, { tell, element: board }) {
     input.value = ""
     if (file?.size > spec.limit) return tell(spec.tooLarge)
     board.ariaBusy = true
-    if (file) tell(`Loading ${file.name}…`)
+    if (file) tell(say("loading", file), 0)
     try {
       await upload(spec.name, file)
       tell("")
@@ -34,9 +36,9 @@ export function uploader(spec, change, { tell, element: board }) {
       if (!board.isConnected || target.matches?.("input[type=text]")) return
       // A spreadsheet also puts a picture of its cells on the clipboard, so text comes first.
       const text = clipboardData.getData("text/plain"), [file] = clipboardData.files
-      if (text.trim().includes("\n")) send(new File([text], "pasted cells"))
+      if (text.trim().includes("\n")) send(new File([text], say("pasted")))
       else if (file) send(file)
-      else tell("Paste at least two rows of cells.")
+      else tell(say("pasteMore"))
     }
   }
   return {

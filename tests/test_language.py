@@ -1,0 +1,53 @@
+import re
+from string import Formatter
+
+import pytest
+from babel.messages import pofile
+
+from genlab.language import _, later, say, speaking
+from genlab.locale.update import DOMAINS, catalogue_path, messages
+
+
+def catalogue(domain):
+    with catalogue_path("zh", domain).open("rb") as source:
+        return pofile.read_po(source)
+
+
+def fields(text):
+    return {name for _, name, _, _ in Formatter().parse(text) if name and name.isidentifier()}
+
+
+def forms(text):
+    return [text] if isinstance(text, str) else list(text)
+
+
+@pytest.mark.parametrize("domain", DOMAINS)
+def test_every_message_is_translated_and_none_is_left_over(domain):
+    """To mend a failure, run `python -m genlab.locale.update` and fill in the gaps."""
+    translated = {message.id: message for message in catalogue(domain) if message.id}
+    assert translated.keys() == {message.id for message in messages(domain) if message.id}
+    for english, message in translated.items():
+        chinese = forms(message.string)[0]
+        assert chinese, english
+        assert not message.fuzzy, english
+        assert fields(chinese) <= fields(forms(english)[-1]) | {"count"}, english
+        if len(re.findall(r"\b[a-z]{3,}\b", re.sub(r"\{.*?\}|\\\w+", "", forms(english)[0]))) > 3:
+            assert re.search("[\u4e00-\u9fff]", chinese), english
+
+
+def test_a_message_means_one_thing_in_all_catalogues():
+    """They are searched in turn, so a second meaning would never be found."""
+    seen, clashes = {}, []
+    for domain in DOMAINS:
+        for message in filter(lambda message: message.id, catalogue(domain)):
+            if seen.setdefault(message.id, message.string) != message.string:
+                clashes.append((message.id, seen[message.id], domain, message.string))
+    assert clashes == []
+
+
+def test_only_marked_text_is_translated():
+    label = later("Reset")
+    with speaking("zh"):
+        assert (label, say(label), say("Reset")) == ("Reset", "重置", "Reset")
+        assert _("Play {label}", label="{x} Reset") == "播放{x} Reset"
+    assert say(label) == "Reset"

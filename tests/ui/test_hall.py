@@ -1,0 +1,74 @@
+import json
+import re
+
+import pytest
+
+from genlab.ui import lecture, sharing
+from genlab.ui.answer import answer
+from genlab.ui.lesson import lesson_names, load_lesson
+
+
+def reply(page, locale=None, **values):
+    found = answer(load_lesson(page), {"values": values, "locale": locale})
+    return found | {"frame": json.loads(found["frame"]["json"])}
+
+
+@pytest.mark.parametrize(
+    ("locale", "values", "title", "query"),
+    [
+        ("zh-CN", {}, "过拟合", {}),
+        ("de-DE", {}, "Overfitting", {}),
+        ("en-GB", {"lang": "zh-CN"}, "过拟合", {"lang": "zh"}),
+        ("zh-CN", {"lang": "en"}, "Overfitting", {"lang": "en"}),
+    ],
+)
+def test_the_language_follows_the_link_and_then_the_browser(locale, values, title, query):
+    found = reply("overfitting", locale, **values)
+    assert (found["frame"]["title"], found["query"]) == (title, query)
+
+
+def test_a_link_can_hide_controls_and_fill_the_screen():
+    frame = reply("overfitting", hide="rows,noise", full="fit")["frame"]
+    shown = {control["name"] for control in frame["controls"] if control["shown"]}
+    assert "degree" in shown
+    assert not shown & {"rows", "noise"}
+    assert [row["panels"] for row in frame["rows"]] == [["verdict", "scores"], ["fit"]]
+
+
+def test_a_pin_draws_the_old_fit_behind_the_new_and_keeps_its_scores(look):
+    then = look("overfitting", data="line").panels["fit"]["figure"]["data"]
+    now = look("overfitting", data="line", degree=1, pin="data=line").panels["fit"]["figure"][
+        "data"
+    ]
+    old_fit = next(trace["y"] for trace in then if trace["name"] == "fit")
+    assert [trace["line"]["color"] for trace in now if trace["y"] == old_fit] == ["var(--muted)"]
+    assert "167.94" in reply("overfitting", degree=1, pin="data=line")["banners"][0]["text"]
+
+
+@pytest.mark.parametrize("page", lesson_names())
+def test_any_page_can_be_pinned(look, page):
+    assert all("kind" in panel for panel in look(page, pin="-").panels.values())
+    assert re.search(r"\d", reply(page, pin="-")["banners"][0]["text"])
+
+
+def test_a_question_veils_its_answer():
+    position, beat = next((at, beat) for at, beat in enumerate(lecture.BEATS, 1) if beat.veiled)
+    found = reply(beat.page, **beat.settings, tour=position)
+    assert all("Hidden until" in found["panels"][name]["json"] for name in beat.veiled)
+    assert found["banners"][0]["next"]["values"]["tour"] == str(position + 1)
+
+
+@pytest.mark.parametrize(
+    ("link", "bound_to", "expected"),
+    [
+        ("http://127.0.0.1:8501/?k=3", "127.0.0.1", None),
+        ("http://localhost:8501/?k=3", "0.0.0.0", "http://192.0.2.7:8501/?k=3"),
+        ("https://course.example/ml/?k=3", "127.0.0.1", "https://course.example/ml/?k=3"),
+    ],
+)
+def test_there_is_a_qr_code_only_for_a_link_that_others_can_open(
+    monkeypatch, link, bound_to, expected
+):
+    monkeypatch.setattr(sharing, "_own_address", lambda: "192.0.2.7")
+    found = sharing.shared(link, bound_to)
+    assert (found["link"], "qr" in found) == (expected or link, bool(expected))
