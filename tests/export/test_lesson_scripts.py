@@ -10,10 +10,14 @@ from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 import pytest
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neighbors import KNeighborsClassifier
 
+from genlab import NeighborsClassifier
 from genlab.charts.words import SUPERSCRIPT
 from genlab.data import DATASETS, load
 from genlab.export.lessons import lesson_script, solvers
+from genlab.language import speaking
 from genlab.lessons import fitting, samples
 from genlab.settings import resolve
 from genlab.teaching.scenarios import SCENARIOS
@@ -50,6 +54,7 @@ def bias_variance(s, printed):
     yield "verdict", r"Bias² # \+ variance # \+ noise # = #", *parts
     yield "verdict", "over 120 training sets, the error is # ± #", "measured MSE"
     yield "cloud", "25 training sets"
+    yield "dartboard", "x = #", "dartboard at"
     yield "dartboard", "by #, with a scatter of #", "darts off centre by", "their scatter"
     parts = "line, true MSE", "line, bias squared", "cubic, true MSE"
     yield "rival_verdict", "is #, of which # is bias². The cubic’s is #", *parts
@@ -182,7 +187,7 @@ overfitting?data=mpg&degree=3&penalty=elasticnet&l1_ratio=0.3&rows=80&added=250:
 overfitting?data=mpg&degree=90&penalty=l2&rows=40
 learning_curves?model=knn&rows=4
 bias_variance?dial=k&k=4&x=0&data=step&seed=2
-bias_variance?dial=alpha&data=cubic&noise=0.5&x=-2.35
+bias_variance?dial=alpha&data=cubic&noise=0.5&x=-2.33
 bias_variance?degree=20&rows=8
 cross_validation?split=stratified&data=sine&seed=4&folds=3
 cross_validation?split=stratified&rows=12&folds=6&degree=12
@@ -345,6 +350,31 @@ def test_a_saved_script_runs_by_itself_without_genlab(tmp_path):
 def test_genlab_is_called_only_where_it_is_needed(link, ours):
     called = set(re.findall(r"genlab\.([A-Z]\w+)", script(link)))
     assert called == {ours} - {""}
+
+
+def test_the_lasso_that_goes_to_genlab_defeats_coordinate_descent():
+    source = script("overfitting?data=line&penalty=l1&alpha=0.1")
+    with pytest.warns(ConvergenceWarning):
+        run(source.replace("ALPHA = 0.1", "ALPHA = 1e-6"))
+
+
+def test_ties_make_scikit_learns_neighbours_differ():
+    sample = samples.draw("digits", test=0.4)
+    ours, theirs = (
+        model.fit(sample.train.X, sample.train.y).predict_proba(sample.test.X)
+        for model in (NeighborsClassifier(p=1), KNeighborsClassifier(p=1, algorithm="kd_tree"))
+    )
+    assert not np.allclose(ours, theirs)
+
+
+def test_without_noise_the_lowest_perfect_degree_is_best():
+    assert parsed(run(script("overfitting?data=cubic&noise=0")))["best unpenalised degree"] == [3]
+
+
+def test_a_script_is_the_same_in_every_language():
+    english = script("overfitting?data=mpg&degree=2")
+    with speaking("zh"):
+        assert script("overfitting?data=mpg&degree=2") == english
 
 
 def test_separable_rows_go_to_genlab_only_without_a_penalty():

@@ -90,5 +90,5 @@ def _constant(name: str, s: Values) -> str:
         value = list(value)
     elif name == "REMOVED":
         value = [int(row) for (row,) in value if row == int(row)]
-    text = pformat(value, width=88, compact=True)
+    text = pformat(value, width=88, compact=True).replace("'", '"')
     return f"{name} = {text}".replace("\n", "\n" + " " * len(f"{name} = "))
