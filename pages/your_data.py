@@ -1,9 +1,13 @@
 """Your data: how well a table's target can be predicted, and what would help."""
 
 from genlab.analysis import RULES
+from genlab.analysis.wording import anew
+from genlab.language import _, later, say
 from genlab.ui.desk import LINGER
 from genlab.ui.lesson import Lesson, Row
 from genlab.ui.your_data import choices, preview, results, trials
+
+FORMULA = r"R^2 = 1 - \frac{\sum_i (y_i - \hat y_{i,\text{ WHICH}})^2}{\sum_i (y_i - \bar y)^2}"
 
 LAYOUTS = {
     "answer": [
@@ -35,8 +39,8 @@ LAYOUTS = {
 }
 
 LESSON = Lesson(
-    title="Your data",
-    lead="How well can a column be predicted, honestly, and what would help?",
+    title=later("Your data"),
+    lead=later("How well can a column be predicted, honestly, and what would help?"),
     settings=choices.SETTINGS,
     layout=lambda s: LAYOUTS[s.view],
     clicks={trials.heat_map: trials.set_cell},
@@ -48,24 +52,25 @@ LESSON = Lesson(
         results.sealed: results.open_test,
         trials.inputs: trials.set_cell_text,
     },
-    downloads={name: make for name, (_, _, make) in results.FILES.items()},
-    explanation=f"""
-A score only means something for rows that are new in the way that future rows will be. So the
-split comes first, from the table's structure: by group where an identifier repeats, and forward in
-time where the rows are dated. A test set is sealed, and models from simple to flexible are compared
-on the same folds of the rest.
-
-Your file stays in the server's memory, for this tab alone. It is never written to disk or put in a
-link, and it is forgotten {LINGER // 60} minutes after the tab closes.
-""",
-    formula=(
-        r"R^2 = 1 - "
-        r"\frac{\sum_i (y_i - \hat y_{i,\text{ held out}})^2}{\sum_i (y_i - \bar y)^2}"
+    downloads={name: make for name, (_label, _text, make) in results.FILES.items()},
+    explanation=later(
+        "A score only means something for rows that are new in the way that future rows will be. "
+        "So the split comes first, from the table's structure: by group where an identifier "
+        "repeats, and forward in time where the rows are dated. A test set is sealed, and models "
+        "from simple to flexible are compared on the same folds of the rest.\n\n"
+        "Your file stays in the server's memory, for this tab alone. It is never written to disk "
+        "or put in a link, and it is forgotten {minutes} minutes after the tab closes.",
+        minutes=LINGER // 60,
     ),
+    formula=anew(lambda: FORMULA.replace("WHICH", _("held out"))),
     things_to_try=[
-        "Under **What if**, leave out a column that you would not know at prediction time.",
-        "Change the **Split**. If shuffling scores much better, the model is recognising rows.",
-        "With your own file open, go back to a lesson and choose **Your table** as its data.",
+        later("Under **What if**, leave out a column that you would not know at prediction time."),
+        later(
+            "Change the **Split**. If shuffling scores much better, the model is recognising rows."
+        ),
+        later(
+            "With your own file open, go back to a lesson and choose **Your table** as its data."
+        ),
     ],
-    method="\n".join(f"- `{code}`: {rule}" for code, rule in RULES.items()),
+    method=anew(lambda: "\n".join(f"- `{code}`: {say(rule)}" for code, rule in RULES.items())),
 )

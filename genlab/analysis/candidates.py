@@ -9,6 +9,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostin
 
 from genlab.analysis.encoder import Encoder, outputs
 from genlab.analysis.plan import Plan
+from genlab.language import _, later
 from genlab.models.logistic import PolynomialLogistic
 from genlab.models.neighbors import NeighborsClassifier, NeighborsRegressor
 from genlab.models.regression import PolynomialRegression
@@ -19,10 +20,15 @@ RECENT = (300, 100, 30, 10, 3, 1)
 MOST_WEIGHTS = 500  # for degree 2 in the comparison, and for a logistic model with no penalty
 MOST_TREE_COLUMNS = 3000
 PENALTY_NAMES = {
-    "l1": ("lasso", "L1 logistic"),
-    "elasticnet": ("elastic net", "elastic-net logistic"),
-    "l2": ("ridge", "L2 logistic"),
-    None: ("least squares", "unpenalised logistic"),
+    "l1": (later("lasso"), later("L1 logistic")),
+    "elasticnet": (later("elastic net"), later("elastic-net logistic")),
+    "l2": (later("ridge"), later("L2 logistic")),
+    None: (later("least squares"), later("unpenalised logistic")),
+}
+KIND_NAMES = {
+    "baseline": later("baseline"),
+    "neighbors": later("nearest neighbours"),
+    "boosting": later("gradient boosting"),
 }
 
 
@@ -51,11 +57,13 @@ class Candidate:
 
 
 def name_of(plan: Plan, setting: Setting) -> str:
+    """English, as programs read it, until `say` translates it."""
     if setting.kind != "linear":
-        names = {"neighbors": "nearest neighbours", "boosting": "gradient boosting"}
-        return names.get(setting.kind, setting.kind)
+        return KIND_NAMES[setting.kind]
     name = PENALTY_NAMES[setting.penalty][bool(plan.classes)]
-    return name if setting.degree == 1 else f"degree-{setting.degree} {name}"
+    if setting.degree == 1:
+        return name
+    return later("degree-{degree} {model}", degree=setting.degree, model=name)
 
 
 def parameter_of(plan: Plan, name: str) -> str:
@@ -141,20 +149,29 @@ def candidates(plan: Plan) -> Iterator[Candidate | str]:
     recent = [n for n in RECENT if n < rows and plan.folds.forward]
     yield Candidate(Setting("baseline"), {"recent": [None, *recent]})
     if not width or rows < 3:
-        yield "Only the baseline was tried: too few rows or columns are left to learn from."
+        yield _("Only the baseline was tried: too few rows or columns are left to learn from.")
         return
     for penalty in ("l1", "elasticnet", "l2"):
         yield Candidate(Setting("linear", penalty=penalty), {"strength": strengths(plan, penalty)})
     if width < rows and (not plan.classes or weight_count(plan) <= MOST_WEIGHTS):
         yield Candidate(Setting("linear"))
     else:
-        yield f"No model without a penalty was tried: {width:,} columns are too many for it."
+        yield _(
+            "No model without a penalty was tried: {width:,} columns are too many for it.",
+            width=width,
+        )
     if (weights := weight_count(plan, 2)) <= MOST_WEIGHTS:
         yield Candidate(Setting("linear", 2, "l2"), {"strength": strengths(plan, "l2")})
     else:
-        yield f"Degree 2 was not tried: {width:,} columns would need {weights:,} weights."
+        yield _(
+            "Degree 2 was not tried: {width:,} columns would need {weights:,} weights.",
+            width=width,
+            weights=weights,
+        )
     yield Candidate(Setting("neighbors"), {"p": [1, 2], "k": neighbor_counts(plan)})
     if weight_count(plan) <= MOST_TREE_COLUMNS:
         yield Candidate(Setting("boosting", leaves=4 if rows < 500 else 8 if rows < 10_000 else 31))
     else:
-        yield f"Gradient boosting was not tried: {width:,} columns would take too long."
+        yield _(
+            "Gradient boosting was not tried: {width:,} columns would take too long.", width=width
+        )

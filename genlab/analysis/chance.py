@@ -25,6 +25,7 @@ from genlab.analysis.plan import Plan, quiet
 from genlab.analysis.trials import Trial, stage
 from genlab.arrays import Floats, Labels
 from genlab.evaluation.resample import Progress
+from genlab.language import _
 from genlab.models.neighbors import NeighborsRegressor
 from genlab.models.terms import Terms, term_count
 
@@ -47,34 +48,48 @@ class Skill:
 def skill(plan: Plan, comparison: Comparison, *, progress: Progress = quiet) -> Skill:
     """Skill is claimed if the search beats chance, and the chosen model is not the baseline."""
     if plan.too_few:
-        return Skill(None, None, f"Too few to tell skill from luck: {plan.too_few}.")
+        return Skill(None, None, _("Too few to tell skill from luck: {why}.", why=plan.too_few))
     if len(comparison.trials) == 1:
-        return Skill(False, None, "No skill: nothing is left to predict from.")
+        return Skill(False, None, _("No skill: nothing is left to predict from."))
     rng = np.random.default_rng([plan.options.seed, 2])
     gains, rows = _search_gains(plan, rng, stage(progress, 0, 0.7))
     matched = int(np.count_nonzero(gains[1:] >= gains[0] - 1e-12))
     p = min(round((1 + matched) / (1 + RERUNS) / SEARCH_SHARE, 12), 1.0)
-    sample = f", with a sample of {rows:,} rows," * (rows < len(plan.rows))
-    evidence = (
-        f"a quick search{sample} did as well on {matched} of {RERUNS} reordered targets "
-        "as on the real one"
-    )
+    counts = {"matched": matched, "reruns": RERUNS, "rows": rows}
+    if rows < len(plan.rows):
+        evidence = _(
+            "a quick search, with a sample of {rows:,} rows, "
+            "did as well on {matched} of {reruns} reordered targets as on the real one",
+            **counts,
+        )
+    else:
+        evidence = _(
+            "a quick search did as well on {matched} of {reruns} reordered targets as on the "
+            "real one",
+            **counts,
+        )
     untuned = [t for t in comparison.trials if t.setting.kind == "boosting" or _is_plain(t)]
     if p > LEVEL and untuned:
         second = _fold_test(plan, untuned, rng, stage(progress, 0.7, 1)) / UNTUNED_SHARE
         if second <= LEVEL:
-            p, evidence = second, "held-out targets follow the predictions as reordered ones do not"
+            p, evidence = (
+                second,
+                _("held-out targets follow the predictions as reordered ones do not"),
+            )
     progress(1.0)
-    evidence += f" (p = {p:.2g})"
+    evidence = _("{evidence} (p = {p:.2g})", evidence=evidence, p=p)
     if p > LEVEL:
-        return Skill(False, p, f"No skill shown: {evidence}, so any lead may be luck.")
+        return Skill(
+            False, p, _("No skill shown: {evidence}, so any lead may be luck.", evidence=evidence)
+        )
     if comparison.chosen is comparison.baseline:
-        sentence = (
-            f"No skill shown: the columns carry some signal (p = {p:.2g}), but no model beats "
-            "the baseline by more than one standard error."
+        sentence = _(
+            "No skill shown: the columns carry some signal (p = {p:.2g}), "
+            "but no model beats the baseline by more than one standard error.",
+            p=p,
         )
         return Skill(False, p, sentence)
-    return Skill(True, p, f"It beats chance: {evidence}.")
+    return Skill(True, p, _("It beats chance: {evidence}.", evidence=evidence))
 
 
 def _is_plain(trial: Trial) -> bool:

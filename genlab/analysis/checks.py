@@ -10,8 +10,9 @@ from genlab.analysis import relations, structure
 from genlab.analysis.columns import Input
 from genlab.analysis.encoder import as_targets
 from genlab.analysis.structure import Grouping
-from genlab.analysis.wording import listed, quoted, rows
+from genlab.analysis.wording import listed, paragraph, quoted, rows
 from genlab.arrays import Floats, Ints, Labels
+from genlab.language import _, later, ngettext, say
 
 EXACT_ALONE, EXACT_SUM, EXACT_CLASS = 5e-4, 1e-4, 0.02
 DOMINANT = 0.2
@@ -19,21 +20,36 @@ RARE = 10
 LOPSIDED = 0.7
 
 RULES = {
-    "leak": f"One column leaves under {EXACT_ALONE:.2%} of the target's variation "
-    f"({EXACT_CLASS:.0%} for classes) or puts the rows in the same order, or a weighted sum of up "
-    f"to {relations.FEW} columns leaves under {EXACT_SUM:.2%}.",
-    "dominant_column": f"One column explains at least {1 - DOMINANT:.0%} of the target's "
-    "variation, or a product or ratio of a few gives it.",
-    "groups": f"An identifier repeats and has at least {structure.MIN_GROUPS} values, "
-    "or a group column was named.",
-    "time_order": f"From row to row, at least {structure.IN_ORDER:.0%} of a date's changes go one "
-    "way, or a time column was named.",
-    "duplicates": "Rows are identical in every column but the identifiers.",
-    "rare_class": f"A class has fewer than {RARE} rows outside the test set.",
-    "imbalance": f"One class has at least {LOPSIDED:.0%} of the rows.",
-    "missing_target": "Rows have no target, or an infinite one.",
-    "grid_edge": "The recommended setting is at an end of its grid, where the score was still "
-    "improving.",
+    "leak": later(
+        "One column leaves under {alone:.2%} of the target's variation ({classes:.0%} for "
+        "classes) or puts the rows in the same order, "
+        "or a weighted sum of up to {few} columns leaves under {together:.2%}.",
+        alone=EXACT_ALONE,
+        classes=EXACT_CLASS,
+        few=relations.FEW,
+        together=EXACT_SUM,
+    ),
+    "dominant_column": later(
+        "One column explains at least {share:.0%} of the target's variation, "
+        "or a product or ratio of a few gives it.",
+        share=1 - DOMINANT,
+    ),
+    "groups": later(
+        "An identifier repeats and has at least {least} values, or a group column was named.",
+        least=structure.MIN_GROUPS,
+    ),
+    "time_order": later(
+        "From row to row, at least {share:.0%} of a date's changes go one way, "
+        "or a time column was named.",
+        share=structure.IN_ORDER,
+    ),
+    "duplicates": later("Rows are identical in every column but the identifiers."),
+    "rare_class": later("A class has fewer than {least} rows outside the test set.", least=RARE),
+    "imbalance": later("One class has at least {share:.0%} of the rows.", share=LOPSIDED),
+    "missing_target": later("Rows have no target, or an infinite one."),
+    "grid_edge": later(
+        "The recommended setting is at an end of its grid, where the score was still improving."
+    ),
 }
 
 
@@ -45,7 +61,7 @@ class Finding:
 
     @property
     def rule(self) -> str:
-        return RULES[self.code]
+        return say(RULES[self.code])
 
 
 def check_columns(
@@ -74,19 +90,18 @@ def check_columns(
     findings = [_leak(alone, keep, together=False)] if alone else []
     findings += [_leak(leak, keep, together=True) for leak in leaks if len(leak) > 1]
 
-    ask = "known at prediction time? If not, leave"
     strong = [n for n in sorted(left, key=left.__getitem__) if n not in leaked]
     if strong := [name for name in strong if left[name] <= DOMINANT][:3]:
         share = min(1 - left[strong[0]], 0.99)
-        message = f"{quoted(strong[0])} alone explains about {share:.0%} of the target's variation"
-        message += f", and {listed(strong[1:])} nearly as much" * (len(strong) > 1)
-        message += f". Are they {ask} them out." if strong[1:] else f". Is it {ask} it out."
+        message = _dominant(strong, share)
         findings.append(Finding("dominant_column", tuple(strong), message))
     if not classes and (y > 0).all():
         logs = np.log(X, out=np.full_like(X, np.nan), where=X > 0)
         if len(names := _sum_of(logs, np.log(y), inputs, leaked)) > 1:
-            message = (
-                f"The target is a product or ratio of {listed(names)}. Are they {ask} them out."
+            message = _(
+                "The target is a product or ratio of {columns}. "
+                "Are they known at prediction time? If not, leave them out.",
+                columns=listed(names),
             )
             findings.append(Finding("dominant_column", tuple(names), message))
     return findings, [name for name in leaked if name not in keep]
@@ -98,15 +113,50 @@ def _sum_of(X: Floats, y: Floats, inputs: Sequence[Input], gone: Collection[str]
     return list(dict.fromkeys(inputs[usable[at]].column for at in found))
 
 
+def _dominant(names: list[str], share: float) -> str:
+    fields = {"column": quoted(names[0]), "share": share, "others": listed(names[1:])}
+    if names[1:]:
+        return _(
+            "{column} alone explains about {share:.0%} of the target's variation, and {others} "
+            "nearly as much. Are they known at prediction time? If not, leave them out.",
+            **fields,
+        )
+    return _(
+        "{column} alone explains about {share:.0%} of the target's variation. "
+        "Is it known at prediction time? If not, leave it out.",
+        **fields,
+    )
+
+
 def _leak(names: list[str], keep: Collection[str], *, together: bool) -> Finding:
-    verb = "together give" if together else "each give" if names[1:] else "gives"
-    message = f"{listed(names)} {verb} the target almost exactly, which suggests a leak."
-    if gone := [name for name in names if name not in keep]:
-        which = listed(gone) if gone != names else "them" if names[1:] else "it"
-        message += f" The study goes on without {which}; keep a column that is known in advance."
+    columns, gone = listed(names), [name for name in names if name not in keep]
+    if together:
+        fact = _(
+            "{columns} together give the target almost exactly, which suggests a leak.",
+            columns=columns,
+        )
+    elif names[1:]:
+        fact = _(
+            "{columns} each give the target almost exactly, which suggests a leak.", columns=columns
+        )
     else:
-        message += " Kept as asked, so the scores hold only if that is known at prediction time."
-    return Finding("leak", tuple(names), message)
+        fact = _(
+            "{columns} gives the target almost exactly, which suggests a leak.", columns=columns
+        )
+    if not gone:
+        done = _("Kept as asked, so the scores hold only if that is known at prediction time.")
+    elif gone == names:
+        done = ngettext(
+            "The study goes on without it; keep a column that is known in advance.",
+            "The study goes on without them; keep a column that is known in advance.",
+            len(gone),
+        )
+    else:
+        done = _(
+            "The study goes on without {columns}; keep a column that is known in advance.",
+            columns=listed(gone),
+        )
+    return Finding("leak", tuple(names), paragraph(fact, done))
 
 
 def check_structure(
@@ -117,48 +167,62 @@ def check_structure(
             continue
         if each.kind == "group":
             count = frame[each.column].nunique()
-            fact = f"The rows fall into {count:,} groups by {quoted(each.column)}."
-            done = "Each group stays whole, so no model is scored on a group that it has seen."
-            risk = "The folds ignore them, so the score may flatter for a new one."
+            fact = _(
+                "The rows fall into {count:,} groups by {column}.",
+                count=count,
+                column=quoted(each.column),
+            )
+            done = _("Each group stays whole, so no model is scored on a group that it has seen.")
+            risk = _("The folds ignore them, so the score may flatter for a new one.")
         else:
-            fact = f"The rows follow one another in time, by {quoted(each.column)}."
-            done = "Each fold learns from the past and is scored on what follows."
-            risk = "The folds ignore that, so the score may flatter for the future."
+            fact = _(
+                "The rows follow one another in time, by {column}.", column=quoted(each.column)
+            )
+            done = _("Each fold learns from the past and is scored on what follows.")
+            risk = _("The folds ignore that, so the score may flatter for the future.")
         code = "groups" if each.kind == "group" else "time_order"
-        yield Finding(code, (each.column,), f"{fact} {done if each == used else risk}")
+        yield Finding(code, (each.column,), paragraph(fact, done if each == used else risk))
 
 
 def check_copies(copies: Ints, units: Ints) -> Iterator[Finding]:
     if count := len(copies) - len(first := np.unique(copies, return_index=True)[1]):
         outcome = (
-            "Copies share a fold, so none is scored by a model that has seen it."
+            _("Copies share a fold, so none is scored by a model that has seen it.")
             if (units == units[first][copies]).all()
-            else "With so few distinct values that happens by chance, so they count as separate."
+            else _("With so few distinct values that happens by chance, so they count as separate.")
         )
-        verb = "repeats" if count == 1 else "repeat"
-        yield Finding("duplicates", (), f"{rows(count)} {verb} an earlier row. {outcome}")
+        fact = ngettext(
+            "{count:,} row repeats an earlier row.", "{count:,} rows repeat an earlier row.", count
+        )
+        yield Finding("duplicates", (), paragraph(fact, outcome))
 
 
 def check_target(target: str, missing: int, y: Labels, classes: Sequence[str]) -> Iterator[Finding]:
     if missing:
-        message = (
-            f"{quoted(target)} has no usable value in {rows(missing)}, which the study leaves out."
+        message = _(
+            "{column} has no usable value in {rows}, which the study leaves out.",
+            column=quoted(target),
+            rows=rows(missing),
         )
         yield Finding("missing_target", (target,), message)
     if not classes:
         return
     counts = np.bincount(y, minlength=len(classes))
     if rare := [name for name, count in zip(classes, counts, strict=True) if count < RARE]:
-        message = (
-            f"Fewer than {RARE} rows are left to learn {listed(rare)} from, "
-            "so the scores say little about such rows."
+        message = _(
+            "Fewer than {least} rows are left to learn {classes} from, "
+            "so the scores say little about such rows.",
+            least=RARE,
+            classes=listed(rare),
         )
         yield Finding("rare_class", (target,), message)
     if is_lopsided(y):
         commonest = quoted(classes[int(counts.argmax())])
-        message = (
-            f"{counts.max() / len(y):.1%} of the rows are {commonest}, so always guessing that is "
-            "as accurate. AUC and recall say more than accuracy."
+        message = _(
+            "{share:.1%} of the rows are {label}, so always guessing that is as accurate. "
+            "AUC and recall say more than accuracy.",
+            share=counts.max() / len(y),
+            label=commonest,
         )
         yield Finding("imbalance", (target,), message)
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from genlab.analysis.wording import listed, quoted
 from genlab.arrays import Floats, Ints
+from genlab.language import _, later, say
 from genlab.tables import Role
 
 MISSING = "(missing)"  # in a category, being missing is one more level
@@ -36,6 +37,24 @@ DATE_PARTS: dict[str, Callable[[Any], Any]] = {
     "hour cosine": _turn(np.cos, _of_day),
     "weekday": lambda dates: dates.dt.day_name(),
 }
+# For each part: the aspect of a date that it stands for, and its own name.
+PART_NAMES = {
+    "trend": (later("trend"), later("trend")),
+    "season sine": (later("season"), later("season sine")),
+    "season cosine": (later("season"), later("season cosine")),
+    "hour sine": (later("hour"), later("hour sine")),
+    "hour cosine": (later("hour"), later("hour cosine")),
+    "weekday": (later("weekday"), later("weekday")),
+}
+WEEKDAYS = (
+    later("Monday"),
+    later("Tuesday"),
+    later("Wednesday"),
+    later("Thursday"),
+    later("Friday"),
+    later("Saturday"),
+    later("Sunday"),
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +69,19 @@ class Input:
     @property
     def name(self) -> str:
         return f"{self.column} ({self.part})" if self.part else self.column
+
+    @property
+    def title(self) -> str:
+        """The name in the viewer's language."""
+        if not self.part:
+            return self.column
+        return _("{name} ({detail})", name=self.column, detail=PART_NAMES[self.part][1])
+
+    def level_title(self, level: str) -> str:
+        """Only levels that genlab made up are translated."""
+        if level == MISSING:
+            return _("(missing)")
+        return say(WEEKDAYS[WEEKDAYS.index(level)]) if self.part == "weekday" else level
 
 
 def learn_inputs(frame: pd.DataFrame, roles: Mapping[str, Role], rows: Ints) -> tuple[Input, ...]:
@@ -71,7 +103,9 @@ def learn_inputs(frame: pd.DataFrame, roles: Mapping[str, Role], rows: Ints) -> 
 
 def to_array(frame: pd.DataFrame, inputs: Sequence[Input], rows: Ints) -> Floats:
     if absent := list(dict.fromkeys(i.column for i in inputs if i.column not in frame)):
-        raise ValueError(f"The model needs {listed(absent)}, which this table lacks.")
+        raise ValueError(
+            _("The model needs {columns}, which this table lacks.", columns=listed(absent))
+        )
     X = np.empty((len(rows), len(inputs)))
     for at, (each, values) in enumerate(parts_of(frame, inputs, rows)):
         X[:, at] = _codes(values, each.levels) if each.levels else as_numbers(values)
@@ -97,7 +131,11 @@ def as_numbers(column: pd.Series) -> Floats:
     values = np.where(np.isinf(values), np.nan, values)
     if (np.abs(values) > LARGEST).any():
         raise ValueError(
-            f"{quoted(column.name)} holds numbers beyond {LARGEST:g}, too large to model."
+            _(
+                "{column} holds numbers beyond {limit:g}, too large to model.",
+                column=quoted(column.name),
+                limit=LARGEST,
+            )
         )
     return values
 
@@ -120,8 +158,11 @@ def as_labels(column: pd.Series) -> tuple[Ints, list[str]]:
 
 def _converted(column: pd.Series, converted: pd.Series, kind: str) -> pd.Series:
     if len(failed := column[converted.isna() & column.notna()]):
+        fields = {"column": quoted(column.name), "value": quoted(str(failed.iloc[0]))}
         raise ValueError(
-            f"{quoted(column.name)} holds {quoted(str(failed.iloc[0]))}, which is not a {kind}."
+            _("{column} holds {value}, which is not a date.", **fields)
+            if kind == "date"
+            else _("{column} holds {value}, which is not a number.", **fields)
         )
     return converted
 

@@ -14,6 +14,7 @@ from genlab.analysis.trials import SLOW, Trial, stage, try_setting
 from genlab.analysis.wording import amount
 from genlab.evaluation.resample import Progress
 from genlab.evaluation.sweep import Sweep
+from genlab.language import _
 
 STILL_IMPROVING = 0.005  # of the score, over the grid's last step
 ROUNDING = 1e-12  # of the baseline's score: between exact fits, differences are rounding error
@@ -75,10 +76,19 @@ def compare(
         edges[trial] = edge
         if trial.sample:
             notes.append(
-                f"In each fold, {trial.name} learns from a sample of {trial.sample:,} rows."
+                _(
+                    "In each fold, {model} learns from a sample of {count:,} rows.",
+                    model=trial.name,
+                    count=trial.sample,
+                )
             )
         if not trial.sound:
-            notes.append(f"No finite optimum was verified for {trial.name}, so it is ruled out.")
+            notes.append(
+                _(
+                    "No finite optimum was verified for {model}, so it is ruled out.",
+                    model=trial.name,
+                )
+            )
         partial(Comparison(tuple(trials), tuple(notes)))
 
     result = Comparison(tuple(trials), tuple(notes))
@@ -129,8 +139,17 @@ def _edge(result: Sweep, best: int) -> tuple[Finding, ...]:
     score, inner = result.validation[[best, best - 1 if at else best + 1]]
     if abs(inner - score) <= STILL_IMPROVING * abs(score):
         return ()
-    message = (
-        f"The best {name}, {amount(values[at])}, is the {'largest' if at else 'smallest'} that was "
-        "tried, so a value beyond it may do a little better."
-    )
+    fields = {"name": name, "value": amount(values[at])}
+    if at:
+        message = _(
+            "The best {name}, {value}, is the largest that was tried, "
+            "so a value beyond it may do a little better.",
+            **fields,
+        )
+    else:
+        message = _(
+            "The best {name}, {value}, is the smallest that was tried, "
+            "so a value beyond it may do a little better.",
+            **fields,
+        )
     return (Finding("grid_edge", (), message),)

@@ -10,6 +10,7 @@ from sklearn.preprocessing import TargetEncoder
 
 from genlab.analysis.columns import Input
 from genlab.arrays import EPS, Floats, Labels
+from genlab.language import _
 from genlab.models.terms import Terms
 
 MANY_LEVELS = 30  # above this, a category becomes the mean target of its levels
@@ -41,12 +42,17 @@ class Encoder(TransformerMixin, BaseEstimator):
 
     def names(self) -> list[str]:
         numbers, few, many = ([self.inputs[at] for at in part] for part in kinds(self.inputs))
-        means = [f"share of {name}" for name in outputs(self.classes)] or ["mean target"]
+        shares = [_("share of {label}", label=name) for name in outputs(self.classes)]
+        means = shares or [_("mean target")]
         return [
-            *(each.name for each in numbers),
-            *(f"{each.name}: {mean}" for each in many for mean in means),
-            *(f"{each.name} is missing" for each in numbers if each.gaps),
-            *(f"{each.name} = {level}" for each in few for level in outputs(each.levels)),
+            *(each.title for each in numbers),
+            *(_("{label}: {value}", label=each.title, value=m) for each in many for m in means),
+            *(_("{column} is missing", column=each.title) for each in numbers if each.gaps),
+            *(
+                f"{each.title} = {each.level_title(v)}"
+                for each in few
+                for v in outputs(each.levels)
+            ),
         ]
 
     def fit(self, X: Floats, y: Labels) -> "Encoder":

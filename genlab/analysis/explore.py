@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,7 @@ from genlab.evaluation.grid import Grid
 from genlab.evaluation.learning_curve import LearningCurve
 from genlab.evaluation.resample import Problem, Progress, resample
 from genlab.evaluation.sweep import Sweep
+from genlab.language import _
 
 MOST_SLIDER_WEIGHTS, MOST_DEGREE = 600, 10
 SHARES = (0.125, 0.25, 0.5, 0.75)  # of the training rows, for the learning curve
@@ -156,26 +158,42 @@ def numeric_view(plan: Plan, *, rows: int = 2000, columns: int = 30) -> tuple[Da
     filled = sorted((at for at in numeric if gaps[at] <= 0.5), key=gaps.__getitem__)
     chosen = sorted(filled[:columns])
     if not chosen:
-        raise ValueError("The lessons need a numeric column, and this study uses none.")
+        raise ValueError(_("The lessons need a numeric column, and this study uses none."))
     complete = np.flatnonzero(~np.any([np.isnan(plan.X[:, at]) for at in chosen], axis=0))
     if len(kept := plan.folds.sample(complete, rows)) < 2 or not np.ptp(plan.y[kept]):
-        raise ValueError("The lessons need complete rows whose target varies, and there are none.")
+        raise ValueError(
+            _("The lessons need complete rows whose target varies, and there are none.")
+        )
     names, y, classes = tuple(plan.inputs[at].column for at in chosen), plan.y[kept], plan.classes
     if classes:
         present, y = np.unique(y, return_inverse=True)
         classes = tuple(classes[code] for code in present)
-    omitted = [f"the {len(plan.test):,} test rows"]
-    if incomplete := len(plan.rows) - len(complete):
-        omitted.append(f"{wording.rows(incomplete)} with gaps")
-    if len(kept) < len(complete):
-        omitted.append(f"a random {wording.rows(len(complete) - len(kept))} for speed")
-    if others := [name for name in plan.features if name not in names]:
-        omitted.append(f"{wording.listed(others, most=3)}")
-    sentence = f"Your table, {wording.rows(len(kept))}. Left out: {'; '.join(omitted)}."
-    if plan.split.column is not None:
-        sentence += (
-            f" The lessons shuffle rows regardless of {quoted(plan.split.column)}, which flatters."
-        )
-    return Dataset(
-        plan.X[kept[:, None], chosen], y, names, plan.target, classes, sentence
-    ), sentence
+    counts = len(kept), len(plan.test), len(plan.rows) - len(complete), len(complete) - len(kept)
+    others = [name for name in plan.features if name not in names]
+    # The lessons go on showing it after a change of language.
+    sentence = wording.anew(partial(_omissions, *counts, others, plan.split.column))
+    X = plan.X[kept[:, None], chosen]
+    return Dataset(X, y, names, plan.target, classes, sentence), sentence
+
+
+def _omissions(
+    kept: int, test: int, incomplete: int, spare: int, others: list[str], split: str | None
+) -> str:
+    omitted = [_("the {count:,} test rows", count=test)]
+    if incomplete:
+        omitted.append(_("{rows} with gaps", rows=wording.rows(incomplete)))
+    if spare:
+        omitted.append(_("a random {rows} for speed", rows=wording.rows(spare)))
+    if others:
+        omitted.append(wording.listed(others, most=3))
+    sentence = _(
+        "Your table, {rows}. Left out: {omitted}.",
+        rows=wording.rows(kept),
+        omitted=wording.clauses(omitted),
+    )
+    if split is None:
+        return sentence
+    warning = _(
+        "The lessons shuffle rows regardless of {column}, which flatters.", column=quoted(split)
+    )
+    return wording.paragraph(sentence, warning)

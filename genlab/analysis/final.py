@@ -14,6 +14,7 @@ from genlab.analysis.trials import all_figures, measure
 from genlab.arrays import Floats, Ints
 from genlab.evaluation.resample import Progress
 from genlab.evaluation.scores import SCORES
+from genlab.language import _
 
 RESAMPLES = 1000
 FEWEST_RESAMPLES = 200  # on a large test set, whose interval is narrow anyway
@@ -30,7 +31,7 @@ class FinalModel:
     def predict(self, frame: pd.DataFrame) -> pd.DataFrame:
         """For each row of a table with the features' columns: "prediction", and any chances."""
         if frame.empty:
-            raise ValueError("There are no rows to predict.")
+            raise ValueError(_("There are no rows to predict."))
         X = to_array(frame, self.inputs, np.arange(len(frame)))
         return prediction_table(self.fit.predict(X), self.classes).set_axis(frame.index)
 

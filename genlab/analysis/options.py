@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 import pandas as pd
 
 from genlab.analysis.wording import listed, quoted
+from genlab.language import _
 from genlab.models.family import numbers, one_of, whole_numbers
 from genlab.tables import ROLES, Role
 from genlab.tables.labels import visible
@@ -69,19 +70,22 @@ class Options:
     def _check_together(self) -> None:
         if self.target in (*self.drop, *self.keep, self.group, self.time):
             raise ValueError(
-                f"{quoted(self.target)} is the target, so it cannot be dropped, kept or split on."
+                _(
+                    "{column} is the target, so it cannot be dropped, kept or split on.",
+                    column=quoted(self.target),
+                )
             )
         if both := [name for name in self.drop if name in self.keep]:
-            raise ValueError(f"{listed(both)} cannot be both dropped and kept.")
+            raise ValueError(_("{columns} cannot be both dropped and kept.", columns=listed(both)))
         if self.group is not None and self.time is not None and self.split is None:
-            raise ValueError("Folds follow either groups or time: give group or time, not both.")
+            raise ValueError(_("Folds follow either groups or time: give group or time, not both."))
 
     def check_columns(self, columns: Collection[str]) -> None:
         """Raise, with the nearest names, for a column that the table lacks."""
         named = [self.target, *self.drop, *self.keep, self.group, self.time, *dict(self.roles)]
         for name in named:
             if name is not None and name not in columns:
-                raise ValueError(f"There is no column {quoted(name)}; {_suggestion(name, columns)}")
+                raise ValueError(_unknown(name, columns))
 
 
 def _whole(value: Any, least: int, most: int) -> bool:
@@ -97,9 +101,11 @@ def _names(names: str | Iterable[Any]) -> tuple[str, ...]:
     return tuple(sorted(set(map(_name, [names] if isinstance(names, str) else names))))
 
 
-def _suggestion(name: str, columns: Collection[str]) -> str:
+def _unknown(name: str, columns: Collection[str]) -> str:
     folded = {column.casefold(): column for column in columns}
     near = get_close_matches(name.casefold(), folded) or [c for c in folded if name.casefold() in c]
     if near:
-        return f"did you mean {listed([folded[each] for each in near[:3]], 'or')}?"
-    return f"the table has {listed(list(columns), most=12)}."
+        names = listed([folded[each] for each in near[:3]], "or")
+        return _("There is no column {name}; did you mean {names}?", name=quoted(name), names=names)
+    names = listed(list(columns), most=12)
+    return _("There is no column {name}; the table has {names}.", name=quoted(name), names=names)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from genlab.analysis import checks, structure, wording
 from genlab.analysis.checks import Finding
-from genlab.analysis.columns import Input, as_numbers, learn_inputs, to_array
+from genlab.analysis.columns import PART_NAMES, Input, as_numbers, learn_inputs, to_array
 from genlab.analysis.encoder import MANY_LEVELS, Encoder
 from genlab.analysis.folds import Folds, deal, ranks, seal
 from genlab.analysis.options import MIN_ROWS, Options, Task
@@ -19,11 +19,12 @@ from genlab.analysis.wording import listed, quoted
 from genlab.arrays import Floats, Ints, Labels
 from genlab.evaluation.resample import Progress
 from genlab.evaluation.scores import Score, choose_score
+from genlab.language import _, later
 from genlab.tables import Reading, Role, tidy
 
 ENOUGH_ROWS, ENOUGH_UNITS, ENOUGH_IN_CLASS = 20, 4, 4  # to tell skill from luck
 CHECKED_ROWS = 2000  # an exact relation shows in a sample as well as in all rows
-UNUSED = {"id": "an identifier", "text": "free text", "constant": "constant"}
+UNUSED = {"id": later("an identifier"), "text": later("free text"), "constant": later("constant")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,13 +103,18 @@ class Plan:
     def too_few(self) -> str:
         """Why skill cannot be told from luck here; empty if it can."""
         if self.used < ENOUGH_ROWS:
-            return f"there are only {wording.rows(self.used)}"
+            return _("there are only {rows}", rows=wording.rows(self.used))
         if (count := len(np.unique(self.units))) < ENOUGH_UNITS:
-            unit = {"shuffled": "distinct rows", "group": "groups", "time": "points in time"}
-            return f"only {count} {unit[self.split.kind]} are outside the test set"
+            return {
+                "shuffled": _("only {count} distinct rows are outside the test set", count=count),
+                "group": _("only {count} groups are outside the test set", count=count),
+                "time": _("only {count} points in time are outside the test set", count=count),
+            }[self.split.kind]
         y = self.y[self.folds.scored]
         if (others := len(y) - np.unique_counts(y)[1].max()) < ENOUGH_IN_CLASS:
-            return f"the target is the same in all but {others} of the validation rows"
+            return _(
+                "the target is the same in all but {count} of the validation rows", count=others
+            )
         return ""
 
     def shuffled(self) -> "Plan":
@@ -180,7 +186,7 @@ def make_plan(
         split=split,
         offers=tuple(offer for offer in offers if offer != split),
         inputs=inputs,
-        left_out=left_out | dict.fromkeys(leaks, "a leak"),
+        left_out=left_out | dict.fromkeys(leaks, later("a leak")),
         rows=rows[rest],
         X=to_array(frame, inputs, rows[rest]),
         y=y[rest],
@@ -202,8 +208,13 @@ def _usable_rows(frame: pd.DataFrame, rows: Ints, split: Grouping, target: str) 
     if len(rows) < MIN_ROWS:
         needed = listed([target, *([split.column or ""] if split.kind == "time" else [])])
         raise ValueError(
-            f"Too few to tell: {needed} can be used in {wording.rows(len(rows))}, "
-            f"and a study needs at least {MIN_ROWS}."
+            _(
+                "Too few to tell: {columns} can be used in {rows}, "
+                "and a study needs at least {least}.",
+                columns=needed,
+                rows=wording.rows(len(rows)),
+                least=MIN_ROWS,
+            )
         )
     return rows
 
@@ -218,8 +229,16 @@ def _parted(
     draw = ranks(len(rest), None if y is None else y[rest], options.seed)
     wanted = draw < (options.max_rows or len(rest))
     if len(np.unique(units[rest[wanted]])) < 2 + forward:
-        what = "The rows have" if split.column is None else f"{quoted(split.column)} has"
-        raise ValueError(f"{what} too few different values for a test set and two folds.")
+        if split.column is None:
+            raise ValueError(
+                _("The rows have too few different values for a test set and two folds.")
+            )
+        raise ValueError(
+            _(
+                "{column} has too few different values for a test set and two folds.",
+                column=quoted(split.column),
+            )
+        )
     return rest[wanted], np.flatnonzero(sealed), draw[wanted]
 
 
@@ -228,14 +247,14 @@ def _sorted_columns(
 ) -> tuple[dict[str, Role], dict[str, str]]:
     """The columns to use with their roles, and the others with the reasons."""
     usable: dict[str, Role] = {}
-    left_out = {}
+    left_out: dict[str, str] = {}
     for name, role in roles.items():
         if name == options.target:
             continue
         if name in options.drop:
-            left_out[name] = "dropped as asked"
+            left_out[name] = later("dropped as asked")
         elif split == Grouping("group", name):
-            left_out[name] = "the groups of the split"
+            left_out[name] = later("the groups of the split")
         elif role not in UNUSED:
             usable[name] = role
         elif name in options.keep:
@@ -243,8 +262,13 @@ def _sorted_columns(
         else:
             left_out[name] = UNUSED[role]
     if not usable:
-        why = "every other column is an identifier, free text, constant or dropped"
-        raise ValueError(f"There is nothing to predict {quoted(options.target)} from: {why}.")
+        raise ValueError(
+            _(
+                "There is nothing to predict {target} from: every other column is an identifier, "
+                "free text, constant or dropped.",
+                target=quoted(options.target),
+            )
+        )
     return usable, left_out
 
 
@@ -259,22 +283,46 @@ def _independent(y: Labels, units: Ints, copies: Ints, draw: Ints) -> Ints:
 def _notes(plan: Plan, valued: int, usable: int) -> Iterator[str]:
     frame, folds, count = plan.frame, plan.folds, wording.rows
     if valued > usable:
-        yield f"{quoted(plan.split.column)} is missing in {count(valued - usable)}, now left out."
+        yield _(
+            "{column} is missing in {rows}, now left out.",
+            column=quoted(plan.split.column),
+            rows=count(valued - usable),
+        )
     if usable > plan.used:
-        yield f"As asked, a random {count(usable - plan.used)} outside the test set are left out."
+        yield _(
+            "As asked, a random {rows} outside the test set are left out.",
+            rows=count(usable - plan.used),
+        )
     if not plan.classes and frame[plan.target].nunique() <= 10:
-        yield f"{quoted(plan.target)} is taken as a quantity. If it holds labels, change the task."
+        yield _(
+            "{column} is taken as a quantity. If it holds labels, change the task.",
+            column=quoted(plan.target),
+        )
     if folds.count < plan.options.folds:
-        yield f"The table allows only {folds.count} folds."
+        yield _("The table allows only {count} folds.", count=folds.count)
     if len(folds.scored) < (held := int((folds.fold >= 0).sum())):
-        yield f"Models are scored on a sample of {len(folds.scored):,} of {count(held)}."
+        yield _(
+            "Models are scored on a sample of {count:,} of {rows}.",
+            count=len(folds.scored),
+            rows=count(held),
+        )
     floats = [name for name in plan.features if frame[name].dtype.kind == "f"]
     if infinite := [name for name in floats if np.isinf(frame[name]).any()]:
-        yield f"Infinite values in {listed(infinite)} count as missing."
+        yield _("Infinite values in {columns} count as missing.", columns=listed(infinite))
     if gaps := list(dict.fromkeys(each.column for each in plan.inputs if each.gaps)):
-        yield f"Gaps in {listed(gaps)} are marked, and filled with each fold's training mean."
+        yield _(
+            "Gaps in {columns} are marked, and filled with each fold's training mean.",
+            columns=listed(gaps),
+        )
     if many := [each.column for each in plan.inputs if len(each.levels) > MANY_LEVELS]:
-        yield f"The many levels of {listed(many)} become their mean target, learned in each fold."
+        yield _(
+            "The many levels of {columns} become their mean target, learned in each fold.",
+            columns=listed(many),
+        )
     for name in plan.features:
-        if parts := [i.part.split()[0] for i in plan.inputs if i.column == name and i.part]:
-            yield f"The date {quoted(name)} enters as: {', '.join(dict.fromkeys(parts))}."
+        if parts := [PART_NAMES[i.part][0] for i in plan.inputs if i.column == name and i.part]:
+            yield _(
+                "The date {column} enters as: {parts}.",
+                column=quoted(name),
+                parts=wording.series(dict.fromkeys(parts)),
+            )

@@ -10,9 +10,10 @@ from genlab.analysis.comparison import ROUNDING, Comparison
 from genlab.analysis.explore import curve_of, smaller_trials
 from genlab.analysis.plan import Plan, quiet
 from genlab.analysis.trials import Trial, stage, try_setting
-from genlab.analysis.wording import SCORE_NAMES, scored
+from genlab.analysis.wording import SCORE_NAMES, paragraph, scored, series
 from genlab.evaluation.learning_curve import LearningCurve
 from genlab.evaluation.resample import Progress
+from genlab.language import _, later
 
 GAP = 0.1  # between training and validation, as a share of the baseline's distance from perfect
 NEGLIGIBLE = 0.01  # an effect below this share of the model's own distance from perfect
@@ -20,11 +21,25 @@ CLEAR = 2  # standard errors
 
 Effect = Literal["helps", "hurts", "under 1%", "no clear effect"]
 Fit = Literal["overfits", "underfits", "fits well", "no skill", "too few to tell"]
+EFFECT_NAMES: dict[Effect, str] = {
+    "helps": later("helps"),
+    "hurts": later("hurts"),
+    "under 1%": later("under 1%"),
+    "no clear effect": later("no clear effect"),
+}
+FIT_NAMES: dict[Fit, str] = {
+    "overfits": later("overfits"),
+    "underfits": later("underfits"),
+    "fits well": later("fits well"),
+    "no skill": later("no skill"),
+    "too few to tell": later("too few to tell"),
+}
+RICHER = later("a richer model")
 
 
 @dataclass(frozen=True)
 class Remedy:
-    name: str
+    name: str  # like `change`, English until `say` translates it
     change: str  # what was tried
     before: float  # the plan's score
     after: float
@@ -63,8 +78,8 @@ def remedies(
         found.append(_remedy(plan, comparison, name, change or after.label, trial, after))
     rank = _complexity(trial.setting)
     for name, side in (
-        ("a simpler model", [each for each in models if _complexity(each.setting) < rank]),
-        ("a richer model", [each for each in models if _complexity(each.setting) > rank]),
+        (later("a simpler model"), [each for each in models if _complexity(each.setting) < rank]),
+        (RICHER, [each for each in models if _complexity(each.setting) > rank]),
     ):
         if side:
             after = min(side, key=lambda each: each.loss)
@@ -72,8 +87,12 @@ def remedies(
     smaller = smaller_trials(plan, trial.setting, progress=stage(progress, 0.5, 1))
     curve = curve_of(plan, trial, smaller)
     if 0.5 in smaller and trial.setting.kind != "baseline":
-        change = f"the last doubling, from {smaller[0.5][0]:,} to {curve.table['rows'].iloc[-1]:,}"
-        found.append(_remedy(plan, comparison, "more rows", change, smaller[0.5][1], trial))
+        change = later(
+            "the last doubling, from {half:,} to {full:,}",
+            half=smaller[0.5][0],
+            full=curve.table["rows"].iloc[-1],
+        )
+        found.append(_remedy(plan, comparison, later("more rows"), change, smaller[0.5][1], trial))
     progress(1.0)
     verdict, sentence = _verdict(plan, comparison, skill, trial, found)
     return Advice(trial, verdict, sentence, tuple(found), curve)
@@ -85,7 +104,7 @@ def _complexity(setting: Setting) -> tuple[int, int]:
 
 
 def _changes(plan: Plan, setting: Setting) -> Iterator[tuple[str, str, Setting]]:
-    name = "a stronger penalty"
+    name = later("a stronger penalty")
     if setting.kind == "linear" and setting.penalty is None:
         rows = min(plan.folds.sizes)
         strength = 10 / rows if plan.classes else rows / 10
@@ -94,12 +113,16 @@ def _changes(plan: Plan, setting: Setting) -> Iterator[tuple[str, str, Setting]]
         strength = (setting.strength or 1.0) * (0.1 if plan.classes else 10)
         yield name, "", replace(setting, strength=strength)
     elif setting.kind == "neighbors" and 3 * setting.k <= min(plan.folds.sizes):
-        yield "more smoothing", "", replace(setting, k=3 * setting.k)
+        yield later("more smoothing"), "", replace(setting, k=3 * setting.k)
     elif setting.kind == "boosting":
-        yield "more smoothing", "", replace(setting, leaves=max(setting.leaves // 2, 2))
+        yield later("more smoothing"), "", replace(setting, leaves=max(setting.leaves // 2, 2))
     if setting.kind != "baseline" and plan.width > 1:
-        change = f"the best {plan.width // 2:,} of {plan.width:,}, picked in each fold"
-        yield "fewer features", change, replace(setting, most_columns=plan.width // 2)
+        change = later(
+            "the best {count:,} of {width:,}, picked in each fold",
+            count=plan.width // 2,
+            width=plan.width,
+        )
+        yield later("fewer features"), change, replace(setting, most_columns=plan.width // 2)
 
 
 def _shortfall(plan: Plan, trial: Trial) -> float:
@@ -124,24 +147,30 @@ def _verdict(
     plan: Plan, comparison: Comparison, skill: Skill, trial: Trial, found: list[Remedy]
 ) -> tuple[Fit, str]:
     if skill.claimed is None:
-        return "too few to tell", "Collect more rows before trusting any model."
+        return "too few to tell", _("Collect more rows before trusting any model.")
     if not skill.claimed:
-        return "no skill", "With no skill to build on, it takes more telling columns or more rows."
+        return "no skill", _(
+            "With no skill to build on, it takes more telling columns or more rows."
+        )
     score = plan.score.name
-    figures = (
-        f"{SCORE_NAMES[score]} is {scored(score, trial.train)} on its training rows "
-        f"and {scored(score, trial.validation)} on held-out ones"
+    figures = _(
+        "{score} is {train} on its training rows and {held} on held-out ones",
+        score=SCORE_NAMES[score],
+        train=scored(score, trial.train),
+        held=scored(score, trial.validation),
     )
     helpful = [each.name for each in sorted(found, key=lambda r: -r.gain) if each.effect == "helps"]
     advice = (
-        f"What helped: {', '.join(helpful)}."
+        _("What helped: {remedies}.", remedies=series(helpful))
         if helpful
-        else "No remedy clearly helped, so new columns are the likeliest gain."
+        else _("No remedy clearly helped, so new columns are the likeliest gain.")
     )
     gap = (trial.validation - trial.train) * (-1 if plan.score.higher_is_better else 1)
     if gap > GAP * _shortfall(plan, comparison.baseline):
-        drift = " Some of that gap may be change over time." * plan.folds.forward
-        return "overfits", f"The model overfits: {figures}.{drift} {advice}"
-    if "a richer model" in helpful:
-        return "underfits", f"The model underfits: {figures}. {advice}"
-    return "fits well", f"The model hardly overfits: {figures}. {advice}"
+        fact = _("The model overfits: {figures}.", figures=figures)
+        drift = _("Some of that gap may be change over time.") * plan.folds.forward
+        return "overfits", paragraph(fact, drift, advice)
+    if RICHER in helpful:
+        return "underfits", paragraph(_("The model underfits: {figures}.", figures=figures), advice)
+    fact = _("The model hardly overfits: {figures}.", figures=figures)
+    return "fits well", paragraph(fact, advice)

@@ -6,8 +6,9 @@ from genlab.analysis import wording
 from genlab.analysis.comparison import Comparison
 from genlab.analysis.final import Opened
 from genlab.analysis.plan import Plan
-from genlab.analysis.remedy import Advice
-from genlab.analysis.wording import SCORE_NAMES, amount, listed, quoted, scored
+from genlab.analysis.remedy import EFFECT_NAMES, Advice
+from genlab.analysis.wording import SCORE_NAMES, amount, capital, listed, paragraph, quoted, scored
+from genlab.language import _, ngettext, say
 
 Cells = tuple[list[str], list[list[str]]]  # a header, and rows
 
@@ -15,47 +16,78 @@ FEW_BLOCKS = 20  # below this, a bootstrap interval is too narrow
 
 
 def score_title(plan: Plan) -> str:
-    better = "higher" if plan.score.higher_is_better else "lower"
-    return f"{SCORE_NAMES[plan.score.name]} ({better} is better)"
+    name = SCORE_NAMES[plan.score.name]
+    if plan.score.higher_is_better:
+        return _("{score} (higher is better)", score=name)
+    return _("{score} (lower is better)", score=name)
 
 
 def figures(plan: Plan, values: dict[str, float]) -> str:
     """The headline's score, with the one that puts it in the target's units."""
-    text = f"{SCORE_NAMES[plan.metric]} {scored(plan.metric, values[plan.metric])}"
-    return text + (f" and RMSE {amount(values['rmse'])}" if plan.metric == "r2" else "")
+    text = f"{say(SCORE_NAMES[plan.metric])} {scored(plan.metric, values[plan.metric])}"
+    if plan.metric != "r2":
+        return text
+    return _("{figure} and RMSE {rmse}", figure=text, rmse=amount(values["rmse"]))
 
 
 def headline(plan: Plan, comparison: Comparison) -> str:
-    chosen, baseline, question = comparison.chosen, comparison.baseline, plan.split.question
-    guess = "the commonest class" if plan.classes else "the mean"
-    if recent := baseline.setting.recent:
-        guess += f" of the latest {wording.rows(recent)}"
-    start, target = f"{question[0].upper()}{question[1:]},", quoted(plan.target)
+    chosen, baseline = comparison.chosen, comparison.baseline
+    fields = {
+        "question": capital(plan.split.question),
+        "target": quoted(plan.target),
+        "guess": _guess(plan, baseline.setting.recent),
+        "baseline": figures(plan, baseline.figures),
+    }
     if chosen is baseline:
-        return (
-            f"{start} no model predicts {target} clearly better than guessing {guess}, "
-            f"which gives {figures(plan, baseline.figures)}."
+        return _(
+            "{question}, no model predicts {target} clearly better than guessing {guess}, "
+            "which gives {baseline}.",
+            **fields,
         )
-    return (
-        f"{start} {chosen.name} predicts {target} with {figures(plan, chosen.figures)}. "
-        f"Guessing {guess} gives {figures(plan, baseline.figures)}."
+    return _(
+        "{question}, {model} predicts {target} with {figures}. Guessing {guess} gives {baseline}.",
+        model=chosen.name,
+        figures=figures(plan, chosen.figures),
+        **fields,
     )
+
+
+def _guess(plan: Plan, recent: int | None) -> str:
+    guess = _("the commonest class") if plan.classes else _("the mean")
+    if not recent:
+        return guess
+    return _("{guess} of the latest {rows}", guess=guess, rows=wording.rows(recent))
 
 
 def design(plan: Plan) -> str:
     """The rows, the columns and the split."""
-    task = f"{plan.task.capitalize()}{f' into {len(plan.classes)} classes' * bool(plan.classes)}"
-    which = {"shuffled": "a random", "group": "whole groups with", "time": "the latest"}
-    return (
-        f"{task} on {wording.rows(plan.used)}, from {len(plan.features):,} of "
-        f"{len(plan.roles) - 1:,} other columns. The test set is {which[plan.split.kind]} "
-        f"{wording.rows(len(plan.test))}; the rest make {plan.folds.count} {plan.split.how}."
+    classes, test = len(plan.classes), wording.rows(len(plan.test))
+    return _(
+        "{task} on {rows}, from {used:,} of {others:,} other columns. The test set is {test}; "
+        "the rest make {count} {folds}.",
+        task=_("Classification into {count} classes", count=classes)
+        if classes
+        else _("Regression"),
+        rows=wording.rows(plan.used),
+        used=len(plan.features),
+        others=len(plan.roles) - 1,
+        test={
+            "shuffled": _("a random {rows}", rows=test),
+            "group": _("whole groups with {rows}", rows=test),
+            "time": _("the latest {rows}", rows=test),
+        }[plan.split.kind],
+        count=plan.folds.count,
+        folds=plan.split.how,
     )
 
 
 def left_out(plan: Plan) -> list[str]:
     return [
-        f"Left out, {why}: {listed([name for name, r in plan.left_out.items() if r == why])}."
+        _(
+            "Left out, {why}: {columns}.",
+            why=why,
+            columns=listed([name for name, r in plan.left_out.items() if r == why]),
+        )
         for why in dict.fromkeys(plan.left_out.values())
     ]
 
@@ -64,7 +96,11 @@ def offers(plan: Plan) -> list[str]:
     lines = []
     for kind in ("group", "time"):
         if names := [o.column for o in plan.offers if o.kind == kind and o.column is not None]:
-            lines.append(f"Also on offer is a split by {kind}, on {listed(names)}.")
+            lines.append(
+                _("Also on offer is a split by group, on {columns}.", columns=listed(names))
+                if kind == "group"
+                else _("Also on offer is a split by time, on {columns}.", columns=listed(names))
+            )
     return lines
 
 
@@ -74,14 +110,18 @@ def notes(plan: Plan, comparison: Comparison) -> list[str]:
 
 def choice(plan: Plan, comparison: Comparison) -> str:
     chosen, best, score = comparison.chosen, comparison.best, SCORE_NAMES[plan.score.name]
-    if chosen is best:
-        return (
-            f"Recommended: {chosen.label}. It has the best {score}"
-            f"{', and no simpler model is reliably as good' * (chosen is not comparison.baseline)}."
+    fields = {"model": chosen.label, "score": score, "best": best.name}
+    if chosen is not best:
+        return _(
+            "Recommended: {model}, the simplest model whose {score} is within one standard error "
+            "of the best, {best}.",
+            **fields,
         )
-    return (
-        f"Recommended: {chosen.label}, the simplest model whose {score} is within one standard "
-        f"error of the best, {best.name}."
+    if chosen is comparison.baseline:
+        return _("Recommended: {model}. It has the best {score}.", **fields)
+    return _(
+        "Recommended: {model}. It has the best {score}, and no simpler model is reliably as good.",
+        **fields,
     )
 
 
@@ -91,66 +131,101 @@ def shuffled(plan: Plan, comparison: Comparison) -> str:
         return ""
     metric = plan.metric
     parts = [
-        f"{honest.name} {SCORE_NAMES[metric]} {scored(metric, loose.figures[metric])} "
-        f"instead of {scored(metric, honest.figures[metric])}"
+        _(
+            "{model} {score} {loose} instead of {honest}",
+            model=honest.name,
+            score=SCORE_NAMES[metric],
+            loose=scored(metric, loose.figures[metric]),
+            honest=scored(metric, honest.figures[metric]),
+        )
         for honest, loose in comparison.shuffled
     ]
-    seen = {
-        "shuffled": "copies of the rows",
-        "group": f"other rows of each {quoted(plan.split.column)}",
-        "time": "the future of the rows",
+    scores = _("{first}, and {second}", first=parts[0], second=parts[1]) if parts[1:] else parts[0]
+    why = {
+        "shuffled": _("They let a model see copies of the rows that it is scored on."),
+        "group": _(
+            "They let a model see other rows of each {column} that it is scored on.",
+            column=quoted(plan.split.column),
+        ),
+        "time": _("They let a model see the future of the rows that it is scored on."),
     }[plan.split.kind]
-    return (
-        f"Plain shuffled folds would give {', and '.join(parts)}. "
-        f"They let a model see {seen} that it is scored on."
-    )
+    return paragraph(_("Plain shuffled folds would give {scores}.", scores=scores), why)
 
 
 def opened(plan: Plan, test: Opened, openings: int = 1) -> str:
     """`openings` counts the different settings with which the test set has been opened."""
-    sample = "a sample of " * (test.rows < len(plan.test))
-    text = f"On {sample}{test.rows:,} sealed test row{'s' * (test.rows > 1)}: "
-    text += figures(plan, test.figures)
+    result, caveat = figures(plan, test.figures), _("That is too few for an interval.")
     if math.isfinite(test.low):
-        ends = " to ".join(scored(plan.metric, end) for end in (test.low, test.high))
-        text += f" (95% interval for {SCORE_NAMES[plan.metric]}: {ends})."
-        if test.blocks < FEW_BLOCKS:
-            unit = {"shuffled": "rows", "group": "groups", "time": "stretches of time"}
-            text += f" With only {test.blocks} {unit[plan.split.kind]}, the true range is wider."
-    else:
-        text += ". That is too few for an interval."
-    if openings > 1:
-        text += (
-            f" The test set has been opened with {openings} different settings, so it has helped "
-            "to choose, and this score now flatters."
+        low, high = (scored(plan.metric, end) for end in (test.low, test.high))
+        result = _(
+            "{figures} (95% interval for {score}: {low} to {high})",
+            figures=result,
+            score=SCORE_NAMES[plan.metric],
+            low=low,
+            high=high,
         )
-    return text
+        caveat = _narrow(plan, test.blocks) if test.blocks < FEW_BLOCKS else ""
+    if test.rows < len(plan.test):
+        text = _(
+            "On a sample of {count:,} sealed test rows: {result}.", count=test.rows, result=result
+        )
+    else:
+        text = ngettext(
+            "On {count:,} sealed test row: {result}.",
+            "On {count:,} sealed test rows: {result}.",
+            test.rows,
+            result=result,
+        )
+    worn = _(
+        "The test set has been opened with {count} different settings, "
+        "so it has helped to choose, and this score now flatters.",
+        count=openings,
+    )
+    return paragraph(text, caveat, worn * (openings > 1))
+
+
+def _narrow(plan: Plan, count: int) -> str:
+    return {
+        "shuffled": _("With only {count} rows, the true range is wider.", count=count),
+        "group": _("With only {count} groups, the true range is wider.", count=count),
+        "time": _("With only {count} stretches of time, the true range is wider.", count=count),
+    }[plan.split.kind]
 
 
 def comparison_cells(plan: Plan, comparison: Comparison, *, times: bool = True) -> Cells:
     shown = [plan.metric, "accuracy" if plan.classes else "rmse", plan.score.name]
     shown = list(dict.fromkeys(shown))
-    header = ["model", *(SCORE_NAMES[name] for name in shown), "behind the best ± SE"]
+    header = [_("model"), *(say(SCORE_NAMES[name]) for name in shown), _("behind the best ± SE")]
     rows = []
     for trial in comparison.trials:
         gap, se = comparison.behind(trial)
-        behind = "best" if trial is comparison.best else f"{amount(gap, 3)} ± {amount(se, 2)}"
+        behind = _("best") if trial is comparison.best else f"{amount(gap, 3)} ± {amount(se, 2)}"
         values = [scored(name, trial.figures[name]) for name in shown]
-        rows.append([trial.label, *values, behind if trial.sound else "ruled out"])
+        rows.append([say(trial.label), *values, behind if trial.sound else _("ruled out")])
         rows[-1] += [f"{trial.seconds:.2f}"] * times
-    return header + ["seconds"] * times, rows
+    return header + [_("seconds")] * times, rows
 
 
 def remedy_cells(plan: Plan, advice: Advice) -> Cells:
     score = plan.score.name
-    header = ["remedy", "what was tried", SCORE_NAMES[score], "gain ± SE", "effect"]
+    header = [
+        _("remedy"),
+        _("what was tried"),
+        say(SCORE_NAMES[score]),
+        _("gain ± SE"),
+        _("effect"),
+    ]
     return header, [
         [
-            each.name,
-            each.change,
-            f"{scored(score, each.before)} to {scored(score, each.after)}",
+            say(each.name),
+            say(each.change),
+            _(
+                "{before} to {after}",
+                before=scored(score, each.before),
+                after=scored(score, each.after),
+            ),
             f"{amount(each.gain, 3)} ± {amount(each.se, 2)}",
-            each.effect,
+            say(EFFECT_NAMES[each.effect]),
         ]
         for each in advice.remedies
     ]

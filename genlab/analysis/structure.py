@@ -12,6 +12,7 @@ from genlab.analysis.columns import as_numbers
 from genlab.analysis.options import Options, SplitKind
 from genlab.analysis.wording import quoted
 from genlab.arrays import Ints
+from genlab.language import _
 from genlab.tables import Role
 
 MIN_GROUPS = 6  # for an identifier to split the rows unasked
@@ -31,15 +32,17 @@ class Grouping:
     def question(self) -> str:
         """Whom the score speaks for."""
         if self.kind == "shuffled":
-            return "for a new row like these"
-        return f"for a {'new' if self.kind == 'group' else 'later'} {quoted(self.column)}"
+            return _("for a new row like these")
+        if self.kind == "group":
+            return _("for a new {column}", column=quoted(self.column))
+        return _("for a later {column}", column=quoted(self.column))
 
     @property
     def how(self) -> str:
         return {
-            "shuffled": "shuffled folds",
-            "group": f"folds that keep each {quoted(self.column)} whole",
-            "time": f"folds that go forward in {quoted(self.column)}",
+            "shuffled": _("shuffled folds"),
+            "group": _("folds that keep each {column} whole", column=quoted(self.column)),
+            "time": _("folds that go forward in {column}", column=quoted(self.column)),
         }[self.kind]
 
 
@@ -68,7 +71,11 @@ def choose_grouping(offers: list[Grouping], options: Options) -> Grouping:
     if (column := given.get(kind)) is not None:
         return Grouping(kind, column)
     if (offer := next((offer for offer in offers if offer.kind == kind), None)) is None:
-        raise ValueError(f"No column suggests a split by {kind}: name one as the {kind} column.")
+        if kind == "group":
+            raise ValueError(
+                _("No column suggests a split by group: name one as the group column.")
+            )
+        raise ValueError(_("No column suggests a split by time: name one as the time column."))
     return offer
 
 
@@ -89,7 +96,7 @@ def originals(frame: pd.DataFrame, rows: Ints) -> tuple[Ints, bool]:
 
     def numbered(rng: np.random.Generator | None) -> Ints:
         key = np.zeros(len(rows), dtype=np.uint64)
-        for _, column in frame.items():
+        for _name, column in frame.items():
             part = pd.util.hash_pandas_object(column.iloc[rows], index=False).to_numpy()
             key = pd.util.hash_array(key) ^ (part if rng is None else rng.permutation(part))
         return pd.factorize(key)[0]

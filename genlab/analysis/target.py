@@ -9,6 +9,7 @@ from genlab.analysis.columns import as_labels, as_numbers
 from genlab.analysis.options import Task
 from genlab.analysis.wording import quoted
 from genlab.arrays import Labels, Mask
+from genlab.language import _
 from genlab.tables import Role
 
 MAX_CLASSES = 50
@@ -20,7 +21,10 @@ def infer_task(column: pd.Series, role: Role) -> Task:
     """Labels are classes, and so are numbers that take two values, or that are called so."""
     if role == "date":
         raise ValueError(
-            f"{quoted(column.name)} holds dates: the target must be numbers or labels."
+            _(
+                "{column} holds dates: the target must be numbers or labels.",
+                column=quoted(column.name),
+            )
         )
     if column.dtype.kind not in "iuf" or column.nunique() == 2:
         return "classification"
@@ -40,13 +44,20 @@ def has_value(column: pd.Series) -> Mask:
 def target_values(column: pd.Series, task: Task) -> tuple[Labels, tuple[str, ...]]:
     """The values of a column with none missing, and its classes in sorted order."""
     if (distinct := column.nunique()) < 2:
-        raise ValueError(f"{quoted(column.name)} never varies, so there is nothing to predict.")
+        raise ValueError(
+            _("{column} never varies, so there is nothing to predict.", column=quoted(column.name))
+        )
     if task == "regression":
         return as_numbers(column), ()
     if distinct > MAX_CLASSES:
         raise ValueError(
-            f"{quoted(column.name)} has {distinct:,} different values, too many for classes: "
-            f"the limit is {MAX_CLASSES}."
+            _(
+                "{column} has {count:,} different values, too many for classes: "
+                "the limit is {limit}.",
+                column=quoted(column.name),
+                count=distinct,
+                limit=MAX_CLASSES,
+            )
         )
     codes, names = as_labels(column)
     present = np.unique(codes).tolist()

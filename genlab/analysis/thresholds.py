@@ -8,6 +8,7 @@ from genlab.analysis.plan import Plan
 from genlab.analysis.trials import Trial
 from genlab.analysis.wording import quoted
 from genlab.arrays import Ints
+from genlab.language import _
 
 
 @dataclass(frozen=True)
@@ -38,13 +39,18 @@ class Threshold:
 
     @property
     def sentence(self) -> str:
-        start = f"Flagging {quoted(self.label)} from a chance of {self.threshold:.1%}"
-        start += ", its base rate," * (self.threshold == self.base_rate)
+        chance = f"{self.threshold:.1%}"
+        if self.threshold == self.base_rate:
+            chance = _("{chance}, its base rate,", chance=chance)
+        fields = {"label": quoted(self.label), "chance": chance}
         if not self.counts[:, 1].any() or not self.counts[1].any():
-            return f"{start} finds no such row."
-        return (
-            f"{start} finds {self.recall:.1%} of such rows (recall), and {self.precision:.1%} of "
-            "the flags are right (precision)."
+            return _("Flagging {label} from a chance of {chance} finds no such row.", **fields)
+        return _(
+            "Flagging {label} from a chance of {chance} finds {recall:.1%} of such rows "
+            "(recall), and {precision:.1%} of the flags are right (precision).",
+            recall=self.recall,
+            precision=self.precision,
+            **fields,
         )
 
 
@@ -53,7 +59,7 @@ def at_threshold(
 ) -> Threshold:
     """By default for the rarest class, at its base rate."""
     if not plan.classes:
-        raise ValueError("A threshold needs classes, and this target is a number.")
+        raise ValueError(_("A threshold needs classes, and this target is a number."))
     sizes = np.bincount(plan.y, minlength=len(plan.classes))
     rarest = len(sizes) - 1 - int(np.where(sizes, sizes, np.inf)[::-1].argmin())
     code = rarest if label is None else plan.classes.index(label)

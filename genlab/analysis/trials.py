@@ -12,11 +12,12 @@ from genlab.analysis import cluster
 from genlab.analysis.candidates import Setting, most_rows, name_of, params_of
 from genlab.analysis.fitting import Fitted, Recipe
 from genlab.analysis.plan import Plan, quiet
-from genlab.analysis.wording import amount
+from genlab.analysis.wording import amount, series
 from genlab.arrays import Floats, Labels
 from genlab.evaluation.resample import Progress
 from genlab.evaluation.scores import SCORES, Score
 from genlab.evaluation.splits import Split
+from genlab.language import later
 
 SLOW = ("neighbors", "boosting")
 TRAIN_SCORED = 10_000  # rows of each fold that stand for its training score
@@ -50,13 +51,24 @@ class Trial:
     @property
     def tuning(self) -> str:
         """The parameters that the name leaves unsaid."""
-        short = {"n_neighbors": "k", "max_leaf_nodes": "leaves", "recent_rows": "latest rows"}
-        shown = [name for name in self.params if name in (*short, "alpha", "C", "p")]
-        return ", ".join(f"{short.get(n, n)} {amount(self.params[n])}" for n in shown)
+        short = {
+            "n_neighbors": "k",
+            "max_leaf_nodes": later("leaves"),
+            "recent_rows": later("latest rows"),
+        }
+        parts = [
+            later("{parameter} {value}", parameter=short.get(name, name), value=amount(value))
+            for name, value in self.params.items()
+            if name in (*short, "alpha", "C", "p")
+        ]
+        return series(parts) if parts else ""
 
     @property
     def label(self) -> str:
-        return f"{self.name} ({self.tuning})" if self.tuning else self.name
+        """Like `name` and `tuning`, English until `say` translates it."""
+        if not self.tuning:
+            return self.name
+        return later("{name} ({detail})", name=self.name, detail=self.tuning)
 
 
 def try_setting(

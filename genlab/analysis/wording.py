@@ -1,8 +1,11 @@
 """Names and figures inside the study's sentences, as plain text."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import reduce
 
+from genlab.language import _, language, later, ngettext, say, speaking
 from genlab.tables import notes
 
 SCORE_NAMES = {
@@ -10,10 +13,18 @@ SCORE_NAMES = {
     "rmse": "RMSE",
     "mae": "MAE",
     "r2": "R²",
-    "accuracy": "accuracy",
-    "balanced_accuracy": "balanced accuracy",
-    "log_loss": "log loss",
+    "accuracy": later("accuracy"),
+    "balanced_accuracy": later("balanced accuracy"),
+    "log_loss": later("log loss"),
     "roc_auc": "AUC",
+}
+ROLE_NAMES = {
+    "numeric": later("numeric"),
+    "category": later("category"),
+    "date": later("date"),
+    "id": later("id"),
+    "text": later("text"),
+    "constant": later("constant"),
 }
 
 
@@ -24,12 +35,47 @@ def quoted(name: object) -> str:
 
 def listed(names: Sequence[str], joiner: str = "and", *, most: int = 6) -> str:
     shown = list(map(quoted, names))
-    return notes.listing(shown, most) if joiner == "and" else " or ".join(shown[:most])
+    if joiner == "and":
+        return notes.listing(shown, most)
+    return reduce(lambda a, b: _("{first} or {second}", first=a, second=b), shown[:most])
+
+
+def series(words: Iterable[str]) -> str:
+    """One or more words, with commas between them."""
+    return reduce(lambda a, b: later("{first}, {second}", first=a, second=b), words)
+
+
+def clauses(parts: Iterable[str]) -> str:
+    return reduce(lambda a, b: _("{first}; {second}", first=a, second=b), parts)
+
+
+def paragraph(*sentences: str) -> str:
+    """Those that are not empty, in a row. Chinese puts no space between them."""
+    return ("" if language() == "zh" else " ").join(filter(None, sentences))
+
+
+def capital(text: str) -> str:
+    said = say(text)
+    return said[:1].upper() + said[1:]
+
+
+@dataclass(frozen=True)
+class _Fresh:
+    words: Callable[[], str]
+
+    def __format__(self, spec: str) -> str:
+        return self.words()
+
+
+def anew(words: Callable[[], str]) -> str:
+    """`later` text that takes more than one message to word: `say` calls `words` each time."""
+    with speaking("en"):
+        return later("{words}", words=_Fresh(words))
 
 
 def amount(value: float, digits: int = 4) -> str:
     if not math.isfinite(value):
-        return "n/a"
+        return _("n/a")
     return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e9 else f"{value:.{digits}g}"
 
 
@@ -43,4 +89,4 @@ def scored(score: str, value: float) -> str:
 
 
 def rows(count: int) -> str:
-    return notes.amount(count, "row")
+    return ngettext("{count:,} row", "{count:,} rows", count)

@@ -1,6 +1,5 @@
 """The charts of a study, for the page and the report alike."""
 
-import html
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,21 +7,16 @@ from numpy.typing import ArrayLike
 
 from genlab.analysis import Advice, Coefficients, Comparison, Plan, Trial, confusion
 from genlab.analysis.sentences import score_title
+from genlab.analysis.wording import SCORE_NAMES, paragraph
 from genlab.arrays import Ints
 from genlab.charts import figure as draw
 from genlab.charts.figure import Axis, Figure, Range, Trace
 from genlab.charts.panels import Chart
+from genlab.charts.words import as_text
 from genlab.evaluation.learning_curve import LearningCurve
+from genlab.language import _, say
 
 MOST_POINTS, MOST_BARS, LONGEST = 1500, 12, 28
-
-
-def as_text(name: str, most: int = LONGEST) -> str:
-    """A user's words as a label. Plotly would read them as HTML, or between dollars as TeX."""
-    name = " ".join(name.split())
-    if len(name) > most:
-        name = f"{name[: most // 2]}…{name[-(most // 2 - 1) :]}"
-    return html.escape(name, quote=False).replace("$", "&#36;")
 
 
 def comparison_chart(plan: Plan, comparison: Comparison) -> Chart:
@@ -49,8 +43,8 @@ def comparison_chart(plan: Plan, comparison: Comparison) -> Chart:
         ),
     ]
     figure = _by_name(traces, draw.axis(score_title(plan), xs), [trial.name for trial in trials])
-    note = "The star is the recommended model. Bars: one standard error of the gap to the best."
-    return Chart("Models, simplest first", figure, note)
+    note = _("The star is the recommended model. Bars: one standard error of the gap to the best.")
+    return Chart(_("Models, simplest first"), figure, note)
 
 
 def error_chart(plan: Plan, trial: Trial) -> Chart:
@@ -61,20 +55,22 @@ def error_chart(plan: Plan, trial: Trial) -> Chart:
     predicted = trial.predictions[shown]
     residuals = plan.y[plan.folds.scored[shown]] - predicted
     xs, top = draw.padded(predicted), 1.08 * (float(np.abs(residuals).max()) or 1.0)
-    hover = "predicted %{x:.4~g}, off by %{y:.4~g}<extra></extra>"
+    hover = _("predicted {x}, off by {y}", x="%{x:.4~g}", y="%{y:.4~g}") + "<extra></extra>"
     traces = [
         draw.line(xs, [0, 0], "faint", width=1.5),
         draw.points(predicted, residuals, "validation", size=4.5, opacity=0.5, hovertemplate=hover),
     ]
-    x = draw.axis(f"predicted {as_text(plan.target)}", xs)
-    figure = draw.figure(traces, x, draw.axis("actual − predicted", (-top, top)))
-    note = "A curve or a funnel is a pattern that the model misses."
-    note += f" A sample of {len(shown):,} rows." * (len(shown) < len(trial.predictions))
-    return Chart("Errors on held-out rows", figure, note)
+    x = draw.axis(_("predicted {target}", target=as_text(plan.target)), xs)
+    figure = draw.figure(traces, x, draw.axis(_("actual − predicted"), (-top, top)))
+    note = _("A curve or a funnel is a pattern that the model misses.")
+    if len(shown) < len(trial.predictions):
+        note = paragraph(note, _("A sample of {count:,} rows.", count=len(shown)))
+    return Chart(_("Errors on held-out rows"), figure, note)
 
 
 def confusion_chart(counts: Ints, classes: Sequence[str]) -> Chart:
     size, shares = len(classes), counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    hover = _("{count} rows, {share} of the class", count="%{customdata:,}", share="%{z:.1%}")
     heat = {
         "type": "heatmap",
         "z": shares,
@@ -85,16 +81,18 @@ def confusion_chart(counts: Ints, classes: Sequence[str]) -> Chart:
         "customdata": counts,
         "colorscale": [[i / 3, draw.colour(f"heat{3 - i}")] for i in range(4)],
         "showscale": False,
-        "hovertemplate": "%{customdata:,} rows, %{z:.1%} of the class<extra></extra>",
+        "hovertemplate": f"{hover}<extra></extra>",
     }
     traces = [heat]
     for role, cells in (("ink", shares < 0.55), ("paper", shares >= 0.55)):
         rows, columns = np.nonzero(cells & (counts > 0) & (size <= 12))
         traces.append(draw.labels(columns, rows, [f"{n:,}" for n in counts[rows, columns]], role))
     ticks = {float(i): as_text(name, max(48 // size, 4)) for i, name in enumerate(classes)}
-    x = draw.axis("predicted", (-0.5, size - 0.5), ticks, showgrid=False, showline=False)
-    figure = _by_name(traces, x, classes, "actual")
-    return Chart("Held-out rows, by actual and predicted class", figure, "Shade: share of the row.")
+    x = draw.axis(_("predicted"), (-0.5, size - 0.5), ticks, showgrid=False, showline=False)
+    figure = _by_name(traces, x, classes, _("actual"))
+    return Chart(
+        _("Held-out rows, by actual and predicted class"), figure, _("Shade: share of the row.")
+    )
 
 
 def coefficient_chart(plan: Plan, found: Coefficients) -> Chart:
@@ -117,12 +115,19 @@ def coefficient_chart(plan: Plan, found: Coefficients) -> Chart:
     traces = [_upright(0, len(top)), bars, _whiskers(at, folds.min(0), folds.max(0), "ink")]
     unit = as_text(plan.target, 20)
     if plan.classes:
-        unit = f"log-odds of {as_text(plan.classes[1], 16)}" if len(plan.classes) == 2 else "logit"
-    x = draw.axis(f"{unit} per standard deviation", draw.padded(np.append(folds, 0)))
-    note = "Lines span the folds. These are associations, not causes."
-    note += f" The largest {len(top)} of {len(means):,}." * (len(top) < len(means))
+        unit = (
+            _("log-odds of {label}", label=as_text(plan.classes[1], 16))
+            if len(plan.classes) == 2
+            else _("logit")
+        )
+    x = draw.axis(_("{unit} per standard deviation", unit=unit), draw.padded(np.append(folds, 0)))
+    note = _("Lines span the folds. These are associations, not causes.")
+    if len(top) < len(means):
+        note = paragraph(
+            note, _("The largest {count} of {total:,}.", count=len(top), total=len(means))
+        )
     figure = _by_name(traces, x, [found.names[i] for i in top])
-    return Chart("What the linear model leans on", figure, note)
+    return Chart(_("What the linear model leans on"), figure, note)
 
 
 def learning_chart(plan: Plan, curve: LearningCurve) -> Chart:
@@ -132,15 +137,15 @@ def learning_chart(plan: Plan, curve: LearningCurve) -> Chart:
     ys = _widened([*train, *(held - se)[late], *(held + se)[late]], held)
     traces = [
         draw.band(rows, draw.tamed(held - se, ys), draw.tamed(held + se, ys), "validation"),
-        draw.line(rows, train, "train", "train"),
-        draw.line(rows, draw.tamed(held, ys), "validation", "validation"),
+        draw.line(rows, train, "train", _("train")),
+        draw.line(rows, draw.tamed(held, ys), "validation", _("validation")),
         draw.points(rows, train, "train"),
         draw.points(rows, held, "validation"),
     ]
-    x = draw.axis("training rows", (0, 1.04 * rows[-1]))
+    x = draw.axis(_("training rows"), (0, 1.04 * rows[-1]))
     figure = draw.figure(traces, x, draw.axis(score_title(plan), ys))
-    note = "More rows help for as long as the validation curve keeps improving."
-    return Chart("Learning curve", figure, note)
+    note = _("More rows help for as long as the validation curve keeps improving.")
+    return Chart(_("Learning curve"), figure, note)
 
 
 def remedy_chart(plan: Plan, advice: Advice) -> Chart:
@@ -155,9 +160,11 @@ def remedy_chart(plan: Plan, advice: Advice) -> Chart:
             draw.points(gains[at], at, role, size=9, **_hover(gains[at])),
         ]
     xs = draw.padded([0, *(gains - 2 * errors), *(gains + 2 * errors)])
-    x = draw.axis(f"gain in {score_title(plan).partition(' (')[0]} (right is better)", xs)
+    x = draw.axis(_("gain in {score} (right is better)", score=SCORE_NAMES[plan.score.name]), xs)
     figure = _by_name(traces, x, [remedy.name for remedy in advice.remedies])
-    return Chart("What each remedy did", figure, "Bars: two paired standard errors either way.")
+    return Chart(
+        _("What each remedy did"), figure, _("Bars: two paired standard errors either way.")
+    )
 
 
 def _widened(values: ArrayLike, wanted: ArrayLike) -> Range:
@@ -168,7 +175,8 @@ def _widened(values: ArrayLike, wanted: ArrayLike) -> Range:
 
 def _by_name(traces: list[Trace], x: Axis, names: Sequence[str], title: str = "") -> Figure:
     """A row for each name, from the top down."""
-    ticks = {float(at): as_text(name) for at, name in enumerate(names)}
+    names = [say(name) for name in names]
+    ticks = {float(at): as_text(name, LONGEST) for at, name in enumerate(names)}
     y = draw.axis(title, (len(names) - 0.5, -0.5), ticks, showgrid=False, showline=False)
     # Characters beyond the alphabets are mostly square.
     widths = [sum(1 if ord(c) > 0x2E80 else 0.53 for c in name[:LONGEST]) for name in names]

@@ -1,6 +1,7 @@
 """The study as one HTML file that asks nothing of any other."""
 
 import re
+from dataclasses import replace
 from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
@@ -8,10 +9,12 @@ from typing import Any
 import orjson
 
 from genlab.analysis import RULES, Study, coefficients, sentences
-from genlab.analysis.wording import SCORE_NAMES, scored
+from genlab.analysis.remedy import FIT_NAMES
+from genlab.analysis.wording import ROLE_NAMES, SCORE_NAMES, scored
 from genlab.charts import study as charts
 from genlab.charts.panels import Chart
 from genlab.export.rendering import render
+from genlab.language import _, language, say
 
 
 def html_report(study: Study, *, source: str = "") -> str:
@@ -21,10 +24,14 @@ def html_report(study: Study, *, source: str = "") -> str:
     linear = [t for t in comparison.trials if t.weights is not None and t.sound]
     leaning = chosen if chosen in linear else min(linear, key=lambda t: t.loss, default=None)
     weights = coefficients(plan, leaning) if leaning and study.skill.claimed else None
+    coefficient_chart = weights and charts.coefficient_chart(plan, weights)
+    if leaning and coefficient_chart:
+        title = _("{label}: {value}", label=coefficient_chart.title, value=leaning.name)
+        coefficient_chart = replace(coefficient_chart, title=title)
     drawn = {
         "comparison": charts.comparison_chart(plan, comparison),
         "errors": charts.error_chart(plan, chosen),
-        "weights": weights and charts.coefficient_chart(plan, weights),
+        "weights": coefficient_chart,
         "learning": charts.learning_chart(plan, advice.curve),
         "remedies": charts.remedy_chart(plan, advice) if study.skill.claimed else None,
     }
@@ -33,11 +40,13 @@ def html_report(study: Study, *, source: str = "") -> str:
         "report.html",
         study=study,
         plan=plan,
-        source=source,
-        version=version("genlab"),
-        say=sentences,
+        source=say(source),
+        lang=language(),
+        words=_words(study),
+        say=say,
+        sentences=sentences,
+        columns=_columns(study),
         tiles=_tiles(study),
-        leaning=leaning,
         charts=drawn,
         figures=figures,
         rules=RULES,
@@ -46,18 +55,55 @@ def html_report(study: Study, *, source: str = "") -> str:
     )
 
 
+def _words(study: Study) -> dict[str, str]:
+    """The template's own text. It is here because only Python files are searched for messages."""
+    target, seed = study.plan.target, study.plan.options.seed
+    return {
+        "title": _("Predicting {target}", target=target),
+        "heading": _("How well can {target} be predicted?", target=target),
+        "train": _("train"),
+        "validation": _("validation ± SE"),
+        "leak": _("Leak."),
+        "sealed": _("The test set is still sealed."),
+        "checks": _("Checks"),
+        "models": _("Which model?"),
+        "advice": _("What would help?"),
+        "tried": _(
+            "Each remedy was tried on {model}, on the same folds.", model=study.advice.trial.label
+        ),
+        "use": _("How the table was used"),
+        "roles": _("Each column's role"),
+        "rules": _("The rule behind each check"),
+        "footer": _(
+            "Made by genlab {version}, with seed {seed}.", version=version("genlab"), seed=seed
+        ),
+    }
+
+
+def _columns(study: Study) -> sentences.Cells:
+    plan = study.plan
+    uses = {name: _("left out: {why}", why=why) for name, why in plan.left_out.items()}
+    uses[plan.target] = _("the target")
+    # The field prints nothing. It sets a column's role apart from a row's.
+    header = [_("column"), _("role{sense:.0}", sense="of a column"), _("use")]
+    return header, [
+        [name, say(ROLE_NAMES[role]), uses.get(name, _("a feature"))]
+        for name, role in plan.roles.items()
+    ]
+
+
 def _tiles(study: Study) -> list[tuple[str, str, str]]:
     """Each one's colour role, caption and figure."""
     metric, comparison = study.plan.metric, study.comparison
     values = {
-        "validation": ("held-out", comparison.chosen.figures[metric]),
-        "muted": ("baseline", comparison.baseline.figures[metric]),
-    } | ({"test": ("test", study.test.value)} if study.test else {})
+        "validation": (_("held-out"), comparison.chosen.figures[metric]),
+        "muted": (_("baseline"), comparison.baseline.figures[metric]),
+    } | ({"test": (_("test"), study.test.value)} if study.test else {})
     tiles = [
-        (role, f"{name} {SCORE_NAMES[metric]}", scored(metric, value))
+        (role, f"{name} {say(SCORE_NAMES[metric])}", scored(metric, value))
         for role, (name, value) in values.items()
     ]
-    return [*tiles, ("ink", "verdict", study.advice.verdict)]
+    return [*tiles, ("ink", _("verdict"), say(FIT_NAMES[study.advice.verdict]))]
 
 
 def _plain(chart: Chart) -> Any:

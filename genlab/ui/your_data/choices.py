@@ -13,6 +13,7 @@ from genlab.analysis.options import MIN_ROWS
 from genlab.analysis.target import CLASS_NAME
 from genlab.analysis.wording import SCORE_NAMES
 from genlab.evaluation.scores import SCORES
+from genlab.language import language, later
 from genlab.settings import Choice, Counter, Entries, Slider, Switch, Upload, Values
 from genlab.tables import MAX_BYTES, ROLES
 from genlab.ui import common
@@ -22,33 +23,38 @@ from genlab.ui.your_data.stages import Bench, Source
 
 AUTO = "auto"
 PAGE = 40  # columns listed at a time
-BUILT_IN = {
-    "mpg": "Auto MPG",
-    "diabetes": "Diabetes",
-    "penguins": "Penguins",
-    "iris": "Iris",
-    "cancer": "Breast cancer",
-    "digits": "Digits",
+BUILT_IN: dict[str, str] = {
+    "mpg": later("Auto MPG"),
+    "diabetes": later("Diabetes"),
+    "penguins": later("Penguins"),
+    "iris": later("Iris"),
+    "cancer": later("Breast cancer"),
+    "digits": later("Digits"),
 }
 # For each keyword of `read`: its label, and each value in the URL with its label and its meaning.
 READING: dict[str, tuple[str, dict[str, tuple[str, Any]]]] = {
     "header": (
-        "Header",
-        {"none": ("None", None)} | {str(n): (f"Row {n}", n) for n in range(1, 51)},
+        later("Header"),
+        {"none": (later("None"), None)}
+        | {str(n): (later("Row {number}", number=n), n) for n in range(1, 51)},
     ),
     "separator": (
-        "Separator",
+        later("Separator"),
         {
-            name.lower(): (name, mark)
-            for name, mark in zip(
-                ["Comma", "Semicolon", "Tab", "Spaces", "Bar"], ",;\t |", strict=True
-            )
+            "comma": (later("Comma"), ","),
+            "semicolon": (later("Semicolon"), ";"),
+            "tab": (later("Tab"), "\t"),
+            "spaces": (later("Spaces"), " "),
+            "bar": (later("Bar"), "|"),
         },
     ),
-    "decimal": ("Decimals", {"point": ("1.5", "."), "comma": ("1,5", ",")}),
-    "day_first": ("Dates", {"1": ("Day first", True), "0": ("Month first", False)}),
+    "decimal": (later("Decimals"), {"point": ("1.5", "."), "comma": ("1,5", ",")}),
+    "day_first": (
+        later("Dates"),
+        {"1": (later("Day first"), True), "0": (later("Month first"), False)},
+    ),
     "encoding": (
-        "Encoding",
+        later("Encoding"),
         {
             name.lower(): (name, name)
             for name in ("UTF-8", "UTF-16", "cp1252", "cp1250", "cp1251", "GB18030", "Shift_JIS")
@@ -61,13 +67,13 @@ NEW_TABLE = ("file", "table", "sheet", "header", "separator")  # these change wh
 def _as_guessed(s: Values, **more: Any) -> Source:
     """Before any role is corrected."""
     if s.table != OWN:
-        return stages.built_in(s.table)
+        return stages.built_in(s.table, language())
     given = {
         name: READING[name][1][getattr(s, name)][1] for name in READING if getattr(s, name) != AUTO
     }
     if s.sheet != AUTO:
         given["sheet"] = _sheets(s)[int(s.sheet)]
-    return stages.uploaded(s.desk.files["file"], **given, **more)
+    return stages.uploaded(s.desk.files["file"], language(), **given, **more)
 
 
 def _sheets(s: Values) -> tuple[str, ...]:
@@ -163,7 +169,7 @@ def slider_setting(s: Values) -> Setting:
 
 def _tables(s: Values) -> dict[str, Any]:
     return (
-        {"options": {OWN: "Your table", **BUILT_IN}, "default": OWN}
+        {"options": {OWN: later("Your table"), **BUILT_IN}, "default": OWN}
         if "file" in s.desk.files
         else {}
     )
@@ -186,19 +192,22 @@ def _splits(s: Values) -> dict[str, Any]:
     numbers = [
         name for name in names[:100] if roles[name] == "numeric" and name != names[int(s.target)]
     ]
-    options = {AUTO: "As the table suggests"}
+    options = {AUTO: later("As the table suggests")}
     for offer in offers + [Grouping("time", name) for name in numbers]:
         if offer.column is None:
-            options[offer.kind] = "Shuffled"
+            options[offer.kind] = later("Shuffled")
         else:
-            how = "By" if offer.kind == "group" else "Forward in"
-            options[f"{offer.kind}-{names.index(offer.column)}"] = f"{how} {offer.column}"
+            options[f"{offer.kind}-{names.index(offer.column)}"] = (
+                later("By {column}", column=offer.column)
+                if offer.kind == "group"
+                else later("Forward in {column}", column=offer.column)
+            )
     return {"options": options}
 
 
 def _scores(s: Values) -> dict[str, Any]:
     suited = [name for name, score in SCORES.items() if score.for_classes == _has_classes(s)]
-    return {"options": {AUTO: "The usual"} | {name: SCORE_NAMES[name] for name in suited}}
+    return {"options": {AUTO: later("The usual")} | {name: SCORE_NAMES[name] for name in suited}}
 
 
 def _has_classes(s: Values) -> bool:
@@ -243,57 +252,69 @@ per_target = (*NEW_TABLE, "target", "task")
 SETTINGS = [
     common.tabs(
         **{
-            "answer": "The answer",
-            "table": "The table",
-            "advice": "What would help",
-            "sliders": "Sliders",
-            "what-if": "What if",
-            "take-away": "Take away",
+            "answer": later("The answer"),
+            "table": later("The table"),
+            "advice": later("What would help"),
+            "sliders": later("Sliders"),
+            "what-if": later("What if"),
+            "take-away": later("Take away"),
         }
     ),
     Upload(
         "file",
-        "Open your own file",
+        later("Open your own file"),
         "",
-        "or drop it, or paste cells",
+        later("or drop it, or paste cells"),
         MAX_BYTES,
         anywhere=True,
         then=(("view", "table"),),
-        group="Table",
+        group=later("Table"),
         adapt=_named("file"),
         shown=viewing("answer", "table"),
-        help=(
+        help=later(
             "CSV or other text, Excel or Parquet. It stays in the server's memory, "
             "for this tab alone."
         ),
     ),
-    _menu("table", "Table", BUILT_IN, "Table", adapt=_tables, cleared_by=("file",)),
-    _menu("target", "Target", {}, "Table", adapt=_targets, help="The column to predict."),
+    _menu("table", later("Table"), BUILT_IN, later("Table"), adapt=_tables, cleared_by=("file",)),
+    _menu(
+        "target",
+        later("Target"),
+        {},
+        later("Table"),
+        adapt=_targets,
+        help=later("The column to predict."),
+    ),
     _menu(
         "task",
-        "Task",
-        {AUTO: "As it looks", "regression": "Regression", "classification": "Classification"},
-        "Table",
+        later("Task"),
+        {
+            AUTO: later("As it looks"),
+            "regression": later("Regression"),
+            "classification": later("Classification"),
+        },
+        later("Table"),
         cleared_by=(*NEW_TABLE, "target"),
         shown=viewing("answer", "table"),
     ),
     _menu(
         "sheet",
-        "Sheet",
-        {AUTO: "Detect"},
-        "Reading",
+        later("Sheet"),
+        {AUTO: later("Detect")},
+        later("Reading"),
         cleared_by=("file", "table"),
         shown=lambda s: _reading(s) and len(_sheets(s)) > 1,
         adapt=lambda s: {
-            "options": {AUTO: "Detect"} | {str(at): name for at, name in enumerate(_sheets(s))}
+            "options": {AUTO: later("Detect")}
+            | {str(at): name for at, name in enumerate(_sheets(s))}
         },
     ),
     *(
         _menu(
             name,
             label,
-            {AUTO: "Detect"} | {key: shown for key, (shown, _) in values.items()},
-            "Reading",
+            {AUTO: later("Detect")} | {key: shown for key, (shown, _) in values.items()},
+            later("Reading"),
             cleared_by=("file", "table"),
             shown=_reading,
         )
@@ -301,57 +322,63 @@ SETTINGS = [
     ),
     Entries(
         "roles",
-        "Undo role changes",
+        later("Undo role changes"),
         {},
-        group="Reading",
+        group=later("Reading"),
         cleared_by=NEW_TABLE,
         shown=lambda s: s.view == "table" and bool(s.roles),
     ),
     _menu(
         "split",
-        "Split",
+        later("Split"),
         {AUTO: ""},
-        "Study",
+        later("Study"),
         adapt=_splits,
         cleared_by=(*NEW_TABLE, "target"),
         shown=studying,
     ),
     _menu(
-        "score", "Score", {AUTO: ""}, "Study", adapt=_scores, cleared_by=per_target, shown=studying
+        "score",
+        later("Score"),
+        {AUTO: ""},
+        later("Study"),
+        adapt=_scores,
+        cleared_by=per_target,
+        shown=studying,
     ),
-    replace(common.FOLDS, group="Study", shown=viewing("answer", "advice", "sliders")),
+    replace(common.FOLDS, group=later("Study"), shown=viewing("answer", "advice", "sliders")),
     Slider(
         "share",
-        "Share of rows",
+        later("Share of rows"),
         1.0,
         0.05,
         1,
         0.05,
-        group="Study",
+        group=later("Study"),
         cleared_by=NEW_TABLE,
         shown=lambda s: s.view == "what-if" or s.share < 1,
-        help="Of the rows outside the test set.",
+        help=later("Of the rows outside the test set."),
     ),
     Switch(
         "standardize",
-        "Standardise for the penalties",
+        later("Standardise for the penalties"),
         True,
-        group="Study",
+        group=later("Study"),
         shown=lambda s: s.view == "sliders" or not s.standardize,
     ),
     Entries(
         "use",
-        "Undo column choices",
+        later("Undo column choices"),
         {},
-        group="Study",
+        group=later("Study"),
         cleared_by=NEW_TABLE,
         shown=lambda s: bool(s.use),
     ),
     Choice(
         "model",
-        "Model",
+        later("Model"),
         "linear",
-        {"linear": "Linear", "neighbors": "Neighbours"},
+        {"linear": later("Linear"), "neighbors": later("Neighbours")},
         shown=viewing("sliders"),
     ),
     replace(
@@ -365,9 +392,9 @@ SETTINGS = [
     ),
     Choice(
         "penalty",
-        "Penalty",
+        later("Penalty"),
         "l2",
-        {"none": "None", "l2": "L2", "l1": "L1", "elasticnet": "Elastic net"},
+        {"none": later("None"), "l2": "L2", "l1": "L1", "elasticnet": later("Elastic net")},
         shown=_sliding("linear"),
     ),
     *(
@@ -385,7 +412,7 @@ SETTINGS = [
         )
         for name, label, text in [
             ("alpha", "Alpha", common.ALPHA.help),
-            ("C", "C", "A small C is a strong penalty."),
+            ("C", "C", later("A small C is a strong penalty.")),
         ]
     ),
     Slider(
@@ -401,7 +428,7 @@ SETTINGS = [
     Slider("p", "p", 2, 1, 5, shown=_sliding("neighbors")),
     Slider(
         "threshold",
-        "Threshold",
+        later("Threshold"),
         0.5,
         0,
         1,
@@ -409,51 +436,51 @@ SETTINGS = [
         adapt=_threshold,
         cleared_by=per_target,
         shown=lambda s: s.view in ("answer", "sliders") and plan(s).lopsided,
-        help=(
+        help=later(
             "The chance from which the rarest class is flagged. "
             "It starts at that class's base rate."
         ),
     ),
     Counter(
         "row",
-        "Row",
+        later("Row"),
         1,
         1,
         1,
-        button="Next row",
-        group="One row",
+        button=later("Next row"),
+        group=later("One row"),
         shown=viewing("what-if"),
         cleared_by=NEW_TABLE,
         adapt=lambda s: {"max": len(plan(s).rows)},
-        help="Counted among the rows outside the test set.",
+        help=later("Counted among the rows outside the test set."),
     ),
     Entries(
         "cells",
-        "Undo edits",
+        later("Undo edits"),
         {},
-        group="One row",
+        group=later("One row"),
         private=True,
         cleared_by=(*NEW_TABLE, "row"),
         shown=lambda s: s.view == "what-if" and bool(s.cells),
     ),
     Slider(
         "first",
-        "First column listed",
+        later("First column listed"),
         1,
         1,
         1,
-        group="Table",
+        group=later("Table"),
         cleared_by=NEW_TABLE,
         adapt=lambda s: {"max": len(source(s).columns)},
         shown=lambda s: s.view in ("table", "what-if") and len(source(s).columns) > PAGE,
     ),
     Upload(
         "second",
-        "Open rows to predict",
+        later("Open rows to predict"),
         "",
-        "with the same columns",
+        later("with the same columns"),
         MAX_BYTES,
-        group="Second file",
+        group=later("Second file"),
         adapt=_named("second"),
         shown=viewing("take-away"),
     ),

@@ -4,13 +4,19 @@ from typing import Any
 
 import pandas as pd
 
+from genlab.analysis.wording import ROLE_NAMES, clauses
 from genlab.charts.panels import Field, Note, Notes, Table
-from genlab.charts.words import counted
+from genlab.language import _, later, ngettext, say
 from genlab.settings import Values
 from genlab.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, ROLES
 from genlab.ui.your_data.choices import BUILT_IN, PAGE, READING, bench, plan, source
 
-LIMITS = f"Up to {MAX_BYTES // 2**20} MB, {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns."
+LIMITS = later(
+    "Up to {size} MB, {rows:,} rows and {columns:,} columns.",
+    size=MAX_BYTES // 2**20,
+    rows=MAX_ROWS,
+    columns=MAX_COLUMNS,
+)
 
 
 def as_typed(value: Any) -> str:
@@ -28,44 +34,56 @@ def listed(s: Values) -> list[tuple[int, str]]:
 def summary(s: Values) -> Notes:
     reading = source(s).reading
     rows, columns = reading.frame.shape
-    how = [f"sheet “{reading.sheet}”"] if reading.sheet else []
+    how = [_("sheet “{name}”", name=reading.sheet)] if reading.sheet else []
     for name, (label, values) in READING.items():
         used = getattr(reading, name)
         if used is not None:
             shown = next((text for text, meaning in values.values() if meaning == used), str(used))
-            how.append(f"{label}: {shown}".lower())
-    text = (
-        f"{counted(rows, 'row')} and "
-        f"{counted(columns, 'column')}{'; ' * bool(how)}{'; '.join(how)}."
+            how.append(_("{label}: {value}", label=label, value=shown).lower())
+    size = _(
+        "{rows} and {columns}",
+        rows=ngettext("{count:,} row", "{count:,} rows", rows),
+        columns=ngettext("{count:,} column", "{count:,} columns", columns),
     )
-    go = Field("button", "study", "Study this target")
-    ask = (
-        "Check the roles, and choose what to predict. "
-        f"The target is now “{source(s).columns[int(s.target)]}”."
+    text = _("{text}.", text=clauses([size, *how]))
+    go = Field("button", "study", _("Study this target"))
+    ask = _(
+        "Check the roles, and choose what to predict. The target is now “{target}”.",
+        target=source(s).columns[int(s.target)],
     )
-    return Notes([Note(text, f"{BUILT_IN.get(s.table, source(s).name)}:"), Note(ask, action=go)])
+    name = _("{label}:", label=BUILT_IN.get(s.table, source(s).name))
+    return Notes([Note(text, name), Note(ask, action=go)])
 
 
 def roles(s: Values) -> Table:
     reading, rows = source(s).reading, list[list[str | Field]]()
+    options = [say(ROLE_NAMES[role]) for role in ROLES]
     for at, name in listed(s):
         column = reading.frame[name]
-        menu = Field("menu", str(at), f"Role of {name}", reading.roles[name], ROLES)
+        label = _("Role of {column}", column=name)
+        menu = Field("menu", str(at), label, say(ROLE_NAMES[reading.roles[name]]), options)
         first = [as_typed(value)[:24] or "–" for value in column.iloc[:3]]
         rows.append(
             [name, menu, *first, *[""] * (3 - len(first)), f"{len(column) - column.count():,}"]
         )
-    header = ["Column", "Role", "Row 1", "Row 2", "Row 3", "Missing"]
-    return Table(header, rows, "Columns, as read", words=5)
+    header = [
+        _("Column"),
+        _("Role"),
+        *(_("Row {number}", number=n) for n in (1, 2, 3)),
+        _("Missing"),
+    ]
+    return Table(header, rows, _("Columns, as read"), words=5)
 
 
 def changes(s: Values) -> Notes:
-    notes = source(s).reading.notes or ["Nothing was skipped or changed."]
-    return Notes([*map(Note, notes), Note(LIMITS, "Limits.")], "What reading did")
+    notes = source(s).reading.notes or [_("Nothing was skipped or changed.")]
+    return Notes([*map(Note, notes), Note(say(LIMITS), _("Limits."))], _("What reading did"))
 
 
 def set_role(s: Values, key: str, text: str) -> dict[str, Any]:
-    return {"roles": s.roles | {int(key): text}}
+    """The menu sends back a role's name as it was shown."""
+    codes = {say(name): role for role, name in ROLE_NAMES.items()}
+    return {"roles": s.roles | {int(key): codes.get(text, text)}}
 
 
 def uses(s: Values) -> Table:
@@ -74,18 +92,20 @@ def uses(s: Values) -> Table:
         left_out, target = found.left_out, found.target
     except ValueError:  # too much was left out, and this is where to put it back
         names = source(s).columns
-        left_out = {names[at]: "dropped as asked" for at, use in s.use.items() if use == "no"}
+        left_out = {names[at]: _("dropped as asked") for at, use in s.use.items() if use == "no"}
         target = names[int(s.target)]
     rows: list[list[str | Field]] = [
         [
             name,
-            Field("check", str(at), f"Use {name}", "" if name in left_out else "1"),
-            left_out.get(name, ""),
+            Field(
+                "check", str(at), _("Use {column}", column=name), "" if name in left_out else "1"
+            ),
+            say(left_out.get(name, "")),
         ]
         for at, name in listed(s)
         if name != target
     ]
-    return Table(["Column", "Use", "Why not"], rows, "Leave columns out", words=3)
+    return Table([_("Column"), _("Use"), _("Why not")], rows, _("Leave columns out"), words=3)
 
 
 def set_use(s: Values, key: str, text: str) -> dict[str, Any]:

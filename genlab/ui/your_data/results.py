@@ -5,8 +5,11 @@ from typing import Any
 
 from genlab import analysis, export
 from genlab.analysis import Comparison, Trial, sentences
+from genlab.analysis.remedy import FIT_NAMES
+from genlab.analysis.wording import capital
 from genlab.charts import study as charts
 from genlab.charts.panels import Chart, Content, Field, Note, Notes, Table, Tone, Verdict
+from genlab.language import _, later, say
 from genlab.lessons.background import Pending
 from genlab.settings import Values
 from genlab.tables import read
@@ -42,10 +45,10 @@ def headline(s: Values) -> Notes:
     leaks = [
         Note(
             each.message,
-            "Leak.",
+            _("Leak."),
             "bad",
             each.rule,
-            Field("button", str(at), "Put back")
+            Field("button", str(at), _("Put back"))
             if set(each.columns) & set(found.left_out)
             else None,
         )
@@ -55,12 +58,16 @@ def headline(s: Values) -> Notes:
     try:
         skill = stages.skill(bench(s), comparison(s))
     except Pending as pending:
-        working = Note("Comparing the models, then testing the search against chance…")
+        working = Note(_("Comparing the models, then testing the search against chance…"))
         raise Pending(pending.progress, Notes([*leaks, working])) from None
     tone: Tone = "good" if skill.claimed else "bad"
     answer = [sentences.headline(found, comparison(s)), skill.sentence]
     first, second = answer if skill.claimed else answer[::-1]
-    items = [*leaks, Note(first, "Answer." if skill.claimed else "Careful.", tone), Note(second)]
+    items = [
+        *leaks,
+        Note(first, _("Answer.") if skill.claimed else _("Careful."), tone),
+        Note(second),
+    ]
     items += threshold_notes(s, comparison(s).chosen) if skill.claimed else []
     gap = sentences.shuffled(found, comparison(s))
     return Notes([*items, *([Note(gap)] if gap else [])])
@@ -73,19 +80,26 @@ def sealed(s: Values) -> Notes:
             [
                 Note(
                     sentences.opened(plan(s), opened, count),
-                    "Test set.",
+                    _("Test set."),
                     "bad" if count > 1 else "plain",
                 )
             ]
         )
-    text = (
-        f"Its {len(plan(s).test):,} rows have had no part in any of this. Open it once, "
-        "when you have finished choosing."
+    text = _(
+        "Its {count:,} rows have had no part in any of this. Open it once, "
+        "when you have finished choosing.",
+        count=len(plan(s).test),
     )
     if count:
-        text = "You have opened it with other settings, so a new score would flatter."
+        text = _("You have opened it with other settings, so a new score would flatter.")
     return Notes(
-        [Note(text, "The test set is sealed.", action=Field("button", "open", "Open the test set"))]
+        [
+            Note(
+                text,
+                _("The test set is sealed."),
+                action=Field("button", "open", _("Open the test set")),
+            )
+        ]
     )
 
 
@@ -105,7 +119,7 @@ def models(s: Values) -> Content:
 
 def model_table(s: Values) -> Content:
     return _so_far(
-        s, lambda found: Table(*sentences.comparison_cells(plan(s), found), "On the same folds")
+        s, lambda found: Table(*sentences.comparison_cells(plan(s), found), _("On the same folds"))
     )
 
 
@@ -121,26 +135,25 @@ def checks(s: Values) -> Notes:
         sentences.design(found),
         *sentences.notes(found, compared),
     ]
-    credit = [] if s.table == choices.OWN else [f"{source(s).name}."]
-    return Notes([*items, *map(Note, texts + credit)], "Checks and notes")
+    credit = [] if s.table == choices.OWN else [_("{text}.", text=source(s).name)]
+    return Notes([*items, *map(Note, texts + credit)], _("Checks and notes"))
 
 
 def diagnosis(s: Values) -> Verdict:
     advice = study(s).advice
     tone: Tone = "good" if advice.verdict == "fits well" else "bad"
-    return Verdict(
-        f"{advice.verdict.capitalize()}.", advice.sentence, f"Tried on {advice.trial.label}.", tone
-    )
+    label = _("{text}.", text=capital(FIT_NAMES[advice.verdict]))
+    return Verdict(label, advice.sentence, _("Tried on {model}.", model=advice.trial.label), tone)
 
 
 def remedies(s: Values) -> Content:
     if not (advice := study(s).advice).remedies:
-        return Notes([Note("With so little to learn from, no remedy could be tried.")])
+        return Notes([Note(_("With so little to learn from, no remedy could be tried."))])
     return charts.remedy_chart(plan(s), advice)
 
 
 def remedy_table(s: Values) -> Table:
-    return Table(*sentences.remedy_cells(plan(s), study(s).advice), "What was tried", words=2)
+    return Table(*sentences.remedy_cells(plan(s), study(s).advice), _("What was tried"), words=2)
 
 
 def more_rows(s: Values) -> Chart:
@@ -149,7 +162,7 @@ def more_rows(s: Values) -> Chart:
 
 def _predictions(s: Values) -> bytes:
     if "second" not in s.desk.files:
-        raise ValueError("Open the rows to predict first, at the left.")
+        raise ValueError(_("Open the rows to predict first, at the left."))
     model = stages.final(bench(s), comparison(s).chosen.setting)
     return export.predictions_csv(
         model, read(s.desk.files["second"].content, roles=plan(s).roles).frame
@@ -159,33 +172,36 @@ def _predictions(s: Values) -> bytes:
 # For each file: its button, what it holds, and how it is made.
 FILES: dict[str, tuple[str, str, Callable[[Values], bytes]]] = {
     "genlab-report.html": (
-        "Report",
-        "The whole study as one page that opens anywhere, with no network.",
+        later("Report"),
+        later("The whole study as one page that opens anywhere, with no network."),
         lambda s: export.html_report(study(s), source=source(s).name).encode(),
     ),
     "genlab-scores.csv": (
-        "Scores",
-        "Every model’s scores on the same folds.",
+        later("Scores"),
+        later("Every model’s scores on the same folds."),
         lambda s: export.scores_csv(plan(s), comparison(s)),
     ),
     "genlab-remedies.csv": (
-        "Remedies",
-        "What each remedy did.",
+        later("Remedies"),
+        later("What each remedy did."),
         lambda s: export.remedies_csv(study(s).advice),
     ),
     "genlab-out-of-fold.csv": (
-        "Out-of-fold predictions",
-        "Each row’s prediction by a fit that never saw it.",
+        later("Out-of-fold predictions"),
+        later("Each row’s prediction by a fit that never saw it."),
         lambda s: export.out_of_fold_csv(plan(s), comparison(s).chosen),
     ),
     "genlab-predictions.csv": (
-        "Predictions",
-        "A second file’s rows, each with the recommended model’s prediction.",
+        later("Predictions"),
+        later("A second file’s rows, each with the recommended model’s prediction."),
         _predictions,
     ),
     "genlab-script.zip": (
-        "Script",
-        "Plain pandas and scikit-learn that reproduces the score, with the table as it was read.",
+        later("Script"),
+        later(
+            "Plain pandas and scikit-learn that reproduces the score, "
+            "with the table as it was read."
+        ),
         lambda s: export.script_bundle(plan(s), comparison(s).chosen, choices.test(s)),
     ),
 }
@@ -194,8 +210,12 @@ FILES: dict[str, tuple[str, str, Callable[[Values], bytes]]] = {
 def files(s: Values) -> Notes:
     return Notes(
         [
-            Note(text, f"{label}.", action=Field("download", name, f"Download {label.lower()}"))
-            for name, (label, text, _) in FILES.items()
+            Note(
+                say(text),
+                _("{text}.", text=label),
+                action=Field("download", name, _("Download {file}", file=say(label).lower())),
+            )
+            for name, (label, text, _make) in FILES.items()
         ],
-        "Files",
+        _("Files"),
     )

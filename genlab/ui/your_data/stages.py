@@ -25,6 +25,7 @@ from genlab.analysis.target import infer_task
 from genlab.data import Dataset, load
 from genlab.evaluation.learning_curve import LearningCurve
 from genlab.evaluation.sweep import Sweep
+from genlab.language import say
 from genlab.lessons.background import background, report, report_partial
 from genlab.lessons.cache import Store, cached
 from genlab.tables import Reading, read, sheet_names, tidy
@@ -51,16 +52,20 @@ class Bench:
     store: Store = field(default_factory=Store)
 
 
-@cached(8)
-def built_in(name: str) -> Source:
+# A reading's notes are sentences, and so is much of what is worked out from it. Every later stage
+# is keyed by its source, so `spoken`, the request's language, keeps all of them apart.
+@cached(12)
+def built_in(name: str, spoken: str) -> Source:
     data = load(name)
-    frame = pd.DataFrame(data.X, columns=data.columns)
-    frame[data.target] = np.array(data.classes)[data.y] if data.classes else data.y
-    return Source(data.credit, tidy(frame, {data.target: "category"} if data.classes else None))
+    frame, target = pd.DataFrame(data.X, columns=list(map(str, data.columns))), str(data.target)
+    frame[target] = np.array(data.classes)[data.y] if data.classes else data.y
+    return Source(say(data.credit), tidy(frame, {target: "category"} if data.classes else None))
 
 
 @background(2)
-def uploaded(file: File, roles: tuple[tuple[str, Any], ...] = (), **options: Any) -> Source:
+def uploaded(
+    file: File, spoken: str, roles: tuple[tuple[str, Any], ...] = (), **options: Any
+) -> Source:
     return Source(file.name, read(file.content, roles=dict(roles), **options))
 
 

@@ -7,7 +7,8 @@ import pandas as pd
 
 from genlab import analysis
 from genlab.analysis import Trial, sentences
-from genlab.analysis.wording import SCORE_NAMES, amount, scored
+from genlab.analysis.columns import MISSING
+from genlab.analysis.wording import SCORE_NAMES, amount, capital, scored
 from genlab.charts import errors, heatmaps
 from genlab.charts import figure as draw
 from genlab.charts import study as charts
@@ -15,6 +16,7 @@ from genlab.charts.panels import UNVERIFIED, Chart, Content, Field, Note, Notes,
 from genlab.charts.words import percent
 from genlab.evaluation.scores import SCORES
 from genlab.evaluation.sweep import Sweep
+from genlab.language import _, later, say
 from genlab.settings import Values
 from genlab.tables import tidy
 from genlab.ui.lesson import Click
@@ -35,7 +37,7 @@ def swept(s: Values) -> Sweep:
 
 
 def _dial(parameter: str) -> str:
-    return {"n_neighbors": "k"}.get(parameter, parameter)
+    return {"n_neighbors": "k", "degree": later("degree")}.get(parameter, parameter)
 
 
 def sides(s: Values) -> list[heatmaps.Side]:
@@ -49,18 +51,24 @@ def sides(s: Values) -> list[heatmaps.Side]:
 
 def reading(s: Values) -> Notes:
     found, score = trial(s), plan(s).score.name
-    text = (
-        f"{sentences.figures(plan(s), found.figures)} {plan(s).split.question}. "
-        f"Its {SCORE_NAMES[score]} is {scored(score, found.train)} on the training rows and "
-        f"{scored(score, found.validation)} on held-out ones."
+    text = _(
+        "{figures} {question}. Its {score} is {train} on the training rows and {held} on "
+        "held-out ones.",
+        figures=sentences.figures(plan(s), found.figures),
+        question=plan(s).split.question,
+        score=SCORE_NAMES[score],
+        train=scored(score, found.train),
+        held=scored(score, found.validation),
     )
-    doubts = [] if found.sound else [Note("No finite optimum was verified at this setting.")]
+    doubts = [] if found.sound else [Note(_("No finite optimum was verified at this setting."))]
     doubts += (
-        [Note(f"Each fold learns from a sample of {found.sample:,} rows.")] if found.sample else []
+        [Note(_("Each fold learns from a sample of {count:,} rows.", count=found.sample))]
+        if found.sample
+        else []
     )
     return Notes(
         [
-            Note(text, f"{found.label[0].upper()}{found.label[1:]}:"),
+            Note(text, _("{label}:", label=capital(found.label))),
             *results.threshold_notes(s, found),
             *doubts,
         ]
@@ -80,17 +88,19 @@ def curve(s: Values) -> Chart:
     figure = errors.sweep_figure(
         result, side.parameter, getattr(s, side.title), x, sentences.score_title(plan(s))
     )
-    return Chart("Cross-validation", figure, flag="" if result.converged.all() else UNVERIFIED)
+    return Chart(
+        _("Cross-validation"), figure, flag="" if result.converged.all() else say(UNVERIFIED)
+    )
 
 
 def heat_map(s: Values) -> Content:
     if len(found := sides(s)) < 2:
-        return Notes([Note("With no penalty, the degree is the only setting to search.")])
+        return Notes([Note(_("With no penalty, the degree is the only setting to search."))])
     across, up = found
     figure = heatmaps.heat_figure(
         swept(s), across, up, (getattr(s, across.title), getattr(s, up.title))
     )
-    return Chart(f"CV {SCORE_NAMES[plan(s).score.name]}", figure)
+    return Chart(_("CV {score}", score=SCORE_NAMES[plan(s).score.name]), figure)
 
 
 def set_cell(s: Values, click: Click) -> dict[str, Any]:
@@ -102,14 +112,15 @@ def set_cell(s: Values, click: Click) -> dict[str, Any]:
 
 def learning(s: Values) -> Chart:
     return Chart(
-        "Learning curve", charts.learning_chart(plan(s), stages.learned(bench(s), trial(s))).figure
+        _("Learning curve"),
+        charts.learning_chart(plan(s), stages.learned(bench(s), trial(s))).figure,
     )
 
 
 def weights(s: Values) -> Content:
     if found := analysis.coefficients(plan(s), trial(s)):
         return charts.coefficient_chart(plan(s), found)
-    return Notes([Note("Nearest neighbours has no coefficients: it keeps the rows themselves.")])
+    return Notes([Note(_("Nearest neighbours has no coefficients: it keeps the rows themselves."))])
 
 
 def mistakes(s: Values) -> Chart:
@@ -130,7 +141,7 @@ def before_and_after(s: Values) -> Table:
         return [
             label,
             found.split.question,
-            compared.chosen.name,
+            say(compared.chosen.name),
             f"{len(found.rows):,}",
             f"{len(found.features):,}",
             *scores,
@@ -138,13 +149,17 @@ def before_and_after(s: Values) -> Table:
 
     arrows = {name: "↑" if SCORES[name].higher_is_better else "↓" for name in metrics}
     titles = [
-        title for name in metrics for title in (f"{SCORE_NAMES[name]} {arrows[name]}", "Baseline")
+        title
+        for name in metrics
+        for title in (f"{say(SCORE_NAMES[name])} {arrows[name]}", _("Baseline"))
     ]
-    rows = [cells(label, each) for label, each in zip(("Before", "After"), benches, strict=True)]
+    rows = [
+        cells(label, each) for label, each in zip((_("Before"), _("After")), benches, strict=True)
+    ]
     return Table(
-        ["Study", "Question", "Recommended", "Rows", "Columns", *titles],
+        [_("Study"), _("Question"), _("Recommended"), _("Rows"), _("Columns"), *titles],
         rows,
-        "Your changes, beside the study without them",
+        _("Your changes, beside the study without them"),
         words=3,
     )
 
@@ -160,21 +175,22 @@ def _edited(s: Values, cells: dict[int, str]) -> pd.DataFrame:
             name = names[at]
             value = tidy(pd.DataFrame({name: [text]}), {name: plan(s).roles[name]}).frame[name]
             if text.strip() and value.isna().all() and plan(s).roles[name] in ("numeric", "date"):
-                raise ValueError(
-                    f"“{text}” is not a {'date' if plan(s).roles[name] == 'date' else 'number'}."
-                )
+                if plan(s).roles[name] == "date":
+                    raise ValueError(_("“{text}” is not a date.", text=text))
+                raise ValueError(_("“{text}” is not a number.", text=text))
             row[name] = value
     return row
 
 
 def inputs(s: Values) -> Table:
-    row, levels = _row(s), {each.column: each.levels for each in plan(s).inputs}
+    # A date is typed, although its weekday has levels.
+    row, levels = _row(s), {i.column: () if i.part else i.levels for i in plan(s).inputs}
     rows: list[list[str | Field]] = []
     for at, name in preview.listed(s):
         if name in levels:
             was = preview.as_typed(row[name].iloc[0])
             now = s.cells.get(at, was)
-            options = list(dict.fromkeys([now, was, *levels[name]]))
+            options = list(dict.fromkeys([now, was, *(v * (v != MISSING) for v in levels[name])]))
             kind: Any = "menu" if 0 < len(levels[name]) <= MOST_OPTIONS else "text"
             rows.append(
                 [
@@ -182,7 +198,7 @@ def inputs(s: Values) -> Table:
                     Field(
                         kind,
                         str(at),
-                        f"Value of {name}",
+                        _("Value of {column}", column=name),
                         now,
                         sorted(options) if kind == "menu" else (),
                     ),
@@ -190,9 +206,9 @@ def inputs(s: Values) -> Table:
                 ]
             )
     return Table(
-        ["Column", "Value", "Was"],
+        [_("Column"), _("Value"), _("Was")],
         rows,
-        f"Edit row {plan(s).rows[s.row - 1] + 1:,} of the table",
+        _("Edit row {number:,} of the table", number=plan(s).rows[s.row - 1] + 1),
         words=3,
     )
 
@@ -209,13 +225,21 @@ def prediction(s: Values) -> Notes:
 
     def said(frame: pd.DataFrame) -> str:
         value, *chances = model.predict(frame).iloc[0]
-        return f"{value} ({percent(np.max(chances))} likely)" if chances else amount(value)
+        if not chances:
+            return amount(value)
+        return _("{label} ({chance} likely)", label=value, chance=percent(np.max(chances)))
 
-    actual = f"Its actual {plan(s).target} is {preview.as_typed(row[plan(s).target].iloc[0])}."
-    text = f"As it stands, {said(row)}. {actual}"
+    target = plan(s).target
+    fields = {"plain": said(row), "target": target, "actual": preview.as_typed(row[target].iloc[0])}
+    text = _("As it stands, {plain}. Its actual {target} is {actual}.", **fields)
     if s.cells:
-        text = f"With your edits, {said(_edited(s, s.cells))}; without, {said(row)}. {actual}"
-    caveat = (
-        f"This is what {chosen.name} answers, having seen the row. It is not what would happen."
+        text = _(
+            "With your edits, {edited}; without, {plain}. Its actual {target} is {actual}.",
+            edited=said(_edited(s, s.cells)),
+            **fields,
+        )
+    caveat = _(
+        "This is what {model} answers, having seen the row. It is not what would happen.",
+        model=chosen.name,
     )
-    return Notes([Note(text, "Prediction."), Note(caveat)])
+    return Notes([Note(text, _("Prediction.")), Note(caveat)])
