@@ -181,6 +181,7 @@ PHRASES = {
 ODD = """
 overfitting?added=0.5:9,-3.4:1,0.5:2&removed=3,17,40&outliers=0.2&test=0.55&seed=7
 overfitting?data=step&degree=0&penalty=l1&rows=5&noise=0.05
+overfitting?noise=0&rows=256&test=0.55&seed=99999
 overfitting?data=sine&degree=40&penalty=l2&alpha=1e-6&rows=300
 overfitting?data=cubic&degree=30&penalty=l1&alpha=1e-5
 overfitting?data=mpg&degree=3&penalty=elasticnet&l1_ratio=0.3&rows=80&added=250:30&removed=5
@@ -198,6 +199,7 @@ grid_search?data=penguins&model=svm&C=3&gamma=0.05&folds=2
 regularization?data=mpg&penalty=elasticnet&l1_ratio=0.8&alpha=2&degree=1&folds=3
 regularization?data=diabetes&penalty=l2&standardize=0&seed=2
 regularization?view=twins&unlike=0.05&alpha=0.6&l1_ratio=0.9&seed=3
+regularization?view=twins&unlike=0.0001&seed=99999
 regularization?view=jitter&degree=30&rows=20&outliers=0.1&data=sine
 geometry?penalty=elasticnet&l1_ratio=0.25&correlation=-0.95&alpha=0.3
 geometry?view=descent&w1=0.3&w2=-2&rate=0.5&step=7&alpha=3

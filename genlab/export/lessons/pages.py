@@ -47,12 +47,14 @@ def _overfitting(s: Values) -> Script:
     penalty = Penalty.of(s.penalty if s.degree else "none", s.alpha, s.l1_ratio)
     needed = max(best, 0 if penalty.kind else s.degree)
     safe = solvers.safe_degree((data.X for data in sets), max(needed, SEARCHED))
+    fitter = solvers.regressor(sets, s.degree, penalty)
     values = {
         "folds": count,
         "safe": safe,
         "top": safe if needed <= safe else overfitting.DEGREES[-1],
         "most": overfitting.DEGREES[-1],
-        "penalised": solvers.regressor(sets, s.degree, penalty) if penalty.kind else None,
+        # Otherwise the model is one of those that the search over degrees tries.
+        "own": fitter if penalty.kind or fitter.reason == solvers.PERFECT else None,
         "overshoots": _overshoots(drawn, s.test),
     }
     return Script("overfitting", "Overfitting: one polynomial's errors, old rows and new.", values)
@@ -109,7 +111,8 @@ def _grid_search(s: Values) -> Script:
 
 def _regularization(s: Values) -> Script:
     if s.view == "twins":
-        return Script("twins", "Which near-duplicates does lasso keep?", {"lesson": fragility})
+        twins = {"lesson": fragility, "stalls": s.unlike < solvers.LEAST_UNLIKE}
+        return Script("twins", "Which near-duplicates does lasso keep?", twins)
     train, curve = _drawn(s).train, s.data in CURVES
     standardize = s.standardize or curve
     penalties = {kind: Penalty.of(kind, s.alpha, s.l1_ratio, standardize) for kind in KINDS}

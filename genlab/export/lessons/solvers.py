@@ -1,9 +1,13 @@
 """Whether a script fits with scikit-learn or with genlab. scikit-learn is used where it is right.
 
 - Least squares: while the standardised terms' condition number is at most `MOST_CONDITION` on
-  every training set, which leaves six digits or more.
+  every training set, which leaves six digits or more, and unless some weights are exactly zero.
 - A penalised or logistic fit: if, tried here with tight tolerances on the same rows, it converges
   to genlab's weights within `AGREEMENT` of the largest, with the same zeros.
+- Lasso on near-duplicates: while 1 - correlation is at least `LEAST_UNLIKE`.
+
+Searches that reach faint L1 penalties or separable degrees always go to genlab, and so do
+neighbours among rows whose distances tie.
 """
 
 import warnings
@@ -23,9 +27,11 @@ from genlab.lessons.logistic import Settings
 from genlab.models.terms import Terms
 
 MOST_CONDITION, AGREEMENT = 1e9, 1e-6
+LEAST_UNLIKE = 1e-3
 DESCENT = {"tol": 1e-12, "max_iter": 100_000, "precompute": True}
 
 IMPRECISE = "These terms are too alike or too large for scikit-learn: rounding spoils its fit."
+PERFECT = "A lower degree fits perfectly, and scikit-learn would leave rounding in place of zeros."
 STALLED = "scikit-learn's solver stops short of the optimum here, even with tight tolerances."
 SEPARABLE = "The rows can be separated, so no fit is best and scikit-learn would stop elsewhere."
 
@@ -59,9 +65,12 @@ def safe_degree(training_sets: Iterable[Floats], top: int) -> int:
 def regressor(sets: Sequence[Dataset], degree: int, penalty: Penalty) -> Fitter:
     """A regression that is to be fitted on each of `sets`."""
     if penalty.kind is None:
-        if all(well_conditioned(data.X, degree) for data in sets):
-            return Fitter("LinearRegression(tol=1e-14)")
-        return Fitter("genlab.PolynomialRegression(DEGREE)", IMPRECISE)
+        ours = "genlab.PolynomialRegression(DEGREE)"
+        if not all(well_conditioned(data.X, degree) for data in sets):
+            return Fitter(ours, IMPRECISE)
+        if not penalty.model(degree).solve(sets[0].X, sets[0].y).standardized().all():
+            return Fitter(ours, PERFECT)
+        return Fitter("LinearRegression(tol=1e-14)")
     named = {"alpha": penalty.alpha} | _mix(penalty.kind, penalty.l1_ratio)
     peers: dict[str, tuple[Any, dict[str, Any]]] = {
         "l2": (Ridge, {"solver": "svd"}),
