@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -59,7 +60,13 @@ def analyze(options: argparse.Namespace) -> None:
         raise ValueError(f"The report cannot be written to {str(report)!r}.")
     if report and report.exists() and report.samefile(options.file):
         raise ValueError("The report would overwrite the table: give it another name.")
-    reading = tables.read(options.file, sheet=options.sheet)
+    answers = {name: getattr(options, name) for name in ("day_first", "year_first")}
+    orders: dict[str, Any] = {name: answer == "True" for name, answer in answers.items() if answer}
+    try:
+        reading = tables.read(options.file, sheet=options.sheet, decimal=options.decimal, **orders)
+    except tables.AmbiguityError as doubt:
+        flag = f"--{doubt.option.replace('_', '-')} "
+        raise ValueError(str(doubt).replace(f"({doubt.option}=", f"({flag}")) from None
     names = ("drop", "keep", "group", "time", "folds", "task", "score", "seed", "scheduler")
     flags = {name: value for name in names if (value := getattr(options, name)) is not None}
     with threadpool_limits(1):  # the result must not depend on the number of cores
@@ -89,6 +96,9 @@ def _declare_analyze(commands: "argparse._SubParsersAction[argparse.ArgumentPars
     add("--score", metavar="NAME", help="such as mae or roc_auc (default: mse or log_loss)")
     add("--seed", type=int, metavar="N", help="for the split (default: 0)")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="where the file leaves it in doubt")
+    for flag in ("--day-first", "--year-first"):
+        add(flag, type=str.capitalize, choices=["True", "False"], help="likewise, for dates")
     add("--scheduler", metavar="ADDRESS", help="a Dask scheduler for the slow models' folds")
     add("--report", type=Path, metavar="OUT.html", help="also write a self-contained report")
     add("--json", action="store_true", help="print JSON instead of text")

@@ -5,7 +5,7 @@ from genlab.analysis.wording import anew
 from genlab.language import _, later, say
 from genlab.ui.desk import LINGER
 from genlab.ui.lesson import Lesson, Row
-from genlab.ui.your_data import choices, preview, results, trials
+from genlab.ui.your_data import controls, preview, results, trials
 
 FORMULA = r"R^2 = 1 - \frac{\sum_i (y_i - \hat y_{i,\text{ WHICH}})^2}{\sum_i (y_i - \bar y)^2}"
 
@@ -41,7 +41,7 @@ LAYOUTS = {
 LESSON = Lesson(
     title=later("Your data"),
     lead=later("How well can a column be predicted, honestly, and what would help?"),
-    settings=choices.SETTINGS,
+    settings=controls.SETTINGS,
     layout=lambda s: LAYOUTS[s.view],
     clicks={trials.heat_map: trials.set_cell},
     edits={

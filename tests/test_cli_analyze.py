@@ -90,3 +90,15 @@ def test_bad_input_exits_with_2_and_one_sentence(tmp_path, monkeypatch, capsys, 
     said = capsys.readouterr()
     assert (said.out, said.err.count("\n")) == ("", 1)
     assert cause in said.err
+
+
+def test_a_doubt_about_the_file_names_the_flag_that_settles_it(tmp_path, capsys):
+    rows = "".join(
+        f"0{1 + i % 9}/0{1 + i * 5 % 7}/2020,{i * 7 % 11},{i % 5}.5\n" for i in range(12)
+    )
+    (file := tmp_path / "doubt.csv").write_text(f"when,x,y\n{rows}")
+    with pytest.raises(SystemExit):
+        main(["analyze", str(file), "--target", "y"])
+    assert "(--day-first True or False)" in capsys.readouterr().err
+    main(["analyze", str(file), "--target", "y", "--day-first", "true", "--json"])
+    assert json.loads(capsys.readouterr().out)["columns"]["when"] == "date"

@@ -14,7 +14,7 @@ def catalogue(domain):
 
 
 def fields(text):
-    return {name for _, name, _, _ in Formatter().parse(text) if name and name.isidentifier()}
+    return {name for _, name, _, _ in Formatter().parse(text) if name and name.isascii()}
 
 
 def forms(text):

@@ -53,10 +53,6 @@ def _counted(change: str, columns: dict[str, int]) -> str:
     )
 
 
-def amount(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def quote(text: object) -> str:
     line = " ".join(str(text).splitlines())
     return f"“{line[:59]}…”" if len(line) > 60 else f"“{line}”"

@@ -1,4 +1,3 @@
-import re
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -35,8 +34,8 @@ class Board:
 
     def go(self, title):
         """Switch pages by the navigation, opening each group in turn until the link shows."""
-        link = self.page.get_by_role("link", name=title, exact=True)
-        for group in self.page.get_by_test_id("stHeader").get_by_text(re.compile(r"^\d\. ")).all():
+        link = self.page.get_by_role("menuitem", name=title, exact=True)
+        for group in self.page.get_by_role("navigation").get_by_role("button").all():
             if not link.is_visible():
                 group.click()
                 self.page.wait_for_timeout(300)

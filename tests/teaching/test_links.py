@@ -101,7 +101,8 @@ DEFAULTS = {
     "priors": "rows=10 weight=1.5 noise=2 seed=0 prior=gaussian scale=1",
     "your-data": (
         "view=answer file= table=mpg target=6 task=auto sheet=auto header=auto separator=auto "
-        "decimal=auto day_first=auto encoding=auto roles= split=auto score=auto folds=5 share=1 "
+        "decimal=auto day_first=auto year_first=auto encoding=auto roles= split=auto score=auto "
+        "folds=5 share=1 "
         "standardize=1 use= model=linear degree=1 penalty=l2 alpha=10 C=10 k=5 p=2 threshold=0.5 "
         "row=1 cells= first=1 second="
     ),

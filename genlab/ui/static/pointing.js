@@ -40,10 +40,10 @@ export function listen(holder, plot, { click, drag }) {
     const point = pointAt(event)
     dragged = false
     held = point && { start: event, at: plot.locate(point) }
+    if (held) holder.setPointerCapture(event.pointerId)
   }
   holder.onpointermove = event => {
     if (!held?.at || (!dragged && Math.hypot(event.clientX - held.start.clientX, event.clientY - held.start.clientY) < SLACK)) return
-    holder.setPointerCapture(event.pointerId)
     dragged = true
     const to = plot.locate(event)
     if (!to) return

@@ -12,7 +12,6 @@ from genlab.charts.panels import Chart, Content, Field, Note, Notes, Table, Tone
 from genlab.language import _, later, say
 from genlab.lessons.background import Pending
 from genlab.settings import Values
-from genlab.tables import read
 from genlab.ui.your_data import choices, preview, stages
 from genlab.ui.your_data.choices import bench, plan, source, study
 
@@ -164,9 +163,7 @@ def _predictions(s: Values) -> bytes:
     if "second" not in s.desk.files:
         raise ValueError(_("Open the rows to predict first, at the left."))
     model = stages.final(bench(s), comparison(s).chosen.setting)
-    return export.predictions_csv(
-        model, read(s.desk.files["second"].content, roles=plan(s).roles).frame
-    )
+    return export.predictions_csv(model, stages.like(s.desk.files["second"], source(s)).frame)
 
 
 # For each file: its button, what it holds, and how it is made.
@@ -207,15 +204,23 @@ FILES: dict[str, tuple[str, str, Callable[[Values], bytes]]] = {
 }
 
 
+def _about_second(s: Values) -> list[Note]:
+    """How the second file was read: there too, nothing is changed silently."""
+    if not (file := s.desk.files.get("second")):
+        return []
+    try:
+        return [Note(note, file.name) for note in stages.like(file, source(s)).notes]
+    except ValueError as problem:
+        return [Note(str(problem), file.name, "bad")]
+
+
 def files(s: Values) -> Notes:
-    return Notes(
-        [
-            Note(
-                say(text),
-                _("{text}.", text=label),
-                action=Field("download", name, _("Download {file}", file=say(label).lower())),
-            )
-            for name, (label, text, _make) in FILES.items()
-        ],
-        _("Files"),
-    )
+    downloads = [
+        Note(
+            say(text),
+            _("{text}.", text=label),
+            action=Field("download", name, _("Download {file}", file=say(label).lower())),
+        )
+        for name, (label, text, _make) in FILES.items()
+    ]
+    return Notes(downloads + _about_second(s), _("Files"))

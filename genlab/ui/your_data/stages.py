@@ -28,7 +28,7 @@ from genlab.evaluation.sweep import Sweep
 from genlab.language import say
 from genlab.lessons.background import background, report, report_partial
 from genlab.lessons.cache import Store, cached
-from genlab.tables import Reading, read, sheet_names, tidy
+from genlab.tables import AmbiguityError, Reading, read, sheet_names, tidy
 from genlab.ui.desk import File
 
 LESSON_ROWS = 500  # as many as the lessons' own Rows sliders reach
@@ -67,6 +67,20 @@ def uploaded(
     file: File, spoken: str, roles: tuple[tuple[str, Any], ...] = (), **options: Any
 ) -> Source:
     return Source(file.name, read(file.content, roles=dict(roles), **options))
+
+
+@background(2)
+def like(file: File, first: Source) -> Reading:
+    """A second file, with the first one's roles. Where it leaves a doubt, the first one decides."""
+    given: dict[str, Any] = {"year_first": first.reading.year_first or None}
+    while True:
+        try:
+            return read(file.content, roles=first.reading.roles, **given)
+        except AmbiguityError as doubt:
+            known = getattr(first.reading, doubt.option, None)
+            if known is None or given.get(doubt.option) is not None:
+                raise
+            given[doubt.option] = known
 
 
 @cached(2)
