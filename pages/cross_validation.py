@@ -69,7 +69,7 @@ def folding(s: Values) -> folds.Folding:
 
 def fold_verdict(s: Values) -> Verdict:
     found = folding(s)
-    result, best = found.result, found.result.best_index
+    result, best = found.result, found.pick
     label = (
         _("Leave-one-out.")
         if s.folds == s.rows

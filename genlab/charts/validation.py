@@ -75,7 +75,7 @@ def fold_scores_figure(curve: Curve, scores: Floats, true: float) -> Figure:
 
 def cv_degree_figure(curve: Curve, folding: Folding, degree: int) -> Figure:
     result, xs, ys = folding.result, (-0.4, DEGREES[-1] + 0.4), curve_error_range(curve)
-    mean, best = draw.floored(result.validation, ys), result.best_index
+    mean, best = draw.floored(result.validation, ys), folding.pick
     traces = [
         draw.error_bars(
             DEGREES, draw.floored(mean - result.se, ys), mean + result.se, "validation"

@@ -3,8 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
+from genlab.arrays import Floats
+from genlab.evaluation.sweep import tied_for_least
+
 MARGIN = 0.10  # an error within this share of the reference's is as good
 NEGLIGIBLE = 1e-3  # and so is one within this share of the target's variance
+PERFECT = 1e-20  # below this, an MSE is only rounding error
 
 Fitness = Literal["underfit", "good", "overfit"]
 
@@ -16,6 +22,11 @@ class Errors:
     degree: int
     train: float
     new: float
+
+
+def best_degree(errors: Floats) -> int:
+    """The position of the least error; among perfect fits, the first."""
+    return int(tied_for_least(np.maximum(errors, PERFECT)).argmax())
 
 
 def fitness(model: Errors, reference: Errors, variance: float) -> Fitness:

@@ -9,6 +9,7 @@ from genlab.arrays import Floats, Ints
 from genlab.data import Curve, Dataset
 from genlab.evaluation.splits import Split, make_splits
 from genlab.evaluation.sweep import Sweep, sweep
+from genlab.evaluation.verdicts import best_degree
 from genlab.lessons.cache import cached
 from genlab.lessons.samples import LINE
 from genlab.models.regression import PolynomialRegression
@@ -29,6 +30,10 @@ class Folding:
     result: Sweep  # over `DEGREES`
     curves: Floats  # over `LINE`, shaped (folds, degrees, points)
     true: Floats  # the true error of each degree, fitted on all the rows
+
+    @property
+    def pick(self) -> int:
+        return best_degree(self.result.validation)
 
 
 @cached(128)

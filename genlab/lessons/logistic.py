@@ -11,7 +11,7 @@ from genlab.data import Dataset, generate
 from genlab.data.gaussians import correlated_gaussians
 from genlab.evaluation import verdicts
 from genlab.evaluation.scores import accuracy
-from genlab.evaluation.sweep import Sweep, sweep, tied_for_least
+from genlab.evaluation.sweep import Sweep, sweep
 from genlab.lessons.background import background, report
 from genlab.lessons.cache import cached
 from genlab.lessons.descent import descend
@@ -73,7 +73,7 @@ def judge(
 ) -> tuple[verdicts.Fitness, verdicts.Errors, verdicts.Errors]:
     """The overfitting lesson's rule, on the share misread. One point of it is negligible."""
     plain, own = by_degree(train, fresh, Settings()), by_degree(train, fresh, settings)
-    best = int(tied_for_least(plain[1]).argmax())
+    best = verdicts.best_degree(plain[1])
     reference = verdicts.Errors(DEGREES[best], *plain[:, best])
     model = verdicts.Errors(degree, *own[:, DEGREES.index(degree)])
     return verdicts.fitness(model, reference, 0.01 / verdicts.NEGLIGIBLE), model, reference

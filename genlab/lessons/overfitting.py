@@ -8,7 +8,7 @@ from genlab.arrays import Floats
 from genlab.evaluation import verdicts
 from genlab.evaluation.learning_curve import LearningCurve, learning_curve
 from genlab.evaluation.scores import mse
-from genlab.evaluation.sweep import sweep, tied_for_least
+from genlab.evaluation.sweep import sweep
 from genlab.lessons.cache import cached
 from genlab.lessons.fitting import Penalty
 from genlab.lessons.samples import Sample
@@ -57,6 +57,6 @@ def judge(
 ) -> tuple[verdicts.Fitness, verdicts.Errors, verdicts.Errors]:
     """The verdict, the model's errors, and those of the best unpenalised degree."""
     plain = by_degree(sample, Penalty())
-    reference = plain.at(int(tied_for_least(plain.new).argmax()))
+    reference = plain.at(verdicts.best_degree(plain.new))
     model = by_degree(sample, penalty).at(degree)
     return verdicts.fitness(model, reference, sample.variance), model, reference

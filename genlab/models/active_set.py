@@ -88,7 +88,8 @@ def solve_path(
                             c = _dot(columns[j], residual, m)
                             excess = (abs(c) - l1 * (factor[j] + 1e-10)) / size[j]
                             if excess > worst:
-                                entering, worst, pull = j, excess, c
+                                # The margin gives a tie to the earlier column, whatever the rounding.
+                                entering, worst, pull = j, excess * (1 + 1e-9), c
                     if entering < 0 or k == room:
                         break
                     # Dropping the other slopes, which are noise, makes it move the right way.

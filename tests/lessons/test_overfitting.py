@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from genlab.evaluation.verdicts import Errors, fitness
-from genlab.lessons import samples
+from genlab.lessons import overfitting, samples
+from genlab.lessons.fitting import Penalty
 
 
 def test_degree_20_on_the_line_shows_the_classic_figure_and_its_cause(look):
@@ -71,3 +72,18 @@ def test_the_last_points_cannot_be_removed(look):
     view = look("overfitting", click, rows=5, removed=first)
     assert view.query == {"rows": "5", "removed": str(first)}
     assert "must stay" in view.notices[0]
+
+
+def test_without_noise_the_lowest_perfect_degree_is_the_best(look):
+    sentence = look("overfitting", data="line", noise=0, seed=3, degree=0).panels["verdict"][
+        "sentence"
+    ]
+    assert "degree 1 gets" in sentence
+
+
+def test_the_verdict_and_the_drawn_fit_are_one_lasso_even_where_it_is_not_unique():
+    sample = samples.draw("line", rows=5, outliers=0.26, test=0.6, seed=816)
+    penalty = Penalty("l1", 0.1)
+    drawn = penalty.model(83).solve(sample.train.X, sample.train.y)
+    judged = overfitting.by_degree(sample, penalty).new[83]
+    assert judged == pytest.approx(sample.curve.true_error(drawn.predict)[0])
