@@ -88,7 +88,7 @@ def solve_path(
                             c = _dot(columns[j], residual, m)
                             excess = (abs(c) - l1 * (factor[j] + 1e-10)) / size[j]
                             if excess > worst:
-                                # The margin gives a tie to the earlier column, whatever the rounding.
+                                # The margin gives a tie to the earlier column.
                                 entering, worst, pull = j, excess * (1 + 1e-9), c
                     if entering < 0 or k == room:
                         break
