@@ -25,7 +25,8 @@ def main(names: list[str]) -> int:
         module = import_module(f"benchmarks.{name}")
         with threadpool_limits(1):  # for genlab and its peers alike
             for result in module.run():
-                value = f"{result.value:,.{0 if result.value >= 100 or not result.unit else 1}f}{result.unit}"
+                decimals = 0 if result.value >= 100 or not result.unit else 1
+                value = f"{result.value:,.{decimals}f}{result.unit}"
                 target = (
                     ""
                     if result.target is None

@@ -1,7 +1,6 @@
 """Polynomial terms, centred and scaled on the training rows."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from math import comb
 
 import numpy as np

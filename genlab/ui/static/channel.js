@@ -2,13 +2,14 @@
 // A request holds the whole state, so after a lost connection it is simply sent again.
 import { restoreUploads, viewer } from "./transfers.js"
 
-const POLL_MS = 100, RECONNECT_MS = 1000
+const FIRST_POLL_MS = 15, LAST_POLL_MS = 250, RECONNECT_MS = 1000
 
 export class Channel {
   changed = {}  // settings touched since the last request left; null means back to the default
   clicks = []
   has = {}      // the stamp of each part received
   flying = null
+  poll = FIRST_POLL_MS
 
   // `values` are the settings that are not at their defaults.
   constructor(page, values, { onAnswer, onConnection }) {
@@ -37,6 +38,7 @@ export class Channel {
 
   change(changes) {
     Object.assign(this.changed, changes)
+    this.poll = FIRST_POLL_MS
     this.flush()
   }
 
@@ -72,7 +74,9 @@ export class Channel {
     this.has = Object.fromEntries(parts.map(([name, part]) => [name, part.stamp ?? this.has[name]]))
     this.values = answer.query
     this.flying = null
-    this.later(() => pending && this.flush(), POLL_MS)
+    // Most slow results are only a little late, so ask again soon at first, and then less often.
+    this.later(() => pending && this.flush(), this.poll)
+    this.poll = Math.min(1.4 * this.poll, LAST_POLL_MS)
     if (this.clicks.length || Object.keys(moved).length) this.flush()
     this.onAnswer(answer, moved, pending || !!this.flying)
   }
