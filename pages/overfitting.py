@@ -180,8 +180,9 @@ def error_by_degree(s: Values) -> Chart:
 def learning_curve(s: Values) -> Chart:
     rows = sample(s)
     curve = overfitting.by_rows(rows, s.degree, penalty(s))
-    off = curve.table["validation"].min() > errors.error_range(rows.floor, rows.variance)[1]
-    flag = _("Test error is above the chart throughout") if off else ""
+    last = curve.table["validation"].iloc[-1]
+    off = last > errors.error_range(rows.floor, rows.variance)[1]
+    flag = _("Test error ends above the chart, at {error}", error=number(last)) if off else ""
     note = _(
         "Fitted on more and more of the training rows, and always scored on the whole test set."
     )

@@ -77,7 +77,7 @@ def skill(plan: Plan, comparison: Comparison, *, progress: Progress = quiet) -> 
                 _("held-out targets follow the predictions as reordered ones do not"),
             )
     progress(1.0)
-    evidence = _("{evidence} (p = {p:.2g})", evidence=evidence, p=p)
+    evidence = _("{evidence} (p = {p:.2g}, adjusted for two tests)", evidence=evidence, p=p)
     if p > LEVEL:
         return Skill(
             False, p, _("No skill shown: {evidence}, so any lead may be luck.", evidence=evidence)

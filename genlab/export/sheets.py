@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genlab.analysis import Advice, Comparison, FinalModel, Plan, Trial
+from genlab.analysis import Advice, Comparison, FinalModel, Plan, Threshold, Trial
 from genlab.analysis.final import prediction_table
 
 FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
@@ -68,6 +68,18 @@ def out_of_fold_csv(plan: Plan, trial: Trial) -> bytes:
     return to_csv(table.sort_values("row"))
 
 
-def predictions_csv(model: FinalModel, frame: pd.DataFrame) -> bytes:
-    """A second table, with the predictions after its own columns."""
-    return to_csv(pd.concat([frame, model.predict(frame)], axis=1))
+def predictions_csv(
+    model: FinalModel, frame: pd.DataFrame, threshold: Threshold | None = None
+) -> bytes:
+    """A second table, with the predictions after its own columns, and any threshold's flags."""
+    predicted = model.predict(frame)
+    if threshold:
+        flags = predicted[f"chance of {threshold.label}"] >= threshold.threshold
+        predicted[f"flagged as {threshold.label} from {threshold.threshold:.1%}"] = flags
+    # Whole numbers go back as they came, so that an id still joins.
+    whole = [name for name, c in frame.items() if c.dtype.kind == "f" and _is_whole(c.dropna())]
+    return to_csv(pd.concat([frame.astype(dict.fromkeys(whole, "Int64")), predicted], axis=1))
+
+
+def _is_whole(numbers: pd.Series) -> bool:
+    return bool(((numbers == numbers.round()) & (numbers.abs() < 2**53)).all())

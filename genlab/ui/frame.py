@@ -52,7 +52,7 @@ def _controls(lesson: Lesson, state: State) -> list[dict[str, Any]]:
             "label": say(setting.label),
             "help": say(setting.help),
             "group": say(setting.group),
-            "held": setting.name in state.held,
+            "held": state.waiting and setting.name in state.held,
             "enabled": _holds(setting.enabled, state),
             "shown": setting.name not in hidden and _holds(setting.shown, state),
             "clearedBy": setting.cleared_by,

@@ -13,6 +13,7 @@ from genlab.settings import Values, resolve
 from genlab.ui.lesson import Lesson, Panel
 
 DEFAULTS = "-"  # how a pin at the page's defaults is spelt
+SUBJECT = ("data", "table", "target")  # a ghost of other data would be in other units
 BACKDROP = (draw.colour("faint"), draw.colour("fit-faint"))
 
 
@@ -30,13 +31,15 @@ def summary(lesson: Lesson, s: Values) -> str:
             case Table(header, rows, ""):
                 parts += [f"{row[0]}: {header[1]} {row[1]}" for row in rows]
             case Notes(items):
-                parts.append(f"{items[0].label} {items[0].text}")
+                parts += [f"{note.label} {note.text}" for note in items if note.label]
     return " · ".join(parts)
 
 
 def with_ghost(lesson: Lesson, panel: Panel, s: Values) -> Content:
     now, then = panel(s), pinned(lesson, s)
     if not isinstance(now, Chart) or not any(panel in row.panels for row in lesson.layout(then)):
+        return now
+    if any(getattr(s, name, None) != getattr(then, name, None) for name in SUBJECT):
         return now
     try:
         old = panel(then)

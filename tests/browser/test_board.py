@@ -88,10 +88,10 @@ def test_bad_values_get_a_notice_as_plain_text(board, url):
 
 def test_an_error_is_a_sentence_and_the_board_goes_on(board, url):
     board.open(f"{url}/?rows=5&removed=0,1,2,3")
-    expect(board.panel("fit").get_by_role("alert")).to_contain_text("must stay")
+    expect(board.page.locator(".board .error:visible")).to_contain_text("must stay")
     board.page.get_by_role("button", name="Restore removed points (4)").click()
     expect(board.panel("fit").locator(".point").first).to_be_visible()
-    expect(board.panel("fit").get_by_role("alert")).to_be_hidden()
+    expect(board.page.locator(".board .error:visible")).to_have_count(0)
 
 
 def test_clicks_on_empty_space_points_and_cells(board, url):
@@ -103,6 +103,14 @@ def test_clicks_on_empty_space_points_and_cells(board, url):
     board.open(f"{url}/regularization").click("heat_map", 12, 4)
     assert board.query == {"degree": "5", "alpha": "0.001"}
     expect(board.slider("Degree")).to_have_value("5")
+
+
+def test_edits_belong_to_their_data_and_come_back_with_it(board, url):
+    menu = board.open(f"{url}/?added=0:9").page.get_by_label("Data", exact=True)
+    menu.select_option("mpg")
+    assert board.settle().query == {"data": "mpg"}
+    menu.select_option("parabola")
+    assert board.settle().query == {"added": "0:9"}
 
 
 def test_the_charts_follow_the_theme(board, url):

@@ -60,7 +60,7 @@ def test_nothing_is_lost_when_the_server_restarts(board, browser):
     with serving(port=port, env=prefix):
         expect(board.settle().panel("coefficients")).to_contain_text("of 21")
         assert set(board.query) == {"seed", "added", "degree"}
-        page.get_by_role("button", name="Share").click()
+        page.get_by_role("button", name="Share", exact=True).click()
         link = page.get_by_role("dialog").get_by_role("textbox").first.input_value()
         with browser.new_page() as fresh:
             fresh.goto(link)

@@ -72,3 +72,7 @@ def test_there_is_a_qr_code_only_for_a_link_that_others_can_open(
     monkeypatch.setattr(sharing, "_own_address", lambda: "192.0.2.7")
     found = sharing.shared(link, bound_to)
     assert (found["link"], "qr" in found) == (expected or link, bool(expected))
+
+
+def test_a_pin_of_other_data_draws_no_ghost(look):
+    assert look("overfitting", data="mpg", pin="-").panels == look("overfitting", data="mpg").panels

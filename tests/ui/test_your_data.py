@@ -149,3 +149,30 @@ def test_lessons_take_the_table_as_text_and_keep_it_to_its_viewer(
 def test_another_viewer_is_not_offered_the_table(look, desk):
     look("your_data", desk=desk, view="take-away")
     assert "needs a file" in look("overfitting", data="yours").notices[0]
+
+
+def test_the_threshold_drives_the_matrix_and_the_flags(look, frame):
+    dear = np.where(frame["price"] > frame["price"].quantile(0.8), "yes", "no")
+    desk, lesson = desk_with(frame.assign(price=dear)), load_lesson("your_data")
+    low, high = (
+        look("your_data", desk=desk, view="sliders", threshold=t).panels["mistakes"] for t in (0, 1)
+    )
+    assert low["figure"]["data"][0]["z"] == [[0, 1], [0, 1]]
+    assert high["figure"]["data"][0]["z"] == [[1, 0], [1, 0]]
+    desk.put(
+        "second", File("new.csv", frame.assign(id=range(700, 790)).to_csv(index=False).encode())
+    )
+    with desk.in_use():
+        made = lesson.downloads["genlab-predictions.csv"](
+            resolve(lesson.settings, {"threshold": 0.1}, desk=desk).values
+        )
+    table = pd.read_csv(io.BytesIO(made), dtype={"id": str})
+    assert table["flagged as yes from 10.0%"].equals(table["chance of yes"] >= 0.1)
+    assert table["id"][0] == "700"
+
+
+def test_a_doubt_about_the_file_points_to_its_menu(look):
+    when = [f"0{1 + i % 9}/0{1 + i * 5 % 7}/2020" for i in range(12)]
+    desk = desk_with(pd.DataFrame({"when": when, "y": np.arange(12) % 5 / 2}))
+    assert "under Reading" in look("your_data", desk=desk, view="table").panels["summary"]["error"]
+    assert "kind" in look("your_data", desk=desk, view="table", day_first=1).panels["summary"]

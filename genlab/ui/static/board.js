@@ -42,7 +42,11 @@ class Board {
     if (answer.frame.json) this.arrange(JSON.parse(answer.frame.json))
     this.controls.show(answer.values, { ...moved, ...this.channel.changed })
     this.tools.show(answer)
-    for (const [name, part] of Object.entries(answer.panels)) this.panels.get(name).take(part)
+    const told = new Set()  // one cause often stops every panel, and is worth saying once
+    for (const [name, part] of Object.entries(answer.panels)) {
+      this.panels.get(name).take(told.has(part.error) ? { error: "" } : part)
+      if (part.error) told.add(part.error)
+    }
     if (answer.notices.length) this.tell(answer.notices.join(" "))
     // Answers can come faster than frames. Only the last before each frame is drawn.
     cancelAnimationFrame(this.frame)

@@ -120,6 +120,8 @@ const KINDS = { slider, counter, menu, buttons, tabs: buttons, switch: toggle, c
 export class Controls {
   controls = new Map()
   groups = new Map()
+  aside = {}
+  texts = {}
 
   constructor(column, tabs, board) {
     Object.assign(this, { column, tabs, board })
@@ -144,10 +146,25 @@ export class Controls {
 
   // A control that the user has moved since the request left stays where they put it.
   show(texts, moved) {
+    for (const name in texts) if (!(name in moved)) this.texts[name] = texts[name]
     for (const [name, control] of this.controls) {
       if (name in moved || !(name in texts) || control.shown === texts[name]) continue
       control.show((control.shown = texts[name]))
     }
+  }
+
+  // Settings that belong to one choice are cleared by another, and come back when it does.
+  dependants({ name, kind }, value) {
+    const names = this.specs.filter(other => other.clearedBy.includes(name)).map(other => other.name)
+    const each = find => Object.fromEntries(names.map(other => [other, find(other) ?? null]))
+    if (!names.length) return {}
+    // What was put aside for a setting that is now cleared belonged to the old choice.
+    for (const other of names) delete this.aside[other]
+    if (kind === "upload") return each(() => null)
+    const aside = (this.aside[name] ??= {})
+    aside[this.texts[name]] = each(other => this.board.channel.newest[other])
+    this.texts[name] = value
+    return each(other => aside[value]?.[other])
   }
 
   stop() {
@@ -164,8 +181,7 @@ export class Controls {
   add(spec) {
     const control = KINDS[spec.kind](spec, (value, others) => {
       control.shown = undefined
-      const cleared = this.specs.filter(other => other.clearedBy.includes(spec.name))
-      this.board.change({ ...Object.fromEntries(cleared.map(other => [other.name, null])), [spec.name]: value, ...others })
+      this.board.change({ ...this.dependants(spec, value), [spec.name]: value, ...others })
     }, this.board)
     control.element.className = `control ${spec.kind}`
     this.controls.set(spec.name, control)

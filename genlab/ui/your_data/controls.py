@@ -133,7 +133,7 @@ SETTINGS = [
         later("or drop it, or paste cells"),
         MAX_BYTES,
         anywhere=True,
-        then=(("view", "table"),),
+        then=(("view", "table"), ("pin", "")),
         group=later("Table"),
         adapt=_named("file"),
         shown=viewing("answer", "table"),

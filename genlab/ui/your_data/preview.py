@@ -23,7 +23,7 @@ def as_typed(value: Any) -> str:
     if pd.isna(value):
         return ""
     if isinstance(value, pd.Timestamp):
-        return str(value).removesuffix(" 00:00:00")
+        return str(value).removesuffix(" 00:00:00").removeprefix("1900-01-01 ")  # a time alone
     return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 

@@ -29,14 +29,19 @@ def _so_far(s: Values, show: Callable[[Comparison], Content]) -> Content:
         raise Pending(pending.progress, partial) from None
 
 
-def threshold_notes(s: Values, trial: Trial) -> list[Note]:
+def flagging(s: Values, trial: Trial) -> analysis.Threshold | None:
+    """What the Threshold slider does, where the classes are lopsided."""
     if not plan(s).lopsided or trial.setting.kind == "baseline":
-        return []
+        return None
     found = analysis.at_threshold(plan(s), trial)
     # The slider starts at the base rate, rounded for showing.
     if abs(s.threshold - found.base_rate) > 1e-3 * found.base_rate:
-        found = analysis.at_threshold(plan(s), trial, s.threshold)
-    return [Note(found.sentence)]
+        return analysis.at_threshold(plan(s), trial, s.threshold)
+    return found
+
+
+def threshold_notes(s: Values, trial: Trial) -> list[Note]:
+    return [Note(found.sentence)] if (found := flagging(s, trial)) else []
 
 
 def headline(s: Values) -> Notes:
@@ -163,7 +168,8 @@ def _predictions(s: Values) -> bytes:
     if "second" not in s.desk.files:
         raise ValueError(_("Open the rows to predict first, at the left."))
     model = stages.final(bench(s), comparison(s).chosen.setting)
-    return export.predictions_csv(model, stages.like(s.desk.files["second"], source(s)).frame)
+    frame = stages.like(s.desk.files["second"], source(s)).frame
+    return export.predictions_csv(model, frame, flagging(s, comparison(s).chosen))
 
 
 # For each file: its button, what it holds, and how it is made.

@@ -1,5 +1,6 @@
 """The study's stages as background jobs, each kept for as long as what it was made from."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,7 +26,7 @@ from genlab.analysis.target import infer_task
 from genlab.data import Dataset, load
 from genlab.evaluation.learning_curve import LearningCurve
 from genlab.evaluation.sweep import Sweep
-from genlab.language import say
+from genlab.language import _, say
 from genlab.lessons.background import background, report, report_partial
 from genlab.lessons.cache import Store, cached
 from genlab.tables import AmbiguityError, Reading, read, sheet_names, tidy
@@ -66,7 +67,11 @@ def built_in(name: str, spoken: str) -> Source:
 def uploaded(
     file: File, spoken: str, roles: tuple[tuple[str, Any], ...] = (), **options: Any
 ) -> Source:
-    return Source(file.name, read(file.content, roles=dict(roles), **options))
+    try:
+        return Source(file.name, read(file.content, roles=dict(roles), **options))
+    except AmbiguityError as doubt:  # it names a keyword, and the page has a menu instead
+        menu = _("in the view “The table”, under Reading")
+        raise ValueError(re.sub(rf"{doubt.option}=[^)）]*", menu, str(doubt))) from None
 
 
 @background(2)

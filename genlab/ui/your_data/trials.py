@@ -124,7 +124,10 @@ def weights(s: Values) -> Content:
 
 
 def mistakes(s: Values) -> Chart:
-    return charts.error_chart(plan(s), trial(s))
+    if (found := results.flagging(s, trial(s))) is None:
+        return charts.error_chart(plan(s), trial(s))
+    rest = [name for name in plan(s).classes if name != found.label]
+    return charts.confusion_chart(found.counts, [" / ".join(rest), found.label])
 
 
 def before_and_after(s: Values) -> Table:
