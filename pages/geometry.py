@@ -12,6 +12,7 @@ from genlab.charts.panels import Chart, Verdict
 from genlab.charts.words import number, short
 from genlab.language import _, later, say
 from genlab.lessons import geometry
+from genlab.models.polynomial import l1_share
 from genlab.settings import Choice, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row, each
@@ -75,7 +76,7 @@ def bowl(s: Values) -> geometry.Bowl:
 
 
 def ratio(s: Values, kind: str) -> float:
-    return {"l2": 0.0, "l1": 1.0}.get(kind, s.l1_ratio)
+    return l1_share(kind, s.l1_ratio)
 
 
 def contact(s: Values, kind: str) -> geometry.Contact:

@@ -29,11 +29,6 @@ class Threshold:
         return _share(self.counts[1, 1], self.counts[:, 1].sum())
 
     @property
-    def false_alarms(self) -> float:
-        """The share of the other rows that are flagged."""
-        return _share(self.counts[0, 1], self.counts[0].sum())
-
-    @property
     def accuracy(self) -> float:
         return _share(np.trace(self.counts), self.counts.sum())
 

@@ -131,3 +131,8 @@ def _listed(values: Any) -> dict[str, list[Any]]:
         if not listed[name]:
             raise ValueError(f"grid[{name!r}] is empty.")
     return listed
+
+
+def log_steps(low: int, high: int, count: int) -> list[float]:
+    """From 10**low to 10**high, rounded to the two digits that a person would type."""
+    return [float(f"{value:.2g}") for value in np.logspace(low, high, count)]

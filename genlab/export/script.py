@@ -14,6 +14,7 @@ from genlab.analysis.encoder import INNER_FOLDS, kinds, outputs
 from genlab.analysis.final import Opened, scored_test_rows
 from genlab.export.rendering import render
 from genlab.export.sheets import distinct, inert, to_csv
+from genlab.models.polynomial import l1_share
 
 OWN = ("_fold", "_draw", "_scored", "_test")
 
@@ -88,7 +89,7 @@ def _counterpart(plan: Plan, trial: Trial) -> tuple[str, str, dict[str, Any]]:
         fixed = {"early_stopping": False, "random_state": plan.options.seed}
         return "ensemble", f"HistGradientBoosting{role}", trial.params | fixed
     strength = float(setting.strength or 1)
-    ratio = {"l1": 1.0, "elasticnet": float(setting.l1_ratio)}.get(setting.penalty or "", 0.0)
+    ratio = l1_share(setting.penalty, setting.l1_ratio)
     if plan.classes:
         given = {"C": strength if setting.penalty else 1e12, "l1_ratio": ratio}
         if ratio:

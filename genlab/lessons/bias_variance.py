@@ -9,6 +9,7 @@ from genlab.arrays import Floats
 from genlab.data import Curve
 from genlab.data.generators import SPAN
 from genlab.evaluation.bias_variance import BiasVariance, bias_variance
+from genlab.evaluation.grid import log_steps
 from genlab.lessons.background import background, report
 from genlab.lessons.cache import cached
 from genlab.lessons.samples import LINE
@@ -19,7 +20,7 @@ from genlab.models.terms import Terms
 
 DRAWS = 120
 TOP_DEGREE, TOP_K, RIDGE_DEGREE = 20, 25, 15
-ALPHAS = [float(f"{alpha:.2g}") for alpha in np.logspace(-6, 6, 25)]
+ALPHAS = log_steps(-6, 6, 25)
 ROW_COUNTS = (5, 7, 10, 15, 20, 30, 50, 70, 100)
 TOP_FEATURES, FEATURE_DRAWS = 200, 15
 

@@ -10,6 +10,7 @@ from genlab.arrays import Floats, Ints
 from genlab.data import Dataset, generate
 from genlab.data.gaussians import correlated_gaussians
 from genlab.evaluation import verdicts
+from genlab.evaluation.grid import log_steps
 from genlab.evaluation.scores import accuracy
 from genlab.evaluation.sweep import Sweep, sweep
 from genlab.lessons.background import background, report
@@ -17,9 +18,10 @@ from genlab.lessons.cache import cached
 from genlab.lessons.descent import descend
 from genlab.lessons.plane import Plane, plane
 from genlab.models.logistic import LogisticFits, PolynomialLogistic
+from genlab.models.polynomial import l1_share
 
 DEGREES = range(1, 11)
-CS = [float(f"{C:.2g}") for C in np.logspace(-3, 4, 15)]
+CS = log_steps(-3, 4, 15)
 PENALTIES = ["l2", "elasticnet", "l1"]
 FRESH_ROWS = 5000
 STEPS = 10_000
@@ -116,7 +118,7 @@ class Training:
 @background(32)
 def training(data: Dataset, settings: Settings) -> Training:
     A = np.column_stack([np.ones(len(data)), data.X]) * (2 * data.y[:, None] - 1)
-    share = {"l1": 1.0, "elasticnet": settings.l1_ratio}.get(settings.penalty or "", 0.0)
+    share = l1_share(settings.penalty, settings.l1_ratio)
     strength = np.array([settings.penalize_intercept, 1, 1]) / (len(A) * (settings.C or np.inf))
     rate = 4 * len(A) / np.linalg.norm(A, 2) ** 2  # one over the loss's greatest curvature
     pull = -A / len(A)

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from genlab.arrays import Floats, Mask
+from genlab.evaluation.grid import log_steps
 from genlab.evaluation.sweep import Sweep, sweep
 from genlab.language import say
 from genlab.lessons.background import background, report
 from genlab.lessons.cache import cached
 from genlab.lessons.fitting import Penalty
 from genlab.lessons.samples import Sample
+from genlab.models.polynomial import l1_share
 from genlab.models.terms import term_names
 
-# Four to a decade, rounded so that a click gives a value that a person would type.
-ALPHAS = np.array([float(f"{alpha:.2g}") for alpha in np.logspace(-6, 6, 49)])
+ALPHAS = np.array(log_steps(-6, 6, 49))  # four to a decade
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Lambdas:
 
 def lambdas(kind: str, alpha: float, l1_ratio: float, y: Floats) -> Lambdas:
     rows = len(y)
-    share = {"l2": 0.0, "l1": 1.0}.get(kind, l1_ratio)
+    share = l1_share(kind, l1_ratio)
     l1, l2 = (
         (0.0, alpha) if kind == "l2" else (2 * rows * alpha * share, rows * alpha * (1 - share))
     )

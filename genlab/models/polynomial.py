@@ -81,8 +81,12 @@ class PolynomialFamily(Family):
         filled = [1.0 if value is None else value for value in given]
         wanted = "a finite number above 0 (for no penalty, use penalty=None)"
         strengths = numbers(name, filled, wanted, lambda value: 0 < value < np.inf)
-        share = {"l1": 1.0, "elasticnet": float(self.l1_ratio)}.get(self.penalty or "", 0.0)
-        return degrees, strengths, share
+        return degrees, strengths, l1_share(self.penalty, self.l1_ratio)
+
+
+def l1_share(penalty: str | None, l1_ratio: float) -> float:
+    """How much of a penalty is L1."""
+    return {"l1": 1.0, "elasticnet": float(l1_ratio)}.get(penalty or "", 0.0)
 
 
 def warn_unless(converged: Mask) -> None:

@@ -5,9 +5,8 @@ from typing import Any
 
 from genlab.data import Dataset, load
 from genlab.language import later
-from genlab.settings import Choice, Counter, Slider, Values
+from genlab.settings import OWN, Choice, Counter, Slider, Values
 
-OWN = "yours"
 # A field that prints nothing tells a translator which sense of a word is meant.
 CURVES = {
     "line": later("Line"),

@@ -27,7 +27,6 @@ def frame(lesson: Lesson, state: State, rows: Sequence[Row]) -> dict[str, Any]:
         "languages": LANGUAGES,
         "words": {key: say(text) for key, text in WORDS.items()},
         "present": s.present,
-        "full": s.full,
         "controls": _controls(lesson, state),
         "clickable": [panel.__name__ for panel in lesson.clicks],
         "draggable": [panel.__name__ for panel in lesson.draggable],

@@ -12,7 +12,6 @@ from genlab.language import _
 from genlab.settings import Values, resolve
 from genlab.ui.lesson import Lesson, Panel
 
-DEFAULTS = "-"  # how a pin at the page's defaults is spelt
 SUBJECT = ("data", "table", "target")  # a ghost of other data would be in other units
 BACKDROP = (draw.colour("faint"), draw.colour("fit-faint"))
 
