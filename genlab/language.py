@@ -35,9 +35,11 @@ def speaking(code: str) -> Iterator[None]:
 @cache
 def _translations(code: str) -> NullTranslations:
     """Compiled as they are first needed, so that no build step can leave them stale."""
+    translations = NullTranslations()
+    if code == "en":
+        return translations
     from babel.messages import mofile, pofile
 
-    translations = NullTranslations()
     for path in sorted(CATALOGUES.glob(f"{code}/LC_MESSAGES/*.po")):
         with path.open("rb") as source:
             mofile.write_mo(compiled := BytesIO(), pofile.read_po(source))
@@ -46,15 +48,18 @@ def _translations(code: str) -> NullTranslations:
 
 
 def _(message: str, /, **fields: Any) -> str:
-    return _filled(
-        message if language() == "en" else _translations(language()).gettext(message), fields
-    )
+    return _filled(_translations(language()).gettext(message), fields)
+
+
+def pgettext(context: str, message: str, /, **fields: Any) -> str:
+    """Like `_`, for words with several senses: `pgettext("of a car", "weight")`."""
+    return _filled(_translations(language()).pgettext(context, message), fields)
 
 
 def ngettext(one: str, many: str, count: int, /, **fields: Any) -> str:
     """Like `_`, in the form that suits `count`, which is a field too."""
-    catalogue = NullTranslations() if language() == "en" else _translations(language())
-    return _filled(catalogue.ngettext(one, many, count), {"count": count, **fields})
+    template = _translations(language()).ngettext(one, many, count)
+    return _filled(template, {"count": count, **fields})
 
 
 def _filled(template: str, fields: dict[str, Any]) -> str:
@@ -70,6 +75,7 @@ class later(str):
 
     message: str
     fields: dict[str, Any]
+    context: str | None = None
 
     def __new__(cls, message: str, /, **fields: Any) -> "later":
         text = super().__new__(cls, message.format(**fields) if fields else message)
@@ -77,6 +83,16 @@ class later(str):
         return text
 
 
+def pgettext_later(context: str, message: str, /, **fields: Any) -> later:
+    text = later(message, **fields)
+    text.context = context
+    return text
+
+
 def say(text: Any) -> Any:
     """Translate `later` text. Anything else, such as a user's own words, is left as it is."""
-    return _(text.message, **text.fields) if isinstance(text, later) else text
+    if not isinstance(text, later):
+        return text
+    if text.context:
+        return pgettext(text.context, text.message, **text.fields)
+    return _(text.message, **text.fields)

@@ -8,12 +8,12 @@ import numpy as np
 from genlab.charts import decomposition, errors, fits
 from genlab.charts import figure as draw
 from genlab.charts.panels import Chart, Verdict
-from genlab.charts.words import estimate, number, short
 from genlab.evaluation.bias_variance import BiasVariance
 from genlab.language import _, later, ngettext
 from genlab.lessons import bias_variance as lesson
 from genlab.lessons import samples
 from genlab.lessons.samples import LINE
+from genlab.numerals import estimate, number, short
 from genlab.settings import Choice, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row

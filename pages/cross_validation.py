@@ -8,10 +8,10 @@ import numpy as np
 from genlab.charts import figure as draw
 from genlab.charts import fits, validation
 from genlab.charts.panels import Chart, Table, Verdict
-from genlab.charts.words import estimate, number, percent
 from genlab.data import Curve
-from genlab.language import _, later, ngettext, say
+from genlab.language import _, later, ngettext, pgettext, say
 from genlab.lessons import folds, leakage, protocols, samples
+from genlab.numerals import estimate, number, percent
 from genlab.settings import Choice, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Lesson, Row
@@ -107,7 +107,7 @@ def fold_fits(s: Values) -> Chart:
             found.data.X[:, 0],
             found.data.y,
             "train",
-            _("rows{sense:.0}", sense="not their number"),
+            pgettext("not their number", "rows"),
             opacity=0.7,
         ),
         fits.cloud(curve(s), curves, _("a fold’s fit"), "fit"),

@@ -9,10 +9,10 @@ from genlab.arrays import Floats
 from genlab.charts import figure as draw
 from genlab.charts import geometry as charts
 from genlab.charts.panels import Chart, Verdict
-from genlab.charts.words import number, short
 from genlab.language import _, later, say
 from genlab.lessons import geometry
 from genlab.models.polynomial import l1_share
+from genlab.numerals import number, short
 from genlab.settings import Choice, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row, each

@@ -9,10 +9,10 @@ import numpy as np
 from genlab.charts import classes, errors, heatmaps
 from genlab.charts import figure as draw
 from genlab.charts.panels import Chart, Verdict
-from genlab.charts.words import percent, short
 from genlab.evaluation.sweep import Sweep
 from genlab.language import _, later, ngettext, say
 from genlab.lessons import grid_search, samples
+from genlab.numerals import percent, short
 from genlab.settings import Choice, Counter, Slider, Switch, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row

@@ -3,11 +3,11 @@
 from genlab.charts import errors, fits
 from genlab.charts import figure as draw
 from genlab.charts.panels import Chart, Verdict
-from genlab.charts.words import number
 from genlab.evaluation.verdicts import MARGIN, MORE, NEAR_FLOOR
 from genlab.language import _, later
 from genlab.lessons import learning_curves, samples
 from genlab.lessons.learning_curves import DRAWS, MOST_ROWS, SIZES, TEST_ROWS, TOP_DEGREE, TOP_K
+from genlab.numerals import number
 from genlab.settings import Choice, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Lesson, Row, each

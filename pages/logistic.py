@@ -8,11 +8,11 @@ import numpy as np
 from genlab.charts import classes, heatmaps, weights
 from genlab.charts import logistic as charts
 from genlab.charts.panels import UNVERIFIED, Chart, Verdict
-from genlab.charts.words import number, percent, short
 from genlab.data import Dataset
 from genlab.language import _, later, ngettext, say
 from genlab.lessons import logistic
 from genlab.lessons.plane import plane
+from genlab.numerals import number, percent, short
 from genlab.settings import Choice, Slider, Switch, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row, each

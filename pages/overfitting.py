@@ -6,10 +6,10 @@ from typing import Any
 
 from genlab.charts import errors, fits, weights
 from genlab.charts.panels import UNVERIFIED, Chart, Table, Verdict
-from genlab.charts.words import number, percent
 from genlab.evaluation.verdicts import MARGIN, NEGLIGIBLE
 from genlab.language import _, later, say
 from genlab.lessons import fitting, overfitting, samples
+from genlab.numerals import number, percent
 from genlab.settings import Choice, Items, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from genlab.charts import priors as charts
 from genlab.charts.panels import Chart, Verdict
-from genlab.charts.words import number, short
 from genlab.language import _, later
 from genlab.lessons import priors
+from genlab.numerals import number, short
 from genlab.settings import Choice, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Lesson, Row

@@ -11,12 +11,12 @@ from genlab.charts import figure as draw
 from genlab.charts.fragility import gain_figure, picks_figure, shaken_figure
 from genlab.charts.panels import UNVERIFIED, Chart, Verdict
 from genlab.charts.weights import Scale, bar_figure, path_figure
-from genlab.charts.words import number, short
 from genlab.evaluation.sweep import Sweep
 from genlab.language import _, later, ngettext, say
 from genlab.lessons import fitting, fragility, regularization, samples
 from genlab.lessons.regularization import ALPHAS
 from genlab.models.terms import term_count
+from genlab.numerals import number, short
 from genlab.settings import Choice, Slider, Switch, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row, each

@@ -1,16 +1,22 @@
 import re
+from functools import cache
 from string import Formatter
 
 import pytest
 from babel.messages import pofile
 
-from genlab.language import _, later, say, speaking
+from genlab.language import _, later, pgettext, pgettext_later, say, speaking
 from genlab.locale.update import DOMAINS, catalogue_path, messages
 
 
+@cache
 def catalogue(domain):
     with catalogue_path("zh", domain).open("rb") as source:
         return pofile.read_po(source)
+
+
+def by_key(entries):
+    return {(message.context, message.id): message for message in entries if message.id}
 
 
 def fields(text):
@@ -24,10 +30,10 @@ def forms(text):
 @pytest.mark.parametrize("domain", DOMAINS)
 def test_every_message_is_translated_and_none_is_left_over(domain):
     """To mend a failure, run `python -m genlab.locale.update` and fill in the gaps."""
-    translated = {message.id: message for message in catalogue(domain) if message.id}
-    assert translated.keys() == {message.id for message in messages(domain) if message.id}
-    for english, message in translated.items():
-        chinese = forms(message.string)[0]
+    translated = by_key(catalogue(domain))
+    assert translated.keys() == by_key(messages(domain)).keys()
+    for message in translated.values():
+        english, chinese = message.id, forms(message.string)[0]
         assert chinese, english
         assert not message.fuzzy, english
         assert fields(chinese) <= fields(forms(english)[-1]) | {"count"}, english
@@ -39,9 +45,9 @@ def test_a_message_means_one_thing_in_all_catalogues():
     """They are searched in turn, so a second meaning would never be found."""
     seen, clashes = {}, []
     for domain in DOMAINS:
-        for message in filter(lambda message: message.id, catalogue(domain)):
-            if seen.setdefault(message.id, message.string) != message.string:
-                clashes.append((message.id, seen[message.id], domain, message.string))
+        for key, message in by_key(catalogue(domain)).items():
+            if seen.setdefault(key, message.string) != message.string:
+                clashes.append((key, seen[key], domain, message.string))
     assert clashes == []
 
 
@@ -51,3 +57,10 @@ def test_only_marked_text_is_translated():
         assert (label, say(label), say("Reset")) == ("Reset", "重置", "Reset")
         assert _("Play {label}", label="{x} Reset") == "播放{x} Reset"
     assert say(label) == "Reset"
+
+
+def test_a_context_tells_the_senses_of_a_word_apart():
+    label = pgettext_later("of a car", "weight")
+    assert label == say(label) == pgettext("of a car", "weight") == "weight"
+    with speaking("zh"):
+        assert (say(label), pgettext("of a car", "weight"), _("weight")) == ("车重", "车重", "权重")

@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 
 from genlab.arrays import Floats
 from genlab.charts.exact import exact
-from genlab.charts.words import as_text, short
+from genlab.charts.words import as_text
 from genlab.language import later, say
+from genlab.numerals import short
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]

@@ -6,11 +6,12 @@ from genlab.arrays import Floats
 from genlab.charts import figure as draw
 from genlab.charts.figure import Figure, Range, Trace
 from genlab.charts.panels import UNVERIFIED
-from genlab.charts.words import as_text, number
+from genlab.charts.words import as_text
 from genlab.data import Curve
 from genlab.language import _, later, say
 from genlab.lessons.fitting import Fit
 from genlab.lessons.samples import LINE, Sample
+from genlab.numerals import number
 
 
 def target_range(sample: Sample) -> Range:

@@ -9,9 +9,9 @@ import numpy as np
 from genlab.arrays import Ints
 from genlab.charts import figure as draw
 from genlab.charts.figure import Axis, Figure
-from genlab.charts.words import number, percent, short
 from genlab.evaluation.sweep import Sweep
 from genlab.language import _, later, say
+from genlab.numerals import number, percent, short
 
 SCORES = {"accuracy": later("accuracy"), "log_loss": later("log loss"), "mse": "MSE"}
 

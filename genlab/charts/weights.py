@@ -9,8 +9,9 @@ from genlab.arrays import Floats, Mask
 from genlab.charts import figure as draw
 from genlab.charts.exact import exact
 from genlab.charts.figure import Axis, Figure
-from genlab.charts.words import as_text, short
+from genlab.charts.words import as_text
 from genlab.language import _, later, say
+from genlab.numerals import short
 
 
 @dataclass(frozen=True)

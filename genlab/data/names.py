@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from genlab.language import later
+from genlab.language import later, pgettext_later
 
 _MEASURES = [
     later("radius"),
@@ -17,8 +17,7 @@ _MEASURES = [
     later("fractal dimension"),
 ]
 _NAMES = [
-    # The field prints nothing. It sets this weight apart from a model's.
-    later("weight{sense:.0}", sense="of a car"),
+    pgettext_later("of a car", "weight"),
     later("cylinders"),
     later("displacement"),
     later("horsepower"),

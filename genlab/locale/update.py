@@ -3,13 +3,20 @@
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from babel.messages import Catalog, extract, pofile
 
 from genlab.language import CATALOGUES, LANGUAGES
 
 ROOT = CATALOGUES.parents[1]
-KEYWORDS = {"_": None, "later": None, "ngettext": (1, 2)}
+KEYWORDS: dict[str, Any] = {
+    "_": None,
+    "later": None,
+    "ngettext": (1, 2),
+    "pgettext": ((1, "c"), 2),
+    "pgettext_later": ((1, "c"), 2),
+}
 # A file belongs to the first domain with a path that starts its own.
 DOMAINS = {
     "teaching": ("genlab/teaching", "genlab/export/lessons"),
@@ -39,8 +46,8 @@ def messages(domain: str) -> Catalog:
     """What the domain's source asks to have translated."""
     found = Catalog()
     for path in sources(domain):
-        for _, message, *_ in extract.extract_from_file("python", path, KEYWORDS):
-            found.add(message, locations=[(path.relative_to(ROOT).as_posix(), 0)])
+        for _, message, _, context in extract.extract_from_file("python", path, KEYWORDS):
+            found.add(message, context=context, locations=[(path.relative_to(ROOT).as_posix(), 0)])
     return found
 
 

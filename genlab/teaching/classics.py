@@ -5,11 +5,11 @@ Each sentence is about its own scenario's settings. Those on the digits may rais
 
 import numpy as np
 
-from genlab.charts.words import number, percent
 from genlab.evaluation.sweep import Sweep
 from genlab.language import _
 from genlab.lessons import fitting, grid_search, logistic, samples
 from genlab.models.logistic import LogisticFits
+from genlab.numerals import number, percent
 from genlab.settings import Values
 
 PUBLISHED_DEGREE_100_MSE = 14075796419.234262

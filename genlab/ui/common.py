@@ -4,16 +4,15 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from genlab.data import Dataset, load
-from genlab.language import later
+from genlab.language import later, pgettext_later
 from genlab.settings import OWN, Choice, Counter, Slider, Values
 
-# A field that prints nothing tells a translator which sense of a word is meant.
 CURVES = {
     "line": later("Line"),
     "parabola": later("Parabola"),
     "cubic": later("Cubic"),
     "sine": later("Sine"),
-    "step": later("Step{sense:.0}", sense="the curve"),
+    "step": pgettext_later("the curve", "Step"),
 }
 SHAPES = {
     "moons": later("Moons"),

@@ -14,11 +14,11 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neighbors import KNeighborsClassifier
 
 from genlab import NeighborsClassifier
-from genlab.charts.words import SUPERSCRIPT
 from genlab.data import DATASETS, load
 from genlab.export.lessons import lesson_script, solvers
 from genlab.language import speaking
 from genlab.lessons import fitting, samples
+from genlab.numerals import SUPERSCRIPT
 from genlab.settings import resolve
 from genlab.teaching.scenarios import SCENARIOS
 from genlab.ui.desk import Desk

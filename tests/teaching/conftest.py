@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from genlab.charts.words import SUPERSCRIPT
+from genlab.numerals import SUPERSCRIPT
 from genlab.settings import resolve
 from genlab.teaching.scenarios import SCENARIOS, settings_of
 from genlab.ui.desk import Desk

@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 
-from genlab.charts.words import number
 from genlab.lessons import samples
+from genlab.numerals import number
 from genlab.settings import Choice
 from genlab.teaching.scenarios import SCENARIOS
 from genlab.ui.lesson import lesson_names, load_lesson

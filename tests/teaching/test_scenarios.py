@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pytest
 
-from genlab.charts.words import number, percent
 from genlab.language import say, speaking
 from genlab.lessons import grid_search, logistic, samples
+from genlab.numerals import number, percent
 from genlab.teaching import classics
 from genlab.teaching.scenarios import SCENARIOS
 from genlab.ui.lesson import lesson_names

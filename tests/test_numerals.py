@@ -1,6 +1,6 @@
 import pytest
 
-from genlab.charts.words import number, short
+from genlab.numerals import number, short
 
 
 @pytest.mark.parametrize(
