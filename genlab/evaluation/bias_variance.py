@@ -11,7 +11,9 @@ from sklearn.base import clone, is_classifier
 from genlab.arrays import Floats, Mask
 from genlab.data.generators import CURVES, SPAN, Curve, quadrature
 from genlab.evaluation.grid import Batch, Grid, GridSpec
+from genlab.evaluation.splits import check_seed
 from genlab.models.family import Family, one_of, whole_numbers
+from genlab.models.least_squares import NewtonBasis
 from genlab.models.neighbors import NeighborsRegressor
 from genlab.models.polynomial import warn_unless
 from genlab.models.regression import PolynomialRegression
@@ -53,12 +55,16 @@ def bias_variance(
     """
     if not isinstance(generator, Curve):
         one_of("generator", [generator], CURVES)
+    settings = Grid(model, grid)
     if is_classifier(model):
         raise ValueError("bias_variance splits squared error, so it needs a regressor.")
     whole_numbers("rows", [rows], 2)
     whole_numbers("draws", [draws], 2)
+    check_seed(random_state)
+    if not np.isfinite(at := np.asarray(at, dtype=np.float64)).all():
+        raise ValueError("at must hold finite values of x.")
     curve = generator if isinstance(generator, Curve) else CURVES[generator]
-    settings, rng = Grid(model, grid), np.random.RandomState(random_state)
+    rng = np.random.RandomState(random_state)
     nodes, weights = quadrature()
     x, places = np.linspace(*SPAN, rows), np.append(nodes, at)
     targets, fresh = (curve.observe(np.tile(where, (draws, 1)), rng) for where in (x, nodes))
@@ -67,14 +73,14 @@ def bias_variance(
     predictions = np.empty((settings.size, draws, len(places) - len(nodes)))
     mean, converged = np.empty_like(predictions[:, 0]), np.ones(settings.size, dtype=bool)
     for batch in settings.batches:
-        # A linear model's answers to one row at a time give its answer to any y at all.
-        linear = _is_linear(batch)
-        answers, converged[batch.positions] = _answers(
-            batch, x, np.eye(rows) if linear else targets, places
-        )
+        ys = np.vstack([curve.truth(x), targets])
+        if linear := _is_linear(batch):
+            ys, (answers, converged[batch.positions]) = _responses(batch, x, ys, places)
+        else:
+            answers, converged[batch.positions] = _answers(batch, x, targets, places)
         for position, answer in zip(batch.positions, answers, strict=True):
             if linear:
-                fits, centre = targets @ answer, curve.truth(x) @ answer
+                fits, centre = ys[1:] @ answer, ys[0] @ answer
                 spread, excess = curve.noise_floor * (answer**2).sum(axis=0), 0.0
             else:
                 fits, centre, spread = answer, answer.mean(axis=0), answer.var(axis=0, ddof=1)
@@ -87,7 +93,6 @@ def bias_variance(
             error[position], se[position] = errors.mean(), errors.std(ddof=1) / np.sqrt(draws)
             predictions[position], mean[position] = fits[:, len(nodes) :], centre[len(nodes) :]
     warn_unless(converged)
-    columns = {name: pd.Series(c, dtype=c.dtype) for name, c in settings.columns().items()}
     parts = {
         "bias2": bias2,
         "variance": variance,
@@ -96,7 +101,7 @@ def bias_variance(
         "se": se,
     }
     exact = all(map(_is_linear, settings.batches))
-    table = pd.DataFrame(columns | parts)
+    table = settings.table(parts)
     return BiasVariance(table, exact, x, targets, predictions, mean, bool(converged.all()))
 
 
@@ -104,6 +109,20 @@ def _is_linear(batch: Batch) -> bool:
     model = batch.model
     ridge = isinstance(model, PolynomialRegression) and model.penalty in (None, "l2")
     return batch.transformers is None and (ridge or isinstance(model, NeighborsRegressor))
+
+
+def _responses(
+    batch: Batch, x: Floats, ys: Floats, places: Floats
+) -> tuple[Floats, tuple[Floats, Mask]]:
+    """`ys` in an orthonormal basis, and a linear model's answers to that basis, which give all."""
+    model, X = batch.model, x[:, None]
+    if isinstance(model, NeighborsRegressor):
+        fits = model.solve(X, x, **batch.axes)
+        return ys, (fits.shares(places[:, None]), fits.converged)
+    # A polynomial fit sees only the part of y that the polynomials of its degree span.
+    degree = model.solve(X, x, **batch.axes).degree
+    basis = np.linalg.qr(NewtonBasis.learn(x, degree)(X)).Q
+    return ys @ basis, _answers(batch, x, basis.T, places)
 
 
 def _answers(batch: Batch, x: Floats, targets: Floats, places: Floats) -> tuple[Floats, Mask]:

@@ -4,40 +4,50 @@ Rows that play the same part in every split form a cell: with k folds, the cells
 Each side of each split is then a union of cells, and its summary is made from theirs.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from genlab.arrays import Floats, Ints
 from genlab.evaluation.grid import Batch
+from genlab.evaluation.problem import Problem
 from genlab.evaluation.splits import Split
 from genlab.models.reduction import summaries
 from genlab.models.regression import PolynomialRegression
 from genlab.models.summary import Summary, pays
 from genlab.models.terms import term_count
 
-MOST_CELLS = 128  # a learning curve's five folds make 80
+MOST_CELLS = 128  # beyond this, joining the summaries costs more than reading the rows
 TOP_DEGREE = 10  # cells share their units, so beyond this one far row could underflow the rest
+
+
+def summary_degree(batch: Batch, X: Floats, rows: int, parts: int = 1) -> int | None:
+    """The degree at which to summarise so many of X's rows; None where that does not serve."""
+    if not isinstance(batch.model, PolynomialRegression) or not pays(rows, 0):
+        return None
+    degree = batch.model.summary_degree(X, **batch.axes)
+    if degree is None or degree > TOP_DEGREE:
+        return None
+    return degree if pays(rows, term_count(X.shape[1], degree), parts) else None
 
 
 class Cells:
     """The summaries of every split's two sides, for the batches that can be solved from them."""
 
-    def __init__(self, X: Floats, y: Floats, splits: list[Split]) -> None:
-        self.X, self.y, self.splits = X, y, splits
+    def __init__(self, problem: Problem, splits: Sequence[Split]) -> None:
+        self.problem, self.y, self.splits = problem, problem.y, splits
         self._by_degree: dict[int, list[Summary]] = {}
 
     def sides(self, batch: Batch, split: int) -> list[Summary] | None:
         """The training and validation summaries; None where the rows themselves must be used."""
-        X, model = self.X, batch.model
-        if not isinstance(model, PolynomialRegression):
+        if not batch.direct:
             return None
-        if not pays(len(X), 0) or self._layout is None:
+        X = self.problem.numbers
+        if summary_degree(batch, X, len(X)) is None or self._layout is None:
             return None
-        (cells, members), degree = self._layout, model.summary_degree(X, **batch.axes)
-        if degree is None or degree > TOP_DEGREE:
-            return None
-        if not pays(sum(map(len, cells)), term_count(X.shape[1], degree), len(cells)):
+        cells, members = self._layout
+        if (degree := summary_degree(batch, X, sum(map(len, cells)), len(cells))) is None:
             return None
         if degree not in self._by_degree:
             self._by_degree[degree] = summaries(X, self.y, cells, degree)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import StandardScaler
 
 from genlab.arrays import Ints, Labels
 from genlab.models.family import Family
@@ -26,11 +27,20 @@ class Batch:
     axes: dict[str, list[Any]]
     positions: Ints  # where the model's fits belong in the grid
 
+    @property
+    def direct(self) -> bool:
+        """Whether one of genlab's models gets the rows as they are, the same in every split."""
+        return self.transformers is None and isinstance(self.model, Family)
+
 
 class Grid:
     """Every combination of each map's values, first key outermost."""
 
     def __init__(self, model: Any, spec: GridSpec) -> None:
+        if isinstance(model, type) or not hasattr(model, "get_params"):
+            raise ValueError(
+                f"model must be an estimator such as PolynomialRegression(), not {model!r}."
+            )
         self.model = model
         several = isinstance(spec, Iterable) and not isinstance(spec, Mapping)
         self.maps = [_listed(each) for each in (spec if several else [spec])]
@@ -53,10 +63,16 @@ class Grid:
             position -= size
         raise IndexError(position)
 
-    def columns(self) -> dict[str, Labels]:
-        """Each swept parameter at each position; the model's own value where a map omits it."""
+    def table(self, results: Mapping[str, Any]) -> pd.DataFrame:
+        """A row for each setting: the swept parameters, then `results`.
+
+        Where a map omits a parameter, the model's own value stands.
+        """
         names = dict.fromkeys(name for values in self.maps for name in values)
-        return {name: self._column(name) for name in names}
+        columns = {name: self._column(name) for name in names}
+        # Stating the type stops pandas from turning penalty=None into a missing string.
+        typed = {name: pd.Series(column, dtype=column.dtype) for name, column in columns.items()}
+        return pd.DataFrame({**typed, **results})
 
     def _column(self, name: str) -> Labels:
         options, picks = list[Any](), []
@@ -86,7 +102,9 @@ class Grid:
         idle = []
         for picks in np.ndindex(positions.shape[: len(outer)]):
             chosen = {name: values[name][i] for name, i in zip(outer, picks, strict=True)}
-            transformers, model = self._configured(chosen)
+            transformers, model = self._configured(chosen, axes)
+            if not hasattr(model, "predict"):
+                raise ValueError(f"{model!r} makes no predictions, so it cannot be scored.")
             self.batches.append(Batch(transformers, model, axes, np.ravel(positions[picks])))
             idle.append(model.idle_parameters() if isinstance(model, Family) else {})
         for name, reason in idle[0].items():
@@ -94,10 +112,16 @@ class Grid:
                 raise ValueError(f"Sweeping {name} has no effect: {reason}.")
         self.size += positions.size
 
-    def _configured(self, chosen: dict[str, Any]) -> tuple[Pipeline | None, Any]:
+    def _configured(
+        self, chosen: dict[str, Any], axes: dict[str, list[Any]]
+    ) -> tuple[Pipeline | None, Any]:
         model = clone(self.model).set_params(**clone(chosen, safe=False))
-        if not self.prefix or len(model) == 1:
-            return None, model[-1] if self.prefix else model
+        if not self.prefix:
+            return None, model
+        # Scaling twice changes nothing, but would make each fold copy and read its own rows.
+        scales = isinstance(model[-1], Family) and model[-1].ignores_scaling(**axes)
+        if all(scales and type(step) is StandardScaler for _, step in model.steps[:-1]):
+            return None, model[-1]
         key = tuple(
             (name, id(value))
             for name, value in chosen.items()
@@ -121,11 +145,11 @@ def _shape(values: dict[str, list[Any]]) -> tuple[int, ...]:
 
 
 def _listed(values: Any) -> dict[str, list[Any]]:
-    if not isinstance(values, Mapping):
+    if not isinstance(values, Mapping) or not all(isinstance(name, str) for name in values):
         raise ValueError("grid must map parameter names to lists, or be a list of such maps.")
     listed = {}
     for name, options in values.items():
-        if isinstance(options, str) or not isinstance(options, Iterable):
+        if isinstance(options, str) or not np.iterable(options):
             raise ValueError(f"grid[{name!r}] must be a list of values, not {options!r}.")
         listed[name] = [v.item() if isinstance(v, np.generic) else v for v in options]
         if not listed[name]:

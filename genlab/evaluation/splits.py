@@ -1,6 +1,8 @@
 """Which rows train and which validate."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from math import ceil
 from numbers import Integral
 from typing import Any
@@ -10,8 +12,27 @@ import pandas as pd
 from sklearn import model_selection as sk
 
 from genlab.arrays import Ints, Labels
+from genlab.models.family import whole_numbers
 
 Split = tuple[Ints, Ints]
+
+
+@dataclass(frozen=True)
+class Partition(Sequence[Split]):
+    """Each fold against all other rows. Splits are made on demand: n of them hold n² numbers."""
+
+    fold: Ints  # of each row, from 0
+
+    @cached_property
+    def held(self) -> list[Ints]:
+        return np.split(np.argsort(self.fold, kind="stable"), np.bincount(self.fold).cumsum()[:-1])
+
+    def __len__(self) -> int:
+        return len(self.held)
+
+    def __getitem__(self, i: Any) -> Any:
+        held = self.held[i]
+        return np.flatnonzero(self.fold != self.fold[held[0]]), held
 
 
 def holdout(rows: int, share: float, seed: int) -> Split:
@@ -21,35 +42,52 @@ def holdout(rows: int, share: float, seed: int) -> Split:
     return order[held:], order[:held]
 
 
-def make_splits(
+def make_splits(cv: Any, y: Labels, **options: Any) -> list[Split]:
+    """`split_rows`, as a list."""
+    return list(split_rows(cv, y, **options))
+
+
+def split_rows(
     cv: Any, y: Labels, *, X: Any = None, groups: Any = None, stratify: bool = False, seed: int = 0
-) -> list[Split]:
+) -> Sequence[Split]:
     """The splits that `cv` stands for: a fold count, "loo", a splitter or index pairs."""
     rows = len(y)
-    if groups is not None:
-        groups = _checked_groups(groups, rows)
-    pairs: Iterable[Any]
+    check_seed(seed)
+    codes = None if groups is None else _group_codes(groups, rows)
     if isinstance(cv, Integral):
-        pairs = _folds(int(cv), y, groups, stratify, seed)
-    elif isinstance(cv, str) and cv == "loo":
-        units = np.arange(rows) if groups is None else groups
-        if len(np.unique(units)) < 2:
+        return _folds(int(cv), y, codes, stratify, seed)
+    if (isinstance(cv, str) and cv == "loo") or (type(cv) is sk.LeaveOneOut and groups is None):
+        splits = Partition(np.arange(rows) if codes is None else codes)
+        if len(splits) < 2:
             unit = "rows" if groups is None else "groups"
             raise ValueError(f"Leaving one out needs at least 2 {unit}.")
-        pairs = sk.LeaveOneGroupOut().split(y, groups=units)
-    elif hasattr(cv, "get_n_splits"):
+        return splits
+    if hasattr(cv, "get_n_splits") and not isinstance(cv, type):
         pairs = cv.split(y if X is None else X, y, groups)
-    elif isinstance(cv, Iterable) and not isinstance(cv, str):
+    elif is_listed(cv):
         pairs = cv
     else:
         raise ValueError(
             "cv must be a fold count, 'loo', a scikit-learn splitter or a list of "
             f"(train, validation) index pairs, not {cv!r}."
         )
-    splits = [_checked_split(pair, rows) for pair in pairs]
-    if not splits:
+    listed = [_checked_split(pair, rows) for pair in pairs]
+    if not listed:
         raise ValueError("cv holds no splits.")
-    return splits
+    if codes is not None and any(
+        np.isin(codes[held], codes[train]).any() for train, held in listed
+    ):
+        raise ValueError(
+            "cv puts rows of one group on both sides of a split: "
+            "give a fold count, 'loo' or a splitter that keeps groups whole."
+        )
+    return listed
+
+
+def check_seed(seed: Any) -> None:
+    """None asks for fresh randomness, as in scikit-learn."""
+    if seed is not None:
+        whole_numbers("random_state", [seed], 0)
 
 
 def is_listed(cv: Any) -> bool:
@@ -76,7 +114,7 @@ def mixed(rows: Ints, strata: Labels | None, rng: np.random.Generator) -> Ints:
     return rows[np.argsort(place, kind="stable")]
 
 
-def _folds(count: int, y: Labels, groups: Any, stratify: bool, seed: int) -> Iterable[Split]:
+def _folds(count: int, y: Labels, groups: Any, stratify: bool, seed: int) -> Sequence[Split]:
     unit, most = ("rows", len(y)) if groups is None else ("groups", len(np.unique(groups)))
     if most < 2:
         raise ValueError(f"Cross-validation needs at least 2 {unit}.")
@@ -85,26 +123,32 @@ def _folds(count: int, y: Labels, groups: Any, stratify: bool, seed: int) -> Ite
     options = {"n_splits": count, "shuffle": True, "random_state": seed}
     plentiful = stratify and np.unique(y, return_counts=True)[1].min() >= count
     if groups is not None:
-        return (sk.StratifiedGroupKFold if plentiful else sk.GroupKFold)(**options).split(
-            y, y, groups
-        )
+        splitter = sk.StratifiedGroupKFold if plentiful else sk.GroupKFold
+        splits = list(splitter(**options).split(y, y, groups))
+        if all(len(held) for _, held in splits):
+            return splits
+        return _folds(count, y, groups, False, seed)  # balancing the classes left a fold empty
     if plentiful:
-        return sk.StratifiedKFold(**options).split(y, y)
+        return list(sk.StratifiedKFold(**options).split(y, y))
     order = np.random.RandomState(seed).permutation(len(y))
-    fold = np.empty(len(y), dtype=np.int32)
+    fold: Labels = np.empty(len(y), dtype=np.int32)
     if stratify:  # scikit-learn warns or refuses when a class cannot reach every fold
         fold[order[np.argsort(y[order], kind="stable")]] = np.arange(len(y)) % count
     else:  # the folds of a shuffled KFold, in half its time
         fold[order] = np.sort(np.arange(len(y), dtype=np.int32) % count)
+    if count == len(y):
+        return Partition(fold)
     return [(np.flatnonzero(fold != i), np.flatnonzero(fold == i)) for i in range(count)]
 
 
-def _checked_groups(groups: Any, rows: int) -> Labels:
+def _group_codes(groups: Any, rows: int) -> Ints:
+    if np.ndim(groups) != 1:
+        raise ValueError("groups must be one list, with each row's group.")
     if len(groups) != rows:
         raise ValueError(f"groups has {len(groups)} entries for {rows} rows.")
     if missing := np.count_nonzero(pd.isna(groups)):
         raise ValueError(f"groups is missing in {missing} of {rows} rows.")
-    return np.asarray(groups)
+    return pd.factorize(np.asarray(groups), sort=True)[0]
 
 
 def _checked_split(pair: Any, rows: int) -> Split:

@@ -9,9 +9,10 @@ import pandas as pd
 
 from genlab.arrays import Floats, Ints, Mask
 from genlab.evaluation.grid import Grid, GridSpec
-from genlab.evaluation.resample import Problem, Progress, Scores, resample
+from genlab.evaluation.problem import Problem
+from genlab.evaluation.resample import Progress, Scores, resample
 from genlab.evaluation.scores import Score
-from genlab.evaluation.splits import make_splits
+from genlab.evaluation.splits import split_rows
 from genlab.models.family import Family
 from genlab.models.polynomial import warn_unless
 
@@ -31,12 +32,10 @@ class Sweep:
     @cached_property
     def table(self) -> pd.DataFrame:
         """The grid's columns, "validation", "se" and, if asked for, "train"."""
-        columns = self.grid.columns() | {"validation": self.scores.validation, "se": self.scores.se}
+        results = {"validation": self.scores.validation, "se": self.scores.se}
         if self.scores.train is not None:
-            columns["train"] = self.scores.train
-        # Stating the type stops pandas from turning penalty=None into a missing string.
-        series = {name: pd.Series(c[self.positions], dtype=c.dtype) for name, c in columns.items()}
-        return pd.DataFrame(series, copy=False)
+            results["train"] = self.scores.train
+        return self.grid.table(results).iloc[self.positions].reset_index(drop=True)
 
     @property
     def best(self) -> dict[str, Any]:
@@ -137,7 +136,7 @@ def sweep(
     settings = Grid(model, grid)
     problem = Problem.of(model, X, y, scoring)
     stratify = problem.score.for_classes
-    splits = make_splits(cv, problem.y, X=X, groups=groups, stratify=stratify, seed=random_state)
+    splits = split_rows(cv, problem.y, X=X, groups=groups, stratify=stratify, seed=random_state)
     scores = resample(problem, settings, splits, train_scores=train_scores, progress=progress)
     warn_unless(scores.converged)
     return Sweep(settings, problem.score, scores, np.arange(settings.size))

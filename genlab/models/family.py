@@ -1,14 +1,18 @@
 """What all model families share: the many-settings interface and the parameter checks."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from numbers import Integral, Real
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from genlab.arrays import Floats, Labels, Mask
+from genlab.arrays import Floats, Ints, Labels, Mask
+
+NUMBERS = ("boolean", "integer", "floating")  # as objects, they are what dropping gaps leaves
 
 
 class Fits(Protocol):
@@ -25,6 +29,14 @@ class Fits(Protocol):
         """Predictions shaped (settings, rows)."""
 
 
+class LeftOutFits(Fits, Protocol):
+    """Fits that predict only their own training rows, each one from all the others."""
+
+    @property
+    def sure(self) -> Mask:
+        """The rows whose predictions hold. Any other needs a fit without it."""
+
+
 class Family(BaseEstimator):
     """An estimator that can be fitted for many values of its `shared` parameters in one go."""
 
@@ -33,6 +45,18 @@ class Family(BaseEstimator):
     def solve(self, X: Floats, y: Labels, **axes: Sequence[Any]) -> Fits:
         """Fit every combination of `axes` on checked arrays. `fit` is this with no axes."""
         raise NotImplementedError
+
+    def solve_growing(self, X: Floats, y: Labels, sizes: Ints) -> Iterator[Fits]:
+        """The fits on the first m rows, for ascending `sizes`. Each yield covers one or more."""
+        return (self.solve(X[:m], y[:m]) for m in sizes.tolist())
+
+    def solve_leaving_out(self, X: Floats, y: Labels, **axes: Sequence[Any]) -> LeftOutFits | None:
+        """Leave-one-out from a single fit; None where the model has no such shortcut."""
+        return None
+
+    def ignores_scaling(self, **axes: Sequence[Any]) -> bool:
+        """Whether shifting and stretching the columns leaves every prediction as it is."""
+        return False
 
     def idle_parameters(self) -> dict[str, str]:
         """The parameters that have no effect as the model stands, each with the reason."""
@@ -46,10 +70,36 @@ class Family(BaseEstimator):
         return validate_data(self, X, reset=False, dtype=np.float64)
 
 
+def checked_target(y: Any, *, classes: bool) -> Any:
+    """y, or a sentence on its values where scikit-learn would fail obscurely or not at all."""
+    if y is None:
+        return y  # scikit-learn has its own sentence for this
+    # A list that mixes text with NaN or numbers would otherwise become all text.
+    values = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
+    shape, values = values.shape, values.ravel()
+    if missing := np.count_nonzero(pd.isna(values)):
+        raise ValueError(f"y is missing in {missing} of {len(values)} rows.")
+    kind = pd.api.types.infer_dtype(values)
+    if classes and kind in ("mixed", "mixed-integer"):
+        raise ValueError("y mixes text with other values, but labels must be of one kind.")
+    if not classes and kind.startswith(("date", "time", "period")):
+        raise ValueError("y holds dates or times, but a regressor needs numbers.")
+    if values.dtype.kind in "OUS" and (not classes or kind in NUMBERS):
+        y = (values := pd.to_numeric(values, errors="coerce")).reshape(shape)
+        if pd.isna(values).any():
+            raise ValueError("y holds text, but a regressor needs numbers.")
+    if values.dtype.kind == "f" and np.isinf(values).any():
+        raise ValueError("y contains infinity.")
+    if classes:
+        check_classification_targets(y)
+    return y
+
+
 def whole_numbers(name: str, values: Sequence[Any], least: int) -> Any:
     """`values` as an integer array, or an error that names the first bad one."""
     wanted = f"a whole number from {least} up"
     _check(name, values, wanted, lambda v: isinstance(v, int | Integral) and int(v) >= least)
+    _check(name, values, "below 2**63", lambda v: v < 2**63)
     return np.array(values, dtype=np.intp)
 
 

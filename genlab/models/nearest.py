@@ -13,27 +13,32 @@ SMALL_POWERS = (1, 2, 3, 4, 5, 6, 7)  # raised by multiplication, which is exact
 def nearest(train: Floats, queries: Floats, k: int, p: float) -> tuple[Ints, Floats]:
     """The neighbours' rows and distances, both shaped (queries, k), nearest first."""
     # Scaling by a power of two is exact, and keeps the powers of differences in range.
-    unit = np.ldexp(1.0, np.frexp(max(np.abs(train).max(), np.abs(queries).max()))[1])
+    sizes = np.abs(train), np.abs(queries)
+    exponent = min(np.frexp(max(size.max() for size in sizes))[1], 1023)
+    unit = np.ldexp(1.0, exponent)
+    # Beside a far larger value, the powers of the smallest differences would underflow to a tie.
+    least = min(size.min(initial=unit, where=size > 0) for size in sizes)
+    plain = p <= 7 and p * (np.frexp(least)[1] - exponent - 54) > -1022
     train, queries = train / unit, queries / unit
     rows = np.empty((len(queries), k), dtype=np.intp)
     distances = np.empty((len(queries), k))
     open_ = np.ones(len(queries), dtype=bool)
-    if train.shape[1] <= 8 and len(train) > max(2000, 50 * k) and len(queries) > 100 and p <= 7:
+    if train.shape[1] <= 8 and len(train) > max(2000, 50 * k) and len(queries) > 100 and plain:
         # A tree is far faster here but orders ties as it likes, so those queries stay open.
         found, where = KDTree(train).query(queries, k + 1, p=p)
         rows[:], distances[:] = where[:, :k], found[:, :k]
         open_ = (np.diff(found, axis=1) <= 1e-12 * found[:, 1:]).any(axis=1)
-    rows[open_], distances[open_] = _by_scan(train, queries[open_], k, p)
+    rows[open_], distances[open_] = _by_scan(train, queries[open_], k, p, plain)
     return rows, distances * unit
 
 
-def _by_scan(train: Floats, queries: Floats, k: int, p: float) -> tuple[Ints, Floats]:
+def _by_scan(train: Floats, queries: Floats, k: int, p: float, plain: bool) -> tuple[Ints, Floats]:
     count, columns = train.shape
     padded = np.zeros((-(-count // TILE) * TILE, columns))
     padded[:count] = train
     tiles = np.ascontiguousarray(padded.reshape(-1, TILE, columns).transpose(0, 2, 1))
     rows, found = np.zeros((len(queries), k), dtype=np.intp), np.full((len(queries), k), np.inf)
-    power = int(p) if p in SMALL_POWERS else 0
+    power = int(p) if plain and p in SMALL_POWERS else 0
     _scan(tiles, count, np.ascontiguousarray(queries), float(p), power, rows, found)
     return rows, found ** (1 / power) if power else found
 

@@ -1,19 +1,19 @@
 """k nearest neighbours, for classes and for numbers."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin, RegressorMixin
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from genlab.arrays import Floats, Ints, Labels, Mask
-from genlab.models.family import Family, numbers, one_of, whole_numbers
+from genlab.models.family import Family, checked_target, numbers, one_of, whole_numbers
 
 WEIGHTS = ("uniform", "distance")
 CELLS = 4_000_000  # votes held in memory at a time
+MOST_ADDED = 24  # rows between the first and last of the sizes that share a search
 
 
 @dataclass(frozen=True)
@@ -41,20 +41,28 @@ class NeighborFits:
     def predict_proba(self, X: Floats) -> Floats:
         return np.concatenate(list(self._means(X)), axis=1)
 
-    def neighbors(self, X: Floats, p: float) -> tuple[Ints, Floats]:
-        """The rows and distances of the largest k's neighbours."""
+    def shares(self, X: Floats) -> Floats:
+        """Each training row's share of the vote, shaped (settings, training rows, rows of X)."""
+        own = np.arange(len(self.X))
+        return replace(self, y=own, classes=own).predict_proba(X).transpose(0, 2, 1)
+
+    def neighbors(self, X: Floats, p: float, spare: int = 0) -> tuple[Ints, Floats]:
+        """The rows and distances of the largest k's neighbours, and of `spare` more."""
         from genlab.models.nearest import nearest  # Numba loads only once it is needed
 
-        return nearest(self.X, X, int(self.ks.max()), p)
+        return nearest(self.X, X, int(self.ks.max()) + spare, p)
+
+    def _voters(self, X: Floats, p: float, start: int) -> tuple[Ints, Floats]:
+        return self.neighbors(X, p)
 
     def _means(self, X: Floats) -> Iterator[Floats]:
         """Weighted means of the neighbours' targets (settings, rows, targets), block by block."""
         width = 1 if self.classes is None else len(self.classes)
-        size = max(1, CELLS // (width * max(int(self.ks.max()), len(self.converged))))
+        size = max(1, CELLS // (width * self._depth))
         for start in range(0, len(X), size):
-            means = []
+            means, block = [], X[start : start + size]
             for p in self.ps:
-                rows, distances = self.neighbors(X[start : start + size], p)
+                rows, distances = self._voters(block, p, start)
                 targets = self.y[rows.T][..., None]
                 if self.classes is not None:
                     targets = targets == np.arange(width)
@@ -62,7 +70,44 @@ class NeighborFits:
                     votes = _votes(distances.T, weighting)[..., None]
                     totals = np.cumsum(votes * targets, axis=0)[self.ks - 1]
                     means.append(totals / np.cumsum(votes, axis=0)[self.ks - 1])
-            yield np.concatenate(means)
+            yield np.concatenate(means).reshape(-1, len(block), width)
+
+    @property
+    def _depth(self) -> int:
+        """How many numbers a row to predict needs for each target."""
+        return max(int(self.ks.max()), len(self.converged))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SubsetFits(NeighborFits):
+    """Fits on subsets of the training rows. One search, a little wider, serves them all."""
+
+    subsets: int
+    spare: int  # the most rows that a subset lacks
+    lacks: Callable[[Ints, Ints], Mask]  # from neighbours and the rows predicted, for each subset
+
+    @property
+    def converged(self) -> Mask:
+        return super().converged.repeat(self.subsets)
+
+    @property
+    def sure(self) -> Mask:
+        return np.ones(len(self.X), dtype=bool)
+
+    def _voters(self, X: Floats, p: float, start: int) -> tuple[Ints, Floats]:
+        """Each subset's neighbours in turn, for a block that begins at row `start`."""
+        (rows, distances), own, k = (
+            self.neighbors(X, p, self.spare),
+            np.arange(len(X)),
+            self.ks.max(),
+        )
+        lacking = self.lacks(rows, start + own[:, None])
+        first = own[:, None], np.argsort(lacking, axis=-1, kind="stable")[..., :k]
+        return rows[first].reshape(-1, k), distances[first].reshape(-1, k)
+
+    @property
+    def _depth(self) -> int:
+        return (super()._depth + self.spare) * self.subsets
 
 
 def _votes(distances: Floats, weighting: str) -> Floats:
@@ -92,6 +137,24 @@ class _Neighbors(Family):
         rows, distances = self.fits_.neighbors(X, self.p)
         return distances, rows
 
+    def solve_growing(self, X: Floats, y: Labels, sizes: Ints) -> Iterator[NeighborFits]:
+        self._settings(X[: sizes[0]], {})
+        while len(sizes):
+            run, sizes = np.split(sizes, [np.searchsorted(sizes, sizes[0] + MOST_ADDED, "right")])
+            yield self._on_first(X, y, run)
+
+    def _on_first(self, X: Floats, y: Labels, sizes: Ints) -> SubsetFits:
+        return SubsetFits(
+            **vars(self.solve(X[: sizes[-1]], y[: sizes[-1]])),
+            subsets=len(sizes),
+            spare=int(sizes[-1] - sizes[0]),
+            lacks=lambda rows, _: rows >= sizes[:, None, None],
+        )
+
+    def solve_leaving_out(self, X: Floats, y: Labels, **axes: Sequence[Any]) -> SubsetFits:
+        self._settings(X[1:], axes)
+        return SubsetFits(**vars(self.solve(X, y, **axes)), subsets=1, spare=1, lacks=np.equal)
+
     def _settings(
         self, X: Floats, axes: dict[str, Sequence[Any]]
     ) -> tuple[Floats, Sequence[str], Ints]:
@@ -113,8 +176,8 @@ class NeighborsClassifier(ClassifierMixin, _Neighbors):
     """
 
     def fit(self, X: Any, y: Any) -> Self:
+        y = checked_target(y, classes=True)
         X, y = validate_data(self, X, y, dtype=np.float64, copy=True)
-        check_classification_targets(y)
         self.fits_ = self.solve(X, y)
         self.classes_ = self.fits_.classes
         return self
@@ -135,6 +198,7 @@ class NeighborsRegressor(RegressorMixin, _Neighbors):
     """
 
     def fit(self, X: Any, y: Any) -> Self:
+        y = checked_target(y, classes=False)
         X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True, copy=True)
         self.fits_ = self.solve(X, y.astype(np.float64))
         return self

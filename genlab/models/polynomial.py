@@ -26,6 +26,11 @@ class LinearFits:
     offset: float | Floats
     converged: Mask
 
+    @property
+    def degree(self) -> int:
+        """The highest among the settings."""
+        return (self.basis.plain if isinstance(self.basis, ShiftedTerms) else self.basis).degree
+
     def predict(self, X: Floats) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
             columns = self.basis(X)
@@ -63,6 +68,10 @@ class PolynomialFamily(Family):
         if self.penalty is None:
             idle |= dict.fromkeys([self.shared[1], "standardize"], "there is no penalty")
         return idle
+
+    def ignores_scaling(self, **axes: Sequence[Any]) -> bool:
+        linear = all(degree == 1 for degree in self._axis("degree", axes))
+        return linear and (self.standardize is True or self.penalty is None)
 
     def _settings(self, X: Floats, axes: dict[str, Sequence[Any]]) -> tuple[Ints, Floats, float]:
         """The checked degrees, the strengths (1 where left out) and the penalty's L1 share."""

@@ -1,6 +1,7 @@
 """Polynomial regression with no penalty, ridge, lasso or elastic net."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -8,7 +9,8 @@ from sklearn.base import RegressorMixin
 from sklearn.utils.validation import validate_data
 
 from genlab.arrays import Floats, Ints
-from genlab.models import lasso, least_squares, minimum_norm, ridge
+from genlab.models import lasso, least_squares, leverage, minimum_norm, ridge
+from genlab.models.family import Fits, checked_target
 from genlab.models.polynomial import LinearFits, PolynomialFamily, warn_unless
 from genlab.models.reduction import Reduced
 from genlab.models.summary import Summary
@@ -52,6 +54,7 @@ class PolynomialRegression(RegressorMixin, PolynomialFamily):
         self.standardize = standardize
 
     def fit(self, X: Any, y: Any) -> Self:
+        y = checked_target(y, classes=False)
         X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
         self.fits_ = self.solve(X, y.astype(np.float64))
         (self.coef_,), (self.intercept_,) = self.fits_.unscaled()
@@ -74,6 +77,20 @@ class PolynomialRegression(RegressorMixin, PolynomialFamily):
         if X.shape[1] == 1:
             return LinearFits(*least_squares.solve(X[:, 0], y, degrees), 0.0, exact)
         return LinearFits(*minimum_norm.solve(X, y, degrees), exact)
+
+    def solve_growing(self, X: Floats, y: Floats, sizes: Ints) -> Iterator[Fits]:
+        if self.penalty is None:
+            return leverage.growing(self.solve, X, y, sizes)
+        return super().solve_growing(X, y, sizes)
+
+    def solve_leaving_out(
+        self, X: Floats, y: Floats, **axes: Sequence[Any]
+    ) -> leverage.LeftOut | None:
+        """Ridge's closed form holds only with fixed scaling, so it is not the refitted answer."""
+        degrees, alphas, _ = self._settings(X, axes)
+        if self.penalty is not None:
+            return None
+        return leverage.left_out(partial(self.solve, **axes), X, y, degrees.repeat(len(alphas)))
 
     def summary_degree(self, X: Floats, **axes: Sequence[Any]) -> int | None:
         """The degree of the summary that `solve_summary` needs; None if no summary will do."""
