@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
@@ -44,6 +45,23 @@ def test_textbook_variances():
     assert line.table["variance"][0] == pytest.approx(1 / 50 + 3 / (line.x**2).sum())
 
 
+@pytest.mark.parametrize(
+    "model",
+    [
+        PolynomialRegression(25),
+        PolynomialRegression(40),
+        PolynomialRegression(9, penalty="l2", standardize=False),
+        NeighborsRegressor(4, weights="distance"),
+    ],
+)
+def test_the_exact_route_predicts_what_a_fit_does(model):
+    at = np.linspace(-3, 3, 14)
+    result = bias_variance(model, "step", {}, rows=32, draws=2, at=at)
+    for y, found in zip(result.targets, result.predictions[0], strict=True):
+        expected = clone(model).fit(result.x[:, None], y).predict(at[:, None])
+        np.testing.assert_allclose(found, expected, rtol=1e-8)
+
+
 def test_any_estimator_gives_the_same_fits_by_sampling_with_its_bias_corrected():
     options = {"rows": 25, "draws": 30, "at": [-1.0, 2.5]}
     peer = make_pipeline(PolynomialFeatures(10), StandardScaler(), Ridge())
@@ -69,6 +87,7 @@ def test_any_estimator_gives_the_same_fits_by_sampling_with_its_bias_corrected()
         (PolynomialRegression(), "moons", {}, "generator must be one of 'line'"),
         (NeighborsClassifier(), "line", {}, "needs a regressor"),
         (PolynomialRegression(), "line", {"draws": 1}, "draws must be"),
+        (PolynomialRegression(), "line", {"at": [np.nan]}, "at must hold finite"),
     ],
 )
 def test_bad_input_is_named(model, generator, options, message):

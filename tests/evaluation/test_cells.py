@@ -7,7 +7,7 @@ import pytest
 from sklearn import model_selection as sk
 from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, Ridge
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from genlab import PolynomialRegression, learning_curve, sweep
 from genlab.evaluation import cells
@@ -125,10 +125,20 @@ def test_the_table_is_not_copied():
     assert peak < table.nbytes / 3
 
 
-def test_a_learning_curve_from_many_small_cells():
-    peer = make_pipeline(StandardScaler(), Ridge())
+def test_a_pipeline_is_scored_from_its_transformed_rows():
+    model = make_pipeline(MinMaxScaler(), PolynomialRegression(penalty="l2", standardize=False))
     ours, theirs = (
-        learning_curve(model, X, y, sizes=[300, 1500]).table
+        sweep(each, X, y, {}, cv=5, train_scores=True).table
+        for each in (model, make_pipeline(MinMaxScaler(), Ridge()))
+    )
+    np.testing.assert_allclose(ours, theirs, rtol=1e-9)
+
+
+@pytest.mark.parametrize("scoring", ["r2", "mae"])
+def test_a_learning_curve_adds_rows_to_its_summary(scoring):
+    peer, sizes = make_pipeline(StandardScaler(), Ridge()), [300, 2000, 2001, 2400]
+    ours, theirs = (
+        learning_curve(model, X, y, sizes=sizes, scoring=scoring).table
         for model in (PolynomialRegression(penalty="l2"), peer)
     )
     np.testing.assert_allclose(ours, theirs, rtol=1e-9)

@@ -5,7 +5,13 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from genlab import NeighborsClassifier, PolynomialRegression, learning_curve, sweep
+from genlab import (
+    NeighborsClassifier,
+    NeighborsRegressor,
+    PolynomialRegression,
+    learning_curve,
+    sweep,
+)
 from genlab.data import generate, load
 
 PEER = make_pipeline(StandardScaler(), Ridge())
@@ -51,13 +57,51 @@ def test_the_last_point_is_the_cross_validated_score(cv, scoring):
     assert curve.pooled == whole.pooled == (cv == "loo")
 
 
+def every_size_cases():
+    sine, cars, rng = generate("sine", rows=70, seed=5), load("mpg"), np.random.default_rng(0)
+    X, y = rng.normal(size=(70, 2)), sine.y
+    late = np.column_stack([X, np.where(np.arange(70) == 45, 9, 14.62)])
+    tied = rng.integers(0, 3, (70, 2)) * 1.0
+    return {
+        "cubic": (PolynomialRegression(3), sine.X, y),
+        "degree 25": (PolynomialRegression(25), sine.X, y),
+        "the mean": (PolynomialRegression(0), X, y),
+        "noiseless": (PolynomialRegression(20), sine.X, sine.X[:, 0] ** 3),
+        "repeated x": (PolynomialRegression(6), cars.select("horsepower").X[:70], cars.y[:70]),
+        "far and uneven": (PolynomialRegression(2), X * [1, 1e9] + [4e9, 0], y),
+        "varies late": (PolynomialRegression(), late, y),
+        "tied votes": (NeighborsClassifier(2), tied, np.arange(70) % 7 // 3),
+        "duplicates": (NeighborsRegressor(2, p=1, weights="distance"), tied, y),
+    }
+
+
+@pytest.mark.parametrize(("model", "X", "y"), (cases := every_size_cases()).values(), ids=cases)
+def test_every_size_equals_a_fit_of_its_own(model, X, y):
+    train, held, sizes = np.arange(60), np.arange(60, 70), [60, *range(2, 61)]
+    curve = learning_curve(model, X, y, sizes=sizes, cv=[(train, held)])
+    assert curve.table["rows"].tolist() == sizes
+    for m, found in zip(sizes, curve.table[["train", "validation"]].to_numpy(), strict=True):
+        (predicted,) = model.solve(X[:m], y[:m]).predict(X)
+        each = predicted == y if curve.scoring == "accuracy" else (predicted - y) ** 2
+        assert found == pytest.approx([each[:m].mean(), each[held].mean()], rel=1e-8, abs=1e-18)
+
+
+def test_sizes_share_their_fits(monkeypatch):
+    data, calls, solve = generate("sine", rows=200), [], PolynomialRegression.solve
+    monkeypatch.setattr(
+        PolynomialRegression, "solve", lambda *given: calls.append(1) or solve(*given)
+    )
+    learning_curve(PolynomialRegression(3), data.X, data.y, sizes=range(10, 161))
+    assert 5 <= len(calls) <= 30
+
+
 def test_default_sizes_leave_room_for_k():
     iris = load("iris")
     rows = learning_curve(NeighborsClassifier(30), iris.X, iris.y).table["rows"]
     assert rows.tolist() == list(range(30, 121, 10))
 
 
-@pytest.mark.parametrize("sizes", [[], [0], [81], [2.5], ["all"], 10])
+@pytest.mark.parametrize("sizes", [[], [0], [81], [2.5], ["all"], 10, "10"])
 def test_bad_sizes(sizes):
     data = generate("line")
     with pytest.raises(ValueError, match=r"sizes is empty|from 1 to 80|sizes must be a list"):

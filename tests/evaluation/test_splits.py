@@ -33,6 +33,13 @@ def test_a_group_is_never_on_both_sides(cv, stratify):
     assert not any(set(groups[train]) & set(groups[held]) for train, held in splits)
 
 
+def test_no_grouped_fold_is_empty():
+    for seed in range(10):
+        groups = np.random.default_rng(seed).choice(5, 60, p=[0.6, 0.2, 0.1, 0.05, 0.05])
+        splits = make_splits(len(set(groups)), y, groups=groups, stratify=True, seed=seed)
+        assert [len(set(groups[held])) for _, held in splits] == [1] * len(splits)
+
+
 def test_a_class_of_one_row_leaves_the_others_in_proportion():
     labels = np.append(y, 3)
     counts = [np.bincount(labels[held])[:3] for _, held in make_splits(5, labels, stratify=True)]

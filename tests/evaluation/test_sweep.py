@@ -5,12 +5,13 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 from sklearn import metrics
 from sklearn import model_selection as sk
 from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import (
@@ -22,7 +23,13 @@ from sklearn.preprocessing import (
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeRegressor
 
-from genlab import NeighborsClassifier, NeighborsRegressor, PolynomialRegression, sweep
+from genlab import (
+    NeighborsClassifier,
+    NeighborsRegressor,
+    PolynomialLogistic,
+    PolynomialRegression,
+    sweep,
+)
 from genlab.data import generate
 
 rng = np.random.default_rng(0)
@@ -40,40 +47,41 @@ THEIR_NAMES = {
 }
 
 
-def assert_as_searched(model, X, y, grid, scoring="mse", peer=None, peer_grid=None):
+def assert_as_searched(model, X, y, grid, scorings=("mse",), peer=None, peer_grid=None):
     """The grids' keys must be in alphabetical order, which is how scikit-learn takes them."""
-    ours = sweep(model, X, y, grid, cv=FOLDS, scoring=scoring, train_scores=True)
-    name = THEIR_NAMES.get(scoring, scoring)
-    options = {"cv": FOLDS, "scoring": name, "return_train_score": True, "refit": False}
+    names = {scoring: THEIR_NAMES.get(scoring, scoring) for scoring in scorings}
+    options = {"cv": FOLDS, "scoring": names, "return_train_score": True, "refit": False}
     theirs = sk.GridSearchCV(model if peer is None else peer, peer_grid or grid, **options)
-    results, sign = theirs.fit(X, y).cv_results_, -1 if name.startswith("neg") else 1
-    for column, expected in [
-        ("validation", sign * results["mean_test_score"]),
-        ("train", sign * results["mean_train_score"]),
-        ("se", results["std_test_score"] / np.sqrt(2)),
-    ]:
-        np.testing.assert_allclose(ours.table[column], expected, rtol=1e-8, atol=1e-12)
-    assert ours.best_index == theirs.best_index_
-    assert peer_grid or ours.best == theirs.best_params_
-    assert not ours.pooled
+    results = theirs.fit(X, y).cv_results_
+    for scoring, name in names.items():
+        ours = sweep(model, X, y, grid, cv=FOLDS, scoring=scoring, train_scores=True)
+        sign = -1 if name.startswith("neg") else 1
+        for column, expected in [
+            ("validation", sign * results[f"mean_test_{scoring}"]),
+            ("train", sign * results[f"mean_train_{scoring}"]),
+            ("se", results[f"std_test_{scoring}"] / np.sqrt(2)),
+        ]:
+            np.testing.assert_allclose(ours.table[column], expected, rtol=1e-8, atol=1e-12)
+        assert ours.best_index == results[f"rank_test_{scoring}"].argmin()
+        assert peer_grid or ours.best == results["params"][ours.best_index]
+        assert not ours.pooled
     return ours
 
 
-@pytest.mark.parametrize("scoring", ["mse", "rmse", "mae", "r2"])
-def test_ridge_against_a_scikit_learn_pipeline(scoring):
+def test_ridge_against_a_scikit_learn_pipeline():
     peer = make_pipeline(PolynomialFeatures(include_bias=False), StandardScaler(), Ridge())
     grid = {"degree": [3, 1, 2], "alpha": [1e-3, 10]}
     peer_grid = {"polynomialfeatures__degree": grid["degree"], "ridge__alpha": grid["alpha"]}
-    result = assert_as_searched(RIDGE, X, y, grid, scoring, peer, peer_grid)
+    result = assert_as_searched(RIDGE, X, y, grid, ["mse", "rmse", "mae", "r2"], peer, peer_grid)
     assert list(result.table) == ["degree", "alpha", "validation", "se", "train"]
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-@pytest.mark.parametrize("scoring", ["accuracy", "balanced_accuracy", "log_loss", "roc_auc"])
-def test_neighbours_against_scikit_learn(scoring, classes):
+def test_neighbours_against_scikit_learn(classes):
     grid = {"n_neighbors": [8, 3], "p": [1, 3], "weights": ["uniform", "distance"]}
+    scorings = ["accuracy", "balanced_accuracy", "log_loss", "roc_auc"]
     peer = KNeighborsClassifier(algorithm="kd_tree")
-    assert_as_searched(NeighborsClassifier(), X, LABELS[classes], grid, scoring, peer)
+    assert_as_searched(NeighborsClassifier(), X, LABELS[classes], grid, scorings, peer)
 
 
 @pytest.mark.parametrize("columns", [1, 3])
@@ -107,6 +115,12 @@ def test_a_pipeline_transforms_once_a_fold():
     assert sizes == [40, 20] * 3
 
 
+@pytest.mark.parametrize("change", [{}, {"fit__degree": [2]}, {"fit__standardize": [False]}])
+def test_a_scaler_is_skipped_only_where_it_changes_nothing(change):
+    model, far = Pipeline([("scale", StandardScaler()), ("fit", RIDGE)]), X * [1, 10, 0.1] + 5
+    assert assert_as_searched(model, far, y, change).grid.batches[0].direct == (not change)
+
+
 def test_whole_steps_can_be_swept():
     model = Pipeline([("scale", StandardScaler()), ("fit", RIDGE)])
     grid = [
@@ -124,50 +138,30 @@ def test_other_estimators_go_by_the_plain_route():
     np.testing.assert_allclose(ours.fold_scores[0], theirs)
 
 
-@pytest.mark.parametrize(
-    ("scoring", "metric"),
-    [
-        ("r2", metrics.r2_score),
-        ("rmse", metrics.root_mean_squared_error),
-        ("balanced_accuracy", metrics.balanced_accuracy_score),
-        ("roc_auc", metrics.roc_auc_score),
-    ],
-)
-def test_leave_one_out_pools_with_a_jackknife_error(scoring, metric):
-    numeric = scoring in ("r2", "rmse")
-    model, truth = (RIDGE, y[:20]) if numeric else (NeighborsClassifier(), y[:20] > 1)
-    method = "predict_proba" if scoring == "roc_auc" else "predict"
-    predicted = sk.cross_val_predict(model, X[:20], truth, cv=sk.LeaveOneOut(), method=method)
-    predicted = predicted.reshape(20, -1)[:, -1]
-    without = [metric(np.delete(truth, i), np.delete(predicted, i)) for i in range(20)]
-    result = sweep(model, X[:20], truth, {}, cv="loo", scoring=scoring)
-    assert result.validation == pytest.approx([metric(truth, predicted)])
-    assert result.se == pytest.approx([np.sqrt(19 * np.var(without))])
-    assert result.pooled
-    assert "pooled" in repr(result)
-
-
-def test_twelve_rows_of_noise_choose_the_mean():
-    noise = np.random.default_rng(0).normal(size=(12, 2))
-    grid = {"degree": range(6)}
-    result = sweep(PolynomialRegression(), noise[:, :1], noise[:, 1], grid, cv="loo", scoring="r2")
-    assert result.validation[0] == pytest.approx(1 - (12 / 11) ** 2)
-    assert result.simplest == {"degree": 0}
-
-
-def test_a_target_constant_within_a_fold_is_pooled():
-    flat = np.where(np.arange(60) < 20, 14.62, y)
+@pytest.mark.parametrize("values", [[14.62], [0.3, 0.1 + 0.2]])
+def test_a_target_constant_within_a_fold_is_pooled(values):
+    flat = np.append(np.resize(values, 20), y[20:])
     result = sweep(RIDGE, X, flat, {}, cv=sk.KFold(3), scoring="r2")
     predicted = sk.cross_val_predict(RIDGE, X, flat, cv=sk.KFold(3))
     assert result.validation == pytest.approx([metrics.r2_score(flat, predicted)])
 
 
-def test_log_loss_when_training_rows_lack_a_class():
+@pytest.mark.parametrize(
+    ("model", "peer"),
+    [
+        (NeighborsClassifier(9), KNeighborsClassifier(9)),
+        (
+            PolynomialLogistic(standardize=False),
+            LogisticRegression(solver="newton-cholesky", tol=1e-10),
+        ),
+    ],
+)
+def test_log_loss_when_training_rows_lack_a_class(model, peer):
     labels = np.array(["aa", *LABELS[3][1:]])
     train, held = np.arange(20, 60), np.arange(20)
-    known = KNeighborsClassifier(9).fit(X[train], labels[train]).predict_proba(X[held])
+    known = peer.fit(X[train], labels[train]).predict_proba(X[held])
     expected = metrics.log_loss(labels[held], np.insert(known, 1, 0, axis=1))
-    result = sweep(NeighborsClassifier(9), X, labels, {}, cv=[(train, held)], scoring="log_loss")
+    result = sweep(model, X, labels, {}, cv=[(train, held)], scoring="log_loss")
     assert result.validation == pytest.approx([expected])
 
 
@@ -176,6 +170,23 @@ def test_a_class_of_one_row_still_has_a_training_score():
     result = sweep(NeighborsClassifier(1), X, rare, {}, scoring="roc_auc", train_scores=True)
     assert result.pooled
     assert result.table["train"].tolist() == [1]
+
+
+@pytest.mark.parametrize("kind", [object, "category", "boolean", "Int64", "string"])
+def test_labels_of_any_type_score_alike(kind):
+    model, labels = NeighborsClassifier(p=1), pd.Series(y > 1)
+    expected = sk.cross_val_score(KNeighborsClassifier(p=1), X, labels, cv=FOLDS)
+    assert sweep(model, X, labels.astype(kind), {}, cv=FOLDS).fold_scores[0] == pytest.approx(
+        expected
+    )
+
+
+def test_float32_is_scored_in_float64():
+    narrow = X.astype(np.float32) + 1000, y.astype(np.float32) + 1000
+    wide = [part.astype(float) for part in narrow]
+    assert sweep(RIDGE, *narrow, {"degree": [3]}).table.equals(
+        sweep(RIDGE, *wide, {"degree": [3]}).table
+    )
 
 
 def test_groups_keep_repeated_rows_from_flattering():
@@ -195,6 +206,35 @@ def test_the_one_standard_error_choice_is_never_less_penalised(seed, penalty):
     best = result.validation.argmin()
     near = result.validation <= result.validation[best] + result.se[best]
     assert result.simplest["alpha"] == alphas[near].max() >= result.best["alpha"]
+
+
+@pytest.mark.parametrize(
+    ("model", "grid"),
+    [
+        (RIDGE, {"degree": [1, 2, 4, 8], "alpha": [1e3, 10, 0.1, 1e-3]}),
+        (PolynomialLogistic(2), {"C": [1e-3, 0.1, 1, 100]}),
+        (NeighborsClassifier(), {"n_neighbors": [15, 9, 5, 3, 1]}),
+    ],
+)
+def test_the_one_standard_error_choice_is_the_first_near_one_from_the_simple_end(model, grid):
+    """Each grid runs from simple to complex, and is swept in a random order."""
+    moved = 0
+    for seed in range(8):
+        data, rng = (
+            generate("sine" if model is RIDGE else "moons", rows=40, seed=seed),
+            np.random.default_rng(seed),
+        )
+        shuffled = {name: rng.permutation(values) for name, values in reversed(grid.items())}
+        result = sweep(model, data.X, data.y, shuffled, cv=3)
+        loss = result.validation if model is RIDGE else -result.validation
+        near = result.table[loss <= loss.min() + result.se[result.best_index] + 1e-12]
+        simplest, best, *others = (
+            [values.index(setting[name]) for name, values in grid.items()]
+            for setting in [result.simplest, result.best, *near.to_dict("records")]
+        )
+        assert simplest == min(others) <= best
+        moved += simplest < best
+    assert moved
 
 
 def test_simpler_means_lower_degree_then_larger_alpha_or_larger_k():
@@ -234,6 +274,23 @@ def spoilt(values, value):
         ({"grid": [1, 2]}, "grid must map parameter names"),
         ({"grid": None}, "grid must map parameter names"),
         ({"grid": {"alpha": 1}}, r"grid\['alpha'\] must be a list"),
+        ({"grid": {1: [1]}}, "grid must map parameter names"),
+        ({"grid": {"alpha": np.array(1)}}, "must be a list"),
+        ({"model": PolynomialRegression}, "model must be an estimator"),
+        ({"model": StandardScaler()}, "makes no predictions"),
+        ({"model": NeighborsRegressor(60), "cv": "loo"}, "60, more than the rows"),
+        ({"X": None}, "X must be a table"),
+        ({"X": y}, "X must have rows and columns"),
+        ({"X": csr_array(X)}, "X is sparse"),
+        ({"X": pd.DataFrame({"x": y, "kind": LABELS[2]})}, "'kind' does not hold numbers"),
+        ({"X": pd.DataFrame({"day": pd.date_range("2020", periods=60)})}, "'day' does not hold"),
+        ({"y": pd.date_range("2020", periods=60)}, "y holds dates"),
+        ({"y": y * 1e200}, "squared errors do not fit"),
+        ({"y": y * 1e-200}, "squared errors do not fit"),
+        ({"random_state": -1}, "random_state must be a whole number"),
+        ({"cv": sk.KFold}, "cv must be a fold count"),
+        ({"groups": "abc"}, "groups must be one list"),
+        ({"groups": np.arange(60) % 6, "cv": list(FOLDS.split(X))}, "one group on both sides"),
         ({"grid": {"alpha": []}}, "is empty"),
         ({"grid": {"alpah": [1]}}, "no parameter 'alpah'. Did you mean 'alpha'"),
         ({"model": Pipeline([("fit", RIDGE)]), "grid": {"alpha": [1]}}, "mean 'fit__alpha'"),

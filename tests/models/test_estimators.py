@@ -101,6 +101,7 @@ def test_float32_is_worked_in_float64_and_input_is_left_alone(model):
     [
         (PolynomialRegression(-1), "degree must be a whole number from 0 up, not -1"),
         (PolynomialRegression(2.5), "degree must be a whole number"),
+        (PolynomialRegression(10**30), "degree must be below"),
         (PolynomialRegression(501), "at most 500"),
         (PolynomialRegression(60), "makes 39,710 terms"),
         (PolynomialRegression(penalty="ridge"), "penalty must be one of None, 'l2'"),
@@ -120,6 +121,23 @@ def test_bad_parameters(model, message):
         model.fit(X, y)
 
 
+@pytest.mark.parametrize(
+    ("model", "first", "rest", "message"),
+    [
+        (NeighborsClassifier(), None, "a", "y is missing in 1 of 50 rows"),
+        (NeighborsClassifier(), np.nan, "a", "y is missing in 1 of 50 rows"),
+        (NeighborsClassifier(), 1, "a", "y mixes text with other values"),
+        (NeighborsClassifier(), np.inf, 1.0, "y contains infinity"),
+        (NeighborsRegressor(), "inf", "1", "y contains infinity"),
+        (PolynomialRegression(), None, 1.0, "y is missing in 1 of 50 rows"),
+        (PolynomialRegression(), "n/a", 1.0, "y holds text"),
+    ],
+)
+def test_bad_targets(model, first, rest, message):
+    with pytest.raises(ValueError, match=message):
+        model.fit(X, [first] + [rest] * 49)
+
+
 def test_unscaled_terms_that_would_overflow_are_refused():
     with pytest.raises(ValueError, match="too large to use unscaled"):
         PolynomialRegression(100, penalty="l2", standardize=False).fit(X[:, :1] * 100, y)
@@ -127,13 +145,16 @@ def test_unscaled_terms_that_would_overflow_are_refused():
 
 def test_importing_loads_no_interface_and_leaves_threads_alone():
     script = """
-import os, sys, sklearn.linear_model, threadpoolctl
+import gc, os, sys
+gc.disable()  # a quarter of the imports' time
+import sklearn.linear_model, threadpoolctl
 threadpoolctl.threadpool_limits(2)
 before = threadpoolctl.threadpool_info(), dict(os.environ)
 import genlab
 assert not {"streamlit", "plotly", "numba"} & set(sys.modules)
 assert all(pool in threadpoolctl.threadpool_info() for pool in before[0])
 assert dict(os.environ) == before[1]
+os._exit(0)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

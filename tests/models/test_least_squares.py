@@ -1,8 +1,8 @@
 """Unpenalised and ridge fits, against high-precision arithmetic."""
 
+from decimal import Decimal, localcontext
 from itertools import combinations_with_replacement
 
-import mpmath
 import numpy as np
 import pytest
 from sklearn.exceptions import ConvergenceWarning
@@ -11,12 +11,22 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from genlab import PolynomialRegression, sweep
 from genlab.data import CURVES, generate, load
 
-precise = np.vectorize(mpmath.mpf, otypes=[object])
+precise = np.vectorize(Decimal, otypes=[object])
+
+
+def solved(gram, right):
+    """Gauss-Jordan elimination, which needs no pivoting on a positive definite matrix."""
+    both = np.column_stack([gram, right])
+    for i in range(len(both)):
+        row = both[i, i:] / both[i, i]
+        both[:, i:] -= np.outer(both[:, i], row)
+        both[i, i:] = row
+    return both[:, -1]
 
 
 def exact_curve(x, y, degree, at):
     """Least squares by the three-term recurrence of the rows' orthogonal polynomials."""
-    with mpmath.workdps(250):
+    with localcontext(prec=250):
         n, points, y = len(x), precise(np.concatenate([x, at])), precise(y)
         before, now, total, last = 0, points * 0 + 1, 0, 1
         for _ in range(degree + 1):
@@ -29,7 +39,7 @@ def exact_curve(x, y, degree, at):
 
 def exact_ridge(X, y, degree, at, alpha=0, standardize=False):
     """Predictions and coefficients from the normal equations in 200 digits."""
-    with mpmath.workdps(200):
+    with localcontext(prec=200):
         rows, n = precise(np.vstack([X, at])), len(X)
         picks = [
             list(pick)
@@ -38,12 +48,12 @@ def exact_ridge(X, y, degree, at, alpha=0, standardize=False):
         ]
         Z = np.column_stack([rows[:, pick].prod(axis=1) for pick in picks])
         Z, y = Z - Z[:n].sum(axis=0) / n, precise(y)
-        scale = ((Z[:n] ** 2).sum(axis=0) / n) ** 0.5 if standardize else 1
+        scale = np.sqrt((Z[:n] ** 2).sum(axis=0) / n) if standardize else 1
         Z, mean = Z / scale, y.sum() / n
         A, wide = Z[:n], Z.shape[1] > n
-        gram = mpmath.matrix((A @ A.T if wide else A.T @ A).tolist())
+        gram = A @ A.T if wide else A.T @ A
         right = y - mean if wide else A.T @ (y - mean)
-        w = np.array(list(mpmath.lu_solve(gram + alpha * mpmath.eye(len(gram)), right.tolist())))
+        w = solved(gram + Decimal(alpha) * np.eye(len(gram), dtype=object), right)
         w = A.T @ w if wide else w
         return (Z[n:] @ w + mean).astype(float), (w / scale).astype(float)
 
@@ -62,8 +72,10 @@ def test_high_degrees(name, rows, degree):
 @pytest.mark.parametrize("name", [*CURVES, "mpg"])
 def test_training_error_never_rises_with_degree(name):
     data = load(name).select("horsepower") if name == "mpg" else generate(name, outliers=0.05)
-    fits = (PolynomialRegression(degree).fit(data.X, data.y) for degree in range(101))
+    fits = (PolynomialRegression(degree).solve(data.X, data.y) for degree in range(101))
     errors = np.array([np.mean((fit.predict(data.X) - data.y) ** 2) for fit in fits])
+    top = PolynomialRegression(100).fit(data.X, data.y)
+    assert errors[-1] == np.mean((top.predict(data.X) - data.y) ** 2)
     assert np.diff(errors).max() <= 1e-12 * errors[0]
     # By degree 100 the curve passes through the mean at each distinct x.
     _, place, count = np.unique(data.X[:, 0], return_inverse=True, return_counts=True)
@@ -102,6 +114,27 @@ def test_columns_far_from_zero(offsets, degree):
     predicted, coefficients = exact_ridge(X[:60], y[:60], degree, X[60:])
     np.testing.assert_allclose(model.predict(X[60:]), predicted, rtol=1e-8)
     np.testing.assert_allclose(model.coef_, coefficients, rtol=1e-7)
+
+
+def test_ridge_on_powers_of_a_column_near_4e9():
+    x = np.random.default_rng(0).normal(size=(40, 1))
+    X, y = x + 4e9, x[:, 0] + x[:, 0] ** 2
+    found = PolynomialRegression(3, penalty="l2").fit(X, y).predict(X)
+    np.testing.assert_allclose(found, exact_ridge(X, y, 3, X, 1, standardize=True)[0], atol=1e-5)
+
+
+@pytest.mark.parametrize("repeats", [1, 3])
+def test_leave_one_out_at_high_degree(repeats):
+    data = generate("sine", rows=36, seed=3)
+    x, y, degree = np.append(data.X[:30], data.X[:2].repeat(repeats)), data.y, 22
+    y = y[: len(x)]
+    exact = [
+        exact_curve(np.delete(x, i), np.delete(y, i), degree, x[[i]])[0] for i in range(len(x))
+    ]
+    result = sweep(
+        PolynomialRegression(), x[:, None], y, {"degree": [degree]}, cv="loo", scoring="mae"
+    )
+    np.testing.assert_allclose(result.fold_scores[0], np.abs(exact - y), rtol=1e-9)
 
 
 def test_a_far_column_beside_dependent_terms():

@@ -65,6 +65,15 @@ def test_units_and_origin_do_not_matter(p, scale, offset):
     np.testing.assert_allclose(moved, plain)
 
 
+@pytest.mark.parametrize(("p", "huge"), [(2, 1e200), (7, 1e60)])
+def test_a_huge_value_leaves_other_distances_alone(p, huge):
+    X = np.random.default_rng(0).normal(size=(40, 3))
+    beside, below = np.column_stack([X, np.full(40, huge)]), np.vstack([X, [huge, 0, 0]])
+    for table in (beside, below):
+        _, found = NeighborsRegressor(p=p).fit(table, table[:, 1]).kneighbors(table[:40])
+        np.testing.assert_array_equal(found, brute_force(X, X, 5, p))
+
+
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
 def test_equal_votes_go_to_the_first_class(weights):
     model = NeighborsClassifier(4, p=1, weights=weights).fit([[1], [3], [-3], [-1]], list("bbaa"))
