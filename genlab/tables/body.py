@@ -83,6 +83,8 @@ def table_body(columns: list[pd.Series], names: Row, notes: Notes) -> dict[str, 
 
 def _refuse_reordered_header(frame: pd.DataFrame, names: Row) -> None:
     """Files joined end to end may have their columns in different orders."""
+    if (frame.dtypes != "str").any():
+        return
     named = np.flatnonzero(_rows_where(frame, lambda j, column: column.isin(names).to_numpy()))
     for at in named[named > 0][:TAIL]:
         above, row = texts(frame.iloc[at - 1 : at + 1])
@@ -107,9 +109,10 @@ def _spelt(column: pd.Series, text: str) -> Mask:
 
 
 def _rows_where(frame: pd.DataFrame, test: Callable[[int, pd.Series], Mask]) -> Mask:
-    """The rows whose every cell passes. Few survive the first column, so this is quick."""
-    rows = np.flatnonzero(test(0, frame[0]))
-    for j in range(1, frame.shape[1]):
+    """The rows whose every cell passes. Few survive one column, and numbers are the quickest."""
+    first, *others = np.argsort((frame.dtypes == "str").to_numpy(), kind="stable")
+    rows = np.flatnonzero(test(first, frame[first]))
+    for j in others:
         if not len(rows):
             break
         rows = rows[test(j, frame[j].iloc[rows])]

@@ -55,9 +55,10 @@ def plain_numbers(column: pd.Series, decimal: str | None = None) -> Plain | None
         text = pc.replace_substring(text, ",", ".")
     if mark and decimal not in (None, mark):
         return None
-    values = None if MARKS.intersection(first) else _cast(text, mark)
+    kind = pa.float64() if mark else pa.int64()
+    values = None if MARKS.intersection(first) else cast(text, kind)
     if values is None:
-        values = _cast(pc.if_else(pc.is_in(text, _MARKS), None, text), mark)
+        values = cast(pc.if_else(marked(text), None, text), kind)
     if values is None:
         return None
     if mark is None:
@@ -68,9 +69,13 @@ def plain_numbers(column: pd.Series, decimal: str | None = None) -> Plain | None
     return Plain(values, mark, commas)
 
 
-def _cast(text: pa.ChunkedArray, mark: str | None) -> Floats | None:
+def marked(text: pa.Array) -> pa.BooleanArray:
+    return pc.is_in(text, _MARKS)
+
+
+def cast(text: pa.Array, kind: pa.DataType) -> Floats | None:
+    """None unless every cell is a number of that kind."""
     try:
-        numbers = pc.cast(text, pa.float64() if mark else pa.int64())
+        return np.array(pc.cast(text, kind), np.float64)
     except pa.ArrowInvalid:
         return None
-    return np.array(numbers, np.float64)

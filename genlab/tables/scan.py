@@ -1,0 +1,176 @@
+"""Compiled loops over UTF-8 rows, which follow the `csv` module's strict rules for quotes.
+
+pandas' and Arrow's parsers list every cell before they convert any, and cannot say how a number
+was spelt. Converting short numbers while looking for their ends takes under half their time.
+"""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from genlab.arrays import Floats, Ints, Mask
+from genlab.tables.numbers import EXACT_DIGITS
+
+Bytes = NDArray[np.uint8]
+
+QUOTE, FEED, RETURN, SPACE, MINUS, POINT, ZERO = b'"\n\r -.0'
+TENS = 10.0 ** np.arange(EXACT_DIGITS + 1)
+
+compiled = njit(cache=True, nogil=True, error_model="numpy")
+# These allocate nothing, and counting references to `data` would take longer than their work.
+inlined = njit(forceinline=True, error_model="numpy", _nrt=False)
+
+
+@compiled
+def count_rows(data: Bytes, separator: int, inside: bool) -> tuple[int, bool]:
+    """The line ends outside quotes, and whether the last line ends `inside` them."""
+    feeds = quotes = 0
+    for i in range(len(data)):  # many bytes at a time
+        feeds += data[i] == FEED
+        quotes |= data[i] == QUOTE
+    if not (quotes or inside):
+        return feeds, False
+    rows, closed = 0, -2
+    for i, code in enumerate(data):
+        if code == QUOTE:
+            if inside:
+                inside, closed = False, i
+            else:
+                inside = i in (0, closed + 1) or data[i - 1] in (separator, FEED)
+        rows += (code == FEED) & (not inside)
+    return rows, inside
+
+
+@compiled
+def scan(
+    data: Bytes, separator: int, slots: Ints, whole: Mask, numbers: Floats, first: int, rows: int
+) -> tuple[bool, Bytes, Ints, Ints]:
+    """Split `rows` rows. `data` must end with a line feed, which stops every loop.
+
+    Column j goes to `numbers[slots[j], first:]`, or is text if its slot is negative. Returns
+    whether all rows were full or empty, the bytes and offsets of the cells left as text, and the
+    column and row of the last of these. They come after the text columns, and are the cells among
+    numbers that are neither empty nor short and plain.
+    """
+    width = len(slots)
+    spans = np.empty((width * rows, 2), np.int32)
+    places = np.empty((width * rows, 2), np.int64)
+    texts = cells = (slots < 0).sum() * rows
+    i, regular = 0, True
+    for row in range(rows):
+        if i == len(data):
+            regular = False
+            break
+        text, ended, lacking, filled = row, False, False, False
+        for j in range(width):
+            lacking = ended
+            slot, value = slots[j], np.nan
+            while _at(data, i) == SPACE:
+                i += 1
+            start = stop = i
+            if slot >= 0:
+                value, stop = _number(data, i, whole[j])
+                i = stop
+            if stop == start or not _ends_cell(_at(data, i), separator):
+                value = np.nan
+                start, stop, i = _cell(data, start, separator)
+                if slot < 0:
+                    spans[text, 0], spans[text, 1] = start, stop
+                    text += rows
+                elif stop > start:
+                    value, end = _number(data, start, whole[j])  # in quotes, perhaps
+                    if end != stop:
+                        value = np.nan
+                    if np.isnan(value):
+                        spans[cells, 0], spans[cells, 1] = start, stop
+                        places[cells - texts, 0], places[cells - texts, 1] = j, row
+                        cells += 1
+            if slot >= 0:
+                numbers[np.uintp(slot), np.uintp(first + row)] = value
+            filled |= stop > start
+            ended = _at(data, i) != separator
+            i += not ended
+        i += _at(data, i) == RETURN
+        if not ended or _at(data, i) != FEED or (lacking and filled):
+            regular = False
+            break
+        i += 1
+    if not regular or i < len(data):
+        regular, cells, texts = False, 0, 0
+    letters, offsets = _gathered(data, spans[:cells])
+    return regular, letters, offsets, places[: cells - texts]
+
+
+@inlined
+def _at(data: Bytes, i: int) -> int:
+    return data[np.uintp(i)]  # unsigned, which saves the test for a negative index
+
+
+@inlined
+def _ends_cell(code: int, separator: int) -> bool:
+    return (code == separator) | (code == FEED) | (code == RETURN)
+
+
+@inlined
+def _digits(data: Bytes, i: int, value: int) -> tuple[int, int]:
+    while ZERO <= _at(data, i) <= ZERO + 9:
+        value = 10 * value + (_at(data, i) - ZERO)
+        i += 1
+    return value, i
+
+
+@inlined
+def _number(data: Bytes, start: int, whole: bool) -> tuple[float, int]:
+    """A plain number and its end, or NaN and its start. Whole ones may not be padded, as 007 is.
+
+    The digits and the power of ten are both exact, so their quotient is correctly rounded.
+    """
+    negative = _at(data, start) == MINUS
+    first = start + negative
+    digits, i = _digits(data, first, 0)
+    count, decimals, padded = i - first, 0, False
+    if whole:
+        padded = (count > 1) & (_at(data, first) == ZERO)
+    elif _at(data, i) == POINT:
+        digits, end = _digits(data, i + 1, digits)
+        decimals, i = end - i - 1, end
+    if padded or not 0 < count + decimals <= EXACT_DIGITS:
+        return np.nan, start
+    value = float(digits) if whole else digits / TENS[np.uintp(decimals)]
+    return value * (1 - 2 * negative), i
+
+
+@inlined
+def _cell(data: Bytes, i: int, separator: int) -> tuple[int, int, int]:
+    """Where a cell's text starts and stops, and the place after it."""
+    start = i
+    if _at(data, i) == QUOTE:
+        i += 1
+        while i < len(data) - 1:
+            if _at(data, i) == QUOTE:
+                if _at(data, i + 1) != QUOTE:
+                    return start + 1, i, i + 1
+                i += 1
+            i += 1
+        return start, start, start  # never closed, so the row gets no further
+    while not _ends_cell(_at(data, i), separator):
+        i += 1
+    return start, i, i
+
+
+@compiled
+def _gathered(data: Bytes, spans: NDArray[np.int32]) -> tuple[Bytes, Ints]:
+    """The cells end to end, with doubled quotation marks made single."""
+    letters = np.empty((spans[:, 1] - spans[:, 0]).sum(), np.uint8)
+    offsets = np.zeros(len(spans) + 1, np.int64)
+    size = 0
+    for cell in range(len(spans)):
+        i, stop = spans[cell, 0], spans[cell, 1]
+        while i < stop:
+            code = letters[np.uintp(size)] = _at(data, i)
+            if code == QUOTE and spans[cell, 0] and data[spans[cell, 0] - 1] == QUOTE:
+                i += 1
+            size += 1
+            i += 1
+        offsets[cell + 1] = size
+    return letters[:size], offsets
