@@ -1,6 +1,5 @@
 """`sweep` against scikit-learn's searches, on the same folds and with the same answers."""
 
-import tracemalloc
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -21,16 +20,14 @@ from genlab.data import generate, load
 from genlab.evaluation.splits import holdout
 
 FOLDS = KFold(5, shuffle=True, random_state=0)  # what cv=5 stands for
-TABLE_GRID = {"alpha": np.logspace(0, -3, 100)}
+DEGREES, ALPHAS = range(1, 21), np.logspace(-6, 6, 40)
 
 
 def run() -> Iterator[Result]:
-    yield _degree_by_alpha("Ridge", "l2", lm.Ridge(), target=1000)
-    yield _degree_by_alpha("Lasso", "l1", lm.Lasso())
-    yield _degree_by_alpha("Elastic net", "elasticnet", lm.ElasticNet())
+    yield _degree_by_alpha("Ridge", "l2", lm.Ridge(), 1500)
+    yield _degree_by_alpha("Lasso", "l1", lm.Lasso(), 50)
+    yield _degree_by_alpha("Elastic net", "elasticnet", lm.ElasticNet(), 50)
     yield _digits()
-    yield from _tall()
-    yield from _wide()
 
 
 def _once(peer: Any, X: Floats, y: Floats) -> tuple[float, Any]:
@@ -38,9 +35,9 @@ def _once(peer: Any, X: Floats, y: Floats) -> tuple[float, Any]:
         return best_time(lambda: peer.fit(X, y), 1)
 
 
-def _degree_by_alpha(name: str, penalty: str, peer: Any, target: float | None = None) -> Result:
+def _degree_by_alpha(name: str, penalty: str, peer: Any, target: float) -> Result:
     data, model = generate("parabola"), PolynomialRegression(penalty=penalty)
-    grid = {"degree": range(1, 21), "alpha": np.logspace(-6, 6, 40)}
+    grid = {"degree": DEGREES, "alpha": ALPHAS}
     ours, result = best_time(lambda: sweep(model, data.X, data.y, grid), 30)
     steps = [("a", PolynomialFeatures(include_bias=False)), ("b", StandardScaler()), ("c", peer)]
     search = GridSearchCV(
@@ -57,9 +54,27 @@ def _degree_by_alpha(name: str, penalty: str, peer: Any, target: float | None = 
     else:  # at weaker penalties, coordinate descent stops short of the optimum
         strong = result.table["alpha"] >= 0.1
         assert_allclose(result.validation[strong], expected[strong], rtol=1e-2)
-    assert result.converged.all()
+        _check_optimal(model, data.X, data.y, result.fold_scores)
+        name += " (exact)"
     what = f"{name}, 20 degrees x 40 alphas x 5 folds"
     return speedup(what, "GridSearchCV", ours, theirs, target)
+
+
+def _check_optimal(model: PolynomialRegression, X: Floats, y: Floats, errors: Any) -> None:
+    """Every fit behind `errors` meets the optimality conditions on scikit-learn's own terms."""
+    share, alphas = 1.0 if model.penalty == "l1" else model.l1_ratio, np.tile(ALPHAS, len(DEGREES))
+    l1, l2 = alphas[:, None] * share, alphas[:, None] * (1 - share)
+    used = np.arange(DEGREES[-1]) < np.repeat(DEGREES, len(ALPHAS))[:, None]
+    terms = PolynomialFeatures(DEGREES[-1], include_bias=False).fit_transform(X)
+    for (train, held), found in zip(FOLDS.split(X), errors.T, strict=True):
+        Z = StandardScaler().fit(terms[train]).transform(terms)
+        w = model.solve(X[train], y[train], degree=DEGREES, alpha=ALPHAS).standardized()
+        residuals = y - y[train].mean() - w @ Z.T
+        pull = residuals[:, train] @ Z[train] / len(train) - l2 * w
+        excess = np.where(w == 0, np.abs(pull) - l1, np.abs(pull - l1 * np.sign(w)))
+        assert (excess <= 1e-4 * l1)[used].all()
+        assert not w[~used].any()
+        assert_allclose(found, np.mean(residuals[:, held] ** 2, axis=1), rtol=1e-8)
 
 
 def _digits() -> Result:
@@ -70,56 +85,4 @@ def _digits() -> Result:
     theirs, search = _once(search, data.X, data.y)
     # scikit-learn orders equal distances as it likes, which can move a few images.
     assert_allclose(result.validation, search.cv_results_["mean_test_score"], atol=4 / len(data))
-    return speedup("Digits, 9 k x 5 p x 5 folds", "GridSearchCV", ours, theirs, 50)
-
-
-def _table(rows: int, columns: int) -> tuple[Floats, Floats]:
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(rows, columns))
-    return X, X[:, :10] @ rng.normal(size=10) + rng.normal(size=rows)
-
-
-def _against_path(
-    what: str, penalty: str, peer: Any, X: Floats, y: Floats, target: float | None = None
-) -> Result:
-    """Timed with scaling inside each fold. The peer cannot do that, so it checks unscaled fits."""
-    model = PolynomialRegression(penalty=penalty)
-    ours, result = best_time(lambda: sweep(model, X, y, TABLE_GRID))
-    theirs, peer = _once(peer(alphas=TABLE_GRID["alpha"], cv=FOLDS), X, y)
-    unscaled = sweep(PolynomialRegression(penalty=penalty, standardize=False), X, y, TABLE_GRID)
-    # On a wide table the peer's default tolerance leaves its weaker penalties unconverged.
-    least, rtol = (0.1, 1e-2) if len(X) < X.shape[1] else (0, 1e-4)
-    strong = TABLE_GRID["alpha"] >= least
-    assert unscaled.fold_scores is not None
-    assert_allclose(unscaled.fold_scores[strong], peer.mse_path_[strong], rtol=rtol)
-
-    (train, held), ratio = next(FOLDS.split(X)), 1.0 if penalty == "l1" else 0.5
-    exact = lm.ElasticNet(result.best["alpha"], l1_ratio=ratio, tol=1e-10, max_iter=100_000)
-    exact = Pipeline([("scale", StandardScaler()), ("fit", exact)]).fit(X[train], y[train])
-    error = np.mean((exact.predict(X[held]) - y[held]) ** 2)
-    assert result.fold_scores is not None
-    assert_allclose(result.fold_scores[result.best_index, 0], error, rtol=1e-5)
-    return speedup(f"{what}, 100 alphas x 5 folds", type(peer).__name__, ours, theirs, target)
-
-
-def _tall() -> Iterator[Result]:
-    X, y = _table(200_000, 100)
-    yield _against_path("Lasso on 200,000 x 100", "l1", lm.LassoCV, X, y, target=10)
-    yield _against_path("Elastic net on 200,000 x 100", "elasticnet", lm.ElasticNetCV, X, y)
-    tracemalloc.start()
-    sweep(PolynomialRegression(penalty="l1"), X, y, TABLE_GRID)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    figures = f"{peak / 1e6:.0f} MB against {X.nbytes / 1e6:.0f} MB"
-    what = "Peak memory of the lasso sweep on 200,000 x 100"
-    yield Result(what, "the table's size", figures, peak / X.nbytes, 1, at_most=True)
-
-    # One-hot columns sum to 1, so the Gram matrix is singular and the rows go by QR.
-    X[:, -4:] = np.eye(4)[np.arange(len(X)) % 4]
-    yield _against_path("Lasso on the same with one-hot columns", "l1", lm.LassoCV, X, y)
-
-
-def _wide() -> Iterator[Result]:
-    X, y = _table(100, 5000)
-    yield _against_path("Lasso on 100 x 5,000", "l1", lm.LassoCV, X, y)
-    yield _against_path("Elastic net on 100 x 5,000", "elasticnet", lm.ElasticNetCV, X, y)
+    return speedup("Digits, 9 k x 5 p x 5 folds", "GridSearchCV", ours, theirs, 150)

@@ -5,7 +5,7 @@ identity. Both lose digits where single rows decide the fit, so each says how fa
 trusted, and the rest is left to the solver.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,10 +19,6 @@ from genlab.models.terms import term_count
 LEAST_SLACK = 1e-4  # dividing by a 1 - leverage above this leaves eleven digits
 WORST_CONDITION = 1e5  # of the rows that an update starts from
 MOST_LEVERAGE = 1e4  # of all the rows that one update adds
-MOST_ADDED = 100  # rows in one update, whose cost grows with their cube
-FEWEST_SIZES = 4  # for fewer, fitting afresh is as quick
-
-Solver = Callable[[Floats, Floats], LinearFits]
 
 
 @dataclass(frozen=True)
@@ -37,7 +33,9 @@ class LeftOut:
         return self.predicted
 
 
-def left_out(solve: Solver, X: Floats, y: Floats, degrees: Ints) -> LeftOut:
+def left_out(
+    solve: Callable[[Floats, Floats], LinearFits], X: Floats, y: Floats, degrees: Ints
+) -> LeftOut:
     """Leaving a row out divides its residual by 1 - leverage.
 
     A row of leverage 1 has no residual to divide: without it the fit is not unique.
@@ -57,22 +55,7 @@ def left_out(solve: Solver, X: Floats, y: Floats, degrees: Ints) -> LeftOut:
     return LeftOut(y - errors, sure, fits.converged)
 
 
-def growing(solve: Solver, X: Floats, y: Floats, sizes: Ints) -> Iterator[LinearFits]:
-    """The fits on the first m rows, for ascending `sizes`, in runs that share a call of `solve`."""
-    retry = 0.0
-    while len(sizes):
-        first = sizes[0]
-        fits = solve(X[:first], y[:first])
-        near = sizes[: np.searchsorted(sizes, first + MOST_ADDED, side="right")]
-        if first >= retry and len(near) >= FEWEST_SIZES:
-            fits = _updated(fits, X[: near[-1]], y[: near[-1]], near)
-            if len(fits.weights) < FEWEST_SIZES:
-                retry = 1.25 * first  # what stopped this update would stop the next ones
-        yield fits
-        sizes = sizes[len(fits.weights) :]
-
-
-def _updated(fit: LinearFits, X: Floats, y: Floats, sizes: Ints) -> LinearFits:
+def updated(fit: LinearFits, X: Floats, y: Floats, sizes: Ints) -> LinearFits:
     """From the fit on `sizes[0]` rows, those on as many of the sizes as can be trusted.
 
     This is recursive least squares. With LLᵀ = I + ZZᵀ, the first rows of L⁻¹ do not depend on the

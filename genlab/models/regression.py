@@ -9,7 +9,7 @@ from sklearn.base import RegressorMixin
 from sklearn.utils.validation import validate_data
 
 from genlab.arrays import Floats, Ints
-from genlab.models import lasso, least_squares, leverage, minimum_norm, ridge
+from genlab.models import growing, lasso, least_squares, leverage, minimum_norm, ridge
 from genlab.models.family import Fits, checked_target
 from genlab.models.polynomial import LinearFits, PolynomialFamily, warn_unless
 from genlab.models.reduction import Reduced
@@ -79,9 +79,11 @@ class PolynomialRegression(RegressorMixin, PolynomialFamily):
         return LinearFits(*minimum_norm.solve(X, y, degrees), exact)
 
     def solve_growing(self, X: Floats, y: Floats, sizes: Ints) -> Iterator[Fits]:
-        if self.penalty is None:
-            return leverage.growing(self.solve, X, y, sizes)
-        return super().solve_growing(X, y, sizes)
+        degrees, alphas, share = self._settings(X, {})
+        solve = partial(self._solve, degrees=degrees, alphas=alphas, share=share)
+        penalised = partial(growing.reduced_together, solve, self.standardize)
+        extend = leverage.updated if self.penalty is None else penalised
+        return growing.in_runs(self.solve, extend, X, y, sizes)
 
     def solve_leaving_out(
         self, X: Floats, y: Floats, **axes: Sequence[Any]

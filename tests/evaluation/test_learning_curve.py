@@ -70,6 +70,18 @@ def every_size_cases():
         "repeated x": (PolynomialRegression(6), cars.select("horsepower").X[:70], cars.y[:70]),
         "far and uneven": (PolynomialRegression(2), X * [1, 1e9] + [4e9, 0], y),
         "varies late": (PolynomialRegression(), late, y),
+        "ridge": (PolynomialRegression(15, penalty="l2", alpha=1e-4), sine.X, y),
+        "unscaled lasso": (
+            PolynomialRegression(2, penalty="l1", alpha=0.1, standardize=False),
+            X + 9,
+            y,
+        ),
+        "ridge, varies late": (PolynomialRegression(penalty="l2"), late, y),
+        "ridge, far row": (
+            PolynomialRegression(9, penalty="l2"),
+            np.where(late[:, 2:] == 9, 1e30, sine.X),
+            y,
+        ),
         "tied votes": (NeighborsClassifier(2), tied, np.arange(70) % 7 // 3),
         "duplicates": (NeighborsRegressor(2, p=1, weights="distance"), tied, y),
     }
@@ -81,9 +93,10 @@ def test_every_size_equals_a_fit_of_its_own(model, X, y):
     curve = learning_curve(model, X, y, sizes=sizes, cv=[(train, held)])
     assert curve.table["rows"].tolist() == sizes
     for m, found in zip(sizes, curve.table[["train", "validation"]].to_numpy(), strict=True):
-        (predicted,) = model.solve(X[:m], y[:m]).predict(X)
-        each = predicted == y if curve.scoring == "accuracy" else (predicted - y) ** 2
-        assert found == pytest.approx([each[:m].mean(), each[held].mean()], rel=1e-8, abs=1e-18)
+        rows = np.append(train[:m], held)
+        (predicted,) = model.solve(X[:m], y[:m]).predict(X[rows])
+        each = predicted == y[rows] if curve.scoring == "accuracy" else (predicted - y[rows]) ** 2
+        assert found == pytest.approx([each[:m].mean(), each[m:].mean()], rel=1e-8, abs=1e-18)
 
 
 def test_sizes_share_their_fits(monkeypatch):
