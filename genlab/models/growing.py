@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -55,7 +56,7 @@ def reduced_together(
         return fit
     means = both.cumsum(axis=0)[sizes - 1] / sizes[:, None]
     inside = np.arange(len(both))[:, None] < sizes[:, None, None]
-    R = np.linalg.qr((both - means[:, None]) * inside, mode="r")
+    R: Any = np.linalg.qr((both - means[:, None]) * inside, mode="r")
     A, b, gains = R[:, :-1, :-1], R[:, :-1, -1], np.ones((len(sizes), width))
     if standardize:
         gains = np.sqrt(sizes[:, None]) / np.linalg.norm(A, axis=1)

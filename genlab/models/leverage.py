@@ -15,6 +15,7 @@ from genlab.arrays import EPS, Floats, Ints, Mask
 from genlab.models.least_squares import NewtonBasis
 from genlab.models.polynomial import LinearFits
 from genlab.models.terms import term_count
+from genlab.models.triangular import triangle
 
 LEAST_SLACK = 1e-4  # dividing by a 1 - leverage above this leaves eleven digits
 WORST_CONDITION = 1e5  # of the rows that an update starts from
@@ -43,7 +44,7 @@ def left_out(
     centred = y - np.median(y)  # the division would magnify the rounding of a large mean
     fits = solve(X, centred)
     design = _design(fits, X)
-    R, slack = np.linalg.qr(design, mode="r"), np.empty((len(degrees), len(X)))
+    R, slack = triangle(design, centred)[:, :-1], np.empty((len(degrees), len(X)))
     sure = np.ones(len(X), dtype=bool)
     for i, degree in enumerate(degrees.tolist()):
         width = 1 + term_count(X.shape[1], degree)
@@ -68,7 +69,7 @@ def updated(fit: LinearFits, X: Floats, y: Floats, sizes: Ints) -> LinearFits:
         design = _design(fit, X)
         frame, condition = _frame(design[:first], first)
         Z = design[first:] @ frame
-        added = np.count_nonzero(np.cumsum(np.einsum("ij,ij->i", Z, Z)) < MOST_LEVERAGE)
+        added = int((np.cumsum(np.einsum("ij,ij->i", Z, Z)) < MOST_LEVERAGE).sum())
     if frame.shape[1] < width or condition > WORST_CONDITION or not added:
         return fit
     Z, new = Z[:added], slice(first, first + added)

@@ -13,7 +13,7 @@ from genlab.models.family import Family, checked_target, numbers, one_of, whole_
 
 WEIGHTS = ("uniform", "distance")
 CELLS = 4_000_000  # votes held in memory at a time
-MOST_ADDED = 24  # rows between the first and last of the sizes that share a search
+MOST_ADDED = 16  # rows between the first and last of the sizes that share a search
 
 
 @dataclass(frozen=True)

@@ -92,7 +92,9 @@ class PolynomialRegression(RegressorMixin, PolynomialFamily):
         degrees, alphas, _ = self._settings(X, axes)
         if self.penalty is not None:
             return None
-        return leverage.left_out(partial(self.solve, **axes), X, y, degrees.repeat(len(alphas)))
+        return leverage.left_out(
+            lambda X, y: self.solve(X, y, **axes), X, y, degrees.repeat(len(alphas))
+        )
 
     def summary_degree(self, X: Floats, **axes: Sequence[Any]) -> int | None:
         """The degree of the summary that `solve_summary` needs; None if no summary will do."""

@@ -34,10 +34,15 @@ def test_a_group_is_never_on_both_sides(cv, stratify):
 
 
 def test_no_grouped_fold_is_empty():
-    for seed in range(10):
-        groups = np.random.default_rng(seed).choice(5, 60, p=[0.6, 0.2, 0.1, 0.05, 0.05])
-        splits = make_splits(len(set(groups)), y, groups=groups, stratify=True, seed=seed)
-        assert [len(set(groups[held])) for _, held in splits] == [1] * len(splits)
+    groups = np.repeat(np.arange(5), [12, 12, 18, 12, 6])  # StratifiedGroupKFold leaves one empty
+    splits = make_splits(5, y, groups=groups, stratify=True)
+    assert sorted(np.unique(groups[held]).tolist() for _, held in splits) == [
+        [0],
+        [1],
+        [2],
+        [3],
+        [4],
+    ]
 
 
 def test_a_class_of_one_row_leaves_the_others_in_proportion():

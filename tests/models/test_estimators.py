@@ -1,13 +1,16 @@
 """What the estimators promise whatever they fit: scikit-learn's contract, and awkward input."""
 
+import inspect
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
 
+import genlab.data
 from genlab import NeighborsClassifier, NeighborsRegressor, PolynomialRegression
 
 PENALTIES = [None, "l2", "l1", "elasticnet"]
@@ -141,6 +144,15 @@ def test_bad_targets(model, first, rest, message):
 def test_unscaled_terms_that_would_overflow_are_refused():
     with pytest.raises(ValueError, match="too large to use unscaled"):
         PolynomialRegression(100, penalty="l2", standardize=False).fit(X[:, :1] * 100, y)
+
+
+def test_the_manual_gives_every_public_name_and_parameter():
+    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text("utf-8")
+    assert not [name for name in genlab.data.__all__ if f"`{name}" not in manual]
+    for name in genlab.__all__:
+        call = manual.split(f"`{name}(", 1)[1].split("`")[0]
+        for parameter in inspect.signature(getattr(genlab, name)).parameters:
+            assert parameter in call or name in ("read_table", "analyze"), (name, parameter)
 
 
 def test_importing_loads_no_interface_and_leaves_threads_alone():
