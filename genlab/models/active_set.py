@@ -129,6 +129,30 @@ def solve_path(
 
 
 @compiled
+def violation(descent: float, weight: float, l1: float) -> float:
+    """How far a weight is from optimal, given minus the gradient of the smooth part.
+
+    A non-zero weight needs that to equal l1 times its sign; a zero needs it no larger than l1.
+    """
+    return abs(descent) - l1 if weight == 0 else abs(descent - (l1 if weight > 0 else -l1))
+
+
+@compiled
+def worst_violations(
+    pulls: Floats, weights: Floats, widths: Ints, l1s: Floats, l2s: Floats
+) -> Floats:
+    """Each fit's largest, as a share of its l1. `pulls` are Aᵀ(b - Aw), shaped like `weights`."""
+    worst = np.zeros(weights.shape[:2])
+    for block in range(len(widths)):
+        for i in range(len(l1s)):
+            pull, w, most = pulls[block, i], weights[block, i], 0.0
+            for j in range(widths[block]):
+                most = np.maximum(most, violation(pull[j] - l2s[i] * w[j], w[j], l1s[i]))
+            worst[block, i] = most / l1s[i]
+    return worst
+
+
+@compiled
 def _extend(
     L: Floats, gram: Floats, columns: Floats, ridge: Floats, active: Ints, k: int, known: int
 ) -> None:

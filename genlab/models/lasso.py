@@ -39,18 +39,10 @@ def solve(
     return unit * weights[block[:, None], np.argsort(order)]
 
 
-def violation(descent: Floats, weights: Floats, l1: Floats) -> Floats:
-    """How far each weight is from optimal, given minus the gradient of the smooth part.
-
-    A non-zero weight needs that to equal l1 times its sign; a zero needs it no larger than l1.
-    """
-    return np.where(weights == 0, np.abs(descent) - l1, np.abs(descent - l1 * np.sign(weights)))
-
-
 def worst_violation(
     A: Floats, b: Floats, widths: Ints, l1s: Floats, l2s: Floats, weights: Floats
 ) -> Floats:
     """Each fit's largest violation as a share of its l1, worked out afresh from its weights."""
-    descent = (b - weights @ A.T) @ A - l2s[:, None] * weights
-    used = np.arange(A.shape[1]) < widths[:, None, None]
-    return violation(descent, weights, l1s[:, None]).max(axis=-1, initial=0.0, where=used) / l1s
+    from genlab.models.active_set import worst_violations
+
+    return worst_violations((b - weights @ A.T) @ A, weights, widths, l1s, l2s)

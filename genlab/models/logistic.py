@@ -11,9 +11,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from genlab.arrays import Floats, Labels, Mask
-from genlab.models import logistic_path
+from genlab.models.blocks import row_blocks
 from genlab.models.family import one_of
-from genlab.models.logistic_loss import LogLoss, row_blocks
 from genlab.models.polynomial import PolynomialFamily, warn_unless
 from genlab.models.terms import Terms, expand, term_count
 
@@ -131,6 +130,9 @@ class PolynomialLogistic(ClassifierMixin, PolynomialFamily):
 
     def solve(self, X: Floats, y: Labels, **axes: Sequence[Any]) -> LogisticFits:
         """Unlike `fit`, this accepts a single class, as a small fold may hold, and predicts it."""
+        from genlab.models import logistic_path  # Numba loads only once it is needed
+        from genlab.models.logistic_loss import LogLoss
+
         degrees, Cs, share = self._settings(X, axes)
         one_of("penalize_intercept", [self.penalize_intercept], (True, False))
         classes, codes = np.unique(y, return_inverse=True)

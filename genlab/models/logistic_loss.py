@@ -5,21 +5,15 @@ log-odds of the second; more classes have one each. The design holds no column o
 weighted a block of rows at a time, so that a large table is never copied.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import iadd
 
 import numpy as np
 
 from genlab.arrays import EPS, Floats, Ints, Mask
-
-CELLS = 500_000  # of a block of rows
-
-
-def row_blocks(rows: int, width: int) -> Iterator[slice]:
-    """Slices that cover the rows, small enough to copy and tall enough for fast products."""
-    height = max(256, CELLS // max(width, 1))
-    return (slice(start, start + height) for start in range(0, rows, height))
+from genlab.models.blocks import row_blocks
+from genlab.models.logistic_kernels import residuals, weighted
 
 
 @dataclass(frozen=True)
@@ -28,6 +22,7 @@ class Point:
 
     loss: float
     residual: Floats  # outcome - chance, shaped (outputs, rows)
+    pull: Floats  # minus the gradient
 
     @property
     def variance(self) -> Floats:
@@ -55,10 +50,6 @@ class LogLoss:
         squares = np.einsum("ij,ij->j", self.design, self.design)
         return np.sqrt(np.concatenate([[len(self.codes)], squares]))
 
-    @cached_property
-    def _signs(self) -> Floats:
-        return 2.0 * self.outcomes - 1
-
     def base_rate(self) -> Floats:
         """The best weights that use no column."""
         logs = np.log(np.bincount(self.codes))
@@ -69,83 +60,57 @@ class LogLoss:
     def logits(self, weights: Floats) -> Floats:
         return weights[:, 1:] @ self.design.T + weights[:, :1]
 
-    def pull(self, residual: Floats) -> Floats:
-        """The transpose of `logits`. Of a point's residual, it is minus the gradient."""
-        return np.concatenate([residual.sum(axis=1, keepdims=True), residual @ self.design], axis=1)
-
     def at(self, weights: Floats) -> Point:
-        """No chance is subtracted from 1: near separation, the remainder is all that counts."""
-        logits = self.logits(weights)
-        if self.classes == 2:
-            margins = self._signs * logits
-            odds = np.exp(-np.abs(margins))
-            loss = (np.log1p(odds) - np.minimum(margins, 0)).sum()
-            return Point(loss, self._signs * np.where(margins > 0, odds, 1.0) / (1 + odds))
-        own = self.codes, np.arange(len(self.codes))
-        logits -= logits.max(axis=0)
-        behind = logits[own]
-        odds = np.exp(logits, out=logits)
-        odds[own] = 0.0
-        rivals = odds.sum(axis=0)
-        odds[own] = -rivals
-        odds /= -(np.exp(behind) + rivals)
-        return Point((np.log1p(np.expm1(behind) + rivals) - behind).sum(), odds)
+        """Each block of rows serves both products while it is in the processor's cache."""
+        loss, residual, pull = 0.0, np.empty(self.outcomes.shape), np.zeros(weights.shape)
+        slopes = weights[:, 1:]
+        for rows in row_blocks(*self.design.shape):
+            block = self.design[rows]
+            loss += residuals(slopes @ block.T, weights, self.codes, rows.start, residual, pull)
+            pull[:, 1:] += residual[:, rows] @ block
+        return Point(loss, residual, pull)
 
     def chances(self, point: Point) -> Floats:
         return self.outcomes - point.residual
 
-    def hessian(self, chances: Floats, variance: Floats, chosen: Mask) -> Floats:
-        """The curvature among the `chosen` weights, in the order of `weights[chosen]`."""
-        outputs, columns = np.nonzero(chosen)
-        edges = np.searchsorted(outputs, np.arange(len(chosen) + 1))
-        hessian = np.zeros((len(columns), len(columns)))
-        for rows in row_blocks(len(self.codes), len(columns)):
-            block = self._columns(rows, columns)
-            if len(chosen) == 1:
-                block *= np.sqrt(variance[:, rows])
-                hessian += block @ block.T
-                continue
-            own = []
-            for output in range(len(chosen)):
-                part = slice(edges[output], edges[output + 1])
-                weighted = block[part] * np.sqrt(variance[output, rows])
-                own.append((part, hessian[part, part] + weighted @ weighted.T))
-                block[part] *= chances[output, rows]
-            hessian -= block @ block.T
-            for part, square in own:
-                hessian[part, part] = square
+    def hessian(self, chances: Floats, variance: Floats, positions: Ints, rows: Ints) -> Floats:
+        """The curvature among ascending positions in the flattened weights, from these rows.
+
+        `chances` and `variance` have a column for each of `rows`.
+        """
+        if len(variance) == 1:
+            return self.gram(np.sqrt(variance), positions, rows)
+        hessian = -self.gram(chances, positions, rows)
+        edges = np.searchsorted(positions, len(self.sizes) * np.arange(len(variance) + 1))
+        roots = np.sqrt(variance)
+        for own in map(slice, edges[:-1], edges[1:]):
+            hessian[own, own] = self.gram(roots, positions[own], rows)
         return hessian
 
-    def least_squares(self, point: Point, chosen: Mask) -> tuple[Floats, Floats]:
-        """A and b, with a row for each residual, where ½‖b - A·step‖² is the quadratic model."""
-        outputs, columns = np.nonzero(chosen)
-        chances, block = self.chances(point), self._columns(slice(None), columns)
+    def gram(self, scale: Floats, positions: Ints, rows: Ints) -> Floats:
+        """The cross-products of the positions' columns, each times its output's `scale`."""
+        blocks = (
+            weighted(self.design, rows[part], positions, np.ascontiguousarray(scale[:, part]))
+            for part in row_blocks(len(rows), len(positions))
+        )
+        return reduce(iadd, (block.T.dot(block) for block in blocks))
+
+    def least_squares(self, point: Point, positions: Ints) -> tuple[Floats, Floats]:
+        """Aᵀ and b, an entry for each residual, where ½‖b - A·step‖² is the quadratic model."""
+        chances, outputs = self.chances(point), positions // len(self.sizes)
         curvature = point.variance if self.classes == 2 else chances
         root = np.sqrt(np.maximum(curvature, 1e-12 * np.abs(point.residual) + 1e-200))
-        A = block[:, None] * root
+        block = weighted(self.design, np.arange(len(self.codes)), positions, np.ones(root.shape))
+        A = block.T[:, None] * root
         if self.classes > 2:
             A *= np.eye(self.classes)[outputs, :, None] - chances[outputs, None]
-        return A.reshape(len(columns), -1).T, (point.residual / root).ravel()
-
-    def bend(self, chances: Floats, step: Floats) -> Floats:
-        """The Hessian times `step`, without forming the Hessian."""
-        moved = self.logits(step)
-        moved -= chances * moved if self.classes == 2 else np.einsum("ki,ki->i", chances, moved)
-        moved *= chances
-        return self.pull(moved)
+        return np.ascontiguousarray(A.reshape(len(positions), -1)), (point.residual / root).ravel()
 
     def rounding(self, point: Point, weights: Floats) -> Floats:
         """How far the gradient can move when each weight and each residual is rounded once."""
         total, variance = np.zeros_like(weights), point.variance
         for rows in row_blocks(*self.design.shape):
-            block = np.abs(self._columns(rows, np.arange(len(self.sizes))))
+            block = np.abs(np.insert(self.design[rows].T, 0, 1.0, axis=0))
             reach = (np.abs(weights) @ block).max(axis=0)
             total += (np.abs(point.residual[:, rows]) + variance[:, rows] * reach) @ block.T
         return EPS * total
-
-    def _columns(self, rows: slice, columns: Ints) -> Floats:
-        """A copy, shaped (columns, rows), where column 0 is the intercept's."""
-        design = self.design[rows].T
-        block = design[columns - 1] if len(design) else np.empty((len(columns), design.shape[1]))
-        block[columns == 0] = 1.0
-        return block

@@ -1,16 +1,21 @@
 """Logistic fits on one design: a path of penalties, or none. Each first reduces its problem."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from math import prod
 
 import numpy as np
 from scipy.linalg import qr
 
-from genlab.arrays import EPS, Floats, Mask
-from genlab.models.logistic_loss import LogLoss, row_blocks
+from genlab.arrays import Floats, Ints, Mask
+from genlab.models.blocks import row_blocks
+from genlab.models.logistic_loss import LogLoss
 from genlab.models.logistic_newton import Trial, minimise
 from genlab.models.logistic_separation import is_separable
 from genlab.models.logistic_steps import Penalty, Steps
+from genlab.models.spectrum import Spectrum, noise_level
+
+SHORTLIST = 60  # the least number of columns that join a shortlist at a time
 
 
 def penalised(
@@ -19,29 +24,38 @@ def penalised(
     """The weights at each C, and whether they are optimal. `share` is the penalty's L1 part."""
     rows, columns = loss.design.shape
     if share == 0 and columns > rows:
-        # Weight outside the span of the rows adds penalty and changes no prediction.
-        span, triangle = qr(loss.design.T, mode="economic", check_finite=False)
-        reduced = replace(loss, design=triangle.T)
+        design, restore = _in_row_space(loss.design)
+        reduced = replace(loss, design=design)
         weights, converged = penalised(reduced, Cs, 0.0, penalize_intercept=penalize_intercept)
-        return _restored(weights, span.T * (loss.sizes[1:] > 0)), converged
+        return _restored(weights, lambda w: restore(w) * (loss.sizes[1:] > 0)), converged
 
     factor = np.concatenate([[float(penalize_intercept)], np.ones(columns)])
     ascending, position = np.unique(Cs, return_inverse=True)
     penalties = [Penalty(share / C, (1 - share) / C, factor) for C in ascending.tolist()]
-    steps, logs = Steps(loss, penalties[0]), np.log(ascending)
-    fit = Trial.of(loss, penalties[0], loss.base_rate() * (1 - factor))
-    weights = np.empty((len(penalties), *fit.weights.shape))
+    logs, start = np.log(ascending).tolist(), loss.base_rate() * (1 - factor)
+    weights = np.zeros((len(penalties), *start.shape))
     converged = np.empty(len(penalties), dtype=bool)
-    for i, penalty in enumerate(penalties):
+    # An L1 fit on a wide table works on a shortlist of columns, and then checks the others.
+    wide = share > 0 and columns > max(rows, 4 * SHORTLIST)
+    listed = np.arange(1 if wide else 1 + columns)
+    steps, fit = _started(loss, penalties[0], start, listed)
+    for i, whole in enumerate(penalties):
+        penalty = Penalty(whole.l1, whole.l2, factor[listed])
         fit = Trial(fit.weights, fit.point, fit.point.loss + penalty(fit.weights))
         if i > 1:
             recent = slice(max(0, i - (2 if share else 5)), i)  # an L1 path has corners
-            ahead = _extrapolated(logs[recent].tolist(), weights[recent], logs[i])
+            ahead = _extrapolated(logs[recent], weights[recent].take(listed, axis=2), logs[i])
             if share:
-                ahead[(ahead * fit.weights <= 0) & (factor > 0)] = 0.0
-            fit = min(fit, Trial.of(loss, penalty, ahead), key=lambda trial: trial.objective)
+                ahead[:, 1:] *= ahead[:, 1:] * fit.weights[:, 1:] > 0
+            trial = Trial.of(steps.loss, penalty, ahead)
+            fit = trial if trial.objective < fit.objective else fit
         fit, converged[i] = minimise(steps, penalty, fit)
-        weights[i] = fit.weights
+        while wide and len(missed := _missed(loss, whole.l1, fit, listed)):
+            weights[i][:, listed] = fit.weights
+            listed = np.union1d(listed, missed)
+            steps, fit = _started(loss, whole, weights[i], listed)
+            fit, converged[i] = minimise(steps, replace(whole, factor=factor[listed]), fit)
+        weights[i][:, listed] = fit.weights
     if loss.classes > 2 and not penalize_intercept:
         weights[..., 0] -= weights[..., 0].mean(axis=1, keepdims=True)
     return weights[position], converged[position]
@@ -59,7 +73,7 @@ def unpenalised(loss: LogLoss) -> tuple[Floats, bool, bool]:
     for block in row_blocks(rows, columns):
         triangle = qr(np.vstack([triangle, design[block]]), mode="raw", check_finite=False)[1]
     _, sizes, axes = np.linalg.svd(triangle, full_matrices=False)
-    rank = np.count_nonzero(sizes > 4 * EPS * np.sqrt(max(rows, columns)) * sizes.max(initial=0))
+    rank = np.count_nonzero(sizes > noise_level(max(rows, columns)) * sizes.max(initial=0))
     axes = axes[:rank] * (np.sqrt(rows) / sizes[:rank, None]) * (loss.sizes[1:] > 0)
     for block in row_blocks(rows, columns):
         design[block, :rank] = design[block] @ axes.T
@@ -67,15 +81,45 @@ def unpenalised(loss: LogLoss) -> tuple[Floats, bool, bool]:
     none = Penalty(0.0, 0.0, np.zeros(1 + rank))
     fit, converged = minimise(Steps(loss, none), none, Trial.of(loss, none, loss.base_rate()))
     separable = is_separable(loss, fit)
-    return _restored(fit.weights, axes), converged or separable, separable
+    return _restored(fit.weights, lambda w: w @ axes), converged or separable, separable
+
+
+def _in_row_space(design: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
+    """A design of fewer columns, and the map back from its weights.
+
+    Weight outside the span of the rows adds L2 penalty and changes no prediction.
+    """
+    if spectrum := Spectrum.by_gram(design):
+        return spectrum.U * spectrum.s, spectrum.weights
+    span, triangle = qr(design.T, mode="economic", check_finite=False)
+    return triangle.T, lambda weights: weights @ span.T
+
+
+def _started(loss: LogLoss, penalty: Penalty, weights: Floats, listed: Ints) -> tuple[Steps, Trial]:
+    """Start from `weights` on only the listed columns, of which 0 is the intercept's."""
+    if len(listed) < len(penalty.factor):
+        loss = replace(loss, design=loss.design.take(listed[1:] - 1, axis=1))
+    penalty = replace(penalty, factor=penalty.factor[listed])
+    return Steps(loss, penalty), Trial.of(loss, penalty, weights.take(listed, axis=1))
+
+
+def _missed(loss: LogLoss, l1: float, fit: Trial, listed: Ints) -> Ints:
+    """The unlisted columns that pull hardest; none if all of their weights should stay zero."""
+    pull = np.abs(fit.point.residual @ loss.design).max(axis=0)
+    pull[listed[1:] - 1] = 0.0
+    if pull.max() <= l1:
+        return listed[:0]
+    bar = np.partition(pull, count := -max(SHORTLIST, len(listed) // 4))[count]
+    return 1 + np.flatnonzero((pull >= bar) & (pull > 0))
 
 
 def _extrapolated(known: list[float], weights: Floats, at: float) -> Floats:
     """The polynomial through the last few solutions, which saves about half the Newton steps."""
-    shares = [prod((at - b) / (a - b) for b in known if b != a) for a in known]
-    return np.einsum("i,ijk->jk", shares, weights)
+    shares = [prod([(at - b) / (a - b) for b in known if b != a]) for a in known]
+    return np.dot(shares, weights.reshape(len(known), -1)).reshape(weights.shape[1:])
 
 
-def _restored(weights: Floats, axes: Floats) -> Floats:
-    """Weights on the original columns, from those on the combinations `axes`."""
-    return np.concatenate([weights[..., :1], weights[..., 1:] @ axes], axis=-1)
+def _restored(weights: Floats, restore: Callable[[Floats], Floats]) -> Floats:
+    """Weights on the original columns, from those on combinations of them."""
+    slopes = restore(np.vstack(list(weights[..., 1:])))
+    return np.concatenate([weights[..., :1], slopes.reshape(*weights.shape[:-1], -1)], axis=-1)

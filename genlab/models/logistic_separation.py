@@ -32,7 +32,8 @@ def is_separable(loss: LogLoss, fit: Trial) -> bool:
         return True
 
     # Maximise the sum of all leads, adding the constraints that the last answer broke.
-    total = loss.pull(loss.classes * loss.outcomes - 1.0)
+    counts = loss.classes * loss.outcomes - 1.0
+    total = np.column_stack([counts.sum(axis=1), counts @ loss.design])
     constraints = np.empty((0, len(basis)))
     unused = np.ones(leads.shape, dtype=bool)
     while True:
@@ -66,7 +67,8 @@ def _open_directions(loss: LogLoss, fit: Trial) -> Floats:
         chances = contested / contested.sum(axis=0)
     chosen = np.ones(shape, dtype=bool)
     chosen[0] = loss.classes == 2
-    values, vectors = np.linalg.eigh(loss.hessian(chances, chances * (1 - chances), chosen))
+    among = np.flatnonzero(chosen), np.arange(len(loss.codes))
+    values, vectors = np.linalg.eigh(loss.hessian(chances, chances * (1 - chances), *among))
     flat = vectors[:, values <= 1e-10 * len(loss.codes)].T
     basis = np.zeros((len(flat), *shape))
     basis[:, chosen] = flat

@@ -1,18 +1,25 @@
-"""Newton steps: each minimises the loss's quadratic model plus the penalty."""
+"""Newton steps: each minimises a quadratic model of the loss, plus the penalty.
 
+On a small table the model's Hessian is exact and fresh at each step. On a large one an estimate
+serves for many steps, and BFGS corrects it by what they show. If that is slow to converge, a
+better estimate takes over.
+"""
+
+from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import lapack
-from scipy.sparse.linalg import LinearOperator, cg
+from scipy.linalg import blas
 
-from genlab.arrays import Floats, Mask
-from genlab.models import lasso
+from genlab.arrays import Floats, Ints
+from genlab.models.active_set import solve_path
+from genlab.models.logistic_curvature import Curvature, Form, cholesky, forms
+from genlab.models.logistic_kernels import penalty_at, shrinkage, working_set
 from genlab.models.logistic_loss import LogLoss, Point
 
-FEW = 200  # with fewer weights, factoring the Hessian is always cheapest
-MANY = 3000  # with more, the Hessian is too large to hold
-TALL = 5000  # with fewer rows, a fresh Hessian costs less than the steps that it saves
+MEMORY = 20  # steps that BFGS remembers
+DRIFT = 0.1  # once the loss has moved by this share, a Hessian is out of date
 
 
 @dataclass(frozen=True)
@@ -27,99 +34,128 @@ class Penalty:
         return bool(self.l1 or self.l2)
 
     def __call__(self, weights: Floats) -> float:
-        held = (weights * self.factor).ravel()
-        return self.l1 * np.abs(held).sum() + self.l2 / 2 * (held @ held)
+        return penalty_at(weights, self.factor, self.l1, self.l2)
+
+    def relief(self, weights: Floats, step: Floats) -> float:
+        """What the step takes off the L1 term."""
+        return self.l1 * shrinkage(weights, self.factor, step)
 
 
 class Steps:
     """Steps on one loss. `descent` is minus the gradient of all but the L1 term."""
 
     def __init__(self, loss: LogLoss, penalty: Penalty) -> None:
-        """Every later penalty must leave the same weights free as this one."""
-        self.loss = loss
+        """Every later penalty must be of the same kind, and leave the same weights free."""
+        self.loss, self.curvature = loss, Curvature(loss)
         self.movable = np.tile(loss.sizes > 0, (len(loss.outcomes), 1))
         if len(self.movable) > 1:
             # Adding the same to every class changes no chance, so the first holds its free weights.
             self.movable[0] &= penalty.factor > 0
-        self.columns = np.nonzero(self.movable)[1]
-        self.kept: Floats | None = None  # the last Hessian's factor
-        self.last: tuple[Mask, Floats, Floats] | None = None  # chosen, variance, Hessian
+        self.failed: set[Form] = set()
+        self.secants: deque[tuple[Floats, Floats, float]] = deque(maxlen=MEMORY)
+        self.inverse: Callable[[Floats], Floats]
+        self.hessian: Floats
+        self._choose(len(loss.sizes) if not penalty.l1 else 1, smooth=not penalty.l1)
 
-    def smooth(self, penalty: Penalty, point: Point, descent: Floats) -> Floats:
-        """With no L1 term, a step solves a linear system."""
-        ridge, wanted = penalty.l2 * penalty.factor[self.columns], descent[self.movable]
-        solution = self._iterate(point, ridge, wanted) if len(wanted) >= FEW else None
-        if solution is None:
-            self.kept = self._factor(point, self.movable, ridge)
-            solution = lapack.dpotrs(self.kept, wanted)[0]
-        step = self._placed(solution, self.movable)
-        return step - step.mean(axis=0) if len(step) > 1 else step
+    def begin(self, penalty: Penalty) -> None:
+        self.penalty, self.taken = penalty, 0
+        self.positions = np.empty(0, np.intp)  # of the weights that the model covers
+        self.age, self.loss_then = 0, np.inf  # of the model
+        self.last: tuple[Floats, Floats] | None = None  # the weights and descent of a step ago
 
-    def proximal(
-        self, penalty: Penalty, point: Point, descent: Floats, weights: Floats, violation: Floats
+    def step(self, weights: Floats, point: Point, descent: Floats, violation: Floats) -> Floats:
+        self.age, self.taken = self.age + 1, self.taken + 1
+        stale = self.age >= self.life or abs(point.loss - self.loss_then) > DRIFT * point.loss
+        if self.last is not None and self.life > 1:
+            moved, turned = weights - self.last[0], self.last[1] - descent
+            if (bend := np.vdot(moved, turned)) > 0:
+                self.secants.append((moved, turned, bend))
+        self.last = weights, descent
+        if self.penalty.l1:
+            return self._proximal(weights, point, descent, violation, stale)
+        if stale:
+            self._renew(point, len(self.loss.sizes))
+            ridge = self.penalty.l2 * self.penalty.factor
+            self.inverse = self.curvature.inverse(self.form, point, ridge, self.movable)
+        return self._smooth(descent)
+
+    def _choose(self, width: int, *, smooth: bool) -> None:
+        """The cheapest form that has not failed, and how many steps each such Hessian serves."""
+        outputs = len(self.movable) if smooth else 1
+        *cheaper, best = options = forms(len(self.loss.codes), outputs, width, smooth=smooth)
+        self.form = next((form for form in cheaper if form not in self.failed), best)
+        count = outputs * width
+        if self.form is Form.EXACT:
+            self.life = 1 if len(options) == 1 else 1 + count // 50
+        else:
+            self.life = 15 + min(count // 10, 100)  # which cost about as much as the next form
+
+    def _renew(self, point: Point, width: int) -> None:
+        if self.taken > self.life:
+            self.failed.add(self.form)
+            self.taken = 1
+        self._choose(width, smooth=not self.penalty.l1)
+        self.age, self.loss_then = 0, point.loss
+        self.secants.clear()
+
+    def _smooth(self, descent: Floats) -> Floats:
+        """With no L1 term, a step solves a linear system: here, by the two loops of L-BFGS."""
+        wanted, shares = descent.copy(), []
+        for moved, turned, bend in reversed(self.secants):
+            shares.append(np.vdot(moved, wanted) / bend)
+            wanted -= shares[-1] * turned
+        step = self.inverse(wanted)
+        if self.secants and self.form is Form.DIAGONAL:
+            _, turned, bend = self.secants[-1]
+            step *= bend / np.vdot(turned, self.inverse(turned))
+        if len(step) > 1:
+            step -= step.sum(axis=0) / len(step)
+        for moved, turned, bend in self.secants:
+            step += (shares.pop() - np.vdot(turned, step) / bend) * moved
+        return step
+
+    def _proximal(
+        self, weights: Floats, point: Point, descent: Floats, violation: Floats, stale: bool
     ) -> Floats:
         """With one, it is a lasso over the non-zero weights and the zeros furthest from optimal."""
-        chosen = (weights != 0) | (penalty.factor == 0)
-        waiting = np.flatnonzero(~chosen & (violation > 0))
-        room = max(20, np.count_nonzero(chosen) // 2)
-        chosen.flat[waiting[np.argsort(-violation.flat[waiting], kind="stable")[:room]]] = True
-        chosen &= self.movable
-        factor, start = penalty.factor[np.nonzero(chosen)[1]], weights[chosen]
+        penalty, positions = self.penalty, self._working_set(weights, violation)
+        if stale or not np.isin(positions, self.positions, kind="table").all():
+            self._renew(point, len(positions))
+            self.positions, stale = positions, True
+        positions = self.positions
+        factor, start = penalty.factor.take(positions, mode="wrap"), weights.take(positions)
         if penalty.l2 and len(start) > point.residual.size:
             # An elastic net can keep many more weights than there are rows.
-            (A, gap), l2 = self.loss.least_squares(point, chosen), penalty.l2
+            (columns, gap), l2 = self.loss.least_squares(point, positions), penalty.l2
+            self.life = 1
         else:
-            A, l2 = self._factor(point, chosen, penalty.l2 * factor), 0.0
-            gap = lapack.dtrtrs(A, descent[chosen], trans=1)[0]
-        problem = A, A @ start + gap, np.array([len(start)]), np.array([penalty.l1]), np.array([l2])
-        return self._placed(lasso.solve(*problem, factor=factor, start=start)[0, 0] - start, chosen)
-
-    def _iterate(self, point: Point, ridge: Floats, wanted: Floats) -> Floats | None:
-        """Conjugate gradients, guided by the last factor. None once a new one would be cheaper."""
-        count, kept, chances = len(wanted), self.kept, self.loss.chances(point)
-        typical = np.outer(point.variance.mean(axis=1), self.loss.sizes**2)[self.movable]
-        unit = np.sqrt(np.maximum(typical + ridge, 1e-200))  # so that every column counts alike
-
-        def times(scaled: Floats) -> Floats:
-            bent = self.loss.bend(chances, self._placed(scaled / unit, self.movable))
-            return (bent[self.movable] + ridge * scaled / unit) / unit
-
-        def guess(scaled: Floats) -> Floats:
-            return scaled if kept is None else unit * lapack.dpotrs(kept, unit * scaled)[0]
-
-        system, guide = (LinearOperator((count, count), f, dtype=float) for f in (times, guess))
-        budget = count // (30 if kept is None else 50) + 2
-        solution, unfinished = cg(system, wanted / unit, rtol=0.03, maxiter=budget, M=guide)
-        return None if unfinished and count <= MANY else solution / unit
-
-    def _factor(self, point: Point, chosen: Mask, ridge: Floats) -> Floats:
-        """The upper Cholesky factor of Hessian + ridge, damped just enough to exist.
-
-        Damping shortens steps along flat directions, and leaves the optimum where it is.
-        """
-        hessian = self._hessian(point, chosen)
-        diagonal = np.maximum(hessian.diagonal() + ridge, 1e-200)
-        for damping in (1e-15, 1e-14, 1e-12, 1e-9, 1e-6, 1.0):
-            damped = hessian.copy()
-            damped.flat[:: len(damped) + 1] = diagonal * (1 + damping)
-            factor, failed = lapack.dpotrf(damped.T, overwrite_a=True)
-            if not failed:
-                break
-        return factor
-
-    def _hessian(self, point: Point, chosen: Mask) -> Floats:
-        """On a tall table the last one serves again, until some row's curvature moves by 10%."""
-        variance = point.variance
-        if self.last is not None and len(self.loss.codes) >= TALL:
-            were_chosen, was, hessian = self.last
-            if np.array_equal(chosen, were_chosen) and np.allclose(variance, was, 0.1, 0.0):
-                return hessian
-        hessian = self.loss.hessian(self.loss.chances(point), variance, chosen)
-        self.last = chosen, variance, hessian
-        return hessian
-
-    @staticmethod
-    def _placed(values: Floats, chosen: Mask) -> Floats:
-        step = np.zeros(chosen.shape)
-        step[chosen] = values
+            if stale:
+                self.hessian = self.curvature.dense(self.form, point, positions)
+            elif self.secants:
+                self._correct(penalty.l2 * factor)
+            columns, l2 = cholesky(self.hessian, penalty.l2 * factor), 0.0
+            gap = blas.dtrsv(columns.T, descent.take(positions), trans=1)
+        found, step = np.zeros((1, 1, len(start))), np.zeros(weights.shape)
+        strengths = np.array([penalty.l1]), np.array([l2])
+        problem = columns, start.dot(columns) + gap, factor, *strengths
+        solve_path(*problem, np.array([len(start)]), start, found)
+        step.put(positions, found - start)
         return step
+
+    def _working_set(self, weights: Floats, violation: Floats) -> Ints:
+        factor = self.penalty.factor
+        positions, waiting = working_set(weights, factor, violation, self.movable)
+        room = max(20, (len(positions) - waiting) // 2)
+        if waiting <= room:
+            return positions
+        held = (weights.take(positions) != 0) | (factor.take(positions, mode="wrap") == 0)
+        order = np.argsort(np.where(held, -np.inf, -violation.take(positions)), kind="stable")
+        return np.sort(positions[order[: room - waiting]])
+
+    def _correct(self, ridge: Floats) -> None:
+        """The BFGS update, by the last step."""
+        moved, turned, bend = self.secants.pop()
+        moved, turned = moved.take(self.positions), turned.take(self.positions)
+        expected = self.hessian @ moved + ridge * moved
+        self.hessian += np.outer(turned, turned / bend)
+        self.hessian -= np.outer(expected, expected / (moved @ expected))

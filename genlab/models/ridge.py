@@ -8,7 +8,8 @@ QR, whose errors are in proportion to each column.
 import numpy as np
 from scipy.linalg import lapack, qr
 
-from genlab.arrays import EPS, Floats, Ints, Mask
+from genlab.arrays import Floats, Ints, Mask
+from genlab.models.spectrum import Spectrum, noise_level
 from genlab.models.triangular import nested_solutions, triangle
 
 UNEVEN = 1e4  # an SVD loses the small columns when their sizes differ by much more than this
@@ -46,26 +47,18 @@ def solve(A: Floats, b: Floats, widths: Ints, alphas: Floats, *, rows: int) -> t
 def by_svd(blocks: list[Floats], b: Floats, alphas: Floats, *, rows: int, out: Floats) -> None:
     """Fill the zeros of `out` with each block's weights; at alpha 0, those of minimum norm."""
     values, pulls = np.zeros((2, len(blocks), 1, max(min(block.shape) for block in blocks)))
-    frames = {}
+    spectra = {}
     for i, block in enumerate(blocks):
         if block.size:
-            U, s, frames[i] = _svd(block)
+            spectra[i] = Spectrum.of(block)
+            U, s = spectra[i].U, spectra[i].s
             values[i, 0, : len(s)], pulls[i, 0, : len(s)] = s, b[: len(U)].dot(U)
-    levels = 4 * EPS * np.sqrt([max(rows, block.shape[1]) for block in blocks])
+    levels = np.array([noise_level(max(rows, block.shape[1])) for block in blocks])
     noise = values <= levels[:, None, None] * values[..., :1]
     values[noise], pulls[noise] = 1.0, 0.0
     mixes = values * pulls / (values * values + alphas[:, None])
-    for i, Vt in frames.items():
-        np.matmul(mixes[i, :, : len(Vt)], Vt, out=out[i, :, : Vt.shape[1]])
-
-
-def _svd(A: Floats) -> tuple[Floats, Floats, Floats]:
-    if A.shape[1] <= 32:  # here NumPy's wrapper costs as much as the work
-        U, s, Vt, failed = lapack.dgesdd(A, full_matrices=False)
-        if not failed:
-            return U, s, Vt
-    V, s, Ut = np.linalg.svd(A.T, full_matrices=False)  # LAPACK is faster on tall than on wide
-    return Ut.T, s, V.T
+    for i, spectrum in spectra.items():
+        out[i, :, : blocks[i].shape[1]] = spectrum.weights(mixes[i, :, : len(spectrum.s)])
 
 
 def _by_qr(A: Floats, b: Floats, widths: Ints, alphas: Floats) -> tuple[Floats, Mask]:

@@ -5,18 +5,18 @@ penalised fit and every fit's squared error on those rows, and the triangles of 
 combine into that of them all. So cross-validation reads a tall table once, a block at a time.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import cho_solve, lapack
 
-from genlab.arrays import Floats, Ints
+from genlab.arrays import EPS, Floats, Ints
+from genlab.models.spectrum import WORST_GRAM
 from genlab.models.terms import Terms, expand, term_count
 
 BLOCK = 200_000  # numbers read at a time, so that they stay in the processor's cache
 SAMPLE = 256  # rows that place the origin
-WORST_GRAM = 1e7  # the condition number up to which a Gram matrix leaves nine digits
 SQUARABLE = 1e100  # numbers within this factor of 1 can be squared and summed safely
 
 
@@ -37,6 +37,8 @@ class Summary:
 
     @classmethod
     def of(cls, X: Floats, y: Floats, rows: Ints, degree: int, unit: Floats) -> "Summary":
+        from genlab.models.gathering import gather  # Numba loads only once it is needed
+
         width = term_count(X.shape[1], degree) + 2
         size, scaled = max(BLOCK // width, SAMPLE), (unit != 1).any()
 
@@ -45,10 +47,10 @@ class Summary:
             for start in range(0, len(rows), size):
                 chosen = rows[start : start + size]
                 block = room[: len(chosen)]
-                # `take` is faster, but would first copy a table that is not laid out by rows.
-                inputs = X.take(chosen, axis=0) if X.flags.c_contiguous else X[chosen]
-                terms = expand(inputs / unit if scaled else inputs, degree)
-                np.subtract(terms, origin[:-1], out=block[:, 1:-1])
+                if degree == 1 and not scaled:  # the terms are the table's own columns
+                    gather(X, chosen, origin[:-1], block)
+                else:
+                    np.subtract(expand(X[chosen] / unit, degree), origin[:-1], out=block[:, 1:-1])
                 block[:, -1] = y[chosen] - origin[-1]
                 yield block
 
@@ -56,7 +58,7 @@ class Summary:
         origin = sample[0] + (sample - sample[0]).mean(axis=0)
         sizes = np.abs(sample).max(axis=0)
         squarable = ((sizes == 0) | (sizes > 1 / SQUARABLE)).all()
-        R = _by_gram(blocks(rows, origin), width) if squarable else None
+        R = _by_gram(lambda: blocks(rows, origin), width) if squarable else None
         if R is None:
             R = _by_qr(blocks(rows, origin), width)
         return cls(degree, unit, len(rows), origin, R)
@@ -67,7 +69,9 @@ class Summary:
         first = parts[0]
         if len(parts) == 1:
             return first
-        R = _by_qr((part._seen_from(first.origin) for part in parts), len(first.R))
+        R, width = np.array(first.R, order="F"), len(first.R)
+        for part in parts[1:]:
+            R = lapack.dtpqrt(width, min(16, width), R, part._seen_from(first.origin), True)[0]
         return replace(first, rows=sum(part.rows for part in parts), R=R)
 
     def centred(self, standardize: bool) -> tuple[Terms, Floats, Floats, float]:
@@ -90,24 +94,50 @@ class Summary:
         return R
 
 
-def _by_gram(blocks: Iterator[Floats], width: int) -> Floats | None:
-    """Several times faster than QR, but it squares the condition number. None where that hurts."""
+def _by_gram(blocks: Callable[[], Iterator[Floats]], width: int) -> Floats | None:
+    """Several times faster than QR, but it squares the condition number. None where that hurts.
+
+    A column that is exactly a mix of earlier ones, as the last of a one-hot set is, does no harm.
+    """
     gram = np.zeros((width, width))
     with np.errstate(over="ignore", invalid="ignore"):
-        for block in blocks:
+        for block in blocks():
             gram += block.T @ block
     sizes = np.sqrt(np.diag(gram))
     if not sizes.max() < SQUARABLE:
         return None
-    varying = np.ix_(sizes > 0, sizes > 0)
-    sizes = sizes[sizes > 0]
-    level = gram[varying] / sizes / sizes[:, None]
+    varying = np.flatnonzero(sizes)
+    level = gram[np.ix_(varying, varying)] / sizes[varying] / sizes[varying, None]
+    # With this much added, a dependent column leaves a tiny pivot and spoils no later one.
+    trial, failed = lapack.dpotrf(level + 1e-13 * np.eye(len(level)))
+    if failed:
+        return None
+    own = trial.diagonal() ** 2 * WORST_GRAM > 1
+    free, tied = varying[own], varying[~own]
+    level = level[np.ix_(own, own)]
     factor, failed = lapack.dpotrf(level)
     if failed or lapack.dpocon(factor, np.linalg.norm(level, 1))[0] * WORST_GRAM < 1:
         return None
     R = np.zeros((width, width))
-    R[varying] = factor * sizes
-    return R
+    R[np.ix_(free, free)] = factor = factor * sizes[free]
+    if not len(tied):
+        return R
+
+    # The Gram matrix cannot tell an exact mix from a near one, so measure it on the rows.
+    recipe = np.zeros((width, len(tied)))
+    recipe[free] = cho_solve((factor, False), gram[np.ix_(free, tied)])
+    recipe[tied] = -np.eye(len(tied))
+    pull, left = np.zeros(recipe.shape), np.zeros(len(tied))
+    for block in blocks():
+        rest = block @ recipe
+        pull += block.T @ rest
+        left += np.einsum("ij,ij->j", rest, rest)
+    fix = cho_solve((factor, False), pull[free])
+    left -= np.einsum("ij,ij->j", fix, pull[free])
+    if (left > (8 * EPS) ** 2 * (sizes @ np.abs(recipe)) ** 2).any():
+        return None
+    R[np.ix_(free, tied)] = factor @ (recipe[free] - fix)
+    return np.triu(R)
 
 
 def _by_qr(blocks: Iterator[Floats], width: int) -> Floats:

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from genlab.data import generate, load
-from genlab.models import logistic_steps
+from genlab.models import logistic_curvature
 from genlab.models.logistic import PolynomialLogistic
 
 PENALTIES = ["l2", "l1", "elasticnet"]
@@ -111,9 +111,9 @@ def test_a_wide_table_in_very_uneven_units(seed):
 
 @pytest.mark.parametrize("classes", [2, 4])
 def test_too_many_weights_for_a_hessian(monkeypatch, classes):
-    monkeypatch.setattr(logistic_steps, "MANY", 0)
-    monkeypatch.delattr(logistic_steps.LogLoss, "hessian")
-    assert_optimal(*random_table(0, 400, 250, classes), C=1)
+    monkeypatch.setattr(logistic_curvature, "MANY", 0)
+    monkeypatch.delattr(logistic_curvature.LogLoss, "hessian")
+    assert_optimal(*random_table(0, 400, 350, classes), C=1)
 
 
 @given(

@@ -1,0 +1,125 @@
+"""The log loss's Hessian, or a cheaper estimate where the table is large."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack
+
+from genlab.arrays import Floats, Ints, Mask
+from genlab.models.logistic_kernels import damped
+from genlab.models.logistic_loss import LogLoss, Point
+
+CHEAP = 1e7  # rows x weights², below which a Hessian costs less than the steps that it saves
+FEW = 150  # with fewer weights, the classes are not worth taking apart
+BROAD = 300  # with more columns, even a sample's Hessian costs tens of steps
+MANY = 3000  # with more weights, a Hessian is too large to hold
+ROWS_EACH = 30  # a sample has at least so many rows for each column, and a third as many a weight
+
+
+class Form(Enum):
+    DIAGONAL = auto()
+    BY_CLASS = auto()  # a block for each output, from a sample of the rows
+    SAMPLED = auto()  # all of it, from a sample of the rows
+    EXACT = auto()
+
+
+def forms(rows: int, outputs: int, width: int, *, smooth: bool) -> list[Form]:
+    """The forms worth trying, cheapest first. Only smooth steps can use the sparse ones."""
+    count = outputs * width
+    if rows * count**2 < CHEAP:
+        return [Form.EXACT]
+    if not smooth or count < FEW:
+        return [Form.SAMPLED, Form.EXACT]
+    fitting = {
+        Form.DIAGONAL: width > BROAD,
+        Form.BY_CLASS: width <= BROAD or (outputs > 1 and count * width <= 3 * MANY**2),
+        Form.EXACT: count <= MANY,
+    }
+    return [form for form, fits in fitting.items() if fits]
+
+
+class Curvature:
+    """Hessians of one loss, among ascending positions in its flattened weights."""
+
+    def __init__(self, loss: LogLoss) -> None:
+        self.loss, self.rows = loss, np.arange(len(loss.codes))
+
+    def dense(self, form: Form, point: Point, positions: Ints) -> Floats:
+        loss, variance = self.loss, point.variance
+        chances = loss.chances(point) if len(variance) > 1 else variance  # two classes need none
+        if form is Form.EXACT:
+            return loss.hessian(chances, variance, positions, self.rows)
+        rows, stands_for = self._sample(variance.sum(axis=0), len(positions))
+        sampled = chances[:, rows] * np.sqrt(stands_for), variance[:, rows] * stands_for
+        hessian = loss.hessian(*sampled, positions, rows)
+        return self._floored(hessian, rows, self._typical(variance).take(positions))
+
+    def inverse(
+        self, form: Form, point: Point, ridge: Floats, movable: Mask
+    ) -> Callable[[Floats], Floats]:
+        """The map from b to (Hessian + ridge)⁻¹·b. `ridge` has an entry for each column."""
+        if form is Form.DIAGONAL:
+            diagonal = np.maximum(self._typical(point.variance) + ridge, 1e-200)
+            return lambda b: b / diagonal
+        if form is Form.BY_CLASS:
+            columns, variance, width = np.flatnonzero(self.loss.sizes), point.variance, len(ridge)
+            blocks = []
+            for output, typical in enumerate(self._typical(variance)):
+                rows, stands_for = self._sample(variance[output], len(columns))
+                root = np.sqrt(variance[None, output, rows] * stands_for)
+                hessian = self._floored(self.loss.gram(root, columns, rows), rows, typical[columns])
+                blocks.append((output * width + columns, cholesky(hessian, ridge[columns])))
+        else:
+            positions = movable.ravel().nonzero()[0]
+            hessian = self.dense(form, point, positions)
+            blocks = [(positions, cholesky(hessian, ridge.take(positions, mode="wrap")))]
+
+        def solve(b: Floats) -> Floats:
+            solution = np.zeros(b.shape)
+            for positions, factor in blocks:
+                solution.put(positions, lapack.dpotrs(factor.T, b.take(positions))[0])
+            return solution
+
+        return solve
+
+    def _sample(self, variance: Floats, count: int) -> tuple[Ints, Floats]:
+        """Rows drawn in proportion to their curvature, and how many rows each stands for.
+
+        Their Hessian costs about as much as one gradient, unless that leaves too few.
+        """
+        least = ROWS_EACH * max(min(count, len(self.loss.sizes)), count / 3)
+        size = max(least, 8 * len(variance) / count)
+        if size >= len(variance):
+            return self.rows, np.ones(len(variance))
+        chance = variance * (size / (variance.sum() + 1e-200))
+        rows = np.flatnonzero(self._draws < chance)
+        return rows, 1 / np.minimum(chance[rows], 1)
+
+    @cached_property
+    def _draws(self) -> Floats:
+        """These steer the path to the optimum, and do not move it."""
+        return np.random.default_rng(0).random(len(self.rows))
+
+    def _typical(self, variance: Floats) -> Floats:
+        """The diagonal, if all rows had the same curvature."""
+        return np.outer(variance.mean(axis=1), self.loss.sizes**2)
+
+    def _floored(self, hessian: Floats, rows: Ints, typical: Floats) -> Floats:
+        """A sample can miss a rare category, which would then seem to have no curvature."""
+        if len(rows) < len(self.rows):
+            np.fill_diagonal(hessian, np.maximum(hessian.diagonal(), 0.1 * typical))
+        return hessian
+
+
+def cholesky(hessian: Floats, ridge: Floats) -> Floats:
+    """The lower factor of Hessian + ridge, damped just enough to exist.
+
+    Damping shortens steps along flat directions, and leaves the optimum where it is.
+    """
+    for damping in (1e-15, 1e-14, 1e-12, 1e-9, 1e-6, 1e-3, 1.0):
+        factor, failed = lapack.dpotrf(damped(hessian, ridge, damping).T, overwrite_a=True)
+        if not failed:
+            break
+    return factor.T
