@@ -9,7 +9,7 @@ import pandas as pd
 
 from genlab.arrays import Floats, Mask
 from genlab.language import _, later
-from genlab.tables import dates, labels, numbers
+from genlab.tables import dates, day_numbers, labels, numbers
 from genlab.tables.cells import MARKS, NO_VALUE, kind
 from genlab.tables.date_order import settled_dates
 from genlab.tables.distinct import MISSING, Conventions, Distinct, distinct, stray_cells
@@ -17,6 +17,8 @@ from genlab.tables.notes import AmbiguityError, Notes, quote
 from genlab.tables.objects import spell
 from genlab.tables.plain import plain_numbers
 from genlab.tables.roles import Role
+
+Typed = tuple[pd.Series, Conventions]  # a column, and the conventions that it shows
 
 MARKED = {
     ".": later("Read numbers with thousands marks"),
@@ -39,25 +41,21 @@ def type_columns(
     says that some came parsed from text with decimal points.
     """
     typed: dict[str, pd.Series] = {}
-    shown, presumed = [Conventions(".")] * points, []
+    shown = [Conventions(".")] * points
     for name, column in columns.items():
         try:
             typed[name], own = _typed(name, column, roles.get(name), given, notes)
         except AmbiguityError:
             continue
         shown.append(own)
-        presumed += [name] * own.presumed
     marks = Counter(own.decimal for own in shown if own.decimal)
     used = Conventions(
         given.decimal or max(marks, key=marks.__getitem__, default=None),
         _agreed(given.day_first, {own.day_first for own in shown}),
         _agreed(given.year_first, {own.year_first for own in shown}),
     )
-    for name in presumed if used.year_first else ():
-        del typed[name]
-        notes.forget(name)
     for name in [name for name in columns if name not in typed]:
-        if used.year_first is None and given.day_first is not None:
+        if used.year_first is None and used.day_first is not None:
             used = replace(used, year_first=False)
         if used.decimal is None and _point_goes_without_saying(columns[name], separator):
             used = replace(used, decimal=".")
@@ -79,7 +77,7 @@ def _point_goes_without_saying(cells: pd.Series, separator: str | None) -> bool:
 
 def _typed(
     name: str, column: pd.Series, role: Role | None, given: Conventions, notes: Notes
-) -> tuple[pd.Series, Conventions]:
+) -> Typed:
     as_labels = role in ("category", "text") or (role == "id" and _lost_as_numbers(column))
     if column.dtype.kind == "M" and role == "numeric":
         raise ValueError(
@@ -92,12 +90,11 @@ def _typed(
         notes.count(MISSING, name, column.isna().sum())
         return column, Conventions()
     if column.dtype.kind == "f":
-        return _bare(name, column, role, notes), Conventions()
+        return _bare(name, column, role, given, notes)
     if not as_labels and (plain := plain_numbers(column, given.decimal)):
         notes.count(MARKED[","], name, plain.commas)
-        return _bare(name, pd.Series(plain.values, copy=False), role, notes), Conventions(
-            plain.mark
-        )
+        column, own = _bare(name, pd.Series(plain.values, copy=False), role, given, notes)
+        return column, replace(own, decimal=plain.mark)
 
     text = distinct(name, column.fillna(""))
     if not as_labels and (read := _values(text, role, given, notes)):
@@ -110,11 +107,11 @@ def _lost_as_numbers(keys: pd.Series) -> bool:
     return keys.dtype == "str" and keys.str.contains(r"\d[eE]|^\+|\.(?:[1-9]|\d\d|\d{4,})$").any()
 
 
-def _values(
-    text: Distinct, role: Role | None, given: Conventions, notes: Notes
-) -> tuple[pd.Series, Conventions] | None:
+def _values(text: Distinct, role: Role | None, given: Conventions, notes: Notes) -> Typed | None:
     """The column as dates or numbers, if that is what it holds or must hold."""
-    sample = text.cells.iloc[:: len(text.cells) // SAMPLE + 1]
+    taken = np.zeros(len(text.cells), bool)  # positions would make Arrow copy the whole column
+    taken[:: len(taken) // SAMPLE + 1] = True
+    sample = text.cells.array[taken]
     kinds = Counter(map(kind, sample.tolist()))
     dated = role != "numeric" and kinds["date"] > len(sample) / 10
     forced = role in ("numeric", "date")
@@ -130,20 +127,22 @@ def _values(
         return None
     if forced or (not parsed.codes and _mostly(text, parsed.found, blank)):
         values, own = _numbers(text, parsed, blank, given, notes)
-        return _finished(text.name, pd.Series(values[text.codes], copy=False), role, notes), own
-    if text.counts[parsed.found].sum() > text.counts[~blank].sum() / 2 and not parsed.codes:
+        column = _finite(text.name, pd.Series(values[text.codes], copy=False), notes)
+        column, order = _dated(text.name, column, role, given, notes)
+        return column, replace(order, decimal=own.decimal)
+    if text.count(parsed.found) > text.count(~blank) / 2 and not parsed.codes:
         others = ~parsed.found & ~blank
         change = _(
             "Kept numbers as text, because of cells such as {cells}", cells=text.examples(others)
         )
-        notes.count(change, text.name, text.counts[parsed.found].sum())
+        notes.count(change, text.name, text.count(parsed.found))
     return None
 
 
 def _mostly(text: Distinct, found: Mask, blank: Mask) -> bool:
     """Whether the other cells are strays among values, and not labels in their own right."""
     others = ~found & ~blank
-    values, strays = text.counts[found].sum(), text.counts[others].sum()
+    values, strays = text.count(found), text.count(others)
     if not strays:
         return bool(values)
     words = not text.cells[others].str.contains(r"\d").any()
@@ -172,56 +171,69 @@ def _numbers(
         (_("Stripped the unit {unit}", unit=quote(parsed.unit)), parsed.with_unit),
         (_("Read numbers in brackets as negative"), parsed.bracketed),
     ):
-        notes.count(change, text.name, text.counts[among].sum())
+        notes.count(change, text.name, text.count(among))
     strays = stray_cells(text, parsed.found, blank, notes)
     change = _("Read {cells} among numbers as missing", cells=text.examples(strays))
-    notes.count(change, text.name, text.counts[strays].sum())
+    notes.count(change, text.name, text.count(strays))
     return parsed.by_mark[mark or "."], Conventions(decimal=parsed.mark)
 
 
-def _bare(name: str, column: pd.Series, role: Role | None, notes: Notes) -> pd.Series:
-    notes.count(MISSING, name, int(np.count_nonzero(np.isnan(column.to_numpy()))))
-    return _finished(name, column, role, notes)
+def _bare(
+    name: str, column: pd.Series, role: Role | None, given: Conventions, notes: Notes
+) -> Typed:
+    if not np.isfinite(values := column.to_numpy()).all():
+        notes.count(MISSING, name, np.count_nonzero(np.isnan(values)))
+        column = _finite(name, column, notes)
+    return _dated(name, column, role, given, notes)
 
 
-def _finished(name: str, column: pd.Series, role: Role | None, notes: Notes) -> pd.Series:
-    """A column of floats without infinities, or the dates that it stands for."""
+def _finite(name: str, column: pd.Series, notes: Notes) -> pd.Series:
     infinite = np.isinf(column.to_numpy())
-    if infinite.any():
-        notes.count(_("Read infinities as missing"), name, infinite.sum())
-        column = column.mask(infinite)
+    notes.count(_("Read infinities as missing"), name, infinite.sum())
+    return column.mask(infinite) if infinite.any() else column
+
+
+def _dated(
+    name: str, column: pd.Series, role: Role | None, given: Conventions, notes: Notes
+) -> Typed:
+    """A column of floats, or the dates that it stands for."""
     values = column.to_numpy()
-    if role == "date" or (role != "numeric" and dates.stands_for_dates(name, values)):
-        days = pd.Series(dates.from_numbers(values))
+    if role == "date" or (role != "numeric" and day_numbers.stands_for_dates(name, values)):
+        packed = day_numbers.packed(values)
+        if packed == "perhaps" and role != "date":
+            change = _("Kept numbers that may be spreadsheet days or dates without separators")
+            notes.count(change, name, column.count())
+            return column, Conventions()
+        if packed == "yes":
+            days, own = _typed(name, day_numbers.with_slashes(column), "date", given, notes)
+        else:
+            days, own = pd.Series(day_numbers.from_numbers(values)), Conventions()
+            lost = column.count() - days.count()
+            notes.count(_("Read numbers that are no dates as missing"), name, lost)
         notes.count(_("Read numbers as dates"), name, days.count())
-        notes.count(
-            _("Read numbers that are no dates as missing"), name, column.count() - days.count()
-        )
-        return days
-    if role is None and dates.may_be_dates(name, values):
+        return days, own
+    if role is None and day_numbers.may_be_dates(name, values):
         change = _("Kept numbers that may be spreadsheet dates (the role date converts them)")
         notes.count(change, name, column.count())
-    return column
+    return column, Conventions()
 
 
 def _labels(text: Distinct, role: Role | None, notes: Notes) -> pd.Series:
     missing = labels.missing_labels(text.cells)
-    notes.count(MISSING, text.name, text.counts[missing].sum())
+    notes.count(MISSING, text.name, text.count(missing))
     stripped = (text.cells != text.written).to_numpy() & ~missing
-    notes.count(
-        _("Stripped outer spaces or invisible characters"), text.name, text.counts[stripped].sum()
-    )
-    cells = text.cells.mask(missing)
+    notes.count(_("Stripped outer spaces or invisible characters"), text.name, text.count(stripped))
+    cells = text.cells.mask(missing) if missing.any() else text.cells
     # Values that seldom repeat are no labels, and keys such as aB3 and Ab3 must stay apart.
-    repeats = len(cells) <= max(len(text.codes) / 2, 50)
+    repeats = len(cells) <= max(len(text.column) / 2, 50)
     if role == "category" or (repeats and role != "text"):
         written = cells.to_numpy(object, copy=True)
         spelt = written.copy()
-        spelt[~missing] = labels.merged(list(written[~missing]), text.counts[~missing])
+        spelt[~missing] = labels.merged(list(written[~missing]), lambda: text.counts[~missing])
         if (changed := (spelt != written) & ~missing).any():
             change = _(
                 "Merged {cells} into the label's usual spelling", cells=text.examples(changed)
             )
-            notes.count(change, text.name, text.counts[changed].sum())
+            notes.count(change, text.name, text.count(changed))
             cells = pd.Series(spelt, dtype="str")
     return text.column if cells.equals(text.written) else pd.Series(cells.array.take(text.codes))

@@ -13,31 +13,27 @@ from genlab.tables.notes import AmbiguityError, Notes, quote
 def settled_dates(
     text: Distinct, days: dates.Dates, blank: Mask, given: Conventions, notes: Notes
 ) -> tuple[pd.Series, Conventions]:
-    place = _place_of_year(text, days, given) if days.short_year.any() else None
-    if place == "first":
+    year_first = _year_comes_first(text, days, given) if days.short_year.any() else None
+    if year_first:
         values, own = days.year_first, Conventions(year_first=True)
-        notes.count(
-            _("Read dates with the year first"), text.name, text.counts[days.short_year].sum()
-        )
+        notes.count(_("Read dates with the year first"), text.name, text.count(days.short_year))
     else:
         values = days.by_order[_day_comes_first(text, days, given, notes)]
         values = _unswapped(text, values, notes)
-        own = Conventions(
-            None, days.day_first, False if place == "last" else None, place == "presumed"
-        )
+        own = Conventions(None, days.day_first, year_first)
     if (late := short_years.a_century_late(text.name, text.cells, values)).any():
         values[late] = pd.DatetimeIndex(values[late]) - pd.DateOffset(years=100)
-        notes.count(_("Read two-digit years as 1930-1968"), text.name, text.counts[late].sum())
-    notes.count(_("Converted times to UTC"), text.name, text.counts[days.zoned].sum())
+        notes.count(_("Read two-digit years as 1930-1968"), text.name, text.count(late))
+    notes.count(_("Converted times to UTC"), text.name, text.count(days.zoned))
     strays = stray_cells(text, ~np.isnat(values), blank, notes)
     change = _("Read {cells} among dates as missing", cells=text.examples(strays))
-    notes.count(change, text.name, text.counts[strays].sum())
+    notes.count(change, text.name, text.count(strays))
     return pd.Series(values[text.codes], copy=False), own
 
 
-def _place_of_year(text: Distinct, days: dates.Dates, given: Conventions) -> short_years.Place:
-    place = short_years.place_of_year(text.cells, days, given.year_first)
-    if place is None:
+def _year_comes_first(text: Distinct, days: dates.Dates, given: Conventions) -> bool:
+    first = short_years.year_comes_first(text.cells, days, given.year_first)
+    if first is None:
         raise AmbiguityError(
             _(
                 "In {name}, dates such as {cell} could have the year first or last: choose "
@@ -47,7 +43,7 @@ def _place_of_year(text: Distinct, days: dates.Dates, given: Conventions) -> sho
             ),
             "year_first",
         )
-    return place
+    return first
 
 
 def _day_comes_first(text: Distinct, days: dates.Dates, given: Conventions, notes: Notes) -> bool:
@@ -82,7 +78,7 @@ def _day_comes_first(text: Distinct, days: dates.Dates, given: Conventions, note
     if days.day_first is not None and np.isnat(days.by_order[bool(order)][days.year_last]).any():
         order = days.day_first  # the column proves its order, whatever holds for the others
     change = _("Read dates with the day first") if order else _("Read dates with the month first")
-    notes.count(change, text.name, text.counts[days.unsure].sum())
+    notes.count(change, text.name, text.count(days.unsure))
     return bool(order)
 
 
@@ -91,9 +87,9 @@ def _unswapped(text: Distinct, values: Labels, notes: Notes) -> Labels:
     known = ~np.isnat(values)
     converted = known & text.cells.str.match(r"\d{4}-").to_numpy()
     left = known & text.cells.str.match(r"\d\d?[-/.]\d").to_numpy()
-    moments = pd.DatetimeIndex(values[converted])
     if min(converted.sum(), left.sum()) < 3:
         return values
+    moments = pd.DatetimeIndex(values[converted])
     if not moments.day.max() <= 12 < pd.DatetimeIndex(values[left]).day.min():
         return values
     mended = values.copy()
@@ -106,5 +102,5 @@ def _unswapped(text: Distinct, values: Labels, notes: Notes) -> Labels:
     if len(months[0] ^ months[2]) > len(months[1] ^ months[2]):
         return values
     change = _("Swapped back the day and the month that a spreadsheet had mistaken")
-    notes.count(change, text.name, text.counts[known & (mended != values)].sum())
+    notes.count(change, text.name, text.count(known & (mended != values)))
     return mended

@@ -1,4 +1,4 @@
-"""Dates in their usual spellings, and the numbers that stand for them."""
+"""Dates in their usual spellings."""
 
 import re
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from genlab.arrays import Floats, Labels, Mask
+from genlab.arrays import Labels, Mask
 from genlab.tables.numbers import extract
 
 UNIT = "datetime64[us]"
@@ -50,9 +50,6 @@ _YEAR_LAST = (
 _SHORT_YEAR_FIRST = rf"(?:\d\d[-/](?:\d\d?|{_MONTH})[-/]\d\d?|\d\d\.\d\d\.\d\d){_TIME}"
 SHAPE = re.sub(r"\?P<\w+>", "?:", "|".join([*_FORMS, _YEAR_LAST, _SHORT_YEAR_FIRST]))
 
-_DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|dob)(?![a-z])|(?-i:[a-z]Date)|日期")
-_SERIAL_ZERO = "1899-12-30"  # the day from which spreadsheets count
-
 
 @dataclass(frozen=True)
 class Dates:
@@ -79,11 +76,13 @@ class Dates:
 
 def parse_dates(cells: pd.Series) -> Dates:
     """`cells` are distinct and stripped. Times with a zone become UTC."""
-    zoned = cells.str.contains(rf":\d\d(?:[.,]\d+)? ?(?:[AaPp][Mm])? ?{_ZONE}$").to_numpy()
     values = np.full(len(cells), "NaT", UNIT)
     iso = cells.str.fullmatch(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*)?").to_numpy()
-    values[iso] = _timestamps(cells[iso], "ISO8601")
+    values[iso] = timestamps(cells[iso], "ISO8601")
     left = ~iso & cells.str.contains(r"\d").to_numpy()
+    if not left.any():
+        return Dates({True: values, False: values}, None, left, values, left)
+    zoned = cells.str.contains(rf":\d\d(?:[.,]\d+)? ?(?:[AaPp][Mm])? ?{_ZONE}$").to_numpy()
     either = left & cells.str.fullmatch(_YEAR_LAST).to_numpy()
     left = left & ~either & ~_seasons(cells)
     for form in _FORMS:
@@ -118,58 +117,30 @@ def _seasons(cells: pd.Series) -> Mask:
 
 def _assembled(parts: pd.DataFrame) -> Labels:
     """From the groups of a form. As in spreadsheets, a time alone falls on 1 January 1900."""
-    absent = {"y": "1900", "m": "1", "d": "1"}
-    absent |= dict.fromkeys(["noon", "hour", "rest", "half", "zone"], "")
-    parts = parts.assign(**{key: text for key, text in absent.items() if key not in parts})
-    year = parts["y"].str.replace(r"^(69|[7-9]\d)$", r"19\1", regex=True)
-    year = year.str.replace(r"^(\d\d)$", r"20\1", regex=True)
-    month = parts["m"].str[:3].str.lower().replace(_MONTH_NUMBERS)
+    year = parts.get("y", pd.Series("1900", parts.index))
+    year = year.str.replace(r"^(69|[7-9]\d)$", r"19\1", regex=True)
+    day = year.str.replace(r"^(\d\d)$", r"20\1", regex=True)
+    for field in "md":
+        written = parts.get(field, pd.Series("1", parts.index))
+        if not written.str.isdigit().all():
+            written = written.str[:3].str.lower().replace(_MONTH_NUMBERS)
+        day = day + "-" + written.str.zfill(2)
+    timed = "hour" in parts and (parts["hour"] != "").any()
+    return timestamps(day + " " + _clock(parts) if timed else day, "ISO8601")
+
+
+def _clock(parts: pd.DataFrame) -> pd.Series:
     hour = parts["hour"].replace("", "0").astype(int)
     half = (parts["noon"] + parts["half"]).str.lower().replace({"上午": "am", "下午": "pm"})
     hour = hour.mask((half != "") & (hour <= 12), hour % 12 + 12 * (half == "pm"))
-    day = year + "-" + month.str.zfill(2) + "-" + parts["d"].str.zfill(2)
     clock = hour.astype("str").str.zfill(2) + parts["rest"].replace("", ":00").str.replace(",", ".")
+    if "zone" not in parts:
+        return clock
     zone = parts["zone"].str.replace("UTC|GMT", "", regex=True)
     zone = zone.str.replace(r"^([-+])(\d(:\d\d)?)$", r"\1 \2", regex=True).str.replace(" ", "0")
-    return _timestamps(day + " " + clock + zone, "ISO8601")
+    return clock + zone
 
 
-def _timestamps(text: pd.Series, form: str) -> Labels:
+def timestamps(text: pd.Series, form: str) -> Labels:
     moments = pd.to_datetime(text, format=form, errors="coerce", utc=True, cache=False)
     return np.array(moments.dt.tz_localize(None), UNIT)
-
-
-def stands_for_dates(name: str, values: Floats) -> bool:
-    """Whether both its name and its range make a column of numbers one of dates."""
-    named = _DATE_NAME.search(name)
-    if not (named or re.search(r"(?i)day|week", name)):
-        return False
-    known = values[~np.isnan(values)]
-    if not len(known):
-        return False
-    serial = known.min() >= 10_000 and known.max() <= 60_000
-    if named:
-        return bool(serial or (known.min() > 1e7 and not np.isnat(from_numbers(known)).any()))
-    return bool(serial and len(known) > 4 and set(np.diff(known)) in ({1}, {7}))
-
-
-def may_be_dates(name: str, values: Floats) -> bool:
-    """Day numbers from 1982 to 2036, under a name such as joined or paid_on."""
-    hinted = re.search(r"(?i)(ed|day|start|end|born|birth|time|when|[ _]at|[ _]on)$", name)
-    return bool(hinted and np.fmin.reduce(values) >= 30_000 and np.fmax.reduce(values) <= 50_000)
-
-
-def from_numbers(values: Floats) -> Labels:
-    """Years, spreadsheet day numbers, YYYYMMDD or Unix time, whichever fits their size."""
-    known = pd.Series(values).dropna()
-    low, high = known.min(), known.max()
-    for first, last, form in ((1e3, 3e3, "%Y"), (19e4, 21e4, "%Y%m"), (1e7, 3e7, "%Y%m%d")):
-        if first <= low and high < last:
-            return _timestamps(pd.Series(values).map("{:.10g}".format), form)
-    if high < 1e5:
-        zero, seconds = np.datetime64(_SERIAL_ZERO, "us"), np.round(values * 86_400)
-    else:
-        zero, seconds = np.datetime64(0, "us"), values / (1 if high < 1e11 else 1e3)
-        seconds = np.where(seconds > 1e8, seconds, np.nan)
-    seconds = np.where(np.abs(seconds) < 1e11, seconds, np.nan)
-    return zero + np.round(seconds * 1e6).astype("timedelta64[us]")

@@ -1,9 +1,12 @@
 """A column of text by its spellings, so that each is parsed once."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from genlab.arrays import Ints, Mask
 from genlab.language import later
@@ -21,7 +24,6 @@ class Conventions:
     decimal: str | None = None
     day_first: bool | None = None
     year_first: bool | None = None  # of dates whose year has two digits
-    presumed: bool = False  # the year was taken to be last only because it usually is
 
 
 @dataclass(frozen=True)
@@ -30,26 +32,35 @@ class Distinct:
     column: pd.Series
     written: pd.Series
     cells: pd.Series  # without outer spaces and invisible characters
-    counts: Ints
-    codes: Ints
+
+    @cached_property
+    def codes(self) -> Ints:
+        """Each row's spelling. Clean labels never need it."""
+        if self.written is self.column:
+            return np.arange(len(self.column))
+        return np.asarray(pc.index_in(pa.array(self.column), pa.array(self.written)))
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.codes)
+
+    def count(self, among: Mask) -> int:
+        return int(self.counts[among].sum()) if among.any() else 0
 
     def examples(self, among: Mask) -> str:
-        return listing(map(quote, self.cells[among].drop_duplicates()), most=3)
+        return listing(map(quote, self.cells[among].unique()), most=3) if among.any() else ""
 
 
 def distinct(name: str, column: pd.Series) -> Distinct:
-    start = column.iloc[:20_000]
-    if len(start) < len(column) and start.is_unique:
-        # Keys or free text, where looking for repeats would take long and save nothing.
-        each = np.arange(len(column))
-        return Distinct(name, column, column, labels.visible(column), np.ones_like(each), each)
-    codes, spellings = column.factorize()
-    written = pd.Series(spellings)
-    return Distinct(name, column, written, labels.visible(written), np.bincount(codes), codes)
+    start = column.iloc[:10_000]
+    # Among keys or free text, looking for repeats would take long and save nothing.
+    keys = len(start) < len(column) and start.is_unique
+    written = column if keys else pd.Series(column.unique())
+    return Distinct(name, column, written, labels.visible(written))
 
 
 def stray_cells(text: Distinct, found: Mask, blank: Mask, notes: Notes) -> Mask:
     """The cells that are neither values nor marks of a gap. Notes the marks."""
     marks = blank & text.cells.isin(MARKS).to_numpy()
-    notes.count(MISSING, text.name, text.counts[marks].sum())
+    notes.count(MISSING, text.name, text.count(marks))
     return ~found & ~marks

@@ -126,6 +126,8 @@ def _loose_numbers(column: pd.Series) -> Floats:
 
 def refuse_second_table(frame: pd.DataFrame) -> None:
     """One starts after an empty row, with names where numbers were."""
+    if frame.index[-1] == len(frame) - 1:
+        return
     for gap in (np.flatnonzero(np.diff(frame.index) > 1) + 1)[:TAIL]:
         before, *after = texts(frame.iloc[gap - 1 : gap + 3])
         numeric = [j for j, cell in enumerate(before) if kind(cell) == "number"]

@@ -55,8 +55,15 @@ def find_layout(head: Sequence[Row], header: Header, notes: Notes) -> Layout:
             )
         )
     elif layout.start > layout.header:
-        units = quoted_row(rows[layout.start - 1])
-        notes.say(_("Skipped 1 row below the names, as units: {row}.", row=units))
+        skipped = rows[layout.header : layout.start]
+        notes.say(
+            ngettext(
+                "Skipped {count:,} row below the names, as units: {rows}.",
+                "Skipped {count:,} rows below the names, as descriptions: {rows}.",
+                len(skipped),
+                rows=listing(map(quoted_row, skipped)),
+            )
+        )
     elif layout.names != list(head[above]):
         spaced = sum(a != b for a, b in zip(layout.names, head[above], strict=True))
         notes.say(
@@ -117,6 +124,9 @@ def _first_table_row(rows: list[Row]) -> int:
 
 def _guess(rows: list[Row], top: int) -> Layout:
     first = rows[top]
+    for i, row in enumerate(rows[top + 1 : top + 3], top + 1):
+        if row and row[0].startswith('{"ImportId"'):  # Qualtrics ends its header so
+            return Layout(top + 1, first, i + 1)
     below = [row for row in rows[top + 1 :] if any(row) and row != first][:JUDGED]
     kinds = _column_kinds(below[1:] if len(below) > 2 else below)
     if not _holds_names(first, below, kinds):

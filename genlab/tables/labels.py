@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -16,19 +17,20 @@ _INVISIBLE = "\x1b\\[[0-9;]*m|[\\x00-\\x08\\x0e-\\x1f\u200b\ufeff]"
 
 
 def visible(cells: pd.Series) -> pd.Series:
-    if not (pc.all(pc.ascii_is_printable(pa.array(cells))).as_py()):
+    if not pc.all(pc.ascii_is_printable(pa.array(cells))).as_py():
         cells = cells.str.replace(_INVISIBLE, "", regex=True).str.replace("\u00a0", " ")
         foreign = ~cells.str.isascii()
-        cells = cells.mask(foreign, cells[foreign].str.normalize("NFC"))
-    return cells.str.strip()
+        return cells.mask(foreign, cells[foreign].str.normalize("NFC")).str.strip()
+    return pd.Series(pc.ascii_trim_whitespace(pa.array(cells)), cells.index, "str")
 
 
 def missing_labels(cells: pd.Series) -> Mask:
     """Marks, judged by the company that they keep."""
-    missing = cells.isin(MARKS).to_numpy(copy=True)
-    none = (cells == "None").to_numpy()
-    if not (missing.any() or none.any()):
+    missing = cells.isin([*MARKS, "None"]).to_numpy(copy=True)
+    if not missing.any():
         return missing
+    none = (cells == "None").to_numpy()
+    missing &= ~none
     others = cells[~missing & ~none]
     countries = len(others) > 2 and others.str.fullmatch("[A-Z]{2}").all()
     if countries or others.isin(["EU", "EMEA", "APAC", "LATAM"]).any():
@@ -47,12 +49,14 @@ def label_key(label: str) -> str:
     return key if key.endswith("..") else key.removesuffix(".")
 
 
-def merged(labels: list[str], counts: Ints) -> list[str]:
-    """Each label in its commonest spelling."""
+def merged(labels: list[str], counts: Callable[[], Ints]) -> list[str]:
+    """Each label in its commonest spelling. They are counted only if some have several."""
     keys = list(map(label_key, labels))
     if set(keys) <= {"true", "false"}:
         return [key.capitalize() for key in keys]  # each program spells these its own way
     if all(re.fullmatch(r"-?\d+(\.0+)?", label) for label in labels):
         return [label.partition(".")[0] for label in labels]
-    usual = {keys[i]: labels[i] for i in np.argsort(-counts, kind="stable")[::-1]}
+    if len(set(keys)) == len(keys):
+        return labels
+    usual = {keys[i]: labels[i] for i in np.argsort(-counts(), kind="stable")[::-1]}
     return [usual[key] for key in keys]

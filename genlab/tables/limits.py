@@ -7,10 +7,11 @@ MAX_ROWS = 5_000_000
 MAX_COLUMNS = 10_000
 # As many as the largest file can spell out. Short rows under a long header could ask for more.
 MAX_CELLS = MAX_BYTES // 2
+# A sheet is held as a full rectangle of 32-byte cells, however few of them are filled.
+MAX_SHEET_CELLS = 50_000_000
 
 # Titles, empty rows and footers are told from data only later, so early checks allow for them.
 SPARE_ROWS = 1_000
-
 
 FILE = later("The file")
 
@@ -32,4 +33,18 @@ def check_shape(rows: int, columns: int) -> None:
     if rows * columns > MAX_CELLS:
         raise ValueError(
             _("The table has more than the limit of {limit:,} cells.", limit=MAX_CELLS)
+        )
+
+
+def check_sheet(rows: int, columns: int) -> None:
+    check_shape(0, columns - 1)
+    if rows * columns > MAX_SHEET_CELLS:
+        raise ValueError(
+            _(
+                "A sheet spans {rows:,} rows by {columns:,} columns, more than the limit of "
+                "{limit:,} cells: delete any stray cells far from the table.",
+                rows=rows,
+                columns=columns,
+                limit=MAX_SHEET_CELLS,
+            )
         )

@@ -30,13 +30,8 @@ class Notes:
         if cells:
             self.counted.setdefault(change, {})[column] = int(cells)
 
-    def forget(self, column: str) -> None:
-        """Drop the counts of a column that will be read again."""
-        for columns in self.counted.values():
-            columns.pop(column, None)
-
     def sentences(self) -> tuple[str, ...]:
-        return (*self.said, *(_counted(*each) for each in self.counted.items() if each[1]))
+        return (*self.said, *(_counted(*each) for each in self.counted.items()))
 
 
 def _counted(change: str, columns: dict[str, int]) -> str:

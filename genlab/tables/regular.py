@@ -79,7 +79,10 @@ def _cut(content: Content, start: int, separator: int, width: int) -> list[Piece
     with open_bytes(content) as file:
         start = file.seek(start + len(codecs.BOM_UTF8) * (file.read(3) == codecs.BOM_UTF8))
         while block := file.read(PIECE) + file.readline():
-            ends, inside = count_rows(_codes(block), separator, inside)
+            if inside or b'"' in block:
+                ends, inside = count_rows(_codes(block), separator, inside)
+            else:
+                ends = int(np.count_nonzero(_codes(block) == ord("\n")))
             rows += ends
             limits.check_shape(rows - limits.SPARE_ROWS, width - 1)
             if not inside:
@@ -101,7 +104,8 @@ def _read_piece(
     with open_bytes(content) as file:
         file.seek(piece.start)
         block = file.read(piece.stop - piece.start)
-    block.decode()  # raises unless it is UTF-8
+    if not block.isascii():
+        block.decode()  # raises unless it is UTF-8
     regular, letters, offsets, places = scan(
         _codes(block), separator, slots, whole, numbers, piece.first_row, piece.rows
     )
@@ -110,10 +114,10 @@ def _read_piece(
     cells = pa.LargeStringArray.from_buffers(
         len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(letters)
     )
-    texts, odd = cells[: len(cells) - len(places)], cells[len(cells) - len(places) :]
+    odd = cells[len(cells) - len(places) :]
+    texts = pa.concat_arrays([cells[: len(cells) - len(odd)]])  # a copy, to let go of the rest
     belied = np.empty(0, np.intp)
     if len(odd):
-        texts = pa.concat_arrays([texts])  # a copy, which lets go of the odd cells
         own, (columns, rows) = numbers[:, piece.first_row :][:, : piece.rows], places.T
         gaps, failed = _fill(own, odd, slots[columns], rows)
         # As floats, a row of NA would pass for an empty one.

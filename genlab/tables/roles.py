@@ -1,12 +1,13 @@
 """What each column is for, judged from its values and its name."""
 
 import re
+from functools import lru_cache
 from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
 
-from genlab.arrays import Floats
+from genlab.arrays import Floats, Mask
 
 Role = Literal["numeric", "category", "date", "id", "text", "constant"]
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -84,9 +85,17 @@ def _names_an_id(words: str, distinct: int, rows: int, coded: bool = True) -> bo
     return bool(re.fullmatch(r".* id|id .*", words)) and (distinct >= 10 or distinct == rows)
 
 
+@lru_cache(1)
+def _drawn(rows: int) -> Mask:
+    """A mask, since positions would make Arrow copy the whole column."""
+    chosen = np.zeros(rows, bool)
+    chosen[np.random.default_rng(0).choice(rows, SAMPLE, replace=False)] = True
+    return chosen
+
+
 def _of_labels(words: str, column: pd.Series) -> Role:
     if len(column) > SAMPLE:
-        drawn = column.iloc[np.random.default_rng(0).choice(len(column), SAMPLE, replace=False)]
+        drawn = pd.Series(column.array[_drawn(len(column))])
         column = drawn if drawn.nunique() > 1 else column
     rows = int(column.count())
     seen = pd.Series(column.dropna().unique())

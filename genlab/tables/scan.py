@@ -14,6 +14,7 @@ from genlab.tables.numbers import EXACT_DIGITS
 Bytes = NDArray[np.uint8]
 
 QUOTE, FEED, RETURN, SPACE, MINUS, POINT, ZERO = b'"\n\r -.0'
+WORD = 8
 TENS = 10.0 ** np.arange(EXACT_DIGITS + 1)
 
 compiled = njit(cache=True, nogil=True, error_model="numpy")
@@ -24,12 +25,6 @@ inlined = njit(forceinline=True, error_model="numpy", _nrt=False)
 @compiled
 def count_rows(data: Bytes, separator: int, inside: bool) -> tuple[int, bool]:
     """The line ends outside quotes, and whether the last line ends `inside` them."""
-    feeds = quotes = 0
-    for i in range(len(data)):  # many bytes at a time
-        feeds += data[i] == FEED
-        quotes |= data[i] == QUOTE
-    if not (quotes or inside):
-        return feeds, False
     rows, closed = 0, -2
     for i, code in enumerate(data):
         if code == QUOTE:
@@ -61,37 +56,31 @@ def scan(
         if i == len(data):
             regular = False
             break
-        text, ended, lacking, filled = row, False, False, False
+        text, start_of_row, ended = row, i, False
         for j in range(width):
-            lacking = ended
-            slot, value = slots[j], np.nan
-            while _at(data, i) == SPACE:
-                i += 1
-            start = stop = i
+            slot = slots[j]
             if slot >= 0:
                 value, stop = _number(data, i, whole[j])
-                i = stop
-            if stop == start or not _ends_cell(_at(data, i), separator):
-                value = np.nan
-                start, stop, i = _cell(data, start, separator)
-                if slot < 0:
-                    spans[text, 0], spans[text, 1] = start, stop
-                    text += rows
-                elif stop > start:
-                    value, end = _number(data, start, whole[j])  # in quotes, perhaps
-                    if end != stop:
-                        value = np.nan
-                    if np.isnan(value):
-                        spans[cells, 0], spans[cells, 1] = start, stop
-                        places[cells - texts, 0], places[cells - texts, 1] = j, row
-                        cells += 1
-            if slot >= 0:
                 numbers[np.uintp(slot), np.uintp(first + row)] = value
-            filled |= stop > start
+                if _at(data, stop) == separator:
+                    i = stop + 1
+                    continue
+            regular &= not ended or i == start_of_row
+            start, stop, i = _cell(data, i, separator)
+            if slot < 0:
+                spans[text, 0], spans[text, 1] = start, stop
+                text += rows
+            else:
+                value, end = _number(data, start, whole[j])
+                numbers[np.uintp(slot), np.uintp(first + row)] = value
+                if end != stop:
+                    spans[cells, 0], spans[cells, 1] = start, stop
+                    places[cells - texts, 0], places[cells - texts, 1] = j, row
+                    cells += 1
             ended = _at(data, i) != separator
             i += not ended
         i += _at(data, i) == RETURN
-        if not ended or _at(data, i) != FEED or (lacking and filled):
+        if not (regular and ended and _at(data, i) == FEED):
             regular = False
             break
         i += 1
@@ -143,6 +132,8 @@ def _number(data: Bytes, start: int, whole: bool) -> tuple[float, int]:
 @inlined
 def _cell(data: Bytes, i: int, separator: int) -> tuple[int, int, int]:
     """Where a cell's text starts and stops, and the place after it."""
+    while _at(data, i) == SPACE:
+        i += 1
     start = i
     if _at(data, i) == QUOTE:
         i += 1
@@ -161,16 +152,23 @@ def _cell(data: Bytes, i: int, separator: int) -> tuple[int, int, int]:
 @compiled
 def _gathered(data: Bytes, spans: NDArray[np.int32]) -> tuple[Bytes, Ints]:
     """The cells end to end, with doubled quotation marks made single."""
-    letters = np.empty((spans[:, 1] - spans[:, 0]).sum(), np.uint8)
-    offsets = np.zeros(len(spans) + 1, np.int64)
     size = 0
     for cell in range(len(spans)):
+        size += spans[cell, 1] - spans[cell, 0]
+    letters, offsets = np.empty(size + WORD, np.uint8), np.empty(len(spans) + 1, np.int64)
+    size = offsets[0] = 0
+    for cell in range(len(spans)):
         i, stop = spans[cell, 0], spans[cell, 1]
-        while i < stop:
-            code = letters[np.uintp(size)] = _at(data, i)
-            if code == QUOTE and spans[cell, 0] and data[spans[cell, 0] - 1] == QUOTE:
-                i += 1
-            size += 1
-            i += 1
+        quoted = i > 0 and _at(data, i - 1) == QUOTE
+        if not quoted and stop - i <= WORD < len(data) - i:
+            # Copying too much is quicker than a loop whose length the processor cannot foresee.
+            for k in range(WORD):
+                letters[np.uintp(size + k)] = _at(data, i + k)
+            size += stop - i
+        else:
+            while i < stop:
+                letters[np.uintp(size)] = _at(data, i)
+                size += 1
+                i += 1 + (quoted and _at(data, i) == QUOTE)
         offsets[cell + 1] = size
     return letters[:size], offsets

@@ -6,7 +6,6 @@ weighed as log odds for the year coming first.
 
 import math
 import re
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -14,11 +13,8 @@ import pandas as pd
 from genlab.arrays import Labels, Mask
 from genlab.tables.dates import Dates
 
-Place = Literal["first", "last", "presumed"]  # presumed last, for want of evidence
-
 LAST = -3  # below these odds
 FIRST_WITH_DASHES, FIRST_OTHERWISE = 5, 7  # above these
-PRESUMED = 3  # below these, dates with slashes or dots have the year last, as is their custom
 IMPOSSIBLE = 6  # for each date that only one reading allows, which may be a typing error
 ORDERED = 8  # at most, since dates sorted as text are in order under the wrong reading
 DAY_LIKE = 4  # 30, 31 and an unchanging 01 are more often days than years
@@ -40,16 +36,16 @@ def a_century_late(name: str, cells: pd.Series, moments: Labels) -> Mask:
     return late & (years > seen[gaps.argmax()]) & (seen[0] < 2000)
 
 
-def place_of_year(cells: pd.Series, dates: Dates, year_first: bool | None) -> Place | None:
+def year_comes_first(cells: pd.Series, dates: Dates, year_first: bool | None) -> bool | None:
     """None if in doubt. `cells` are distinct, and in the order of the file."""
     first = dates.year_first
     count = _count(first)
     most = max(map(_count, dates.by_order.values()))
     lasts = [last for last in dates.by_order.values() if _count(last) == most]
     if abs(count - most) > max(1, max(count, most) / 10) or not most:
-        return "first" if count > most else "last"
+        return count > most
     if year_first is not None:
-        return "first" if year_first else "last"
+        return year_first
 
     odds = IMPOSSIBLE * (count - most) + min(
         _odds(first[both], last[both])
@@ -58,11 +54,9 @@ def place_of_year(cells: pd.Series, dates: Dates, year_first: bool | None) -> Pl
     )
     dashes = cells[dates.short_year].str.match(r"\d\d-\d\d-").all()
     if odds < LAST:
-        return "last"
-    if odds < PRESUMED and not dashes:
-        return "presumed"
+        return False
     clear = odds > (FIRST_WITH_DASHES if dashes else FIRST_OTHERWISE)
-    return "first" if clear and _like_days(_days(first[dates.short_year])) else None
+    return True if clear and _like_days(_days(first[dates.short_year])) else None
 
 
 def _count(moments: Labels) -> int:

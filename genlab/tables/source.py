@@ -4,9 +4,7 @@ import codecs
 import io
 import os
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import dropwhile, islice
 from pathlib import Path
 from typing import IO, Literal
 
@@ -14,12 +12,15 @@ import chardet
 
 from genlab.language import _, later
 from genlab.tables import limits
+from genlab.tables.notes import AmbiguityError
 
 Source = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
 Content = Path | bytes  # a file stays on disk, as its text can be far larger than its table
 Format = Literal["text", "workbook", "parquet", "frame"]
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030")
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+ENCODINGS = ("ascii", *UNICODE, "cp1252", "cp1251", "gb18030", "big5")
+CLEAR = 3  # times the next encoding's score: closer calls are wrong about as often as right
 NO_SEPARATOR = "\x1f"  # parsers need one, even for a single column
 NOT_TABLES = {
     rb"%PDF-": later("a PDF document"),
@@ -97,12 +98,6 @@ def open_bytes(content: Content) -> IO[bytes]:
     return io.BytesIO(content) if isinstance(content, bytes) else content.open("rb")
 
 
-def blocks(content: Content) -> Iterator[bytes]:
-    with open_bytes(content) as file:
-        while block := file.read(2**18):
-            yield block
-
-
 def format_of(content: Content) -> Format:
     with open_bytes(content) as file:
         start = file.read(2**15).removeprefix(codecs.BOM_UTF8)
@@ -121,17 +116,15 @@ def format_of(content: Content) -> Format:
 
 
 def encoding_of(content: Content) -> str:
-    found = chardet.detect(_telling_bytes(content), include_encodings=ENCODINGS)["encoding"]
-    return codecs.lookup(found or "utf-8").name
-
-
-def _telling_bytes(content: Content) -> bytes:
-    """Each word that is not ASCII, once: the rest of a table only misleads the detector."""
-    stream = dropwhile(lambda block: block.isascii() and b"\0" not in block[:99], blocks(content))
-    sample = b"".join(islice(stream, 2))
-    if b"\0" in sample[:99]:  # two bytes a character
-        return sample
-    if next(stream, b""):
-        sample = sample[: sample.rfind(b"\n") + 1] or sample  # its end may split a character
-    words = dict.fromkeys(re.findall(rb"[^\x00-/:-?]+", sample))
-    return b" ".join(word for word in words if not word.isascii())
+    with open_bytes(content) as file:
+        start = file.read(chardet.DEFAULT_MAX_BYTES + 1)
+    ranked = chardet.detect_all(start, ignore_threshold=True, include_encodings=ENCODINGS)
+    if len(ranked) > 1 and ranked[0]["confidence"] < CLEAR * ranked[1]["confidence"]:
+        raise AmbiguityError(
+            _(
+                "The file is not UTF-8, and its text fits several encodings: choose one, such as "
+                "cp1252 or GB18030, or save it as UTF-8."
+            ),
+            "encoding",
+        )
+    return (ranked[0]["encoding"] or "utf-8").replace("ascii", "utf-8")

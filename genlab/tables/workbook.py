@@ -1,26 +1,25 @@
 """From one sheet of a workbook to columns of cells."""
 
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import IO, Any
+from xml.parsers.expat import ExpatError
 
 import pandas as pd
 import python_calamine as calamine
 
 from genlab.language import _, ngettext
 from genlab.tables import limits
+from genlab.tables.archive import check_archive
 from genlab.tables.header import HEAD_ROWS, Header, Layout, find_layout
 from genlab.tables.notes import Notes, listing, quote
 from genlab.tables.objects import simplified, spell
 from genlab.tables.source import Content, Source, format_of, load, open_bytes
 
-# A sheet is held as a full rectangle of 32-byte cells, however few of them are filled.
-MAX_SHEET_CELLS = 50_000_000
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_DAMAGED_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ExpatError)
 
 
 def sheet_names(source: Source) -> tuple[str, ...]:
@@ -37,7 +36,7 @@ def _opened(content: Content) -> Iterator[tuple[calamine.CalamineWorkbook, tuple
     """The workbook, the names of its worksheets, and whether it can report merged cells."""
     try:
         with open_bytes(content) as file:
-            mergeable = _check_archive(file)
+            mergeable = _checked(file)
             file.seek(0)
             book = calamine.load_workbook(file)
         with book:
@@ -45,7 +44,7 @@ def _opened(content: Content) -> Iterator[tuple[calamine.CalamineWorkbook, tuple
             yield book, tuple(sheet.name for sheet in sheets), mergeable
     except calamine.PasswordError:
         raise ValueError(_("The workbook is protected by a password: save it without.")) from None
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
+    except (calamine.CalamineError, *_DAMAGED_ARCHIVE):
         raise ValueError(
             _("The file is a damaged workbook, or an archive or document of another kind.")
         ) from None
@@ -80,48 +79,15 @@ def read_workbook(
     return *_columns(cells, header, mergeable, notes), names, cells.name
 
 
-def _check_archive(file: IO[bytes]) -> bool:
+def _checked(file: IO[bytes]) -> bool:
     """Refuse what would unpack past the limits. Returns whether merged cells can be asked for."""
     if file.read(2) != b"PK":
         return True
     with zipfile.ZipFile(file) as archive:
-        parts = archive.infolist()
-        limits.check_bytes(sum(part.file_size for part in parts), _("The unpacked workbook"))
-        if any(part.flag_bits & 1 for part in parts):
+        if any(part.flag_bits & 1 for part in archive.infolist()):
             raise calamine.PasswordError
-        for part in parts:
-            if re.search(r"worksheets/[^/]*\.xml$", part.filename):
-                with archive.open(part) as xml:
-                    _check_extent(xml)
+        check_archive(archive)
         return "content.xml" not in archive.namelist()
-
-
-def _check_extent(xml: IO[bytes]) -> None:
-    """The size that a sheet declares may be wrong or absent, so this looks at its cells."""
-    rows = columns = 0
-    rest = b""
-    while block := xml.read(2**20):
-        if found := _FILLED_CELL.findall(rest + block):
-            letters, numbers = zip(*found, strict=True)
-            last = max(set(letters), key=lambda name: (len(name), name))
-            place = sum((code - 64) * 26**power for power, code in enumerate(last[::-1]))
-            rows, columns = max(rows, *map(int, set(numbers))), max(columns, place)
-            _check_sheet(rows, columns)
-        rest = block[-200:]
-
-
-def _check_sheet(rows: int, columns: int) -> None:
-    limits.check_shape(0, columns - 1)
-    if rows * columns > MAX_SHEET_CELLS:
-        raise ValueError(
-            _(
-                "A sheet spans {rows:,} rows by {columns:,} columns, more than the limit of "
-                "{limit:,} cells: delete any stray cells far from the table.",
-                rows=rows,
-                columns=columns,
-                limit=MAX_SHEET_CELLS,
-            )
-        )
 
 
 def _likeliest(
@@ -147,7 +113,7 @@ def _columns(
 ) -> tuple[list[pd.Series], Layout]:
     if sheet.end is None:
         raise ValueError(_("The sheet {name} is empty.", name=quote(sheet.name)))
-    _check_sheet(sheet.end[0] + 1, sheet.end[1] + 1)
+    limits.check_sheet(sheet.end[0] + 1, sheet.end[1] + 1)
     rows: list[list[Any]] = [
         [cell.value if isinstance(cell, calamine.CellError) else cell for cell in row]
         for row in sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)

@@ -1,6 +1,9 @@
 import io
+import zipfile
 
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from genlab.tables import read
@@ -9,6 +12,11 @@ from genlab.tables import read
 @pytest.fixture
 def pasted():
     return lambda text, **overrides: read(io.StringIO(text), **overrides)
+
+
+@pytest.fixture(params=[0, 2**30], ids=["as a large file", "as a small one"])
+def route(request, monkeypatch):
+    monkeypatch.setattr("genlab.tables.text.LARGE", request.param)
 
 
 @pytest.fixture
@@ -22,6 +30,41 @@ def column(pasted):
         return values.astype(object).where(values.notna(), None).tolist(), reading
 
     return read_column
+
+
+@pytest.fixture
+def zipped():
+    def save(parts):
+        file = io.BytesIO()
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in parts.items():
+                archive.writestr(name, content)
+        return file.getvalue()
+
+    return save
+
+
+@pytest.fixture
+def ods(zipped):
+    """The bytes of an OpenDocument workbook, from the XML of its rows."""
+    return lambda rows: zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": f'<office:body><table:table table:name="Data">{rows}</table:table>'
+            "</office:body>",
+        }
+    )
+
+
+@pytest.fixture
+def parquet():
+    def save(**columns):
+        file = io.BytesIO()
+        pq.write_table(pa.table(columns), file, store_schema=False)
+        return file.getvalue()
+
+    return save
 
 
 @pytest.fixture

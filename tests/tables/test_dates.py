@@ -33,7 +33,6 @@ def test_the_column_shows_where_the_year_is(column, name, spelling):
     [
         (["31/01/24"], "2024-01-31"),
         (["1/31/24", "2/1/24"], "2024-01-31"),
-        (["15/06/21", "03/02/19", "20/11/23"], "2021-06-15"),
         ([f"31/12/{year}" for year in range(10, 24)], "2010-12-31"),
         (["24/1/5", "24/1/6", "24/1/12"], "2024-01-05"),
         (["99-01-31 10:30"], "1999-01-31 10:30"),
@@ -47,7 +46,7 @@ def test_short_columns(column, cells, first):
     assert column(cells)[0][0] == pd.Timestamp(first)
 
 
-@pytest.mark.parametrize("cells", [["24-01-15", "22-06-17"], ["24/01/31"]])
+@pytest.mark.parametrize("cells", [["24-01-15", "22-06-17"], ["24/01/31"], ["24/01/15"]])
 def test_a_year_in_doubt_is_asked_for(column, cells):
     with pytest.raises(AmbiguityError, match=f"{cells[0]}.*year first or last") as raised:
         column(cells)
@@ -92,6 +91,27 @@ def test_the_century_of_a_short_year(column):
     assert years(["15/03/98", "20/07/15", "20/07/35"]) == [1998, 2015, 2035]
     assert years(["15/03/45", "20/07/52"]) == [2045, 2052]
     assert years(["15/03/2064", "20/07/1971"]) == [2064, 1971]
+
+
+@pytest.mark.parametrize("spelling", ["%m%d%y", "%d%m%y"])
+def test_dates_without_separators_are_no_spreadsheet_days(column, spelling):
+    days = pd.DatetimeIndex([f"2024-{m}-{d}" for m in (1, 2, 3) for d in (1, 2, 4)])
+    cells = days.strftime(spelling).astype(int)
+    with pytest.raises(AmbiguityError, match="01/01/24.* could have the"):
+        column(cells, name="date")
+    assert column(cells, name="date", day_first=spelling == "%d%m%y")[0] == list(days)
+
+
+def test_five_digits_under_the_name_date(column):
+    def values(cells):
+        return column(cells, name="date")[0]
+
+    march = pd.date_range("2024-03-10", periods=9)
+    assert values(march.strftime("%m%d%y").astype(int)) == list(march)
+    assert values(range(42005, 42014)) == list(pd.date_range("2015-01-01", periods=9))
+    kept, reading = column([13124, 21524], name="date")
+    assert kept == [13124, 21524]
+    assert "spreadsheet days or dates without separators" in reading.notes[0]
 
 
 def test_school_years_are_no_months(column):

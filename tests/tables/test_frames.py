@@ -60,6 +60,19 @@ def test_parquet_reads_as_its_frame(frame):
     pd.testing.assert_frame_equal(reading.frame, expected)
 
 
+def test_single_precision_and_infinities_in_parquet(parquet):
+    frame = read(parquet(x=np.float32([0.1, np.inf, 16_777_216]))).frame
+    np.testing.assert_array_equal(frame["x"], [13_421_773 / 2**27, np.nan, 2**24], strict=True)
+
+
+def test_names_stay_as_written_in_every_format(parquet, workbook):
+    names = ["<b>x</b>", "**y** [a](b)", "$z$", 'say "hi"', "it's", "two\nlines", "=1+1"]
+    frame = pd.DataFrame([np.arange(7) % 3 + 0.5], columns=names)
+    book = workbook(Data=[[f" {name}" for name in names], list(frame.iloc[0])])  # no formula
+    for source in (frame.to_csv(index=False).encode(), parquet(**frame), book):
+        pd.testing.assert_frame_equal(read(source).frame, frame)
+
+
 def test_clean_floats_are_shared_until_written_to():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 3)))
     tidied = tidy(frame).frame

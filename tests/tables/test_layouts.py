@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from genlab.tables import read
+from genlab.tables import AmbiguityError, read
 
 CLEAN = "town,size,price\nKöln,1.5,1200\nParis,2.25,950\nKöln,3.5,3100\nRome,4.75,2500\n"
 HEAD, BODY = CLEAN.split("\n", 1)
@@ -44,6 +44,12 @@ SAME = {
     "details apart": ("Site,North\nYear,2024\n\n" + CLEAN, "3 rows above"),
     "groups": ("Where,Measures,\n" + CLEAN, "1 row above"),
     "units": (f"{HEAD}\n,m2,EUR\n{BODY}", "as units"),
+    "Qualtrics": (
+        f"{HEAD}\nWhere?,How large?,How dear?\n"
+        + ",".join(f'"{{""ImportId"":""QID{j}""}}"' for j in range(3))
+        + f"\n{BODY}",
+        "2 rows below the names",
+    ),
     "dashes": (f"{HEAD}\n-,,-\n{BODY}", "as units"),
     "empty rows": (CLEAN.replace("950\n", "950\n\n,,\n  \n"), "3 empty rows"),
     "gap below names": (f"{HEAD}\n\n{BODY}", "1 empty row"),
@@ -86,16 +92,39 @@ def test_reads_as_the_clean_file_and_says_what_it_did(pasted, way):
     assert said in " ".join(reading.notes) if said else not reading.notes
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-def test_encodings(encoding):
-    assert list(read("Größe,n\n1,2\n".encode(encoding)).frame) == ["Größe", "n"]
-    assert read(CLEAN.encode(encoding)).frame.to_dict("list") == TABLE
+WORDS = {
+    "utf-8": "Größe Köln 北京",
+    "utf-8-sig": "Größe Köln Paris",
+    "utf-16": "Größe Köln 上海",
+    "utf-16-le": "Größe Köln Paris",
+    "cp1252": "région Genève Montréal",
+    "cp1251": "город Омск Москва",
+    "gb18030": "城市 北京 上海",
+    "big5": "城市 台北 高雄",
+}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_one_accent_far_into_the_file(encoding):
-    frame = read(("a,b\n" + "plain,1.5\n" * 40_000 + "café,2\n").encode(encoding)).frame
-    assert frame["a"].iloc[-1] == "café"
+@pytest.mark.parametrize("encoding", WORDS)
+def test_encodings(encoding, route):
+    name, *towns = WORDS[encoding].split()
+    text = f"{name},n\n" + "".join(f"{town},1\n" for town in towns * 9)
+    assert read(text.encode(encoding)).frame.to_dict("list") == {name: towns * 9, "n": [1] * 18}
+
+
+def test_an_encoding_in_doubt_is_asked_for():
+    content = "sex,n\n男,1.25\n女,2.75\n".encode("gb18030") + b"?,3.5\n" * 50
+    with pytest.raises(AmbiguityError, match="several encodings") as raised:
+        read(content)
+    assert raised.value.option == "encoding"
+    assert read(content, encoding="gb18030").frame["sex"][0] == "男"
+
+
+def test_one_accent_far_into_the_file(monkeypatch):
+    monkeypatch.setattr("genlab.tables.text.LARGE", 0)
+    text = "a,b\n" + "plain,1.5\n" * 30_000 + "café,2\n"
+    assert read(text.encode()).frame["a"].iloc[-1] == "café"
+    with pytest.raises(ValueError, match="not utf-8 text throughout: choose its encoding"):
+        read(text.encode("cp1252"))
 
 
 DIFFERENT = {
@@ -159,6 +188,8 @@ DIFFERENT = {
     ),
     "named empty column": ("a,b\n1,\n2,\n", {"a": [1, 2], "b": [None, None]}),
     "a row of NA": ("a,b\nNA,NA\n1,2\n3,4\n", {"a": [None, 1, 3], "b": [None, 2, 4]}),
+    "NA beside no label": ("a,b\n,NA\nx,2\ny,4\n", {"a": [None, "x", "y"], "b": [None, 2, 4]}),
+    "infinities": ("a,b\n0.5,1\ninf,2\n-1e999,4\n", {"a": [0.5, None, None], "b": [1, 2, 4]}),
     "a word in the first row": (
         "who,n\nAnn,absent\nBo,3\nCy,4\nDi,6\n",
         {"who": ["Ann", "Bo", "Cy", "Di"], "n": [None, 3, 4, 6]},
@@ -200,10 +231,8 @@ DIFFERENT = {
 }
 
 
-@pytest.mark.parametrize("large", [0, 10**6], ids=["as a large file", "as a small one"])
 @pytest.mark.parametrize("case", DIFFERENT)
-def test_other_tables(pasted, case, large, monkeypatch):
-    monkeypatch.setattr("genlab.tables.text.LARGE", large)
+def test_other_tables(pasted, case, route):
     text, expected = DIFFERENT[case]
     frame = pasted(text).frame
     assert frame.astype(object).where(frame.notna(), None).to_dict("list") == expected

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from genlab.tables import read, text
+from genlab.tables import read, regular, text
 
 WORDS = ["red", "New York", "a,b", "x;y", 'say "hi"', "two\nlines", "Köln", "None", "=A1", "<b>"]
 DATE_FORMS = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y", "%Y/%m/%d"]
@@ -52,7 +52,7 @@ def random_file(seed):
     file = io.StringIO()
     quoting, end = pick([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]), pick(["\n", "\r\n"])
     csv.writer(file, delimiter=separator, quoting=quoting, lineterminator=end).writerows(lines)
-    encoding = pick(["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+    encoding = pick(["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
     return file.getvalue().encode(encoding), pd.DataFrame(table)
 
 
@@ -92,9 +92,11 @@ def test_a_damaged_file_gives_a_table_or_a_sentence(seed):
         ('z,2.5,3,"two\nlines"', ["z", 2.5, 3, "two\nlines"]),
     ],
 )
-def test_a_surprise_at_the_end_of_a_large_file(tmp_path, last, expected):
+def test_a_surprise_at_the_end_of_a_large_file(tmp_path, monkeypatch, last, expected):
+    monkeypatch.setattr(text, "LARGE", 0)
+    monkeypatch.setattr(regular, "PIECE", 5000)
     path = tmp_path / "large.csv.gz"  # the name says nothing
-    path.write_bytes(("Title\n\na,b,c,d\n" + "x,0.5,10,u\ny,1.5,20,v\n" * 7000 + last).encode())
+    path.write_bytes(("Title\n\na,b,c,d\n" + "x,0.5,10,u\ny,1.5,20,v\n" * 600 + last).encode())
     frame = read(path).frame
-    assert len(frame) == 14_000 + last.count("z")
+    assert len(frame) == 1200 + last.count("z")
     assert [None if pd.isna(cell) else cell for cell in frame.iloc[-1]] == expected

@@ -1,4 +1,5 @@
 import datetime as dt
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -34,6 +35,28 @@ def test_reads_as_the_clean_sheet(workbook, way):
     reading = read(workbook(**WAYS[way]))
     pd.testing.assert_frame_equal(reading.frame, TABLE)
     assert (reading.format, reading.sheet) == ("workbook", "Data")
+
+
+def test_the_old_excel_format():
+    """The file holds ROWS, with the first two towns merged."""
+    pd.testing.assert_frame_equal(read(Path(__file__).with_name("towns.xls")).frame, TABLE)
+
+
+def test_the_open_document_format(ods):
+    def cell(value):
+        if isinstance(value, str):
+            inside = f'"string"><text:p>{value}</text:p>'
+        elif isinstance(value, dt.datetime):
+            inside = f'"date" office:date-value="{value.isoformat()}">'
+        else:
+            inside = f'"float" office:value="{value}">'
+        return f"<table:table-cell office:value-type={inside}</table:table-cell>"
+
+    # LibreOffice pads a formatted sheet to its full size.
+    pad = '<table:table-cell table:number-columns-repeated="16380"/></table:table-row>'
+    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}{pad}" for row in [NAMES, *ROWS])
+    rows += f'<table:table-row table:number-rows-repeated="1048571">{pad}'
+    pd.testing.assert_frame_equal(read(ods(rows)).frame, TABLE)
 
 
 def test_a_sheet_can_be_chosen(workbook):
