@@ -11,7 +11,8 @@ def raised(exponent: int) -> str:
 
 
 def _not_finite(value: float) -> str:
-    return MISSING if math.isnan(value) else "∞" if value > 0 else "−∞"
+    """What overflowed is not infinite, only beyond floating point."""
+    return MISSING if math.isnan(value) else ">10³⁰⁸" if value > 0 else "<−10³⁰⁸"
 
 
 def number(value: float) -> str:
@@ -37,7 +38,8 @@ def short(value: float) -> str:
         return f"{value + 0.0:,.4g}".replace("-", "−")
     digits, exponent = f"{abs(value):.2e}".split("e")
     digits = digits.rstrip("0").rstrip(".")
-    return f"{'−' * (value < 0)}{'' if digits == '1' else f'{digits}×'}10{raised(int(exponent))}"
+    sign, factor = "−" if value < 0 else "", "" if digits == "1" else f"{digits}×"
+    return f"{sign}{factor}10{raised(int(exponent))}"
 
 
 def estimate(value: float, error: float) -> str:

@@ -1,29 +1,26 @@
 """Bias and variance: a model can be wrong on average, or different every time."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from genlab.charts import decomposition, errors, fits
-from genlab.charts import figure as draw
+from genlab.charts import decomposition as charts
+from genlab.charts.heatmaps import Side
 from genlab.charts.panels import Chart, Verdict
-from genlab.evaluation.bias_variance import BiasVariance
-from genlab.language import _, later, ngettext
+from genlab.language import _, later
 from genlab.lessons import bias_variance as lesson
 from genlab.lessons import samples
 from genlab.lessons.samples import LINE
-from genlab.numerals import estimate, number, short
+from genlab.numerals import estimate, number
 from genlab.settings import Choice, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row
 
-SHOWN = 25  # fits in a cloud
 DIALS = {"degree": later("Degree"), "alpha": later("Ridge"), "k": later("Neighbours")}
 trade_off = common.viewing("tradeoff")
 
 
-def turning(dial: str) -> Any:
+def turning(dial: str) -> Callable[[Values], bool]:
     return lambda s: trade_off(s) and s.dial == dial
 
 
@@ -56,7 +53,7 @@ SETTINGS = [
         play=True,
         shown=common.viewing("limits"),
     ),
-    replace(common.curve_menu("sine"), shown=trade_off),
+    replace(common.data_menu("sine"), shown=trade_off),
     replace(
         common.ROWS, default=25, max=lesson.ROW_COUNTS[-1], help=later("In each training set.")
     ),
@@ -69,24 +66,19 @@ def design(s: Values, data: str = "") -> lesson.Design:
     return lesson.Design(samples.curve(data or s.data, s.noise), s.rows, s.seed)
 
 
-def current(s: Values) -> BiasVariance:
-    return lesson.decompose(design(s), s.dial, (getattr(s, s.dial),), keep=True)
-
-
-def place(s: Values) -> int:
-    return int(np.abs(LINE - s.x).argmin())
+def current(s: Values) -> lesson.Setting:
+    return lesson.at(design(s), s.dial, getattr(s, s.dial))
 
 
 def verdict(s: Values) -> Verdict:
-    row = current(s).table.iloc[0]
-    bias2, variance, noise = (round(row[name], 3) for name in ("bias2", "variance", "noise"))
-    label = (
-        _("Mostly bias.")
-        if bias2 > 2 * variance
-        else _("Mostly variance.")
-        if variance > 2 * bias2
-        else _("Balanced.")
-    )
+    now = current(s)
+    bias2, variance, noise = (round(part, 3) for part in (now.bias2, now.variance, now.noise))
+    if bias2 > 2 * variance:
+        label = _("More bias than variance.")
+    elif variance > 2 * bias2:
+        label = _("More variance than bias.")
+    else:
+        label = _("Balanced.") if bias2 else _("No bias and no variance.")
     sentence = _(
         "Bias² {bias2} + variance {variance} + noise {noise} = {total}.",
         bias2=number(bias2),
@@ -97,94 +89,47 @@ def verdict(s: Values) -> Verdict:
     detail = _(
         "Measured on fresh rows, over {draws} training sets, the error is {error}.",
         draws=lesson.DRAWS,
-        error=estimate(row["error"], row["se"]),
+        error=estimate(now.error, now.se),
     )
     return Verdict(label, sentence, detail)
 
 
 def cloud(s: Values) -> Chart:
-    result, curve = current(s), design(s).curve
-    shown = result.predictions[0, :SHOWN]
-    behind = [
-        fits.cloud(curve, shown, _("one fit")),
-        draw.upright(LINE[place(s)], fits.truth_range(curve), "faint"),
-    ]
-    figure = fits.curves_figure(curve, behind, result.mean[0], _("mean fit"), "bias")
-    note = _(
-        "The gap between the mean and the truth is bias; the spread is variance. "
-        "Click to move the dartboard."
-    )
-    return Chart(
-        _("Fits to {shown} training sets", shown=SHOWN),
-        figure,
-        note,
-        fits.escape_flag(curve, shown),
-    )
+    unique = s.dial != "degree" or s.degree < s.rows
+    return charts.cloud_chart(design(s).curve, current(s), s.x, unique)
 
 
 def dartboard(s: Values) -> Chart:
-    result, curve, at = current(s), design(s).curve, place(s)
-    truth = curve.truth(LINE)[at]
-    misses, bias = result.predictions[0, :, at] - truth, result.mean[0, at] - truth
-    reach = 3 * max(s.noise, 0.5)
-    note = _(
-        "Off centre by {bias}, with a scatter of {scatter}.",
-        bias=number(round(bias, 9)),
-        scatter=number(round(misses.std(), 9)),
-    )
-    flag = _("Most darts miss the board") if np.median(np.abs(misses)) > reach else ""
-    return Chart(
-        _("Predictions at x = {x}", x=short(round(LINE[at], 2))),
-        decomposition.dartboard_figure(misses, bias, reach),
-        note,
-        flag,
-    )
+    return charts.dartboard_chart(design(s).curve, current(s), s.x)
 
 
 def stack(s: Values) -> Chart:
-    values, curve = lesson.dial_values(s.dial, s.rows), design(s).curve
-    table = lesson.decompose(design(s), s.dial, tuple(values)).table
-    if s.dial == "alpha":
-        x = errors.alpha_axis(np.array(values))
-    else:
-        x = draw.axis(
-            _("degree (more flexible →)") if s.dial == "degree" else _("k (stiffer →)"),
-            (values[0] - 0.2, values[-1] + 0.2),
-        )
-    top = 1.5 * curve.noise_floor + 1.05 * samples.signal_variance(curve)
-    figure = decomposition.stack_figure(table, getattr(s, s.dial), top, x)
+    table = lesson.along(design(s), s.dial).table
+    figure = charts.stack_figure(design(s).curve, table, s.dial, getattr(s, s.dial))
     return Chart(_("The three parts stack up to the measured error"), figure)
+
+
+def rival_verdict(s: Values) -> Verdict:
+    line, cubic = lesson.line_and_cubic(design(s, "cubic"))
+    sentence = _(
+        "The line’s true MSE is {line}, of which {bias2} is bias². The cubic’s is {cubic}.",
+        line=number(line.total),
+        bias2=number(line.bias2),
+        cubic=number(round(cubic.total, 12)),
+    )
+    return Verdict(_("Too simple is wrong too."), sentence)
 
 
 def rivals(s: Values) -> Chart:
     cubic = design(s, "cubic")
-    result = lesson.decompose(cubic, "degree", (1, 3), keep=True)
-    behind = [
-        fits.cloud(cubic.curve, result.predictions[0, :12], _("lines"), "bias"),
-        fits.cloud(cubic.curve, result.predictions[1, :12], _("cubics")),
-    ]
-    return Chart(
-        _("A cubic truth, fitted by lines and by cubics"),
-        fits.curves_figure(cubic.curve, behind, None),
-    )
+    figure = charts.rival_fits_figure(cubic.curve, *lesson.line_and_cubic(cubic))
+    return Chart(_("A cubic truth, fitted by lines and by cubics"), figure)
 
 
 def rival_errors(s: Values) -> Chart:
     curve = design(s, "cubic").curve
-    figure = decomposition.rivals_figure(curve, lesson.line_against_cubic(curve), s.rows)
+    figure = charts.rivals_figure(curve, lesson.line_against_cubic(curve), s.rows)
     return Chart(_("More rows never rescue the line"), figure)
-
-
-def rival_verdict(s: Values) -> Verdict:
-    table = lesson.decompose(design(s, "cubic"), "degree", (1, 3), keep=True).table
-    line, cubic = (table["bias2"] + table["variance"] + table["noise"]).round(12)
-    sentence = _(
-        "The line’s true MSE is {line}, of which {bias2} is bias². The cubic’s is {cubic}.",
-        line=number(line),
-        bias2=number(table["bias2"][0]),
-        cubic=number(cubic),
-    )
-    return Verdict(_("Too simple is wrong too."), sentence)
 
 
 def descent(s: Values) -> lesson.Descent:
@@ -192,39 +137,32 @@ def descent(s: Values) -> lesson.Descent:
 
 
 def descent_verdict(s: Values) -> Verdict:
-    true = descent(s).true
-    peak = s.rows // 2 + int(true[s.rows // 2 :].argmax())
+    true, peak = descent(s).true, descent(s).peak
+    facts = {"features": s.features, "now": number(true[s.features - 1])}
+    if peak is None:
+        sentence = _("True MSE has no second fall. With {features} features it is {now}.", **facts)
+        return Verdict(_("No double descent here."), sentence)
     sentence = _(
         "True MSE peaks at {top} with {peak} features. With {features} it is {now}.",
-        top=number(true[peak]),
-        peak=peak + 1,
-        features=s.features,
-        now=number(true[s.features - 1]),
+        top=number(true[peak - 1]),
+        peak=peak,
+        **facts,
     )
     return Verdict(_("Double descent."), sentence)
 
 
 def descent_fit(s: Values) -> Chart:
-    result, curve = descent(s), design(s, "sine").curve
-    rows, fit = draw.points(result.x, result.y, "train", _("train")), result.curves[s.features - 1]
-    title = ngettext(
-        "The smallest-weights fit on {count} wave",
-        "The smallest-weights fit on {count} waves",
-        s.features,
-    )
-    return Chart(title, fits.curves_figure(curve, [rows], fit), flag=fits.escape_flag(curve, fit))
+    return charts.descent_fit_chart(design(s, "sine").curve, descent(s), s.features)
 
 
 def descent_errors(s: Values) -> Chart:
-    figure = decomposition.descent_figure(design(s, "sine").curve, descent(s), s.features)
-    return Chart(_("The error falls twice"), figure)
+    figure = charts.descent_figure(design(s, "sine").curve, descent(s), s.features)
+    return Chart(_("Error against features"), figure)
 
 
 def set_dial(s: Values, click: Click) -> dict[str, Any]:
-    warp = np.log if s.dial == "alpha" else float
-    return {
-        s.dial: min(lesson.dial_values(s.dial, s.rows), key=lambda v: abs(warp(v) - warp(click.x)))
-    }
+    values = lesson.dial_values(s.dial, s.rows)
+    return {s.dial: Side(s.dial, "", values, log=s.dial == "alpha").nearest(click.x)}
 
 
 LAYOUTS = {
@@ -258,13 +196,13 @@ LESSON = Lesson(
     settings=SETTINGS,
     layout=lambda s: LAYOUTS[s.view],
     clicks={
-        cloud: lambda s, at: {"x": round(LINE[np.abs(LINE - at.x).argmin()], 2)},
+        cloud: lambda s, at: {"x": round(LINE[charts.nearest(at.x)], 2)},
         stack: set_dial,
     },
     explanation=later("""
 Your training set is one of many that you might have drawn. **Bias** is how far the average of all
-their fits is from the truth. **Variance** is how far they scatter around that average. Flexibility
-usually trades the first for the second, and the noise is there whatever you do.
+their fits is from the truth. **Variance** is their mean squared distance from that average.
+Flexibility usually lowers the first and raises the second, and the noise is there whatever you do.
 
 Yet with far more features than rows, many fits are perfect, and taking the one with the smallest
 weights acts as a penalty. So the error can fall a second time.
@@ -275,9 +213,8 @@ weights acts as a penalty. So the error can fall a second time.
     ),
     things_to_try=[
         later(
-            "Drag **Degree** from 0 to 20. The darts go from a tight bunch off centre to a "
-            "wide one "
-            "on it."
+            "Drag **Degree** from 0 to 20. The darts go from a tight bunch off centre to a wide "
+            "one around it."
         ),
         later(
             "Choose the **Cubic**. From degree 3 on the bias is gone, "
@@ -285,18 +222,19 @@ weights acts as a penalty. So the error can fall a second time.
         ),
         later(
             "In the second view, **Play** the features. "
-            "The wildest fit is the one that only just reaches every point."
+            "The wildest fits are those that only just reach every point."
         ),
     ],
     method=later(
         """
-All {draws} training sets have the same evenly spaced x and fresh noise. These models'
-predictions are linear in y, so bias², variance and the mean fit are exact; the dots are measured
-separately, on fresh noisy rows.
+The formula holds at each x, over training sets and a new y; the page averages it over x. All
+{draws} training sets have the same evenly spaced x and fresh noise. These models' predictions are
+linear in y, so bias², variance and the mean fit are exact; the dots are measured separately, on
+fresh noisy rows.
 
 Each dart takes its two coordinates from the misses of two different fits. The random features are
-ever faster, fainter cosines with random phases, and their errors are medians over
-{feature_draws} draws.
+ever faster, fainter cosines with random phases, and their errors are medians over {feature_draws}
+draws.
 """,
         draws=lesson.DRAWS,
         feature_draws=lesson.FEATURE_DRAWS,

@@ -3,13 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from genlab.charts import figure as draw
-from genlab.charts import fits, validation
+from genlab.charts import validation
 from genlab.charts.panels import Chart, Table, Verdict
 from genlab.data import Curve
-from genlab.language import _, later, ngettext, pgettext, say
+from genlab.language import _, later, ngettext, say
 from genlab.lessons import folds, leakage, protocols, samples
 from genlab.numerals import estimate, number, percent
 from genlab.settings import Choice, Slider, Values
@@ -51,10 +48,7 @@ SETTINGS = [
     Slider(
         "kept", later("Features kept"), 20, 1, leakage.KEPT[-1], shown=common.viewing("leakage")
     ),
-    *(
-        replace(each, shown=common.viewing("folds", "protocols"))
-        for each in (common.curve_menu("parabola"), common.NOISE)
-    ),
+    *common.only(common.viewing("folds", "protocols"), common.data_menu("parabola"), common.NOISE),
     common.SEED,
 ]
 
@@ -100,40 +94,11 @@ def diagram(s: Values) -> Chart:
 
 
 def fold_fits(s: Values) -> Chart:
-    found = folding(s)
-    curves = found.curves[:, s.degree]
-    behind = [
-        draw.points(
-            found.data.X[:, 0],
-            found.data.y,
-            "train",
-            pgettext("not their number", "rows"),
-            opacity=0.7,
-        ),
-        fits.cloud(curve(s), curves, _("a fold’s fit"), "fit"),
-    ]
-    note = _("{folds} fits, each scored on the rows that it did not see.", folds=s.folds)
-    return Chart(
-        _("Each fold’s fit"),
-        fits.curves_figure(curve(s), behind, None),
-        note,
-        fits.escape_flag(curve(s), curves),
-    )
+    return validation.fold_fits_chart(curve(s), folding(s), s.degree)
 
 
 def fold_scores(s: Values) -> Chart:
-    found = folding(s)
-    scores = np.asarray(found.result.fold_scores)[s.degree]
-    note = _(
-        "From {least} to {most}. Those off the scale sit at its edge.",
-        least=number(scores.min()),
-        most=number(scores.max()),
-    )
-    return Chart(
-        _("Each fold’s score"),
-        validation.fold_scores_figure(curve(s), scores, found.true[s.degree]),
-        note,
-    )
+    return validation.fold_scores_chart(curve(s), folding(s), s.degree)
 
 
 def cv_curve(s: Values) -> Chart:
@@ -147,19 +112,17 @@ def trials(s: Values) -> protocols.Trials:
 
 def protocol_verdict(s: Values) -> Verdict:
     found = trials(s)
-    train, tuned, *_others, nested = (
-        estimate(mean, se) for mean, se in zip(found.flattery.mean(axis=0), found.se, strict=True)
-    )
+    train, tuned, *_others, nested = map(estimate, found.flattery.mean(axis=0), found.se)
     sentence = _(
-        "The training score understates the MSE by {train} and tuning on the test set by "
-        "{tuned}. For nested CV the figure is {nested}.",
+        "The training score flatters by {train}, "
+        "tuning on the test set by {tuned} and nested CV by {nested}.",
         train=train,
         tuned=tuned,
         nested=nested,
     )
     detail = _(
         "Each method picks k for nearest neighbours on the same {samples} samples, "
-        "and its report is set against the true error of its pick.",
+        "and flatters by the true MSE of its pick minus the MSE that it reports.",
         samples=protocols.SAMPLES,
     )
     return Verdict(_("Rows that choose cannot also judge."), sentence, detail)
@@ -172,30 +135,12 @@ def protocol_spread(s: Values) -> Chart:
 
 
 def protocol_table(s: Values) -> Table:
-    found = trials(s)
-    columns = [
-        [say(name) for name in protocols.NAMES],
-        [estimate(m, se) for m, se in zip(found.flattery.mean(axis=0), found.se, strict=True)],
-        [number(spread) for spread in found.flattery.std(axis=0, ddof=1)],
-        [number(true) for true in found.true.mean(axis=0)],
-        [f"{count:,}" for count in found.fits],
-    ]
-    header = [
-        _("Method"),
-        _("Flatters by (0 is honest)"),
-        _("Varies by (SD) ↓"),
-        _("True MSE of its pick ↓"),
-        _("Fits ↓"),
-    ]
-    return Table(header, list(zip(*columns, strict=True)))
+    return validation.protocol_table(trials(s))
 
 
 def leak_verdict(s: Values) -> Verdict:
     scores = leakage.scores(s.rows, s.seed, s.kept)
-    before, inside = (
-        f"{percent(side.mean())} ± {percent(side.std(ddof=1) / len(side) ** 0.5)}"
-        for side in scores.T
-    )
+    before, inside = (" ± ".join(map(percent, leakage.mean_and_se(side))) for side in scores.T)
     sentence = ngettext(
         "Choosing {count} feature before the split scores {before}. "
         "Choosing inside each fold scores {inside}.",
@@ -224,11 +169,10 @@ def leak_curve(s: Values) -> Chart:
 
 def mirage(s: Values) -> Chart:
     figure = validation.mirage_figure(leakage.mirage(s.rows, s.seed, s.kept))
-    return Chart(
-        _("What the leak shows the model"),
-        figure,
-        _("Pure noise, picked for matching every row’s label."),
-    )
+    note = _("Pure noise, picked for matching the labels of all rows.")
+    if s.kept == 1:
+        note = _("A plane takes two features, so the runner-up is drawn too.")
+    return Chart(_("What the leak shows the model"), figure, note)
 
 
 LAYOUTS = {
@@ -261,13 +205,14 @@ LESSON = Lesson(
         ),
         "leakage": (
             later(
-                "Any step that sees the labels is part of the model, and belongs inside the folds."
+                "Any step that learns from the rows is part of the model, "
+                "and belongs inside the folds."
             )
         ),
     },
     settings=SETTINGS,
     layout=lambda s: LAYOUTS[s.view],
-    clicks={cv_curve: lambda s, at: {"degree": round(at.x)}},
+    clicks={cv_curve: common.sets("degree", 0, folds.DEGREES[-1])},
     explanation=later("""
 One validation set wastes rows and is at the mercy of luck. **K-fold** cuts the rows into K parts,
 validates on each in turn, and averages. Cut them the way that new data will differ: by group, or
@@ -292,14 +237,16 @@ an error, use a test set that took no part, or **nest**: cross-validate the whol
     ],
     method=later(
         """
-The error bars treat the folds as independent, which they are not quite, so read them as a guide.
+Each ± and error bar is one standard error. Those over folds treat the folds as independent, though
+their training rows overlap, so read them as a guide. Cross-validation estimates how the method
+does on samples like this one, more than how this one fit does.
 
 The middle three ways hold out a quarter of the rows as a test set, and one of them another quarter
 to validate. Nested CV uses all rows, but the fits that it scores see fewer than the final model
-does, so it errs on the gloomy side. "Fits" counts one for each candidate and split.
+does, so it tends to err on the gloomy side, which shows as a negative figure. "Fits" counts one
+for each candidate and split.
 
-The leak ranks features by their F score, then runs {folds}-fold CV of {k} nearest
-neighbours.
+The leak ranks features by their F score, then runs {folds}-fold CV of {k} nearest neighbours.
 """,
         folds=leakage.FOLDS,
         k=leakage.K,

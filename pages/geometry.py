@@ -169,7 +169,8 @@ def descent_verdict(s: Values) -> Verdict:
     )
     detail = _(
         "The L2 penalty is λ‖w‖² with λ = alpha/2 = {strength}, "
-        "so each step also takes off {rate} × 2λw: it shrinks, but never to zero.",
+        "so each step also takes off {rate} × 2λw: that shrinks the weights, "
+        "but holds none at zero.",
         strength=short(s.alpha / 2),
         rate=short(s.rate),
     )
@@ -181,7 +182,8 @@ def walk(s: Values, way: str) -> Chart:
     steps = path(s, way)
     figure = charts.walk_figure(bowl(s), steps, geometry.contact(bowl(s), share, s.alpha).solution)
     listed = {"l2": "no penalty", "subgradient": "steps", "proximal": "solution"}[way]
-    flag = _("It overshoots: lower the learning rate") if np.abs(steps[-1]).max() > 4 else ""
+    wild = geometry.diverges(bowl(s), share, s.alpha, s.rate) or np.abs(steps[-1]).max() > 4
+    flag = _("It overshoots: lower the learning rate") if wild else ""
     return Chart(say(title), draw.listing(figure, listed), f"w = {pair(steps[-1])}", flag)
 
 
@@ -197,7 +199,7 @@ def jitter(s: Values) -> Chart:
 
 def excess(s: Values) -> Chart:
     found = [geometry.excess(bowl(s), WALKS[way][1], s.alpha, path(s, way)) for way in WALKS]
-    return Chart(_("Loss plus penalty, above its least"), charts.excess_figure(found))
+    return Chart(_("Loss plus penalty, above its minimum"), charts.excess_figure(found))
 
 
 def move_optimum(s: Values, click: Click) -> dict[str, Any]:
@@ -241,7 +243,7 @@ touched at a corner, and at a corner one weight is zero.
 \end{gathered}"""),
     things_to_try=[
         later(
-            "Raise **Alpha**. The grey region grows, "
+            "Raise **Alpha** from 0.1. The grey region grows, "
             "and the diamond's solution slides to a corner and stays."
         ),
         later(
@@ -254,9 +256,11 @@ touched at a corner, and at a corner one weight is zero.
         ),
     ],
     method=later("""
-L is RSS/2n on two standardised features. P is r·‖w‖₁ + ½(1 − r)·‖w‖², with r = 0 for the circle, 1
-for the diamond and the L1 ratio between: scikit-learn's elastic net. The solution comes from the
-same solver as on the other pages, and the shape and the ring are then drawn through it.
+L is RSS/(2n) on two standardised features, above its least value. P is r·‖w‖₁ + ½(1 − r)·‖w‖²,
+with r = 0 for the circle, 1 for the diamond and the L1 ratio between: scikit-learn's elastic net.
+The solution comes from the same solver as on the other pages, and the shape and the ring are then
+drawn through it. The budget t is P at that solution, so it depends on the data as well as on
+alpha.
 
 A subgradient step adds alpha·sign(w) to the gradient. A proximal step follows the loss alone, then
 moves each weight towards zero by rate·alpha, stopping there.

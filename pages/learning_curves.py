@@ -1,10 +1,9 @@
 """Learning curves: whether more rows would help depends on why the model is wrong."""
 
 from genlab.charts import errors, fits
-from genlab.charts import figure as draw
-from genlab.charts.panels import Chart, Verdict
+from genlab.charts.panels import Chart, Tone, Verdict
 from genlab.evaluation.verdicts import MARGIN, MORE, NEAR_FLOOR
-from genlab.language import _, later
+from genlab.language import _, later, say
 from genlab.lessons import learning_curves, samples
 from genlab.lessons.learning_curves import DRAWS, MOST_ROWS, SIZES, TEST_ROWS, TOP_DEGREE, TOP_K
 from genlab.numerals import number
@@ -15,6 +14,7 @@ from genlab.ui.lesson import Lesson, Row, each
 # For each column, the suffix of its sliders.
 COLUMNS = {"simple": "_simple", "middling": "", "complex": "_complex"}
 NAMES = {"simple": later("Simple"), "middling": later("Middling"), "complex": later("Complex")}
+TONES: dict[str, Tone] = {"helps": "good", "done": "good", "needs far more": "plain"}
 RIGHT_DEGREE = {"line": 1, "parabola": 2, "cubic": 3, "sine": 7, "step": 5}
 
 
@@ -57,7 +57,7 @@ SETTINGS = [
     Slider("k_simple", later("k, simple"), 25, 1, TOP_K, shown=neighbors),
     Slider("k", "k", 5, 1, TOP_K, shown=neighbors),
     Slider("k_complex", later("k, complex"), 1, 1, TOP_K, shown=neighbors),
-    common.curve_menu("parabola"),
+    common.data_menu("parabola"),
     common.NOISE,
     common.SEED,
 ]
@@ -74,14 +74,14 @@ def complexity(s: Values, column: str) -> int:
 def fit(s: Values, column: str) -> Chart:
     train, curves = learning_curves.first_fits(setup(s), s.rows)
     curve, level = setup(s).curve, complexity(s, column)
-    rows = draw.points(train.X[:, 0], train.y, "train", _("train"), size=5, opacity=0.7)
+    rows = fits.row_points(train.X[:, 0], train.y, size=5)
     setting = f"k = {level}" if neighbors(s) else _("degree {degree}", degree=level)
     title = _("{model}: {setting}", model=NAMES[column], setting=setting)
     flag = fits.escape_flag(curve, curves[level])
     if level > s.rows and neighbors(s):
         flag = _("Only {rows} rows can vote", rows=s.rows)
     elif level >= s.rows and not neighbors(s):
-        flag = _("No unique fit: lowest degree shown")
+        flag = say(fits.NOT_UNIQUE)
     return Chart(title, fits.curves_figure(curve, [rows], curves[level]), flag=flag)
 
 
@@ -95,6 +95,7 @@ def verdict(s: Values, column: str) -> Verdict:
     label, reason = {
         "helps": (_("More data helps."), _("The error is still falling.")),
         "done": (_("More data adds little."), _("Near the noise floor.")),
+        "needs far more": (_("It needs far more data."), _("Then it will improve.")),
         "too simple": (_("More data won’t help."), _("It is too simple.")),
         "too flexible": (_("More data won’t help."), _("It fits the noise.")),
     }[found.outlook]
@@ -106,7 +107,7 @@ def verdict(s: Values, column: str) -> Verdict:
         more=MORE * s.rows,
         floor=number(setup(s).curve.noise_floor),
     )
-    return Verdict(label, reason, detail, "good" if found.outlook in ("helps", "done") else "bad")
+    return Verdict(label, reason, detail, TONES.get(found.outlook, "bad"))
 
 
 ROWS = [
@@ -120,21 +121,17 @@ LESSON = Lesson(
     lead=later("Would more data help? Watch the training and test errors as the rows come in."),
     settings=SETTINGS,
     layout=lambda s: ROWS,
-    clicks=dict.fromkeys(
-        ROWS[2].panels, lambda s, at: {"rows": min(max(round(at.x), 2), MOST_ROWS)}
-    ),
+    clicks=dict.fromkeys(ROWS[2].panels, common.sets("rows", 2, MOST_ROWS)),
     explanation=later("""
-With few rows any model fits them well and new rows badly. As rows come in, the two errors close in
-on each other. **Where** they meet is the model's limit: far above the noise floor, it is too
+A model fits a few rows well, and new rows badly. As rows come in, a polynomial's two errors close
+in on each other. **Where** they meet is the model's limit: far above the noise floor, it is too
 simple, and no amount of data mends that. **How wide** the gap still is tells what more rows could
 buy.
 """),
-    formula=(
-        later(
-            r"\text{test} \approx \sigma^2\Bigl(1 + \frac{d}{m}\Bigr), "
-            r"\quad \text{train} = \sigma^2\Bigl(1 - \frac{d}{m}\Bigr)"
-        )
-    ),
+    formula=later(r"""\begin{aligned}
+\mathbb E\,\text{train} &= \sigma^2\,(1 - d/m) \\
+\mathbb E\,\text{test} &\approx \sigma^2\,(1 + d/m), \quad m \gg d
+\end{aligned}"""),
     things_to_try=[
         later(
             "Press **Play**. The complex model starts wild and ends nearly as good as the "
@@ -152,9 +149,10 @@ The formula is for least squares with d unknowns that can express the truth, m r
 variance σ². The curves are measured: lines are medians over {draws} training sets, and bands hold
 the middle 80%. The test set is always the same {test_rows:,} rows.
 
-The verdict tries it. More data **helps** if {more} times the rows cut the test error by over
-{margin:.0%}. If not, the model is **near the floor** within {near:.0%} of it; **too
-simple** if even its training error is above the floor; and otherwise it **fits the noise**.
+The verdict tries it, and quotes medians. More data **helps** if {more} times the rows cut the test
+error by over {margin:.0%}. If not, the model is **near the floor** within {near:.0%} of it; or it
+**needs far more** if endless rows would make that cut. Otherwise a polynomial is **too simple**,
+and neighbours **fit the noise**: k of them always leave σ²(1 + 1/k).
 """,
         draws=DRAWS,
         test_rows=TEST_ROWS,

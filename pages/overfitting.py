@@ -1,43 +1,34 @@
 """Overfitting: training error only falls with the degree, while the error on new rows turns up."""
 
 from dataclasses import replace
-from math import floor, log10
 from typing import Any
 
 from genlab.charts import errors, fits, weights
-from genlab.charts.panels import UNVERIFIED, Chart, Table, Verdict
+from genlab.charts.panels import Chart, Table, Verdict
 from genlab.evaluation.verdicts import MARGIN, NEGLIGIBLE
-from genlab.language import _, later, say
+from genlab.language import _, later
 from genlab.lessons import fitting, overfitting, samples
+from genlab.lessons.overfitting import sample
 from genlab.numerals import number, percent
 from genlab.settings import Choice, Items, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row
 
 DATA = {**common.CURVES, "mpg": later("Auto MPG")}
-REACH = 8  # pixels within which a click hits a point
 
 SETTINGS = [
     replace(common.DEGREE, default=20),
     Choice("penalty", later("Penalty"), "none", {"none": later("None"), **common.PENALTIES}),
     replace(common.ALPHA, enabled=lambda s: s.penalty != "none"),
     replace(common.L1_RATIO, shown=lambda s: s.penalty == "elasticnet"),
-    Choice(
-        "data",
-        later("Data"),
-        "parabola",
-        DATA,
-        "menu",
-        group=later("Data"),
-        adapt=common.with_own(DATA, 0),
-    ),
+    common.data_menu("parabola", DATA, own=[0]),
     common.column_menu("x", "x", 0),
     replace(
         common.ROWS,
         adapt=lambda s: (
             {}
-            if common.generated(s)
-            else dict.fromkeys(["default", "max"], len(common.table(s, s.data)))
+            if samples.generated(s)
+            else dict.fromkeys(["default", "max"], len(samples.table(s, s.data)))
         ),
     ),
     common.NOISE,
@@ -49,7 +40,7 @@ SETTINGS = [
         0.05,
         0.6,
         0.05,
-        group=later("Data"),
+        group=common.DATA,
         help=later("The rows that no fit sees."),
     ),
     common.SEED,
@@ -58,7 +49,7 @@ SETTINGS = [
         later("Clear added points"),
         (),
         2,
-        group=later("Data"),
+        group=common.DATA,
         shown=lambda s: bool(s.added),
         cleared_by=("data", "x"),
     ),
@@ -67,28 +58,11 @@ SETTINGS = [
         later("Restore removed points"),
         (),
         1,
-        group=later("Data"),
+        group=common.DATA,
         shown=lambda s: bool(s.removed),
         cleared_by=("data", "seed"),
     ),
 ]
-
-
-def drawn(s: Values) -> samples.Sample:
-    own = common.table(s, s.data) if s.data == common.OWN else None
-    return samples.draw(
-        own or s.data,
-        columns=(own.columns[int(s.x)] if own else "horsepower",),
-        rows=s.rows,
-        noise=s.noise,
-        outliers=s.outliers,
-        test=s.test,
-        seed=s.seed,
-    )
-
-
-def sample(s: Values) -> samples.Sample:
-    return samples.edit(drawn(s), s.added, s.removed)
 
 
 def penalty(s: Values) -> fitting.Penalty:
@@ -100,6 +74,7 @@ def fitted(s: Values) -> fitting.Fit:
 
 
 def verdict(s: Values) -> Verdict:
+    detail = blame(fitted(s))
     fitness, model, best = overfitting.judge(sample(s), s.degree, penalty(s))
     facts = {
         "error": _("true MSE") if sample(s).curve else _("cross-validated MSE"),
@@ -110,10 +85,16 @@ def verdict(s: Values) -> Verdict:
         else _("unpenalised degree {degree}", degree=best.degree),
         "best": number(best.new),
     }
-    if fitness == "overfit":
+    if fitness == "overfit" and sample(s).floor:
         sentence = _(
             "It has learned the noise: training MSE is {train}, but {error} is {new}, "
             "where {rival} gets {best}.",
+            **facts,
+        )
+    elif fitness == "overfit":
+        sentence = _(
+            "Even with no noise it strays between its rows: training MSE is {train}, but {error} "
+            "is {new}, where {rival} gets {best}.",
             **facts,
         )
     elif fitness == "underfit":
@@ -122,6 +103,13 @@ def verdict(s: Values) -> Verdict:
             "where {rival} gets {best}.",
             **facts,
         )
+    elif overfitting.out_of_reach(sample(s), model.new):
+        sentence = _(
+            "Its {error} is {new}, far above the noise floor, but from these rows no "
+            "unpenalised degree does much better.",
+            **facts,
+        )
+        return Verdict(_("The best of a poor lot."), sentence, detail)
     elif (model.degree, s.penalty) == (best.degree, "none"):
         sentence = _("No degree does better on new rows: {error} is {new}.", **facts)
     else:
@@ -130,8 +118,7 @@ def verdict(s: Values) -> Verdict:
             "the best of any degree.",
             **facts,
         )
-    label = say(common.FITNESS[fitness])
-    return Verdict(label, sentence, blame(fitted(s)), "good" if fitness == "good" else "bad")
+    return common.judged(fitness, sentence, detail)
 
 
 def blame(fit: fitting.Fit) -> str:
@@ -149,7 +136,7 @@ def blame(fit: fitting.Fit) -> str:
 def scores(s: Values) -> Table:
     fit = fitted(s)
     rows = [
-        [name, number(side.mse), number(side.mse**0.5), number(side.r2)]
+        [name, number(side.mse), number(side.mse**0.5), fits.r2_text(side)]
         for name, side in ((_("Train"), fit.train), (_("Test"), fit.test))
     ]
     return Table([_("Better is"), "MSE ↓", "RMSE ↓", "R² ↑"], rows)
@@ -164,32 +151,11 @@ def fit(s: Values) -> Chart:
 
 
 def error_by_degree(s: Values) -> Chart:
-    rows = sample(s)
-    result = overfitting.by_degree(rows, penalty(s))
-    note = say(rows.data.credit) or _(
-        "True error is the MSE on endless new rows. Click to choose a degree."
-    )
-    off = result.new[s.degree] > errors.error_range(rows.floor, rows.variance)[1]
-    flag = _("Off the chart here: {error}", error=number(result.new[s.degree])) if off else ""
-    figure = errors.degree_figure(rows, result, s.degree)
-    return Chart(
-        _("Error against degree"), figure, note, flag if result.converged else say(UNVERIFIED)
-    )
+    return errors.degree_chart(sample(s), overfitting.by_degree(sample(s), penalty(s)), s.degree)
 
 
 def learning_curve(s: Values) -> Chart:
-    rows = sample(s)
-    curve = overfitting.by_rows(rows, s.degree, penalty(s))
-    last = curve.table["validation"].iloc[-1]
-    off = last > errors.error_range(rows.floor, rows.variance)[1]
-    flag = _("Test error ends above the chart, at {error}", error=number(last)) if off else ""
-    note = _(
-        "Fitted on more and more of the training rows, and always scored on the whole test set."
-    )
-    figure = errors.learning_figure(rows, curve)
-    return Chart(
-        _("Error against training rows"), figure, note, flag if curve.converged else say(UNVERIFIED)
-    )
+    return errors.learning_chart(sample(s), overfitting.by_rows(sample(s), s.degree, penalty(s)))
 
 
 def coefficients(s: Values) -> Chart:
@@ -207,32 +173,15 @@ def coefficients(s: Values) -> Chart:
 
 
 def edit_points(s: Values, click: Click) -> dict[str, Any]:
-    """A click adds or removes a point. A drag moves one, which makes it an added training point."""
-    rows, pixel = sample(s), (click.x_per_pixel, click.y_per_pixel)
-    row = samples.row_at(rows, (click.x, click.y), (REACH * pixel[0], REACH * pixel[1]))
-    added, removed = s.added, s.removed
-
-    def point(*place: float) -> tuple[float, ...]:
-        """With no more digits than a pixel can mean."""
-        return tuple(round(v, -floor(log10(step))) for v, step in zip(place, pixel, strict=True))
-
-    if row is not None and row >= rows.drawn:
-        added = added[: row - rows.drawn] + added[row - rows.drawn + 1 :]
-    elif row is not None:
-        removed += ((row,),)
-    if click.to_x is None or click.to_y is None:
-        added += (point(click.x, click.y),) * (row is None)
-    elif row is not None:
-        added += (point(click.to_x, click.to_y),)
-    samples.edit(drawn(s), added, removed)  # refuses to take the last points away
-    return {"added": added, "removed": removed}
+    to = None if click.to_x is None or click.to_y is None else (click.to_x, click.to_y)
+    pixel = click.x_per_pixel, click.y_per_pixel
+    edits = samples.clicked(overfitting.drawn(s), s.added, s.removed, (click.x, click.y), to, pixel)
+    return dict(zip(("added", "removed"), edits, strict=True))
 
 
 LESSON = Lesson(
     title=later("Overfitting"),
-    lead=later(
-        "A more flexible curve always fits its own rows better. New rows are another matter."
-    ),
+    lead=later("A more flexible curve never fits its own rows worse. New rows are another matter."),
     settings=SETTINGS,
     layout=lambda s: [
         Row([verdict, scores], widths=(2, 1), height=0),
@@ -243,14 +192,17 @@ LESSON = Lesson(
     draggable=[fit],
     explanation=later("""
 The rows are a pattern plus noise. A curve of too low a degree cannot follow the pattern: it
-**underfits**, and is wrong on all rows alike. One of too high a degree follows the noise as well:
-it **overfits**, and looks best on the very rows that it was fitted to. Only rows that the fit has
-never seen can tell the two apart, and on average no model beats the noise on those.
+**underfits**, and is wrong on old and new rows alike. Each further power is one more way to bend
+towards the training rows, and the fit cannot tell their noise from their pattern. New rows share
+only the pattern, so on them those bends are mistakes: the curve **overfits**.
+
+Training error therefore flatters an overfit. Only rows that the fit has never seen expose it, and
+on those no model beats the **noise floor**, the noise's variance, except by luck.
 """),
     formula=r"\text{MSE} = \frac{1}{n}\sum_{i=1}^{n}\bigl(y_i - \hat f(x_i)\bigr)^2",
     things_to_try=[
         later(
-            "Drag **Degree** up from 0. Training error only falls. Where does the true error turn?"
+            "Drag **Degree** up from 0. Training error never rises. Where does the true error turn?"
         ),
         later(
             "Choose the **Line** at degree 20 and find the one point behind the test error. "
@@ -262,8 +214,9 @@ never seen can tell the two apart, and on average no model beats the noise on th
         """
 The verdict compares the model with the unpenalised degree that does best on new rows. It is
 **good** within {margin:.0%} of that error (plus {negligible:.1%} of the variance of y). Otherwise
-it is **underfit** if its degree is no higher, or if half its extra error already shows on the
-training rows; and **overfit** if neither holds.
+it is **underfit** if its degree is no higher, or if at least half its extra error already shows on
+the training rows; and **overfit** if neither holds. A good one whose true error is still over
+twice the noise floor is only the best of a poor lot.
 
 A small test set misleads, so the verdict never uses it. It uses the true error, integrated against
 the known truth, or on a table {folds}-fold cross-validation of the training rows.

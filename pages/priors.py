@@ -75,7 +75,9 @@ def verdict(s: Values) -> Verdict:
         alpha=short(rows.alpha(belief)),
         solved=number(rows.solved(belief)),
     )
-    label = _("A Laplace prior is lasso.") if belief.laplace else _("A Gaussian prior is ridge.")
+    label = (
+        _("A Laplace prior gives lasso.") if belief.laplace else _("A Gaussian prior gives ridge.")
+    )
     return Verdict(label, sentence, detail)
 
 
@@ -90,12 +92,12 @@ def densities(s: Values) -> Chart:
 
 
 def costs(s: Values) -> Chart:
-    return Chart(_("Minus their logs: penalty + loss"), charts.cost_figure(evidence(s), prior(s)))
+    return Chart(_("Minus their logs"), charts.cost_figure(evidence(s), prior(s)))
 
 
 def lines(s: Values) -> Chart:
     return Chart(
-        _("The rows, and the two estimates as lines"),
+        _("The rows and both estimates"),
         charts.lines_figure(evidence(s), prior(s), s.weight),
     )
 
@@ -111,7 +113,7 @@ def growth(s: Values) -> Chart:
 LESSON = Lesson(
     title=later("Priors"),
     lead=later(
-        "Believing that weights are small, before any data, is the same as penalising them."
+        "Believe that weights are small, take the most probable ones, and you have a penalty."
     ),
     settings=SETTINGS,
     layout=lambda s: [
@@ -119,17 +121,17 @@ LESSON = Lesson(
         Row([densities, costs], widths=(1.3, 1), height=1.15),
         Row([growth, lines], widths=(1.3, 1)),
     ],
-    clicks={growth: lambda s, at: {"rows": min(max(round(at.x), 2), priors.MOST_ROWS)}},
+    clicks={growth: common.sets("rows", 2, priors.MOST_ROWS)},
     explanation=later("""
 The **likelihood** says how well each weight explains the rows; its peak is the maximum likelihood
-estimate, the **MLE**, which is least squares. The **prior** says what you believed before. Their
-product, rescaled, is the **posterior**, whose peak is the **MAP**. Take minus the log, and the
-product becomes a sum: squared error plus a penalty. A Gaussian prior gives ridge, and a Laplace
-prior gives lasso.
+estimate, the **MLE**, which under Gaussian noise is least squares. The **prior** says what you
+believed before. Their product, rescaled, is the **posterior**, whose peak is the maximum a
+posteriori estimate, the **MAP**. Take minus the log, and the product becomes a sum: squared error
+plus a penalty. With a Gaussian prior the MAP is ridge, and with a Laplace prior it is lasso.
 """),
     formula=later(r"""\begin{aligned}
-\text{Gaussian:}\quad & \text{RSS}/2\sigma^2 + w^2/2\tau^2 \\
-\text{Laplace:}\quad & \text{RSS}/2\sigma^2 + |w|/b
+\text{Gaussian:}\quad & \text{RSS}/(2\sigma^2) + w^2/(2\tau^2) \\
+\text{Laplace:}\quad & \text{RSS}/(2\sigma^2) + |w|/b
 \end{aligned}"""),
     things_to_try=[
         later("Press **Play**. The likelihood narrows, and the MAP closes in on the MLE."),
@@ -147,7 +149,7 @@ The rows follow y = w·x + noise, with Gaussian noise of known size σ. The inte
 with a flat prior, just as the penalties leave it free.
 
 The MAP is worked out from the posterior alone, and the solver's answer from alpha alone, on
-unscaled x. Only the posterior's peak is ever exactly zero: its mean is not, even under the Laplace
-prior.
+unscaled x. The Laplace prior's zero belongs to the peak alone: the posterior gives a weight of
+exactly zero no probability, and its mean is not zero.
 """),
 )

@@ -6,39 +6,24 @@ from typing import Any
 import numpy as np
 
 from genlab.arrays import Floats
-from genlab.charts import errors, fits, heatmaps
-from genlab.charts import figure as draw
-from genlab.charts.fragility import gain_figure, picks_figure, shaken_figure
-from genlab.charts.panels import UNVERIFIED, Chart, Verdict
-from genlab.charts.weights import Scale, bar_figure, path_figure
+from genlab.charts import penalties as charts
+from genlab.charts.fragility import first_picks_figure, gain_figure, picks_figure, shaken_chart
+from genlab.charts.panels import Chart, Verdict
 from genlab.evaluation.sweep import Sweep
-from genlab.language import _, later, ngettext, say
-from genlab.lessons import fitting, fragility, regularization, samples
-from genlab.lessons.regularization import ALPHAS
-from genlab.models.terms import term_count
+from genlab.language import _, later, ngettext
+from genlab.lessons import fragility, regularization, samples
+from genlab.lessons.fitting import Penalty
+from genlab.lessons.regularization import ALPHAS, fitted, penalty, top_degree
+from genlab.lessons.samples import chosen as sample
 from genlab.numerals import number, short
 from genlab.settings import Choice, Slider, Switch, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row, each
 
 KINDS = {"none": later("No penalty"), **common.PENALTIES}
-TITLES = {
-    "none": later("No penalty"),
-    "l2": later("Ridge (L2)"),
-    "l1": later("Lasso (L1)"),
-    "elasticnet": later("Elastic net"),
-}
+SPARSE = ["l1", "elasticnet"]
 TABLES = {"diabetes": later("Diabetes"), "mpg": later("Auto MPG")}
 DATA = common.CURVES | TABLES
-MOST_TERMS = 100
-ALPHA_SIDE = heatmaps.Side("alpha", "alpha", ALPHAS.tolist(), [1e-6, 1e-3, 1, 1e3, 1e6], log=True)
-
-
-def top_degree(s: Values) -> int:
-    if common.generated(s):
-        return 30
-    columns = len(common.table(s, s.data).columns)
-    return max(degree for degree in (1, 2, 3) if term_count(columns, degree) <= MOST_TERMS)
 
 
 def with_rows(s: Values) -> bool:
@@ -46,12 +31,12 @@ def with_rows(s: Values) -> bool:
 
 
 def drawn(s: Values) -> bool:
-    return with_rows(s) and common.generated(s)
+    return with_rows(s) and samples.generated(s)
 
 
 def degree_range(s: Values) -> dict[str, Any]:
     first = 10 if s.view == "jitter" else 20
-    return {"max": top_degree(s), "default": first if common.generated(s) else 2}
+    return {"max": top_degree(s), "default": first if samples.generated(s) else 2}
 
 
 tuning = common.viewing("penalties")
@@ -69,7 +54,7 @@ SETTINGS = [
         "standardize",
         later("Standardise the terms"),
         True,
-        shown=lambda s: with_rows(s) and not common.generated(s),
+        shown=lambda s: with_rows(s) and not samples.generated(s),
         help=later("Off, the penalty falls hardest on the terms whose values spread least."),
     ),
     Choice(
@@ -86,16 +71,7 @@ SETTINGS = [
         shown=tuning,
         adapt=lambda s: {"max": min(20, len(sample(s).train))},
     ),
-    Choice(
-        "data",
-        later("Data"),
-        "line",
-        DATA,
-        "menu",
-        adapt=common.with_own(DATA, 0),
-        group=later("Data"),
-        shown=with_rows,
-    ),
+    *common.only(with_rows, common.data_menu("line", DATA, own=[0])),
     Slider(
         "unlike",
         later("1 − correlation"),
@@ -104,7 +80,7 @@ SETTINGS = [
         1,
         0.1,
         log=True,
-        group=later("Data"),
+        group=common.DATA,
         shown=common.viewing("twins"),
         help=later("How much the near-duplicates differ from each other."),
     ),
@@ -116,31 +92,17 @@ SETTINGS = [
         1,
         0.1,
         log=True,
-        group=later("Data"),
+        group=common.DATA,
         shown=common.viewing("jitter"),
         help=later("Added to each term, in its own standard deviations."),
     ),
-    *(replace(one, shown=drawn) for one in (common.ROWS, common.NOISE, common.OUTLIERS)),
+    *common.only(drawn, common.ROWS, common.NOISE, common.OUTLIERS),
     common.SEED,
 ]
 
 
-def sample(s: Values) -> samples.Sample:
-    if not common.generated(s):
-        return samples.draw(common.table(s, s.data), seed=s.seed)
-    return samples.draw(s.data, rows=s.rows, noise=s.noise, outliers=s.outliers, seed=s.seed)
-
-
-def penalty(s: Values, kind: str, alpha: float | None = None) -> fitting.Penalty:
-    return fitting.Penalty.of(kind, alpha, s.l1_ratio, s.standardize or common.generated(s))
-
-
-def fitted(s: Values, kind: str) -> fitting.Fit:
-    return fitting.fit(sample(s), s.degree, penalty(s, kind, s.alpha))
-
-
-def path(s: Values) -> regularization.Path:
-    return regularization.path(sample(s), s.degree, penalty(s, s.penalty))
+def path(s: Values, kind: str = "") -> regularization.Path:
+    return regularization.path(sample(s), s.degree, penalty(s, kind or s.penalty))
 
 
 def surface(s: Values) -> Sweep:
@@ -149,25 +111,19 @@ def surface(s: Values) -> Sweep:
 
 def verdict(s: Values) -> Verdict:
     result = regularization.along_alpha(surface(s), s.degree)
-    assert result.simplest is not None
-    best, simple = result.best["alpha"], result.simplest["alpha"]
-    kept = np.count_nonzero(row := path(s).weights[simple == ALPHAS])
     sentence = ngettext(
         "Cross-validation is lowest at alpha {best} (MSE {mse}). The strongest penalty within "
         "one standard error is {simple}, with {kept} of {count} weight left.",
         "Cross-validation is lowest at alpha {best} (MSE {mse}). The strongest penalty within "
         "one standard error is {simple}, with {kept} of {count} weights left.",
-        row.size,
-        best=short(best),
-        mse=number(result.validation.min()),
-        simple=short(simple),
-        kept=kept,
+        path(s).weights.shape[1],
+        best=short(ALPHAS[result.best]),
+        mse=number(result.mean[result.best]),
+        simple=short(ALPHAS[result.simplest]),
+        kept=path(s).kept[result.simplest],
     )
-    return Verdict(
-        _("{penalty}, degree {degree}.", penalty=KINDS[s.penalty], degree=s.degree),
-        sentence,
-        conversion(s),
-    )
+    label = _("{penalty}, degree {degree}.", penalty=KINDS[s.penalty], degree=s.degree)
+    return Verdict(label, sentence, conversion(s))
 
 
 def conversion(s: Values) -> str:
@@ -192,144 +148,75 @@ def conversion(s: Values) -> str:
 
 
 def fit(s: Values, kind: str) -> Chart:
-    rows, result = sample(s), fitted(s, kind)
-    note = _(
-        "MSE: train {train}, test {test}",
-        train=number(result.train.mse),
-        test=number(result.test.mse),
-    )
-    if common.generated(s):
-        figure = fits.fit_figure(rows, result, small=True)
-    else:
-        figure = fits.residual_figure(rows, result)
-        note += "\n" + _(
-            "R²: train {train}, test {test}",
-            train=number(result.train.r2),
-            test=number(result.test.r2),
-        )
-    listed = {"none": ["train", "test"], "l2": ["truth", "fit"], "l1": ["extrapolation"]}
-    return Chart(
-        say(TITLES[kind]),
-        draw.listing(figure, *listed.get(kind, [])),
-        note,
-        fits.fit_flag(rows, result),
-    )
+    return charts.fit_chart(sample(s), fitted(s, kind), kind)
 
 
 def weights(s: Values, kind: str) -> Chart:
-    rows, result = sample(s), fitted(s, kind)
-    # The three penalties share a scale, so that their bars can be compared.
-    peers = [result] if kind == "none" else [fitted(s, other) for other in common.PENALTIES]
-    scale = Scale.holding(np.concatenate([p.weights for p in peers]), rows.variance**0.5)
-    names = () if common.generated(s) else regularization.names(rows, s.degree)
-    title = ngettext(
-        "{zeros} of {count} weight at zero",
-        "{zeros} of {count} weights at zero",
-        len(result.weights),
-        zeros=(result.weights == 0).sum(),
-    )
-    tie = _("Not unique: lowest degree") if common.generated(s) else _("Not unique: least norm")
-    flag = "" if result.unique else tie
-    return Chart(title, bar_figure(result.weights, scale, names), flag=flag)
+    peers = [fitted(s, peer) for peer in ([kind] if kind == "none" else common.PENALTIES)]
+    return charts.weights_chart(sample(s), s.degree, fitted(s, kind), peers)
 
 
 def paths(s: Values) -> Chart:
-    result, now = path(s), fitted(s, s.penalty).weights
-    scale = Scale.holding(result.weights, sample(s).variance ** 0.5)
-    figure = path_figure(result.weights, ALPHAS, s.alpha, now, scale, errors.alpha_axis(ALPHAS))
-    note = say(sample(s).data.credit) or _("One line for each weight. Click to set alpha.")
-    return Chart(
-        _("{penalty} paths", penalty=KINDS[s.penalty]), figure, note, unverified(result.converged)
-    )
+    return charts.paths_chart(sample(s), path(s), s.alpha, fitted(s, s.penalty), KINDS[s.penalty])
 
 
 def cv_curve(s: Values) -> Chart:
-    whole, top = surface(s), 1.7 * sample(s).variance
+    whole = surface(s)
     result = regularization.along_alpha(whole, s.degree)
-    limits = max(0.7 * whole.validation.min(), 1e-4 * top), max(top, 2 * whole.validation.min())
-    figure = errors.cv_figure(
-        result, ALPHAS, s.alpha, limits, np.count_nonzero(path(s).weights, axis=1)
-    )
-    note = _("Bars: one standard error. Top: weights left.")
-    return Chart(_("Cross-validation"), figure, note, unverified(result.converged))
-
-
-def degree_side(s: Values) -> heatmaps.Side:
-    ticks = [1, 10, 20, 30] if common.generated(s) else []
-    return heatmaps.Side("degree", _("degree"), range(1, top_degree(s) + 1), ticks)
+    return charts.cv_chart(sample(s), whole, result, path(s), s.alpha)
 
 
 def heat_map(s: Values) -> Chart:
-    result = surface(s)
-    figure = heatmaps.heat_figure(result, ALPHA_SIDE, degree_side(s), (s.alpha, s.degree))
-    note = _(
-        "Lowest at degree {degree}, alpha {alpha}. Click a cell to go there.",
-        degree=result.best["degree"],
-        alpha=short(result.best["alpha"]),
-    )
-    return Chart(_("CV MSE at every degree"), figure, note, unverified(result.converged))
-
-
-def unverified(converged: Any) -> str:
-    return (
-        ""
-        if converged.all()
-        else _(
-            "{unverified}: {failed} of {count}",
-            unverified=UNVERIFIED,
-            failed=(~converged).sum(),
-            count=converged.size,
-        )
-    )
+    return charts.surface_chart(surface(s), s.alpha, s.degree)
 
 
 def set_alpha(s: Values, click: Click) -> dict[str, Any]:
-    return {"alpha": ALPHA_SIDE.value_at(ALPHA_SIDE.position(click.x))}
+    return {"alpha": charts.ALPHA_SIDE.nearest(click.x)}
 
 
 def set_cell(s: Values, click: Click) -> dict[str, Any]:
-    return {"alpha": ALPHA_SIDE.value_at(click.x), "degree": degree_side(s).value_at(click.y)}
+    degree = charts.degree_side(top_degree(s)).value_at(click.y)
+    return {"alpha": charts.ALPHA_SIDE.value_at(click.x), "degree": degree}
 
 
 def twin_weights(s: Values, kind: str) -> Floats:
-    return fragility.twin_weights(
-        1 - s.unlike, fitting.Penalty.of(kind, s.alpha, s.l1_ratio), s.seed
-    )
+    return fragility.twin_weights(1 - s.unlike, Penalty.of(kind, s.alpha, s.l1_ratio), s.seed)
 
 
 def twin_verdict(s: Values) -> Verdict:
-    lasso, net = (twin_weights(s, kind)[:, : fragility.TWINS] != 0 for kind in ("l1", "elasticnet"))
+    lasso, net = (fragility.Picks.of(twin_weights(s, kind)) for kind in SPARSE)
+    label = _("A zero does not mean irrelevant.")
+    if s.unlike == 1:
+        label = _("Here no feature says anything about y.")
+    elif lasso.kept == fragility.TWINS:
+        label = _("Here lasso drops none of them.")
     sentence = ngettext(
-        "Over {samples} samples, lasso keeps {lasso:.1f} of the {twins} near-duplicates on "
-        "average, and makes {count} distinct choice. The elastic net keeps {net:.1f}.",
-        "Over {samples} samples, lasso keeps {lasso:.1f} of the {twins} near-duplicates on "
-        "average, and makes {count} distinct choices. The elastic net keeps {net:.1f}.",
-        len(np.unique(lasso, axis=0)),
-        samples=len(lasso),
-        lasso=lasso.sum(axis=1).mean(),
+        "Over {samples} samples, lasso keeps {lasso:.1f} of the {twins} copies on average, "
+        "and makes {count} distinct choice. The elastic net keeps {net:.1f}.",
+        "Over {samples} samples, lasso keeps {lasso:.1f} of the {twins} copies on average, "
+        "and makes {count} distinct choices. The elastic net keeps {net:.1f}.",
+        lasso.choices,
+        samples=fragility.SAMPLES,
+        lasso=lasso.kept,
         twins=fragility.TWINS,
-        net=net.sum(axis=1).mean(),
+        net=net.kept,
     )
     detail = _(
-        "The a features are copies of one cause of y, with a correlation of {correlation:.4g}. "
-        "The n features are noise.",
+        "The a features are noisy copies of the one cause of y, with a correlation of "
+        "{correlation:.4g} between any two. The n features are pure noise.",
         correlation=1 - s.unlike,
     )
-    return Verdict(_("A zero does not mean irrelevant."), sentence, detail)
+    return Verdict(label, sentence, detail)
 
 
 def picks(s: Values, kind: str) -> Chart:
-    return Chart(
-        _("{penalty} weights, sample by sample", penalty=KINDS[kind]),
-        picks_figure(twin_weights(s, kind)),
-    )
+    title = _("{penalty} weights, sample by sample", penalty=KINDS[kind])
+    return Chart(title, picks_figure(twin_weights(s, kind)))
 
 
 def first_picks(s: Values, kind: str) -> Chart:
-    return Chart(
-        _("{penalty} on the first sample", penalty=KINDS[kind]),
-        bar_figure(twin_weights(s, kind)[0], Scale(2.5), fragility.NAMES, _("feature")),
-    )
+    title = _("{penalty} on the first sample", penalty=KINDS[kind])
+    return Chart(title, first_picks_figure(twin_weights(s, kind)[0]))
 
 
 def shift(s: Values, kind: str) -> Floats:
@@ -354,36 +241,15 @@ def jitter_verdict(s: Values) -> Verdict:
 
 
 def shaken(s: Values, kind: str) -> Chart:
-    result, limits = fitted(s, kind), draw.padded(sample(s).data.y)
-    noisy = result.train.predicted + shift(s, kind)
-    lost = np.count_nonzero((noisy < limits[0]) | (noisy > limits[1]))
-    figure = shaken_figure(result.train.predicted, shift(s, kind), limits)
-    note = _(
-        "Length of the weights: {length}", length=number(float(np.linalg.norm(result.weights)))
-    )
-    return Chart(
-        say(TITLES[kind]),
-        figure,
-        note,
-        _("{lost} of {count} off the chart", lost=lost, count=len(noisy)) if lost else "",
-    )
+    return shaken_chart(sample(s), fitted(s, kind), shift(s, kind), charts.TITLES[kind])
 
 
 def gains(s: Values) -> Chart:
-    lengths = {
-        name: np.linalg.norm(
-            regularization.path(sample(s), s.degree, penalty(s, kind)).weights, axis=1
-        )
-        for kind, name in common.PENALTIES.items()
-    }
-    plain = float(np.linalg.norm(fitted(s, "none").weights))
-    return Chart(
-        _("Input noise is multiplied by the length of the weights"),
-        gain_figure(ALPHAS, s.alpha, plain, lengths),
-    )
+    penalised = {name: path(s, kind) for kind, name in common.PENALTIES.items()}
+    figure = gain_figure(s.alpha, fitted(s, "none"), penalised)
+    return Chart(_("Input noise is multiplied by the length of the weights"), figure)
 
 
-SPARSE = ["l1", "elasticnet"]
 LAYOUTS = {
     "penalties": [
         Row([verdict], height=0),
@@ -417,19 +283,20 @@ LESSON = Lesson(
     layout=lambda s: LAYOUTS[s.view],
     clicks={gains: set_alpha, paths: set_alpha, cv_curve: set_alpha, heat_map: set_cell},
     explanation=later("""
-A penalty makes the fit pay for its weights. **Ridge** charges their squares, which shrinks them
-overall and zeroes none. **Lasso** charges their sizes, which sets many to exactly zero. The
+Least squares pays only for RSS, the sum of its squared errors on the n training rows. A penalty
+makes it pay for its weights too. **Ridge** charges their squares, which shrinks them overall and
+zeroes none. **Lasso** charges their absolute values, which can set many to exactly zero. The
 **elastic net** mixes the two. Too small an alpha overfits and too large a one underfits, so choose
 it by cross-validation.
 """),
     formula=later(r"""\begin{aligned}
 \text{ridge:}\quad & \text{RSS} + \alpha \textstyle\sum w_j^2 \\
-\text{lasso:}\quad & \text{RSS}/2n + \alpha \textstyle\sum |w_j|
+\text{lasso:}\quad & \tfrac{1}{2n}\text{RSS} + \alpha \textstyle\sum |w_j|
 \end{aligned}"""),
     things_to_try=[
         later(
-            "Drag **Alpha** from end to end. Lasso goes flat long before ridge: "
-            "its loss is divided by 2n."
+            "Drag **Alpha** from end to end. Lasso goes flat long before ridge comes close. "
+            "Its RSS is divided by 2n, so the same alpha is a far stronger penalty."
         ),
         later(
             "Click along the heat map. With the right alpha, "
@@ -446,6 +313,10 @@ rounding prevents that. The terms are standardised inside each fold, the interce
 bars show the weight for one standard deviation of each term.
 
 Cross-validation uses only the training rows, three quarters of the whole. Scores near the minimum
-cannot be told apart, so the **one-standard-error rule** takes the strongest penalty among them.
+cannot be told apart, so the **one-standard-error rule** takes the strongest penalty whose score is
+within one standard error of it.
+
+Input noise is added to each term separately. An error in x itself would move all its powers
+together, and is magnified only by the curve's slope.
 """),
 )

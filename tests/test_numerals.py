@@ -12,6 +12,7 @@ from genlab.numerals import number, short
         (-3.066e7, "−3.07×10⁷"),
         (0, "0"),
         (float("nan"), "–"),
+        (float("inf"), ">10³⁰⁸"),
     ],
 )
 def test_number(value, text):

@@ -1,21 +1,17 @@
-"""Classes in the plane, and what a nearest-neighbour classifier sees."""
+"""Classes in the plane, and a classifier's answers there."""
 
-import re
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
 from scipy.special import expit
 
-from genlab.arrays import Floats, Mask
+from genlab.arrays import Floats
 from genlab.charts import figure as draw
-from genlab.charts.errors import ACCURACY
 from genlab.charts.figure import Figure, Trace
 from genlab.charts.words import as_text
 from genlab.data import Dataset
 from genlab.language import _, say
-from genlab.lessons.grid_search import Flattery
 from genlab.lessons.plane import Plane
 
 
@@ -71,74 +67,5 @@ def chance_figure(area: Plane, log_odds: Floats, data: Dataset) -> Figure:
         area.x, area.y, log_odds.reshape(len(area.y), -1), line_type="ChunkCombinedNan"
     )
     (boundary,) = lines.lines(0)[0]
-    found = np.empty((0, 2)) if boundary is None else draw.rounded(np.asarray(boundary), 3)
+    found = np.empty((0, 2)) if boundary is None else np.asarray(boundary)
     return plane_figure(area, draw.rounded(expit(log_odds), 2), data, found)
-
-
-def ball_figure(ball: Floats, circle: Floats) -> Figure:
-    ticks = {-1.0: "−1", 0.0: "0", 1.0: "1"}
-    square: dict[str, Any] = {"constrain": "domain"}
-    traces = [
-        draw.area(*draw.xy(ball), "fit-faint"),
-        draw.line(*draw.xy(circle), "faint", width=1),
-        draw.meaning(draw.line(*draw.xy(ball), "fit"), lambda: {"x": ball[:, 0], "y": ball[:, 1]}),
-    ]
-    x = draw.axis(_("first difference"), (-1.2, 1.2), ticks, **square)
-    y = draw.axis(_("second difference"), (-1.2, 1.2), ticks, scaleanchor="x", **square)
-    return draw.figure(traces, x, y, margin={"l": 3.2})
-
-
-def digit_figure(
-    images: Floats, captions: Sequence[str], right: Mask, lead: tuple[Floats, str] | None = None
-) -> Figure:
-    """8 x 8 images in reading order above their captions, with a large `lead` at the left."""
-    across = next(n for n in range(3, 99) if len(images) <= n * (2 if n < 5 else 3))
-    down = -(-len(images) // across)
-    mosaic = np.full((13 * down, 10 * across), np.nan)
-    row, column = np.divmod(np.arange(len(images)), across)
-    for top, left, image in zip(13 * row, 10 * column, images, strict=True):
-        mosaic[top : top + 8, left : left + 8] = image.reshape(8, 8)
-    zoom = across / 2 if lead else 0
-    height, start = max(13 * down, 8 * zoom + 5), 8 * zoom + 4 if lead else 0
-
-    def picture(z: Floats, left: float, pixel: float) -> Trace:
-        return draw.cells(
-            z, (0, 16), ["wash", "ink"], x0=left + pixel / 2, dx=pixel, y0=pixel / 2, dy=pixel
-        )
-
-    def below(chosen: Mask, role: str) -> Trace:
-        text = np.array(captions)[chosen].tolist()
-        return draw.labels(start + 10 * column[chosen] + 4, 13 * row[chosen] + 10.2, text, role)
-
-    def pixels(shown: Floats, words: Sequence[str]) -> dict[str, Any]:
-        plain = [re.sub("</?b>", "", each) for each in words]
-        values = shown.reshape(-1, 64).T
-        return {"series": plain} | {_("pixel {at}", at=at): v for at, v in enumerate(values, 1)}
-
-    traces = [
-        draw.meaning(picture(mosaic, start, 1), lambda: pixels(images, captions)),
-        below(right, "good"),
-        below(~right, "bad"),
-    ]
-    if lead:
-        large = picture(lead[0].reshape(8, 8), 0, zoom)
-        traces.append(draw.meaning(large, lambda: pixels(lead[0], [lead[1]])))
-        traces.append(draw.labels([4 * zoom], [8 * zoom + 2.2], [lead[1]], "ink"))
-    hidden: dict[str, Any] = {"visible": False, "constrain": "domain"}
-    x = draw.axis("", (0, start + 10 * across - 2), **hidden)
-    y = draw.axis("", (height, 0), scaleanchor="x", **hidden)
-    return draw.figure(traces, x, y, margin={"l": 0, "r": 0, "b": 0})
-
-
-def flattery_figure(result: Flattery) -> Figure:
-    splits = np.arange(1, len(result.tuned) + 1)
-    traces = [
-        draw.decoration(draw.error_bars(splits, result.untouched, result.tuned, "muted")),
-        draw.points(splits, result.tuned, "test", _("tuned on"), size=7),
-        draw.points(splits, result.untouched, "truth", _("untouched"), size=6),
-    ]
-    ys = draw.padded([result.tuned, result.untouched], 0.1)
-    y = draw.axis(ACCURACY, (ys[0], min(ys[1], 1.002)), tickformat=".1~%")
-    return draw.figure(
-        traces, draw.axis(_("random split"), (0.3, len(splits) + 0.7)), y, margin={"l": 4.8}
-    )

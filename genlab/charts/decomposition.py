@@ -7,17 +7,51 @@ import pandas as pd
 
 from genlab.arrays import Floats
 from genlab.charts import figure as draw
-from genlab.charts.errors import MSE, curve_error_range, noise_floor
-from genlab.charts.figure import Axis, Figure
+from genlab.charts import fits
+from genlab.charts.errors import MSE, alpha_axis, curve_error_range, noise_floor
+from genlab.charts.figure import Figure
+from genlab.charts.panels import Chart
 from genlab.data import Curve
-from genlab.language import _
-from genlab.lessons.bias_variance import ROW_COUNTS, Descent
+from genlab.language import _, ngettext, say
+from genlab.lessons.bias_variance import ROW_COUNTS, Descent, Setting
 from genlab.lessons.geometry import AROUND
+from genlab.lessons.samples import LINE, signal_variance
+from genlab.numerals import number, short
+
+SHOWN = 25  # fits in a cloud
 
 
-def stack_figure(table: pd.DataFrame, now: float, top: float, x: Axis) -> Figure:
-    values, ys = table.iloc[:, 0].to_numpy(), (0, top)
-    parts = table[["noise", "variance", "bias2"]].to_numpy().T
+def nearest(x: float) -> int:
+    """The place on `LINE`."""
+    return int(np.abs(LINE - x).argmin())
+
+
+def cloud_chart(curve: Curve, setting: Setting, x: float, unique: bool) -> Chart:
+    shown = setting.fits[:SHOWN]
+    behind = [
+        fits.cloud(curve, shown, _("one fit")),
+        draw.upright(LINE[nearest(x)], fits.truth_range(curve), "faint"),
+    ]
+    figure = fits.curves_figure(curve, behind, setting.mean, _("mean fit"), "bias")
+    note = _(
+        "The gap between the mean and the truth is bias; the spread is variance. "
+        "Click to move the dartboard."
+    )
+    flag = fits.escape_flag(curve, shown) if unique else say(fits.NOT_UNIQUE)
+    return Chart(_("Fits to {shown} training sets", shown=SHOWN), figure, note, flag)
+
+
+def stack_figure(curve: Curve, table: pd.DataFrame, dial: str, now: float) -> Figure:
+    top = 1.5 * curve.noise_floor + 1.05 * signal_variance(curve)
+    columns = dict(zip(table, table.to_numpy(float).T, strict=True))
+    values, ys = columns[table.columns[0]], draw.steady((0, top))
+    title = _("degree (more flexible →)") if dial == "degree" else _("k (stiffer →)")
+    x = (
+        alpha_axis(values)
+        if dial == "alpha"
+        else draw.axis(title, (values[0] - 0.2, values[-1] + 0.2))
+    )
+    parts = np.array([columns[name] for name in ("noise", "variance", "bias2")])
     edges = draw.tamed(np.vstack([np.zeros(len(values)), parts.cumsum(axis=0)]), ys)
     layers = [("shade", _("noise")), ("variance", _("variance")), ("bias", _("bias²"))]
 
@@ -26,7 +60,7 @@ def stack_figure(table: pd.DataFrame, now: float, top: float, x: Axis) -> Figure
         return draw.meaning(draw.area(*outline, *layers[i]), lambda: {"x": values, "y": parts[i]})
 
     traces = [layer(i) for i in range(len(layers))]
-    measured = draw.tamed(table["error"].to_numpy(), ys)
+    measured = draw.tamed(columns["error"], ys)
     traces += [
         draw.points(values, measured, "ink", _("measured error")),
         draw.upright(now, ys, "ink"),
@@ -34,7 +68,21 @@ def stack_figure(table: pd.DataFrame, now: float, top: float, x: Axis) -> Figure
     return draw.figure(traces, x, draw.axis(MSE, ys))
 
 
-def dartboard_figure(misses: Floats, bias: float, reach: float) -> Figure:
+def dartboard_chart(curve: Curve, setting: Setting, x: float) -> Chart:
+    at, reach = nearest(x), 3 * max(np.ceil(2 * curve.noise) / 2, 0.5)
+    truth = curve.truth(LINE)[at]
+    misses, bias = setting.fits[:, at] - truth, setting.mean[at] - truth
+    note = _(
+        "Off centre by {bias}, with a scatter of {scatter}.",
+        bias=number(round(bias, 9)),
+        scatter=number(round(misses.std(), 9)),
+    )
+    flag = _("Most darts miss the board") if np.median(np.abs(misses)) > reach else ""
+    title = _("Predictions at x = {x}", x=short(round(LINE[at], 2)))
+    return Chart(title, _darts_figure(misses, bias, reach), note, flag)
+
+
+def _darts_figure(misses: Floats, bias: float, reach: float) -> Figure:
     """Each dart takes its two coordinates from two independent fits' misses."""
     limits, darts = (-1.05 * reach, 1.05 * reach), misses.reshape(-1, 2)
     rings = AROUND[::4].T[:, None] * (reach * np.array([1 / 3, 2 / 3, 1]))[:, None]
@@ -57,9 +105,17 @@ def dartboard_figure(misses: Floats, bias: float, reach: float) -> Figure:
     )
 
 
+def rival_fits_figure(curve: Curve, line: Setting, cubic: Setting) -> Figure:
+    behind = [
+        fits.cloud(curve, line.fits[:12], _("lines"), "bias"),
+        fits.cloud(curve, cubic.fits[:12], _("cubics"), "fit"),
+    ]
+    return fits.curves_figure(curve, behind, None)
+
+
 def rivals_figure(curve: Curve, errors: Floats, rows: int) -> Figure:
     xs, ys = (4.7, 1.06 * ROW_COUNTS[-1]), curve_error_range(curve)
-    ys = (2.5 * ys[0], ys[1] / 4)
+    ys = (2.5 * ys[0], ys[1] / 3)
     traces = [
         draw.line(ROW_COUNTS, errors[:, 0], "bias", _("line"), dash="longdash"),
         draw.line(ROW_COUNTS, draw.floored(errors[:, 1], ys), "fit", _("cubic")),
@@ -73,12 +129,23 @@ def rivals_figure(curve: Curve, errors: Floats, rows: int) -> Figure:
     )
 
 
+def descent_fit_chart(curve: Curve, result: Descent, features: int) -> Chart:
+    fit = result.curves[features - 1]
+    title = ngettext(
+        "The smallest-weights fit on {count} wave",
+        "The smallest-weights fit on {count} waves",
+        features,
+    )
+    figure = fits.curves_figure(curve, [fits.row_points(result.x, result.y)], fit)
+    return Chart(title, figure, flag=fits.escape_flag(curve, fit))
+
+
 def descent_figure(curve: Curve, result: Descent, features: int) -> Figure:
     counts, ys = np.arange(1, len(result.true) + 1), curve_error_range(curve)
     xs = (0.95, 1.05 * counts[-1])
     traces = [
         draw.line(counts, draw.floored(result.train, ys), "train", _("train")),
-        draw.line(counts, result.true, "truth", _("true")),
+        draw.line(counts, draw.floored(result.true, ys), "truth", _("true")),
         *noise_floor(curve, xs),
         draw.upright(len(result.x) - 1, ys, "muted", _("unknowns = rows"), dash="dot"),
         draw.cursor(features, ys),

@@ -9,12 +9,13 @@ from genlab.arrays import Floats, Ints
 from genlab.charts import figure as draw
 from genlab.charts.exact import exact
 from genlab.charts.figure import Figure, Range, Trace
+from genlab.charts.panels import Chart, unverified
 from genlab.data import Curve
-from genlab.evaluation.learning_curve import LearningCurve
 from genlab.evaluation.sweep import Sweep
-from genlab.language import _, later
-from genlab.lessons.overfitting import DEGREES, ByDegree
+from genlab.language import _, later, say
+from genlab.lessons.overfitting import DEGREES, ByDegree, ByRows
 from genlab.lessons.samples import Sample, signal_variance
+from genlab.numerals import number
 
 MSE = later("MSE (lower is better)")
 ACCURACY = later("accuracy (higher is better)")
@@ -22,7 +23,7 @@ ACCURACY = later("accuracy (higher is better)")
 
 def error_range(floor: float, variance: float) -> Range:
     """A log range that depends on the data alone, so that it holds still as the model changes."""
-    return max(floor, 1e-3 * variance) / 5, max(variance, floor) * 12
+    return draw.steady_log((max(floor, 1e-3 * variance) / 4, max(variance, floor) * 9))
 
 
 def curve_error_range(curve: Curve) -> Range:
@@ -43,7 +44,7 @@ def degree_at(position: float) -> int:
     return min(round(max(position, 0) ** 2), DEGREES[-1])
 
 
-def degree_figure(sample: Sample, errors: ByDegree, degree: int) -> Figure:
+def degree_chart(sample: Sample, errors: ByDegree, degree: int) -> Chart:
     x, ys = degree_position(DEGREES), error_range(sample.floor, sample.variance)
     xs = (-0.15, x[-1] + 0.15)
     new = ("truth", _("true")) if sample.curve else ("validation", _("validation"))
@@ -63,53 +64,37 @@ def degree_figure(sample: Sample, errors: ByDegree, degree: int) -> Figure:
         *(draw.points([x[degree]], [y[degree]], role, size=8) for y, role, _name in curves),
     ]
     ticks = {float(x[d]): str(d) for d in (0, 1, 2, 5, 10, 20, 30, 50, 75, 100)}
-    return draw.figure(traces, draw.axis(_("degree"), xs, ticks), draw.log_axis(MSE, ys))
+    figure = draw.figure(traces, draw.axis(_("degree"), xs, ticks), draw.log_axis(MSE, ys))
+    note = say(sample.data.credit) or _(
+        "True error is the MSE on endless new rows. Click to choose a degree."
+    )
+    error = errors.new[degree]
+    off = _("Off the chart here: {error}", error=number(error)) if error > ys[1] else ""
+    return Chart(_("Error against degree"), figure, note, unverified(errors.converged) or off)
 
 
-def learning_figure(sample: Sample, curve: LearningCurve) -> Figure:
-    table, ys = curve.table, error_range(sample.floor, sample.variance)
-    rows, xs = table["rows"].to_numpy(), (0, 1.02 * len(sample.train))
+def learning_chart(sample: Sample, errors: ByRows) -> Chart:
+    xs, ys = (0, 1.02 * len(sample.train)), error_range(sample.floor, sample.variance)
     traces = [
-        draw.line(rows, draw.floored(table["train"].to_numpy(), ys), "train", _("train")),
-        draw.line(rows, draw.floored(table["validation"].to_numpy(), ys), "test", _("test")),
+        draw.line(errors.rows, draw.floored(errors.train, ys), "train", _("train")),
+        draw.line(errors.rows, draw.floored(errors.test, ys), "test", _("test")),
         *noise_floor(sample.curve, xs),
     ]
-    return draw.figure(traces, draw.axis(_("training rows"), xs), draw.log_axis(MSE, ys))
+    figure = draw.figure(traces, draw.axis(_("training rows"), xs), draw.log_axis(MSE, ys))
+    note = _(
+        "Fitted on more and more of the training rows, and always scored on the whole test set."
+    )
+    last = errors.test[-1]
+    off = (
+        _("Test error ends above the chart, at {error}", error=number(last)) if last > ys[1] else ""
+    )
+    return Chart(
+        _("Error against training rows"), figure, note, unverified(errors.converged) or off
+    )
 
 
 def alpha_axis(alphas: Floats, title: str = later("alpha (stronger penalty →)")) -> draw.Axis:
     return draw.log_axis(title, (alphas[0] / 1.5, alphas[-1] * 1.5), most=5)
-
-
-def cv_figure(result: Sweep, alphas: Floats, alpha: float, ys: Range, kept: ArrayLike) -> Figure:
-    """glmnet's picture: error bars, both choices, and the non-zero count along the top."""
-    assert result.simplest is not None
-    mean, se = result.validation, result.se
-    best, simple = result.best_index, np.flatnonzero(alphas == result.simplest["alpha"])[0]
-    marked = slice(2, None, 6)
-    counts = [str(count) for count in np.asarray(kept)[marked]]
-    traces = [
-        draw.error_bars(alphas, draw.floored(mean - se, ys), mean + se, "validation"),
-        draw.meaning(
-            draw.line(
-                alphas,
-                draw.floored(mean, ys),
-                "validation",
-                dash="solid",
-                hovertemplate="alpha %{x:.2~g}: %{y:.4~g}<extra></extra>",
-            ),
-            lambda: {"series": _("validation"), "x": alphas, "y": mean, _("weights left"): kept},
-        ),
-        draw.cursor(alpha, ys),
-        draw.points([alphas[best]], [mean[best]], "ink", _("minimum"), size=12, symbol="star"),
-        draw.points(
-            [alphas[simple]], [mean[simple]], "ink", _("one SE"), size=11, symbol="diamond-open"
-        ),
-        draw.labels(alphas[marked], [ys[1]] * len(counts), counts, where="top center")
-        | {"cliponaxis": False},
-    ]
-    y = draw.log_axis(_("CV MSE (lower is better)"), ys, most=5)
-    return draw.figure(traces, alpha_axis(alphas), y, margin={"t": 1.5})
 
 
 def sweep_figure(result: Sweep, parameter: str, now: float, x: draw.Axis, title: str) -> Figure:

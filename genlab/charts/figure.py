@@ -4,7 +4,9 @@ Colours are CSS variables, which the board resolves for the theme. A figure redr
 only its traces' x, y, text and customdata change, so an absent mark is an empty trace.
 """
 
+import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -34,6 +36,9 @@ def colour(role: str) -> str:
 
 
 def figure(traces: Sequence[Trace], x: Axis, y: Axis, **layout: Any) -> Figure:
+    if not exact():
+        _shorten(traces, "x", x)
+        _shorten(traces, "y", y)
     return {
         "data": list(traces),
         "layout": {
@@ -49,6 +54,16 @@ def figure(traces: Sequence[Trace], x: Axis, y: Axis, **layout: Any) -> Figure:
             **layout,
         },
     }
+
+
+def _shorten(traces: Sequence[Trace], side: str, axis: Axis) -> None:
+    """Drop the digits of long lines that are far finer than a pixel."""
+    width = abs(axis["range"][1] - axis["range"][0])
+    if axis["type"] != "linear" or not 1e-100 < width < 1e100:
+        return
+    for trace in traces:
+        if trace.get("mode") in ("lines", "none") and len(trace[side]) > 30:
+            trace[side] = trace[side].round(5 - math.ceil(math.log10(width)))
 
 
 def axis(title: str, limits: Range, ticks: dict[float, str] | None = None, **more: Any) -> Axis:
@@ -71,16 +86,32 @@ def axis(title: str, limits: Range, ticks: dict[float, str] | None = None, **mor
 
 def log_axis(title: str, limits: Range, most: int = 6) -> Axis:
     """A log axis with at most about `most` round ticks."""
-    low, high = np.log10(limits)
-    decades = range(int(np.floor(low)), int(np.ceil(high)) + 1)
-    candidates = [
+    low, high = map(math.log10, limits)
+    return axis(title, (low, high), _log_ticks(low, high, most), type="log")
+
+
+@lru_cache(256)
+def _log_ticks(low: float, high: float, most: int) -> dict[float, str]:
+    decades = range(math.floor(low), math.ceil(high) + 1)
+    candidates = (
         [step * 10.0**decade for decade in decades if decade % every == 0 for step in steps]
         for steps, every in [((1, 1.5, 2, 3, 5, 7), 1), ((1, 2, 5), 1), ((1, 3), 1)]
         + [((1,), every) for every in (1, 2, 3, 6, 12, 50)]
-    ]
-    inside = ([t for t in ticks if low <= np.log10(t) <= high] for ticks in candidates)
-    ticks = next((ticks for ticks in inside if len(ticks) <= most), [])
-    return axis(title, (low, high), {tick: short(tick) for tick in ticks}, type="log")
+    )
+    inside = ([t for t in ticks if low <= math.log10(t) <= high] for ticks in candidates)
+    return {t: short(t) for t in next((ticks for ticks in inside if len(ticks) <= most), [])}
+
+
+def steady(limits: Range) -> Range:
+    """A range widened to round ends, so that it stays put while what it holds moves a little."""
+    step = 2.0 ** round(math.log2((limits[1] - limits[0]) / 12))
+    return math.floor(limits[0] / step) * step, math.ceil(limits[1] / step) * step
+
+
+def steady_log(limits: Range, steps: int = 3) -> Range:
+    """The same for a log axis, with so many ends to choose from in a decade."""
+    low, high = (steps * math.log10(limit) for limit in limits)
+    return 10 ** (math.floor(low) / steps), 10 ** (math.ceil(high) / steps)
 
 
 def padded(values: ArrayLike, share: float = 0.06) -> Range:
@@ -90,7 +121,7 @@ def padded(values: ArrayLike, share: float = 0.06) -> Range:
 
 
 def clipped(values: ArrayLike, low: float, high: float) -> Floats:
-    return np.asarray(values) if exact() else np.clip(values, low, high)
+    return np.asarray(values) if exact() else np.minimum(np.maximum(values, low), high)
 
 
 def rounded(values: Floats, decimals: int) -> Floats:
@@ -118,19 +149,21 @@ def tamed(values: ArrayLike, limits: Range) -> Floats:
 
 def floored(values: ArrayLike, limits: Range) -> Floats:
     """Values for a log axis, on which a zero would leave a gap. They run off the bottom instead."""
-    return clipped(values, limits[0] / 100, np.inf)
+    return clipped(values, limits[0] / 100, 1e300)
 
 
 def _scatter(x: ArrayLike, y: ArrayLike, name: str, more: dict[str, Any]) -> Trace:
-    hover = {"hovertemplate": f"%{{x:.4~g}}, %{{y:.4~g}}<extra>{as_text(name)}</extra>"}
+    said, hover = say(name), {"hoverinfo": "skip"}
+    if name or "hovertemplate" in more:
+        hover = {"hovertemplate": f"%{{x:.4~g}}, %{{y:.4~g}}<extra>{as_text(said)}</extra>"}
     return {
         "type": "scatter",
         "x": np.asarray(x),
         "y": np.asarray(y),
-        "name": say(name),
+        "name": said,
         **({"meta": {"message": name.message}} if isinstance(name, later) else {}),
         "showlegend": bool(name),
-        **(hover if name or "hovertemplate" in more else {"hoverinfo": "skip"}),
+        **hover,
         **more,
     }
 
@@ -196,8 +229,11 @@ def xy(places: ArrayLike) -> tuple[Floats, Floats]:
 
 def joined(rows: ArrayLike) -> Floats:
     """Rows end to end with gaps between, so that one trace draws many lines."""
-    rows = np.asarray(rows, dtype=np.float64)
-    return np.column_stack([rows, np.full(len(rows), np.nan)]).ravel()
+    rows = np.asarray(rows)
+    rows = rows[:, None] if rows.ndim == 1 else rows
+    spaced = np.full((len(rows), rows.shape[1] + 1), np.nan)
+    spaced[:, :-1] = rows
+    return spaced.ravel()
 
 
 def error_bars(x: ArrayLike, low: ArrayLike, high: ArrayLike, role: str) -> Trace:

@@ -1,25 +1,28 @@
 """A fitted curve among its points, and residuals."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from genlab.arrays import Floats
 from genlab.charts import figure as draw
 from genlab.charts.figure import Figure, Range, Trace
-from genlab.charts.panels import UNVERIFIED
+from genlab.charts.panels import unverified
 from genlab.charts.words import as_text
 from genlab.data import Curve
-from genlab.language import _, later, say
-from genlab.lessons.fitting import Fit
+from genlab.language import _, later
+from genlab.lessons.fitting import Fit, Side
 from genlab.lessons.samples import LINE, Sample
 from genlab.numerals import number
+
+NOT_UNIQUE = later("No unique fit: lowest degree shown")
 
 
 def target_range(sample: Sample) -> Range:
     """The y axis for the rows as drawn. It grows only for a point added outside it."""
-    y = sample.data.y
-    truth = sample.curve.truth(sample.line) if sample.curve else ()
-    low, high = draw.padded(np.append(y[: sample.drawn], truth), 0.14)
-    return min(low, y.min()), max(high, y.max())
+    (low, high), added = sample.heights, sample.data.y[sample.drawn :]
+    margin = 0.1 * ((high - low) or 1.0)
+    return draw.steady((added.min(initial=low - margin), added.max(initial=high + margin)))
 
 
 def fit_figure(sample: Sample, fit: Fit, *, small: bool = False) -> Figure:
@@ -29,7 +32,7 @@ def fit_figure(sample: Sample, fit: Fit, *, small: bool = False) -> Figure:
     size, blamed = 4 if small else 6.5, [fit.culprit] if fit.culprit else []
     traces = [
         _extrapolation(train.X.min(), train.X.max(), xs, ys),
-        draw.points(train.X[:, 0], train.y, "train", later("train"), size=size, opacity=0.7),
+        row_points(train.X[:, 0], train.y, size=size),
         draw.points(test.X[:, 0], test.y, "test", later("test"), size=size + 0.5, opacity=0.85),
         draw.line(sample.line, draw.tamed(fit.curve, ys), "fit", later("fit"), width=2.5),
         draw.points(
@@ -37,8 +40,7 @@ def fit_figure(sample: Sample, fit: Fit, *, small: bool = False) -> Figure:
         ),
     ]
     if sample.curve:
-        x = np.linspace(*sample.span, 200)
-        traces.insert(3, draw.line(x, sample.curve.truth(x), "truth", later("truth"), width=1.5))
+        traces.insert(3, draw.line(*sample.truth, "truth", later("truth"), width=1.5))
     return draw.figure(
         traces, draw.axis(as_text(train.columns[0]), xs), draw.axis(as_text(train.target), ys)
     )
@@ -50,9 +52,13 @@ def _extrapolation(first: float, last: float, xs: Range, ys: Range) -> Trace:
     return draw.area(draw.joined(x), draw.joined(y), "shade", later("extrapolation"))
 
 
-def residual_figure(sample: Sample, fit: Fit) -> Figure:
+def _residual_ranges(sample: Sample) -> tuple[Range, Range]:
     reach = 3 * sample.variance**0.5
-    xs, ys = draw.padded(sample.data.y, 0.1), (-reach, reach)
+    return draw.padded(sample.heights, 0.1), (-reach, reach)
+
+
+def residual_figure(sample: Sample, fit: Fit) -> Figure:
+    xs, ys = _residual_ranges(sample)
     traces = [
         draw.points(
             draw.tamed(side.predicted, xs),
@@ -72,19 +78,20 @@ def residual_figure(sample: Sample, fit: Fit) -> Figure:
 def fit_flag(sample: Sample, fit: Fit) -> str:
     """What the picture alone would not tell."""
     if not fit.converged:
-        return say(UNVERIFIED)
+        return unverified(False)
     if fit.curve is None:
-        xs, reach = draw.padded(sample.data.y, 0.1), 3 * sample.variance**0.5
+        xs, ys = _residual_ranges(sample)
         x, y = fit.test.predicted, fit.test.residuals
-        lost = np.count_nonzero((x < xs[0]) | (x > xs[1]) | (np.abs(y) > reach))
+        lost = np.count_nonzero((x < xs[0]) | (x > xs[1]) | (np.abs(y) > ys[1]))
         return _("{lost} off the chart", lost=lost) if lost else ""
     return _escape(fit.curve, target_range(sample))
 
 
+@lru_cache(64)
 def truth_range(curve: Curve) -> Range:
     """Room for the truth and nearly all of its noise."""
     truth, reach = curve.truth(LINE), 2.2 * curve.noise_floor**0.5
-    return draw.padded([truth - reach, truth + reach], 0.1)
+    return draw.steady(draw.padded([truth - reach, truth + reach], 0.05))
 
 
 def curves_figure(
@@ -105,11 +112,15 @@ def curves_figure(
 
 def cloud(curve: Curve, fits: Floats, name: str, role: str = "fit-faint") -> Trace:
     """Many curves over `LINE` as one trace."""
-    y = draw.rounded(draw.tamed(fits, truth_range(curve)), 3)
-    x = np.broadcast_to(draw.rounded(LINE, 3), y.shape)
+    y = draw.tamed(fits, truth_range(curve))
+    x = np.broadcast_to(LINE, y.shape)
     return draw.line(
         draw.joined(x), draw.joined(y), role, name, width=1, hovertemplate=None, hoverinfo="skip"
     )
+
+
+def row_points(x: Floats, y: Floats, name: str = later("train"), size: float = 6) -> Trace:
+    return draw.points(x, y, "train", name, size=size, opacity=0.7)
 
 
 def escape_flag(curve: Curve, fits: Floats) -> str:
@@ -123,3 +134,8 @@ def _escape(values: Floats, limits: Range) -> str:
         if limits[0] <= furthest <= limits[1]
         else _("Off the chart to {furthest}", furthest=number(furthest))
     )
+
+
+def r2_text(side: Side) -> str:
+    """R² has no value on one row, or where y does not vary."""
+    return _("undefined") if np.isnan(side.r2) else number(side.r2)

@@ -5,9 +5,15 @@ import numpy as np
 from genlab.arrays import Floats
 from genlab.charts import figure as draw
 from genlab.charts.errors import alpha_axis
-from genlab.charts.figure import Figure, Range
-from genlab.language import _
+from genlab.charts.figure import Figure
+from genlab.charts.panels import Chart
+from genlab.charts.weights import Scale, bar_figure
+from genlab.language import _, say
+from genlab.lessons.fitting import Fit
 from genlab.lessons.fragility import NAMES
+from genlab.lessons.regularization import ALPHAS, Path
+from genlab.lessons.samples import Sample
+from genlab.numerals import number
 
 
 def picks_figure(weights: Floats) -> Figure:
@@ -38,7 +44,8 @@ def picks_figure(weights: Floats) -> Figure:
     )
 
 
-def shaken_figure(clean: Floats, shift: Floats, limits: Range) -> Figure:
+def shaken_chart(sample: Sample, fit: Fit, shift: Floats, title: str) -> Chart:
+    clean, limits = fit.train.predicted, draw.steady(draw.padded(sample.data.y, 0.03))
     traces = [
         draw.line(limits, limits, "faint", width=1.5),
         draw.meaning(
@@ -53,21 +60,32 @@ def shaken_figure(clean: Floats, shift: Floats, limits: Range) -> Figure:
         ),
     ]
     x = draw.axis(_("prediction, clean inputs"), limits)
-    return draw.figure(traces, x, draw.axis(_("prediction, noisy inputs"), limits))
+    figure = draw.figure(traces, x, draw.axis(_("prediction, noisy inputs"), limits))
+    note = _("Length of the weights: {length}", length=number(float(np.linalg.norm(fit.weights))))
+    lost = np.count_nonzero((clean + shift < limits[0]) | (clean + shift > limits[1]))
+    flag = _("{lost} of {count} off the chart", lost=lost, count=len(clean)) if lost else ""
+    return Chart(say(title), figure, note, flag)
 
 
-def gain_figure(alphas: Floats, alpha: float, plain: float, gains: dict[str, Floats]) -> Figure:
+def gain_figure(alpha: float, unpenalised: Fit, paths: dict[str, Path]) -> Figure:
     """The length of the weights is the factor by which they multiply independent input noise."""
+    plain = float(np.linalg.norm(unpenalised.weights))
+    gains = {name: np.linalg.norm(path.weights, axis=1) for name, path in paths.items()}
     ys = (0.01, 10 ** max(np.ceil(np.log10(max(plain, *map(np.max, gains.values()), 1))), 1) * 2)
     styles = [("class1", "solid"), ("class0", "longdash"), ("class2", "dot")]
     traces = [
-        draw.level(plain, (alphas[0], alphas[-1]), "ink", _("No penalty"), dash="dash"),
+        draw.level(plain, (ALPHAS[0], ALPHAS[-1]), "ink", _("No penalty"), dash="dash"),
         *(
-            draw.line(alphas, draw.floored(gain, ys), role, name, dash=dash)
+            draw.line(ALPHAS, draw.floored(gain, ys), role, name, dash=dash)
             for (name, gain), (role, dash) in zip(gains.items(), styles, strict=True)
         ),
         draw.cursor(alpha, ys),
     ]
     return draw.figure(
-        traces, alpha_axis(alphas), draw.log_axis(_("noise out ÷ noise in (lower is calmer)"), ys)
+        traces, alpha_axis(ALPHAS), draw.log_axis(_("noise out ÷ noise in (lower is calmer)"), ys)
     )
+
+
+def first_picks_figure(weights: Floats) -> Figure:
+    scale = Scale(2.5) if np.abs(weights).max() <= 2.5 else Scale.holding(weights, 5)
+    return bar_figure(weights, scale, NAMES, _("feature"))

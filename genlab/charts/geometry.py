@@ -16,7 +16,7 @@ LEVELS = (0.125, 0.5, 1.125, 2, 3.125, 4.5, 6.125)
 
 
 def _plane(bowl: Bowl, behind: list[Trace], front: list[Trace]) -> Figure:
-    rings = np.array([bowl.contour(level)[::3] for level in LEVELS]).round(3)
+    rings = np.array([bowl.contour(level)[::3] for level in LEVELS])
     traces = [
         *behind,
         draw.line(draw.joined(rings[..., 0]), draw.joined(rings[..., 1]), "faint", width=0.8),
@@ -72,7 +72,7 @@ def weights_figure(found: Contact, alpha: float) -> Figure:
 
 def budget_figure(found: Contact, ratio: float, alpha: float) -> Figure:
     budgets = geometry.penalty(found.path, ratio)
-    ys = (0, 1.1 * budgets.max() or 1)
+    ys = (0, 2.0 ** np.ceil(np.log2(1.05 * budgets.max() or 1)))
     traces = [
         draw.line(
             ALPHAS, budgets, "fit", hovertemplate="alpha %{x:.2~g}: %{y:.3~g}<extra></extra>"
@@ -114,7 +114,7 @@ def edge_figure(bowl: Bowl, ratio: float, found: Contact) -> Figure:
     names = ["+w₁", "+w₂", "−w₁", "−w₂"]
     ticks = {float(at): names[(at + middle) // 90 % 4] for at in range(-180, 181, 90)}
     x = draw.axis(_("place on the edge"), (-195, 195), ticks)
-    top = 1.1 * max(float(bowl.loss(-bowl.optimum)), losses.max(), 0.1)
+    top = 2.0 ** np.ceil(np.log2(1.05 * max(float(bowl.loss(-bowl.optimum)), losses.max(), 0.1)))
     return draw.figure(
         traces, x, draw.axis(_("loss (lower is better)"), (-0.04 * top, top)), margin={"l": 3.4}
     )
@@ -138,9 +138,9 @@ def _step_axis() -> draw.Axis:
 def jitter_figure(
     subgradient: Floats, proximal: Floats, name: str, centre: float, reach: float
 ) -> Figure:
-    steps, ys = np.arange(len(proximal)), (centre - reach, centre + reach)
+    steps, ys = np.arange(len(proximal)), draw.steady((centre - reach, centre + reach))
     traces = [
-        draw.line(steps, subgradient, "class0", _("subgradient"), width=1.5),
+        draw.line(steps, draw.tamed(subgradient, ys), "class0", _("subgradient"), width=1.5),
         draw.line(steps, proximal, "class1", _("proximal"), width=2.5),
     ]
     return draw.figure(traces, _step_axis(), draw.axis(name, ys))

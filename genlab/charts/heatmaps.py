@@ -28,10 +28,13 @@ class Side:
     labels: Mapping[str, str] = field(default_factory=dict)  # for values that are words
 
     def position(self, value: Any) -> float:
-        if isinstance(value, str):
-            return list(self.values).index(value)
+        if value in self.values:
+            return float(list(self.values).index(value))
         warp = np.log if self.log else np.asarray
         return float(np.interp(warp(value), warp(self.values), range(len(self.values))))
+
+    def nearest(self, value: float) -> Any:
+        return self.value_at(self.position(value))
 
     def value_at(self, position: float) -> Any:
         return self.values[min(max(round(position), 0), len(self.values) - 1)]
@@ -73,12 +76,12 @@ def heat_figure(
     scores, higher = result.validation[cells], result.score.higher_is_better
 
     # Colour is spent on the good region, so that a few terrible cells cannot wash it out.
+    ranked = np.sort(scores, axis=None)[:: -1 if higher else 1]
+    best, middling, poor = (ranked[int(share * (ranked.size - 1))] for share in (0, 0.4, 0.85))
     if higher:
-        best = scores.max()
-        worst = max(np.quantile(scores, 0.15), best - max(2 * (1 - best), 0.05))
+        worst = max(poor, best - max(2 * (1 - best), 0.05))
     else:
-        best = scores.min()
-        worst = min(np.quantile(scores, 0.85), max(2 * best, np.quantile(scores, 0.4)))
+        worst = min(poor, max(2 * best, middling))
     if abs(worst - best) < 1e-9:
         worst = best - 0.01 if higher else best + max(0.01 * best, 1e-9)
     shades = [f"heat{3 - i if higher else i}" for i in range(4)]
@@ -87,7 +90,7 @@ def heat_figure(
     ends = [shown(best), f"{'≤' if higher else '≥'}{shown(worst)}"]
     score = say(SCORES.get(result.scoring, result.scoring.replace("_", " ")))
     heat = draw.cells(
-        scores,
+        scores.astype(np.float32) if ranked.max() < 1e30 else scores,  # half the digits to send
         (min(best, worst), max(best, worst)),
         shades,
         hoverinfo=None,
@@ -95,8 +98,9 @@ def heat_figure(
         showscale=True,
         colorbar=bar | {"ticktext": ends},
     )
-    rows, columns = np.nonzero(result.near_best[cells] & (cells != result.best_index))
-    star_row, star_column = np.nonzero(cells == result.best_index)
+    star = cells == result.best_index
+    rows, columns = np.nonzero(result.near_best[cells] & ~star)
+    star_row, star_column = np.nonzero(star)
     on_dark: dict[str, Any] = {
         "meta": {"swatch": draw.colour("ink")},
         "hovertemplate": None,

@@ -1,12 +1,52 @@
-"""A logistic model's errors against degree, and its weights as training goes on."""
+"""A logistic model's chances, errors and weights, and those as training goes on."""
 
 import numpy as np
 
 from genlab.arrays import Floats
 from genlab.charts import figure as draw
+from genlab.charts import heatmaps, weights
 from genlab.charts.figure import Axis, Figure
-from genlab.language import _
-from genlab.lessons.logistic import DEGREES, STEPS, WATCHED, Training
+from genlab.charts.panels import Chart, unverified
+from genlab.data import Dataset
+from genlab.evaluation.sweep import Sweep
+from genlab.language import _, later, ngettext
+from genlab.lessons.logistic import CS, DEGREES, PENALTIES, STEPS, WATCHED, Training
+from genlab.models.logistic import LogisticFits
+from genlab.numerals import number, short
+
+NAMES = {"none": later("None"), "l2": "L2", "l1": "L1", "elasticnet": later("Elastic net")}
+C_SIDE = heatmaps.Side("C", later("C (weaker penalty →)"), CS, [1e-3, 0.1, 10, 1e3], log=True)
+PENALTY_SIDE = heatmaps.Side("penalty", later("penalty"), PENALTIES, labels=NAMES)
+
+
+def surface_chart(result: Sweep, now: tuple[float, str] | None) -> Chart:
+    note = ngettext(
+        "Lowest: {penalty} at C = {C}. {count} near-tie. Click a cell.",
+        "Lowest: {penalty} at C = {C}. {count} near-ties. Click a cell.",
+        int(result.near_best.sum()) - 1,
+        penalty=NAMES[result.best["penalty"]],
+        C=short(result.best["C"]),
+    )
+    figure = heatmaps.heat_figure(result, C_SIDE, PENALTY_SIDE, now)
+    return Chart(_("CV log loss (lower is better)"), figure, note, unverified(result.converged))
+
+
+def weights_chart(data: Dataset, fits: dict[str, LogisticFits], kind: str) -> Chart:
+    """One of `fits`, on a scale that holds them all."""
+    values = {name: fit.standardized()[0, 0] for name, fit in fits.items()}
+    scale = weights.Scale.holding(np.concatenate(list(values.values())), 3)
+    title = _(
+        "{penalty}: {zeros} of {count} weights at zero",
+        penalty=NAMES[kind],
+        zeros=(values[kind] == 0).sum(),
+        count=len(values[kind]),
+    )
+    note = _(
+        "Per standard deviation of each column. The intercept is {intercept}.",
+        intercept=number(fits[kind].unscaled()[1][0, 0]),
+    )
+    figure = weights.bar_figure(values[kind], scale, data.columns, _("column"))
+    return Chart(title, figure, note, unverified(fits[kind].converged))
 
 
 def misread_figure(errors: Floats, degree: int) -> Figure:
@@ -17,13 +57,15 @@ def misread_figure(errors: Floats, degree: int) -> Figure:
         draw.cursor(degree, ys),
     ]
     x = draw.axis(_("degree"), (0.7, DEGREES[-1] + 0.3), dtick=1)
-    return draw.figure(traces, x, draw.axis(_("misread (lower is better)"), ys, tickformat=".0%"))
+    return draw.figure(
+        traces, x, draw.axis(_("error rate (lower is better)"), ys, tickformat=".0%")
+    )
 
 
 def _over_steps(free: Floats, held: Floats, step: int, ys: draw.Range, y: Axis) -> Figure:
     traces = [
         draw.line(WATCHED, free, "ink", _("no penalty"), dash="longdash"),
-        draw.line(WATCHED, held, "fit", _("penalised")),
+        draw.line(WATCHED[: len(held)], held, "fit", _("penalised")),
         draw.upright(step, ys, "muted"),
     ]
     return draw.figure(
@@ -31,17 +73,27 @@ def _over_steps(free: Floats, held: Floats, step: int, ys: draw.Range, y: Axis) 
     )
 
 
-def growth_figure(free: Training, held: Training, optimum: float, step: int) -> Figure:
-    ys = (0, 1.08 * free.size.max())
+def growth_figure(free: Training, held: Training | None, optimum: float, step: int) -> Figure:
+    ys = draw.steady((0, 1.05 * max(free.size.max(), np.nan_to_num(optimum))))
     figure = _over_steps(
-        free.size[WATCHED], held.size[WATCHED], step, ys, draw.axis(_("length of the weights"), ys)
+        free.size[WATCHED],
+        held.size[WATCHED] if held else np.empty(0),
+        step,
+        ys,
+        draw.axis(_("length of the weights"), ys),
     )
-    figure["data"].append(draw.points([STEPS], [optimum], "test", _("solver"), size=10))
+    figure["data"].append(
+        draw.points([STEPS] * bool(held), [optimum] * bool(held), "test", _("solver"), size=10)
+    )
     return figure
 
 
-def loss_figure(free: Training, held: Training, step: int) -> Figure:
+def loss_figure(free: Training, held: Training | None, step: int) -> Figure:
     ys = (10 ** np.floor(np.log10(free.loss.min())), 1.0)
     return _over_steps(
-        free.loss, held.loss, step, ys, draw.log_axis(_("log loss (lower is better)"), ys)
+        free.loss,
+        held.loss if held else np.empty(0),
+        step,
+        ys,
+        draw.log_axis(_("log loss (lower is better)"), ys),
     )

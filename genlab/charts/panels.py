@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from genlab.charts.figure import Figure
-from genlab.language import later
+from genlab.language import _, later, say
 
 Tone = Literal["good", "bad", "plain"]
 
@@ -63,3 +66,11 @@ class Notes:
 
 
 Content = Chart | Verdict | Table | Notes
+
+
+def unverified(converged: ArrayLike) -> str:
+    """A chart's flag for fits that could not be shown to be optimal."""
+    failed, count = np.size(converged) - np.count_nonzero(converged), np.size(converged)
+    if not failed or count == 1:
+        return say(UNVERIFIED) if failed else ""
+    return _("{unverified}: {failed} of {count}", unverified=UNVERIFIED, failed=failed, count=count)

@@ -64,7 +64,10 @@ def cost_figure(evidence: Evidence, prior: Prior) -> Figure:
 
 
 def lines_figure(evidence: Evidence, prior: Prior, slope: float) -> Figure:
-    xs, reach = np.array([-3.2, 3.2]), 3 * float(np.hypot(slope, evidence.noise))
+    xs, reach = (
+        np.array([-3.2, 3.2]),
+        3 * float(np.ceil(np.hypot(slope, evidence.noise) - 0.1) or 1),
+    )
     centred = xs - evidence.x.mean()
     traces = [
         draw.meaning(
@@ -81,7 +84,7 @@ def lines_figure(evidence: Evidence, prior: Prior, slope: float) -> Figure:
 
 
 def growth_figure(estimates: Floats, rows: int, slope: float) -> Figure:
-    xs, ys = (1.9, 1.05 * MOST_ROWS), (min(slope, 0) - 1.2, max(slope, 0) + 1.2)
+    xs, ys = (1.9, 1.05 * MOST_ROWS), (np.floor(min(slope, 0)) - 1.2, np.ceil(max(slope, 0)) + 1.2)
     traces = [
         draw.level(slope, xs, "truth", _("truth"), width=1.5),
         draw.line(SIZES, draw.tamed(estimates[:, 0], ys), "train", "MLE"),

@@ -6,14 +6,17 @@ import numpy as np
 
 from genlab.arrays import Floats
 from genlab.charts import figure as draw
+from genlab.charts import fits
 from genlab.charts.classes import class_points
 from genlab.charts.errors import MSE, curve_error_range, noise_floor
 from genlab.charts.figure import Figure
+from genlab.charts.panels import Chart, Table
 from genlab.charts.words import as_text
 from genlab.data import Curve, Dataset
-from genlab.language import _, say
+from genlab.language import _, pgettext, say
 from genlab.lessons import leakage, protocols
 from genlab.lessons.folds import DEGREES, Folding
+from genlab.numerals import estimate, number
 
 
 def _fold_ticks(folds: int) -> dict[float, str]:
@@ -54,9 +57,22 @@ def diagram_figure(folding: Folding) -> Figure:
     )
 
 
-def fold_scores_figure(curve: Curve, scores: Floats, true: float) -> Figure:
+def fold_fits_chart(curve: Curve, folding: Folding, degree: int) -> Chart:
+    data, curves = folding.data, folding.curves[:, degree]
+    behind = [
+        fits.row_points(data.X[:, 0], data.y, pgettext("not their number", "rows")),
+        fits.cloud(curve, curves, _("a fold’s fit"), "fit"),
+    ]
+    note = _("{folds} fits, each scored on the rows that it did not see.", folds=len(curves))
+    unique = all(len(train) > degree for train, _held in folding.splits)
+    flag = fits.escape_flag(curve, curves) if unique else say(fits.NOT_UNIQUE)
+    return Chart(_("Each fold’s fit"), fits.curves_figure(curve, behind, None), note, flag)
+
+
+def fold_scores_chart(curve: Curve, folding: Folding, degree: int) -> Chart:
+    scores, true = np.asarray(folding.result.fold_scores)[degree], folding.true[degree]
     xs, ys = (0.4, len(scores) + 0.6), curve_error_range(curve)
-    ys = (ys[0] / 4, ys[1])
+    ys = (ys[0] / 4, ys[1] / 2)
     traces = [
         draw.points(
             np.arange(1, len(scores) + 1),
@@ -68,9 +84,13 @@ def fold_scores_figure(curve: Curve, scores: Floats, true: float) -> Figure:
         draw.level(scores.mean(), xs, "validation", _("mean")),
         draw.level(true, xs, "truth", _("true")),
     ]
-    return draw.figure(
-        traces, draw.axis(_("fold"), xs, _fold_ticks(len(scores))), draw.log_axis(MSE, ys)
+    x = draw.axis(_("fold"), xs, _fold_ticks(len(scores)))
+    note = _(
+        "From {least} to {most}. Those off the scale sit at its edge.",
+        least=number(scores.min()),
+        most=number(scores.max()),
     )
+    return Chart(_("Each fold’s score"), draw.figure(traces, x, draw.log_axis(MSE, ys)), note)
 
 
 def cv_degree_figure(curve: Curve, folding: Folding, degree: int) -> Figure:
@@ -96,7 +116,7 @@ def _scattered(values: Floats) -> tuple[Floats, Floats]:
 
 
 def protocol_figure(trials: protocols.Trials) -> Figure:
-    misses, places = -trials.flattery, np.arange(len(protocols.NAMES))
+    misses, places = trials.flattery, np.arange(len(protocols.NAMES))
     reach = 1.1 * max(np.quantile(np.abs(misses), 0.98), 1e-9)
     ys = (len(places) - 0.5, -0.5)
     traces = [
@@ -105,10 +125,21 @@ def protocol_figure(trials: protocols.Trials) -> Figure:
         draw.points(misses.mean(axis=0), places, "fit", _("mean"), size=13, symbol="diamond"),
     ]
     x = draw.axis(
-        _("← flatters          reported MSE minus true MSE          too gloomy →"), (-reach, reach)
+        _("← too gloomy          true MSE minus reported MSE          flatters →"), (-reach, reach)
     )
     y = draw.axis(_("method"), ys, dict(enumerate(map(say, protocols.NAMES))), showgrid=False)
     return draw.figure(traces, x, y, margin={"l": 11.5})
+
+
+def protocol_table(trials: protocols.Trials) -> Table:
+    columns = {
+        _("Method"): map(say, protocols.NAMES),
+        _("Flatters by (0 is honest)"): map(estimate, trials.flattery.mean(axis=0), trials.se),
+        _("Varies by (SD) ↓"): map(number, trials.flattery.std(axis=0, ddof=1)),
+        _("True MSE of its pick ↓"): map(number, trials.true.mean(axis=0)),
+        _("Fits ↓"): map("{:,}".format, trials.fits),
+    }
+    return Table(list(columns), list(zip(*columns.values(), strict=True)))
 
 
 def leak_figure(scores: Floats, kept: int) -> Figure:
@@ -125,5 +156,6 @@ def leak_figure(scores: Floats, kept: int) -> Figure:
 
 
 def mirage_figure(data: Dataset) -> Figure:
-    x, y = (draw.axis(as_text(name, 40), (-6, 6)) for name in data.columns)
+    reach = max(6, 3 * np.ceil(np.abs(data.X).max() / 2.9))
+    x, y = (draw.axis(as_text(name, 40), (-reach, reach)) for name in data.columns)
     return draw.figure(class_points(data, size=9), x, y, margin={"l": 3.6})

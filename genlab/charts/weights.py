@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -39,11 +40,7 @@ class Scale:
         return weights if self.knee is None else np.arcsinh(weights / self.knee)
 
     def axis(self, title: str = later("weight")) -> Axis:
-        marks = [self.limit]
-        if self.knee is not None:
-            marks.append(10.0 ** np.round(np.log10(self.limit * self.knee / 2) / 2))
-        values = np.array([0, *marks, *(-mark for mark in marks)])
-        ticks = dict(zip(self(values).tolist(), map(short, values.tolist()), strict=True))
+        ticks = _ticks(self)
         top = 1.08 * max(ticks)
         zero = {"zeroline": True, "zerolinecolor": draw.colour("faint")}
         return draw.axis(
@@ -54,22 +51,41 @@ class Scale:
         )
 
 
+@lru_cache(64)
+def _ticks(scale: Scale) -> dict[float, str]:
+    marks = [scale.limit]
+    if scale.knee is not None:
+        marks.append(10.0 ** np.round(np.log10(scale.limit * scale.knee / 2) / 2))
+    values = np.array([0, *marks, *(-mark for mark in marks)])
+    return dict(zip(scale(values).tolist(), map(short, values.tolist()), strict=True))
+
+
 def bar_figure(
-    weights: Floats, scale: Scale, names: Sequence[str] = (), title: str = later("term")
+    weights: Floats,
+    scale: Scale,
+    names: Sequence[str] = (),
+    title: str = later("term"),
+    room: int = 0,
 ) -> Figure:
-    """A bar for each term, and a ring for each exact zero. Without names, terms are powers of x."""
+    """A bar for each term, and a ring for each exact zero.
+
+    Without names, terms are powers of x, and the axis has `room` for so many or grows in steps.
+    """
     at, names = np.arange(1, len(weights) + 1), [say(name) for name in names]
-    room = len(names) or next(room for room in (10, 20, 30, 50, 100, len(at)) if room >= len(at))
-    shown = [as_text(name, 80) for name in names] or [
-        _("power {power}", power=power) for power in at
-    ]
+    room = (
+        len(names)
+        or room
+        or next(room for room in (10, 20, 30, 50, 100, len(at)) if room >= len(at))
+    )
+    shown = [as_text(name, 80) for name in names] or at.tolist()
+    term = "%{customdata[0]}" if names else _("power {power}", power="%{customdata[0]}")
     zeros = at[weights == 0]
     bars = draw.bars(
         at,
         scale(weights),
         "fit",
-        customdata=[[name, float(w)] for name, w in zip(shown, weights, strict=True)],
-        hovertemplate="%{customdata[0]}: %{customdata[1]:.4~g}<extra></extra>",
+        customdata=list(zip(shown, weights.tolist(), strict=True)),
+        hovertemplate=term + ": %{customdata[1]:.4~g}<extra></extra>",
     )
     rings = draw.points(
         zeros,
@@ -100,11 +116,18 @@ def path_figure(
     def paths(terms: Mask, role: str, name: str) -> draw.Trace:
         chosen = weights[:, terms].T
         across = np.broadcast_to(strengths, chosen.shape)
-        ends = draw.joined(across), draw.joined(scale(chosen).round(4))
-        term = np.repeat(1 + np.flatnonzero(terms), len(strengths))
+        at, height = draw.joined(across), draw.joined(scale(chosen))
+        # Most of a lasso's path is a run of zeros, which needs only its ends.
+        bends = np.ones(len(at), dtype=bool)
+        bends[1:-1] = (height[1:-1] != height[:-2]) | (height[1:-1] != height[2:])
+        ends = at[bends], height[bends]
         return draw.meaning(
             draw.line(*ends, role, name, width=1.2, hovertemplate=None, hoverinfo="skip"),
-            lambda: {"x": across.ravel(), "y": chosen.ravel(), _("term"): term},
+            lambda: {
+                "x": across.ravel(),
+                "y": chosen.ravel(),
+                _("term"): np.repeat(1 + np.flatnonzero(terms), len(strengths)),
+            },
         )
 
     traces = [

@@ -4,7 +4,6 @@ import html
 
 from genlab.charts.exact import exact
 from genlab.language import say
-from genlab.numerals import percent as percent
 
 
 def as_text(name: str, most: int = 28) -> str:

@@ -1,6 +1,6 @@
 """The decomposition along one dial, and the two cases in which simpler is not better."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,6 @@ from genlab.data.generators import SPAN
 from genlab.evaluation.bias_variance import BiasVariance, bias_variance
 from genlab.evaluation.grid import log_steps
 from genlab.lessons.background import background, report
-from genlab.lessons.cache import cached
 from genlab.lessons.samples import LINE
 from genlab.models import ridge
 from genlab.models.neighbors import NeighborsRegressor
@@ -41,7 +40,7 @@ def dial_values(dial: str, rows: int) -> list[Any]:
     return values[dial]
 
 
-@cached(64)
+@background(16)
 def decompose(
     design: Design, dial: str, values: tuple[Any, ...], *, keep: bool = False
 ) -> BiasVariance:
@@ -62,14 +61,58 @@ def decompose(
     )
 
 
-@cached(16)
+def along(design: Design, dial: str) -> BiasVariance:
+    """Over the whole dial. It keeps the fits where it has every value that the slider has."""
+    return decompose(design, dial, tuple(dial_values(dial, design.rows)), keep=dial != "alpha")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The decomposition at one setting, with its fits over `LINE`."""
+
+    bias2: float
+    variance: float
+    noise: float
+    error: float  # as measured
+    se: float
+    fits: Floats
+    mean: Floats
+
+    @classmethod
+    def of(cls, result: BiasVariance, at: int) -> "Setting":
+        bias2, variance, noise, error, se = result.table.to_numpy(float)[at, 1:].tolist()
+        return cls(bias2, variance, noise, error, se, result.predictions[at], result.mean[at])
+
+    @property
+    def total(self) -> float:
+        return self.bias2 + self.variance + self.noise
+
+
+def at(design: Design, dial: str, value: Any) -> Setting:
+    if dial == "alpha":
+        return Setting.of(decompose(design, dial, (value,), keep=True), 0)
+    return Setting.of(along(design, dial), dial_values(dial, design.rows).index(value))
+
+
+def line_and_cubic(design: Design) -> tuple[Setting, Setting]:
+    result = decompose(design, "degree", (1, 3), keep=True)
+    return Setting.of(result, 0), Setting.of(result, 1)
+
+
 def line_against_cubic(curve: Curve) -> Floats:
     """The expected error of degrees 1 and 3, shaped (`ROW_COUNTS`, 2)."""
+    bias2, variance = _rival_parts(replace(curve, noise=1.0))
+    return bias2 + curve.noise_floor * (variance + 1)
+
+
+@background(4)
+def _rival_parts(curve: Curve) -> Floats:
+    """Bias² and variance. Only the variance depends on the noise, and that in proportion."""
     tables = (
         bias_variance(PolynomialRegression(), curve, {"degree": [1, 3]}, rows=rows, draws=2).table
         for rows in ROW_COUNTS
     )
-    return np.array([table["bias2"] + table["variance"] + table["noise"] for table in tables])
+    return np.transpose([table[["bias2", "variance"]] for table in tables], (2, 0, 1))
 
 
 @dataclass(frozen=True)
@@ -81,6 +124,14 @@ class Descent:
     x: Floats  # the first draw's rows, and its curves over `LINE`
     y: Floats
     curves: Floats
+
+    @property
+    def peak(self) -> int | None:
+        """The number of features from which the error comes down again, if it does."""
+        first = len(self.x) // 2
+        at = first + int(self.true[first:].argmax())
+        risen, fallen = (self.true[at] > 1.1 * low for low in (self.true[:at].min(), self.true[-1]))
+        return at + 1 if risen and fallen else None
 
 
 @background(32)

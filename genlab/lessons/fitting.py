@@ -1,14 +1,23 @@
 """One polynomial fitted to a sample, with everything that the pages show about it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from genlab.arrays import Floats
 from genlab.evaluation import scores
+from genlab.evaluation.grid import log_steps
+from genlab.language import _
 from genlab.lessons.cache import cached
 from genlab.lessons.samples import Sample
+from genlab.models.polynomial import LinearFits
 from genlab.models.regression import PolynomialRegression
+from genlab.models.terms import term_count
+
+ALPHAS = {alpha: step for step, alpha in enumerate(log_steps(-6, 6, 121))}  # the slider's
+TILE = 5  # steps of a slider
+LARGEST = 1e100  # so that squares, and their ratios to a small variance, stay in range
 
 
 @dataclass(frozen=True)
@@ -40,18 +49,52 @@ class Penalty:
 
 
 @dataclass(frozen=True)
+class Tile:
+    """Neighbouring settings. They cost little more to solve than one, and sliders go there next."""
+
+    degrees: range
+    alphas: tuple[float | None, ...]
+    penalty: Penalty  # without its alpha
+
+    @classmethod
+    def around(cls, degree: int, penalty: Penalty, columns: int = 1) -> tuple["Tile", int]:
+        """The tile with this setting, and the setting's position among its fits."""
+        degrees = degrees_near(degree, columns)
+        alphas: tuple[float | None, ...] = (penalty.alpha,)
+        if penalty.alpha in ALPHAS:
+            first = ALPHAS[penalty.alpha] // TILE * TILE
+            alphas = tuple(ALPHAS)[first : first + TILE]
+        position = degrees.index(degree) * len(alphas) + alphas.index(penalty.alpha)
+        return cls(degrees, alphas, replace(penalty, alpha=None)), position
+
+    def solve(self, X: Floats, y: Floats) -> LinearFits:
+        return self.penalty.model().solve(X, y, degree=self.degrees, alpha=self.alphas)
+
+
+def degrees_near(degree: int, columns: int) -> range:
+    """With several columns, one degree more is many times the terms."""
+    size = TILE if columns == 1 else 1
+    return range(degree // size * size, (degree // size + 1) * size)
+
+
+@dataclass(frozen=True)
 class Side:
     """The fit on the training rows or on the test rows."""
 
+    y: Floats
     predicted: Floats
-    residuals: Floats
-    mse: float
-    r2: float
 
-    @classmethod
-    def of(cls, y: Floats, predicted: Floats) -> "Side":
-        mse, r2 = (float(score(y, predicted)) for score in (scores.mse, scores.r2))
-        return cls(predicted, y - predicted, mse, r2)
+    @property
+    def residuals(self) -> Floats:
+        return self.y - self.predicted
+
+    @cached_property
+    def mse(self) -> float:
+        return float(scores.mse(self.y, self.predicted))
+
+    @cached_property
+    def r2(self) -> float:
+        return float(scores.r2(self.y, self.predicted))
 
 
 @dataclass(frozen=True)
@@ -77,33 +120,49 @@ class Fit:
 
 @cached(512)
 def fit(sample: Sample, degree: int, penalty: Penalty) -> Fit:
-    train, test = sample.train, sample.test
-    fits = penalty.model(degree).solve(train.X, train.y)
-    on_train, on_test = (Side.of(side.y, fits.predict(side.X)[0]) for side in (train, test))
-    weights, single = fits.standardized()[0], train.X.shape[1] == 1
+    train, test, columns = sample.train, sample.test, sample.data.X.shape[1]
+    tile, at = Tile.around(degree, penalty, columns)
+    fits, predictions, weights = _solved(sample, tile)
+    predicted, seen, rows = predictions[at].copy(), len(train), len(train) + len(test)
+    on_test, terms = Side(test.y, predicted[seen:rows]), term_count(columns, degree)
+    if not (np.abs(np.append(predicted, weights[at, :terms])) < LARGEST).all():
+        raise ValueError(
+            _(
+                "At this degree the fit passes 10¹⁰⁰, because some values of x lie far from the "
+                "rest or almost coincide. Lower the degree."
+            )
+        )
     if penalty.kind:
         unique = True
-    elif single:
-        unique = degree < len(np.unique(train.X))
+    elif columns == 1:
+        unique = degree < sample.distinct
     else:
-        unique = np.linalg.matrix_rank(fits.basis(train.X)) == len(weights)
+        unique = bool(np.linalg.matrix_rank(fits.basis(train.X)) == terms)
     return Fit(
-        train=on_train,
+        train=Side(train.y, predicted[:seen]),
         test=on_test,
-        weights=weights,
-        curve=fits.predict(sample.line[:, None])[0] if single else None,
-        converged=bool(fits.converged[0]),
-        unique=bool(unique),
-        culprit=_culprit(sample, on_test) if single else None,
+        weights=weights[at, :terms].copy(),
+        curve=predicted[rows:] if columns == 1 else None,
+        converged=bool(fits.converged[at]),
+        unique=unique,
+        culprit=_culprit(sample, on_test) if columns == 1 else None,
     )
+
+
+@cached(64)
+def _solved(sample: Sample, tile: Tile) -> tuple[LinearFits, Floats, Floats]:
+    fits = tile.solve(sample.train.X, sample.train.y)
+    with np.errstate(over="ignore", invalid="ignore"):
+        return fits, fits.predict(sample.places), fits.standardized()
 
 
 def _culprit(sample: Sample, test: Side) -> Culprit | None:
     # Among a handful of rows one always dominates, and rounding error is nobody's fault.
-    if len(test.residuals) < 8 or test.mse < 1e-12 * sample.variance:
+    if len(test.y) < 8 or test.mse < 1e-12 * sample.variance:
         return None
-    worst = np.abs(test.residuals).argmax()
-    share = test.residuals[worst] ** 2 / (test.mse * len(test.residuals))
+    squares = test.residuals**2
+    if (share := squares[worst := squares.argmax()] / squares.sum()) <= 0.5:
+        return None
     x, seen = sample.test.X[worst, 0], sample.train.X
     outside = not seen.min() <= x <= seen.max()
-    return Culprit(x, sample.test.y[worst], share, outside) if share > 0.5 else None
+    return Culprit(x, sample.test.y[worst], share, outside)

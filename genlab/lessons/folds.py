@@ -10,7 +10,7 @@ from genlab.data import Curve, Dataset
 from genlab.evaluation.splits import Split, make_splits
 from genlab.evaluation.sweep import Sweep, sweep
 from genlab.evaluation.verdicts import best_degree
-from genlab.lessons.cache import cached
+from genlab.lessons.background import background, report
 from genlab.lessons.samples import LINE
 from genlab.models.regression import PolynomialRegression
 
@@ -36,7 +36,7 @@ class Folding:
         return best_degree(self.result.validation)
 
 
-@cached(128)
+@background(64)
 def fold(curve: Curve, rows: int, seed: int, scheme: str, folds: int) -> Folding:
     data = curve.sample(rows, seed)
     data, kinds = data.take(data.X[:, 0].argsort()), None
@@ -58,5 +58,5 @@ def fold(curve: Curve, rows: int, seed: int, scheme: str, folds: int) -> Folding
         for train, _ in splits
     ]
     true = curve.true_error(model.solve(data.X, data.y, degree=DEGREES).predict)
-    result = sweep(model, data.X, data.y, {"degree": DEGREES}, cv=splits)
+    result = sweep(model, data.X, data.y, {"degree": DEGREES}, cv=splits, progress=report)
     return Folding(data, kinds, splits, result, np.array(curves), true)

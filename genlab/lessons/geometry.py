@@ -100,3 +100,8 @@ def excess(bowl: Bowl, ratio: float, alpha: float, weights: Floats) -> Floats:
     both = np.vstack([contact(bowl, ratio, alpha).solution, weights])
     objective = bowl.loss(both) + alpha * penalty(both, ratio)
     return objective[1:] - objective[0]
+
+
+def diverges(bowl: Bowl, ratio: float, alpha: float, rate: float) -> bool:
+    """Whether gradient steps overshoot by as much as they began with, or more."""
+    return rate * (1 + abs(bowl.correlation) + alpha * (1 - ratio)) >= 2

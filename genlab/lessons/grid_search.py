@@ -12,15 +12,39 @@ from sklearn.svm import SVC
 
 from genlab.arrays import Floats, Ints, Labels
 from genlab.data import Dataset
-from genlab.evaluation.splits import holdout
+from genlab.evaluation.splits import Split, holdout, make_splits
 from genlab.evaluation.sweep import Sweep, sweep
+from genlab.language import _
+from genlab.lessons import samples
 from genlab.lessons.background import background, report
 from genlab.lessons.cache import cached
 from genlab.lessons.plane import Plane, plane
 from genlab.lessons.samples import SPLIT_SEED, Sample
 from genlab.models.neighbors import NeighborsClassifier
+from genlab.settings import OWN, Values
 
-REPEATS, TREES = 20, 30
+REPEATS, TREES, TEST_SHARE = 20, 30, 0.4
+# Two columns in one unit, so that distances mean something without scaling.
+COLUMNS = {
+    "iris": ("sepal length (cm)", "sepal width (cm)"),
+    "penguins": ("bill length (mm)", "bill depth (mm)"),
+}
+# Each model's two sliders, in the order of its grid.
+DIALS = {"knn": ("k", "p"), "svm": ("C", "gamma"), "forest": ("depth", "leaf")}
+
+
+def sample(s: Values) -> Sample:
+    columns: tuple[str, ...] = COLUMNS.get(s.data, ())
+    if s.data == OWN:
+        columns = tuple(samples.table(s, OWN).columns[int(at)] for at in (s.x, s.y))
+    return samples.chosen(s, columns=columns, test=TEST_SHARE)
+
+
+def k_range(s: Values) -> tuple[int, int]:
+    """No more neighbours than the smallest training set has rows, whatever the folds."""
+    first, top = (2, 10) if s.classic else (1, 20 if s.data == "digits" else 40)
+    top = min(top, len(sample(s).train) // 2)
+    return min(first, top), top
 
 
 @dataclass(frozen=True)
@@ -32,6 +56,13 @@ class Search:
     weights: str = "uniform"
     first_k: int = 1
     scaled: bool = False  # standardise inside each fold, for columns in different units
+
+    @classmethod
+    def of(cls, s: Values) -> "Search":
+        if s.model != "knn":
+            return cls(s.model, scaled=s.data == OWN)
+        first, top = k_range(s)
+        return cls("knn", top, s.weights, first, scaled=s.data == OWN)
 
     @property
     def grid(self) -> dict[str, list[Any]]:
@@ -57,7 +88,16 @@ class Search:
         return model.set_params(**dict(zip(self.grid, values, strict=False)))
 
     def run(self, data: Dataset, cv: Any) -> Sweep:
-        return sweep(self.model(), data.X, data.y, self.grid, cv=cv, progress=report)
+        splits = self.splits(data, cv)
+        return sweep(self.model(), data.X, data.y, self.grid, cv=splits, progress=report)
+
+    def splits(self, data: Dataset, cv: Any) -> list[Split]:
+        splits = list(make_splits(cv, data.y, X=data.X, stratify=True, seed=0))
+        if self.kind == "svm" and not all(np.ptp(data.y[train]) for train, _held in splits):
+            raise ValueError(
+                _("An SVM needs two classes to train on, and a class here has too few rows.")
+            )
+        return splits
 
 
 def _folds(sample: Sample, count: int, shuffle: bool) -> Any:
@@ -75,6 +115,14 @@ def cross_validated(sample: Sample, search: Search, folds: int, shuffle: bool = 
 @background(32)
 def tuned_on_test(sample: Sample, search: Search) -> Sweep:
     return search.run(sample.data, [sample.split])
+
+
+def by_cv(s: Values) -> Sweep:
+    return cross_validated(sample(s), Search.of(s), s.folds, not s.classic)
+
+
+def by_test(s: Values) -> Sweep:
+    return tuned_on_test(sample(s), Search.of(s))
 
 
 @dataclass(frozen=True)
@@ -122,7 +170,7 @@ def along_first(sample: Sample, search: Search, second: float, folds: int, shuff
         train.X,
         train.y,
         {name: values},
-        cv=_folds(sample, folds, shuffle),
+        cv=search.splits(train, _folds(sample, folds, shuffle)),
         train_scores=True,
         progress=report,
     )
@@ -151,6 +199,7 @@ def _for_every_k(sample: Sample, search: Search, p: float, mesh: bool) -> Labels
 
 @background(32)
 def _for_one(sample: Sample, search: Search, first: Any, second: Any, mesh: bool) -> Labels:
+    search.splits(sample.data, [sample.split])  # checks the training rows
     model = search.model(first, second).fit(sample.train.X, sample.train.y)
     return model.predict(mesh_of(sample).points if mesh else sample.test.X)
 
@@ -159,6 +208,33 @@ def neighbors_of(sample: Sample, row: int, k: int, p: float) -> Ints:
     """The training rows nearest to a test row, nearest first."""
     fits = NeighborsClassifier(k).solve(sample.train.X, sample.train.y)
     return fits.neighbors(sample.test.X[[row]], p)[0][0]
+
+
+@dataclass(frozen=True)
+class Misread:
+    """One of the test rows that the neighbours get wrong."""
+
+    place: int  # among `count` such rows, from 1
+    count: int
+    row: int
+    predicted: int
+    voters: Dataset  # nearest first
+
+
+def misread(sample: Sample, search: Search, k: int, p: float, number: int) -> Misread:
+    """The `number`th, going round and round."""
+    rows, predicted = mistakes(sample, search, k, p)
+    at = (number - 1) % len(rows)
+    voters = sample.train.take(neighbors_of(sample, rows[at], k, p))
+    return Misread(at + 1, len(rows), rows[at], predicted[at], voters)
+
+
+def mistakes(sample: Sample, search: Search, first: Any, second: Any) -> tuple[Ints, Labels]:
+    """The test images that are misread, and what they are taken for."""
+    predicted = predictions(sample, search, first, second)
+    if not len(rows := np.flatnonzero(predicted != sample.test.y)):
+        raise ValueError(_("No test image is misread at these settings."))
+    return rows, predicted[rows]
 
 
 def unit_ball(p: float) -> Floats:

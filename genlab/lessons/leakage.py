@@ -88,3 +88,7 @@ def mirage(rows: int, seed: int, kept: int) -> Dataset:
     )
     columns = (later("sum of half the chosen features"), later("sum of the other half"))
     return Dataset(sums, sample.y, columns, later("coin"), (later("heads"), later("tails")))
+
+
+def mean_and_se(accuracies: Floats) -> tuple[float, float]:
+    return float(accuracies.mean()), float(accuracies.std(ddof=1) / np.sqrt(len(accuracies)))

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from genlab.arrays import Floats
 from genlab.data import Curve, Dataset
+from genlab.data.generators import quadrature
 from genlab.evaluation import verdicts
 from genlab.evaluation.scores import mse
 from genlab.lessons.background import background, report
@@ -82,10 +84,20 @@ def first_fits(setup: Experiment, rows: int) -> tuple[Dataset, Floats]:
     return train, setup.solve(train).predict(LINE[:, None])
 
 
+@cached(256)
+def limit(setup: Experiment, complexity: int) -> float:
+    """The test error that endless training rows would leave."""
+    curve, test = setup.curve, setup.sets[1]
+    if setup.neighbors:  # they come as near as can be, but their noise stays
+        return float(mse(test.y, curve.truth(test.X[:, 0]))) + curve.noise_floor / complexity
+    x, weights = quadrature()
+    closest = np.polynomial.Legendre.fit(x, curve.truth(x), complexity, w=np.sqrt(weights))
+    return float(mse(test.y, closest(test.X[:, 0])))
+
+
 @dataclass(frozen=True)
 class Forecast:
-    outlook: verdicts.Outlook
-    train: float
+    outlook: verdicts.Outlook | Literal["needs far more"]
     now: float
     later: float
 
@@ -96,6 +108,12 @@ def _medians(setup: Experiment, rows: int) -> Floats:
 
 
 def forecast(setup: Experiment, rows: int, complexity: int) -> Forecast:
+    """The rule's outlook, unless it would give up on a model that enough rows would mend."""
     (train, now), (_, later) = _medians(setup, rows)[..., complexity]
     outlook = verdicts.outlook(train, now, later, setup.curve.noise_floor, setup.variance)
-    return Forecast(outlook, train, now, later)
+    if outlook in ("helps", "done"):
+        return Forecast(outlook, now, later)
+    if now - limit(setup, complexity) > verdicts.MARGIN * now:
+        return Forecast("needs far more", now, later)
+    # What endless rows leave is bias for a polynomial, and variance for neighbours.
+    return Forecast("too flexible" if setup.neighbors else "too simple", now, later)

@@ -1,6 +1,7 @@
 """Logistic fits in the plane and on tables, their cross-validation, and endless training."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,17 +14,19 @@ from genlab.evaluation import verdicts
 from genlab.evaluation.grid import log_steps
 from genlab.evaluation.scores import accuracy
 from genlab.evaluation.sweep import Sweep, sweep
+from genlab.lessons import samples
 from genlab.lessons.background import background, report
 from genlab.lessons.cache import cached
 from genlab.lessons.descent import descend
 from genlab.lessons.plane import Plane, plane
 from genlab.models.logistic import LogisticFits, PolynomialLogistic
 from genlab.models.polynomial import l1_share
+from genlab.settings import Values
 
 DEGREES = range(1, 11)
 CS = log_steps(-3, 4, 15)
 PENALTIES = ["l2", "elasticnet", "l1"]
-FRESH_ROWS = 5000
+FRESH_ROWS, MESH = 5000, (84, 64)
 STEPS = 10_000
 WATCHED: Ints = np.unique(np.geomspace(1, STEPS, 120).round().astype(np.intp))
 
@@ -37,6 +40,14 @@ class Settings:
     l1_ratio: float = 0.5
     standardize: bool = True
     penalize_intercept: bool = False
+
+    @classmethod
+    def of(cls, s: Values, kind: str = "") -> "Settings":
+        """From the controls, with this kind of penalty in place of the chosen one."""
+        if (kind := kind or s.penalty) == "none":
+            return cls()
+        standardize = s.standardize or s.view != "weights"
+        return cls(kind, s.C, standardize=standardize, penalize_intercept=s.penalize_intercept)
 
     def model(self, degree: int = 1) -> PolynomialLogistic:
         return PolynomialLogistic(degree, **vars(self))
@@ -52,14 +63,18 @@ def shapes(name: str, rows: int, noise: float, seed: int) -> tuple[Dataset, Data
 gaussians = cached(32)(correlated_gaussians)
 
 
-@cached(256)
+def table(s: Values) -> Dataset:
+    return gaussians(s.seed) if s.table == "gaussians" else samples.table(s, s.table)
+
+
+@background(128)
 def fit(data: Dataset, degree: int, settings: Settings) -> LogisticFits:
     return settings.model(degree).solve(data.X, data.y)
 
 
 @cached(64)
 def log_odds(data: Dataset, degree: int, settings: Settings) -> tuple[Plane, Floats]:
-    area = plane(data.X, 84, 64)
+    area = plane(data.X, *MESH)
     return area, fit(data, degree, settings).decision(area.points)[0]
 
 
@@ -103,6 +118,13 @@ def separable(rows: int, seed: int) -> Dataset:
     return replace(data, X=(X - X.mean(axis=0)) / X.std(axis=0))
 
 
+def optimum(data: Dataset, settings: Settings) -> float:
+    """The length of the solver's weights on separable rows. There is none without a penalty."""
+    if settings.penalty is None:
+        return np.nan
+    return float(np.linalg.norm(fit(data, 1, settings).standardized()))
+
+
 @dataclass(frozen=True)
 class Training:
     """Gradient descent on standardised rows, step by step."""
@@ -110,7 +132,7 @@ class Training:
     weights: Floats  # the intercept, then the two weights
     loss: Floats  # the mean log loss at each of `WATCHED`
 
-    @property
+    @cached_property
     def size(self) -> Floats:
         return np.linalg.norm(self.weights[:, 1:], axis=1)
 
@@ -131,3 +153,8 @@ def training(data: Dataset, settings: Settings) -> Training:
         l2=(1 - share) * strength,
     )
     return Training(weights, np.logaddexp(0, -weights[WATCHED] @ A.T).mean(axis=1))
+
+
+def log_odds_after(data: Dataset, settings: Settings, step: int) -> tuple[Plane, Floats]:
+    w, area = training(data, settings).weights[step], plane(data.X, *MESH)
+    return area, w[0] + area.points @ w[1:]

@@ -3,18 +3,31 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from genlab.arrays import Floats
+from genlab.arrays import Floats, Ints, Mask
 from genlab.evaluation import verdicts
-from genlab.evaluation.learning_curve import LearningCurve, learning_curve
 from genlab.evaluation.scores import mse
 from genlab.evaluation.sweep import sweep
-from genlab.lessons.cache import cached
-from genlab.lessons.fitting import Penalty
+from genlab.lessons import samples
+from genlab.lessons.background import background, report
+from genlab.lessons.fitting import Penalty, Tile
 from genlab.lessons.samples import Sample
+from genlab.settings import OWN, Values
 
 DEGREES = range(101)
 FOLDS = 5
+SIZES = 16  # points on the learning curve
+
+
+def drawn(s: Values) -> Sample:
+    """The rows before any click."""
+    column = samples.table(s, OWN).columns[int(s.x)] if s.data == OWN else "horsepower"
+    return samples.chosen(s, columns=(column,), rows=s.rows, test=s.test)
+
+
+def sample(s: Values) -> Sample:
+    return samples.edit(drawn(s), s.added, s.removed)
 
 
 @dataclass(frozen=True)
@@ -30,7 +43,8 @@ class ByDegree:
         return verdicts.Errors(degree, self.train[degree], self.new[degree])
 
 
-@cached(256)
+@background(256)
+@np.errstate(over="ignore", invalid="ignore")
 def by_degree(sample: Sample, penalty: Penalty) -> ByDegree:
     train, test, model = sample.train, sample.test, penalty.model()
     fits = model.solve(train.X, train.y, degree=DEGREES)
@@ -39,17 +53,50 @@ def by_degree(sample: Sample, penalty: Penalty) -> ByDegree:
         new = sample.curve.true_error(fits.predict)
     else:
         result = sweep(model, train.X, train.y, {"degree": DEGREES}, cv=min(FOLDS, len(train)))
-        new, converged = result.table["validation"].to_numpy(), converged & result.converged
-    errors = (mse(side.y, fits.predict(side.X)) for side in (train, test))
-    return ByDegree(next(errors), next(errors), new, bool(converged.all()))
+        new, converged = result.validation, converged & result.converged
+    errors = [*(mse(side.y, fits.predict(side.X)) for side in (train, test)), new]
+    on_train, on_test, new = _overflowed(errors)
+    return ByDegree(on_train, on_test, new, bool(converged.all()))
 
 
-@cached(512)
-def by_rows(sample: Sample, degree: int, penalty: Penalty) -> LearningCurve:
-    """Fit on the first m training rows, and score on the whole test set."""
-    sizes = np.unique(np.linspace(2, len(sample.train), 16).round().astype(int))
-    data = sample.data
-    return learning_curve(penalty.model(degree), data.X, data.y, sizes=sizes, cv=[sample.split])
+def _overflowed(errors: ArrayLike) -> Floats:
+    """A prediction that overflows can come out as inf − inf. Its error is beyond measure too."""
+    return np.where(np.isnan(errors), np.inf, errors)
+
+
+@dataclass(frozen=True)
+class ByRows:
+    """MSE when fitted on the first so many training rows, and scored on the whole test set."""
+
+    rows: Ints
+    train: Floats
+    test: Floats
+    converged: bool
+
+
+def by_rows(sample: Sample, degree: int, penalty: Penalty) -> ByRows:
+    tile, setting = Tile.around(degree, penalty)
+    sizes, errors, converged = _growing(sample, tile)
+    train, test = errors[..., setting].T
+    return ByRows(sizes, train, test, bool(converged[setting]))
+
+
+@background(128)
+@np.errstate(over="ignore", invalid="ignore")
+def _growing(sample: Sample, tile: Tile) -> tuple[Ints, Floats, Mask]:
+    """The sizes, errors shaped (sizes, train or test, settings), and which ones converged."""
+    train, test = sample.train, sample.test
+    sizes = np.unique(np.linspace(2, len(train), SIZES).round().astype(np.intp))
+    X, errors, converged = np.vstack([test.X, train.X]), [], []
+    for done, rows in enumerate(sizes):
+        report(done / len(sizes))
+        fits = tile.solve(train.X[:rows], train.y[:rows])
+        predicted = fits.predict(X[: len(test) + rows])
+        errors.append(
+            [mse(train.y[:rows], predicted[:, len(test) :]), mse(test.y, predicted[:, : len(test)])]
+        )
+        converged.append(fits.converged)
+    return sizes, _overflowed(errors), np.all(converged, axis=0)
 
 
 def judge(
@@ -60,3 +107,8 @@ def judge(
     reference = plain.at(verdicts.best_degree(plain.new))
     model = by_degree(sample, penalty).at(degree)
     return verdicts.fitness(model, reference, sample.variance), model, reference
+
+
+def out_of_reach(sample: Sample, error: float) -> bool:
+    """Whether a true error is more than twice the noise floor, and not negligibly so."""
+    return bool(sample.curve) and error > 2 * sample.floor + verdicts.NEGLIGIBLE * sample.variance

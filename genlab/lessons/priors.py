@@ -1,6 +1,7 @@
 """A prior on one slope, and the penalty that gives the same estimate."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,12 +32,12 @@ class Evidence:
     y: Floats
     noise: float
 
-    @property
+    @cached_property
     def precision(self) -> float:
         """The curvature of minus the log likelihood."""
         return len(self.x) * float(self.x.var()) / self.noise**2
 
-    @property
+    @cached_property
     def mle(self) -> float:
         return float(np.mean((self.x - self.x.mean()) * self.y) / self.x.var())
 

@@ -1,21 +1,40 @@
 """Coefficient paths, cross-validation over degree and alpha, and other people's lambdas."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from genlab.arrays import Floats, Mask
+from genlab.arrays import Floats, Ints, Mask
 from genlab.evaluation.grid import log_steps
 from genlab.evaluation.sweep import Sweep, sweep
 from genlab.language import say
+from genlab.lessons import fitting, samples
 from genlab.lessons.background import background, report
 from genlab.lessons.cache import cached
 from genlab.lessons.fitting import Penalty
 from genlab.lessons.samples import Sample
 from genlab.models.polynomial import l1_share
-from genlab.models.terms import term_names
+from genlab.models.terms import term_count, term_names
+from genlab.settings import Values
 
 ALPHAS = np.array(log_steps(-6, 6, 49))  # four to a decade
+TOP_DEGREE, MOST_TERMS = 30, 100  # on a curve; on a table
+
+
+def top_degree(s: Values) -> int:
+    if samples.generated(s):
+        return TOP_DEGREE
+    columns = len(samples.table(s, s.data).columns)
+    return max(d for d in (1, 2, 3) if d == 1 or term_count(columns, d) <= MOST_TERMS)
+
+
+def penalty(s: Values, kind: str, alpha: float | None = None) -> Penalty:
+    return Penalty.of(kind, alpha, s.l1_ratio, s.standardize or samples.generated(s))
+
+
+def fitted(s: Values, kind: str) -> fitting.Fit:
+    return fitting.fit(samples.chosen(s), s.degree, penalty(s, kind, s.alpha))
 
 
 @dataclass(frozen=True)
@@ -23,11 +42,25 @@ class Path:
     weights: Floats  # standardised, shaped (alphas, terms)
     converged: Mask
 
+    @cached_property
+    def kept(self) -> Ints:
+        return np.count_nonzero(self.weights, axis=1)
 
-@cached(128)
+
 def path(sample: Sample, degree: int, penalty: Penalty) -> Path:
-    fits = penalty.model(degree).solve(sample.train.X, sample.train.y, alpha=ALPHAS.tolist())
-    return Path(fits.standardized(), fits.converged)
+    degrees = fitting.degrees_near(degree, sample.data.X.shape[1])
+    return _paths(sample, degrees, penalty)[degrees.index(degree)]
+
+
+@cached(64)
+def _paths(sample: Sample, degrees: range, penalty: Penalty) -> list[Path]:
+    X, y = sample.train.X, sample.train.y
+    fits = penalty.model().solve(X, y, degree=degrees, alpha=ALPHAS.tolist())
+    parts = (np.split(whole, len(degrees)) for whole in (fits.standardized(), fits.converged))
+    return [
+        Path(weights[:, : term_count(X.shape[1], degree)], converged)
+        for degree, weights, converged in zip(degrees, *parts, strict=True)
+    ]
 
 
 _term_names = cached(32)(term_names)
@@ -44,9 +77,22 @@ def surface(sample: Sample, top_degree: int, penalty: Penalty, folds: int) -> Sw
     return sweep(penalty.model(), sample.train.X, sample.train.y, grid, cv=folds, progress=report)
 
 
-def along_alpha(surface: Sweep, degree: int) -> Sweep:
-    """One degree's part of the surface, with its own choices."""
-    return surface.among(surface.table["degree"].to_numpy() == degree)
+@dataclass(frozen=True)
+class Tuning:
+    """One degree's cross-validation over `ALPHAS`, and the positions of its two choices."""
+
+    mean: Floats
+    se: Floats
+    best: int
+    simplest: int
+    converged: Mask
+
+
+@cached(128)
+def along_alpha(surface: Sweep, degree: int) -> Tuning:
+    part = surface.among(surface.positions // len(ALPHAS) == degree - 1)
+    simplest = int(np.flatnonzero(part.near_best)[-1])  # the strongest penalty
+    return Tuning(part.validation, part.se, part.best_index, simplest, part.converged)
 
 
 @dataclass(frozen=True)

@@ -1,27 +1,35 @@
 """The rows that a page works on: drawn or loaded, split, and edited by clicks."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from math import floor, log10
+from typing import Any
 
 import numpy as np
 
-from genlab.arrays import Floats, Ints
-from genlab.data import CURVES, DATASETS, Curve, Dataset, load
+from genlab.arrays import EPS, Floats, Ints
+from genlab.data import CURVES, DATASETS, SHAPES, Curve, Dataset, load
 from genlab.data.generators import SPAN, generator, quadrature
 from genlab.evaluation.scores import mse
 from genlab.evaluation.splits import Split, holdout
 from genlab.language import _
 from genlab.lessons.cache import cached
 from genlab.models.regression import PolynomialRegression
+from genlab.settings import OWN, Values
 
 SPLIT_SEED = 666  # with seed 0, this gives the split of the classic experiments
 LINE = np.linspace(*SPAN, 121)  # where a fit to a generator's rows is drawn
+REACH = 8  # pixels within which a click hits a point
+
+Point = tuple[float, float]
+Listed = tuple[tuple[float, ...], ...]  # added points, or the numbers of removed rows
 
 
 def curve(name: str, noise: float) -> Curve:
     return replace(CURVES[name], noise=noise)
 
 
+@lru_cache(64)
 def signal_variance(curve: Curve) -> float:
     """How much the truth itself varies."""
     x, weights = quadrature()
@@ -58,6 +66,29 @@ class Sample:
         return np.union1d(np.linspace(*self.span, 240), self.train.X[:100, 0])
 
     @cached_property
+    def distinct(self) -> int:
+        """How many values the first column takes on the training rows."""
+        return len(np.unique(self.train.X[:, 0]))
+
+    @cached_property
+    def places(self) -> Floats:
+        """Everywhere that a fit is asked about: the training rows, the test rows and `line`."""
+        line = [self.line[:, None]] if self.data.X.shape[1] == 1 else []
+        return np.vstack([self.train.X, self.test.X, *line])
+
+    @cached_property
+    def truth(self) -> tuple[Floats, Floats]:
+        """The true curve's x and y, which are empty where it is not known."""
+        x = np.linspace(*self.span, len(LINE) if self.curve else 0)
+        return x, self.curve.truth(x) if self.curve else x
+
+    @cached_property
+    def heights(self) -> tuple[float, float]:
+        """The range of the truth and of y as drawn."""
+        y = np.append(self.data.y[: self.drawn], self.truth[1])
+        return float(y.min()), float(y.max())
+
+    @cached_property
     def floor(self) -> float:
         """The noise floor, or in its place what a cubic in the first column leaves."""
         if self.curve:
@@ -71,7 +102,6 @@ class Sample:
         return float(self.data.y[: self.drawn].var()) or 1.0
 
 
-@cached(64)
 def draw(
     name: str | Dataset,
     *,
@@ -83,27 +113,57 @@ def draw(
     seed: int = 0,
 ) -> Sample:
     """A generator's sample, a built-in data set or a given one, with its split."""
-    curve = None
     if isinstance(name, Dataset) or name in DATASETS:
         data = name if isinstance(name, Dataset) else load(name)
-        data = data.select(*columns) if columns else data
-        if rows is not None and rows < len(data):
-            data = data.take(np.random.RandomState(seed).permutation(len(data))[:rows])
-    else:
-        source = generator(name, noise=noise, outliers=outliers)
-        data = source.sample(rows or 100, seed)
-        curve = source if isinstance(source, Curve) else None
-    return Sample(data, holdout(len(data), test, SPLIT_SEED + seed), len(data), seed, curve)
+        return _from_table(data, columns, min(rows or len(data), len(data)), test, seed)
+    return _from_generator(name, noise, outliers, rows or 100, test, seed)
 
 
 @cached(64)
-def edit(
-    sample: Sample, added: tuple[tuple[float, ...], ...], removed: tuple[tuple[float, ...], ...]
+def _from_table(
+    data: Dataset, columns: tuple[str, ...], rows: int, test: float, seed: int
 ) -> Sample:
+    data = data.select(*columns) if columns else data
+    if rows < len(data):
+        data = data.take(np.random.RandomState(seed).permutation(len(data))[:rows])
+    return Sample(data, holdout(rows, test, SPLIT_SEED + seed), rows, seed)
+
+
+@cached(64)
+def _from_generator(
+    name: str, noise: float, outliers: float, rows: int, test: float, seed: int
+) -> Sample:
+    source = generator(name, noise=noise, outliers=outliers)
+    curve = source if isinstance(source, Curve) else None
+    return Sample(
+        source.sample(rows, seed), holdout(rows, test, SPLIT_SEED + seed), rows, seed, curve
+    )
+
+
+def generated(s: Values) -> bool:
+    return s.data in CURVES or s.data in SHAPES
+
+
+def table(s: Values, name: str) -> Dataset:
+    return s.desk.for_lessons if name == OWN else load(name)
+
+
+def chosen(s: Values, **options: Any) -> Sample:
+    """The sample that a page's data settings ask for. `options` are those of `draw`."""
+    if generated(s):
+        made = {"rows": s.rows, "noise": s.noise, "outliers": s.outliers}
+        return draw(s.data, seed=s.seed, **made | options)
+    return draw(table(s, s.data), seed=s.seed, **options)
+
+
+@cached(64)
+def edit(sample: Sample, added: Listed, removed: Listed) -> Sample:
     """`sample` with training points added, and without the numbered rows."""
     if not added and not removed:
         return sample
-    points = np.reshape(added, (-1, 2))
+    points = np.reshape(added, (-1, 2)).astype(np.float64)
+    # Only near zero can two numbers be so close that dividing by their gap overflows.
+    points[np.abs(points[:, 0]) < EPS * np.ptp(sample.span), 0] = 0.0
     X, y = np.vstack([sample.data.X, points[:, :1]]), np.append(sample.data.y, points[:, 1])
     train, test = (_without(rows, np.ravel(removed)) for rows in sample.split)
     train = np.append(train, np.arange(sample.drawn, len(y)))
@@ -112,7 +172,7 @@ def edit(
     return replace(sample, data=replace(sample.data, X=X, y=y), split=(train, test))
 
 
-def row_at(sample: Sample, place: tuple[float, float], reach: tuple[float, float]) -> int | None:
+def row_at(sample: Sample, place: Point, reach: Point) -> int | None:
     """The nearest row within the ellipse of half-widths `reach` around `place`."""
     rows = np.concatenate(sample.split)
     points = np.column_stack([sample.data.X[rows, 0], sample.data.y[rows]])
@@ -122,3 +182,27 @@ def row_at(sample: Sample, place: tuple[float, float], reach: tuple[float, float
 
 def _without(rows: Ints, unwanted: Floats) -> Ints:
     return rows[~np.isin(rows, unwanted)]
+
+
+def clicked(
+    sample: Sample,
+    added: Listed,
+    removed: Listed,
+    place: Point,
+    to: Point | None,
+    pixel: Point,
+) -> tuple[Listed, Listed]:
+    """The edits after a click, which adds or removes a point, or a drag `to` somewhere.
+
+    A dragged point becomes an added training point.
+    """
+    row = row_at(edit(sample, added, removed), place, (REACH * pixel[0], REACH * pixel[1]))
+    if row is not None and row >= sample.drawn:
+        added = added[: row - sample.drawn] + added[row - sample.drawn + 1 :]
+    elif row is not None:
+        removed += ((row,),)
+    if new := (to if row is not None else None if to else place):
+        # With no more digits than a pixel can mean.
+        added += (tuple(round(v, -floor(log10(step))) for v, step in zip(new, pixel, strict=True)),)
+    edit(sample, added, removed)  # refuses to take the last points away
+    return added, removed

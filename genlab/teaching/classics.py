@@ -19,12 +19,9 @@ PUBLISHED_CV_ACCURACY = 0.9823599874006478
 PUBLISHED_L1_COLUMNS = 8
 PUBLISHED_L1_LARGEST = 0.78414305
 
-CLASSIC_SEARCH = grid_search.Search("knn", top_k=10, weights="distance", first_k=2)
-
 
 def _fit(s: Values, kind: str = "none", alpha: float | None = None) -> fitting.Fit:
-    rows = samples.draw(s.data, rows=s.rows, noise=s.noise, outliers=s.outliers, seed=s.seed)
-    return fitting.fit(rows, s.degree, fitting.Penalty.of(kind, alpha, s.l1_ratio))
+    return fitting.fit(samples.chosen(s), s.degree, fitting.Penalty.of(kind, alpha, s.l1_ratio))
 
 
 def _errors(fit: fitting.Fit) -> dict[str, str]:
@@ -33,7 +30,8 @@ def _errors(fit: fitting.Fit) -> dict[str, str]:
 
 def degree_1(s: Values) -> str:
     return _(
-        "A line cannot bend, so it is wrong on all rows alike: MSE is {train} in training and "
+        "A line cannot bend, so it is wrong on old and new rows alike: "
+        "MSE is {train} in training and "
         "{test} on the test set. This is underfitting.",
         **_errors(_fit(s)),
     )
@@ -41,8 +39,8 @@ def degree_1(s: Values) -> str:
 
 def degree_2(s: Values) -> str:
     return _(
-        "The model has the shape of the truth. Test MSE falls to {test}, and what is left is "
-        "noise that no model can remove.",
+        "The model has the shape of the truth. Test MSE falls to {test}, "
+        "and nearly all that is left is noise, which no model can remove.",
         test=number(_fit(s).test.mse),
     )
 
@@ -118,17 +116,12 @@ def strong_ridge(s: Values) -> str:
     )
 
 
-def _digits(s: Values) -> samples.Sample:
-    # Spelt as the page spells it, so that the two share one sample and so one search.
-    return samples.draw(s.data, columns=(), test=0.4, seed=s.seed)
-
-
 def _pick(result: Sweep) -> dict[str, int]:
     return {"k": result.best["n_neighbors"], "p": result.best["p"]}
 
 
 def digits_by_test(s: Values) -> str:
-    tuned = grid_search.tuned_on_test(_digits(s), CLASSIC_SEARCH)
+    tuned = grid_search.by_test(s)
     return _(
         "The test set picks k = {k}, p = {p} at {score}. The published k = {their_k}, "
         "p = {their_p} ties with it: two neighbours of one image are equally near, and their "
@@ -141,8 +134,8 @@ def digits_by_test(s: Values) -> str:
 
 
 def digits_by_cv(s: Values) -> str:
-    honest = grid_search.cross_validated(_digits(s), CLASSIC_SEARCH, s.folds, False)
-    tested = grid_search.tuned_on_test(_digits(s), CLASSIC_SEARCH).validation[honest.best_index]
+    honest = grid_search.by_cv(s)
+    tested = grid_search.by_test(s).validation[honest.best_index]
     return _(
         "Cross-validation picks k = {k}, p = {p} at {score} (published: {published}, on folds cut "
         "by an older rule). The untouched test set then gives an honest {test}.",
@@ -154,10 +147,7 @@ def digits_by_cv(s: Values) -> str:
 
 
 def _l1_logistic(s: Values) -> LogisticFits:
-    settings = logistic.Settings(
-        "l1", s.C, standardize=s.standardize, penalize_intercept=s.penalize_intercept
-    )
-    return logistic.fit(logistic.gaussians(s.seed), 1, settings)
+    return logistic.fit(logistic.table(s), 1, logistic.Settings.of(s, "l1"))
 
 
 def l1_against_l2(s: Values) -> str:

@@ -121,8 +121,8 @@ SCENARIOS: dict[str, tuple[Scenario, ...]] = {
             later("Five ways"),
             {"view": "protocols"},
             later(
-                "The training score and tuning on the test set both flatter. The three methods "
-                "that report on untouched rows do not."
+                "The training score and tuning on the test set both flatter. On average, "
+                "the three methods that report on untouched rows do not."
             ),
         ),
         Scenario(

@@ -10,8 +10,8 @@ OVERFITTING = (
         {},
         5,
         later(
-            "Training error fell, but test error doubled: the curve has learned the noise. On the "
-            "right, one error only falls while the other turns up."
+            "Training error fell, but test error doubled: the curve has learned the noise. "
+            "On the right, training error only falls, while the error on new rows turns up."
         ),
         question=later(
             "The curve is fitted to the training points only. If we raise its degree from 2 to 20, "
@@ -34,7 +34,8 @@ OVERFITTING = (
         settings_of("overfitting", "degree-2"),
         3,
         later(
-            "Degree 2 is the shape of the truth, and the error that is left is noise. Watch what "
+            "Degree 2 is the shape of the truth, and nearly all the error that is left is noise. "
+            "Watch what "
             "one dragged point does to this curve, and then to degree 10."
         ),
     ),
@@ -197,7 +198,7 @@ VALIDATION = (
         4,
         later(
             "Far above chance, from pure noise: choosing the features saw every label. Any step "
-            "that sees the labels is part of the model, and belongs inside the folds."
+            "that learns from the rows is part of the model, and belongs inside the folds."
         ),
         question=later(
             "The labels are coin flips, and 2,000 features are noise. We keep the 20 that match "

@@ -30,8 +30,8 @@ SCENARIOS: dict[str, tuple[Scenario, ...]] = {
             later("The corner"),
             {},
             later(
-                "The rings touch the diamond at a corner, where one weight is exactly zero. The "
-                "circle has no corners, so ridge keeps both."
+                "The rings touch the diamond at a corner, where one weight is exactly zero. "
+                "The circle has no corners, and ridge keeps both."
             ),
         ),
         Scenario(
@@ -57,8 +57,8 @@ SCENARIOS: dict[str, tuple[Scenario, ...]] = {
             later("Reaching zero"),
             {"view": "descent"},
             later(
-                "Subgradient steps keep jumping across zero. The proximal step stops on it, which "
-                "is how a solver gives exact zeros."
+                "Subgradient steps keep jumping across zero. The proximal step stops on it, "
+                "which is one way for a solver to give exact zeros."
             ),
         ),
     ),
@@ -68,7 +68,7 @@ SCENARIOS: dict[str, tuple[Scenario, ...]] = {
             later("Overfit boundary"),
             {},
             later(
-                "With hardly any penalty, degree 8 bends around single rows: it misreads few "
+                "With hardly any penalty, degree 8 bends around single rows: it misclassifies few "
                 "training rows and many more new ones."
             ),
         ),
@@ -77,7 +77,8 @@ SCENARIOS: dict[str, tuple[Scenario, ...]] = {
             later("Smaller C"),
             {"C": "1"},
             later(
-                "A smaller C is a stronger penalty. At the same degree it misreads more training "
+                "A smaller C is a stronger penalty. At the same degree it misclassifies more "
+                "training "
                 "rows, and fewer new ones."
             ),
         ),

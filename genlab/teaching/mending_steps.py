@@ -14,8 +14,8 @@ PENALTIES = (
             "weights that cancel, so even a tiny price rules it out."
         ),
         question=later(
-            "Our wild curve is back: look at its weights. If we charge just 0.0001 for each "
-            "squared weight, how much of its test error will remain?"
+            "Our wild curve is back: look at its weights. If we charge just 0.0001 times the sum "
+            "of their squares, how much of its test error will remain?"
         ),
         veiled=(
             "verdict",
@@ -44,8 +44,9 @@ PENALTIES = (
         settings_of("regularization", "sparse-lasso"),
         3,
         later(
-            "Ridge shrinks every weight and removes none. Lasso charges for their sizes instead of "
-            "their squares, and most become exactly zero. Why should that be?"
+            "Ridge shrinks the weights as a whole and removes none. Lasso charges for their "
+            "absolute values instead of their squares, and here most become exactly zero. "
+            "Why should that be?"
         ),
     ),
     Step(
@@ -87,8 +88,8 @@ CLASSES_AND_PRIORS = (
             "with curves, except that here a small C is the strong penalty."
         ),
         question=later(
-            "A boundary can overfit too. With a penalty a thousand times stronger, will it misread "
-            "more training rows or fewer? And new rows?"
+            "A boundary can overfit too. With a penalty a thousand times stronger, "
+            "will it misclassify more training rows or fewer? And new rows?"
         ),
         before=settings_of("logistic", "overfit-boundary"),
         veiled=("heat_map",),
@@ -116,8 +117,8 @@ CLASSES_AND_PRIORS = (
         settings_of("priors", "laplace"),
         2,
         later(
-            "It goes to exactly zero: the Laplace prior is lasso, and its sharp peak is the "
-            "diamond’s corner. Every penalty says what you believed before you saw the data."
+            "It goes to exactly zero: the Laplace prior gives lasso, and its sharp peak is the "
+            "diamond’s corner. A penalty can be read as what you believed before you saw the data."
         ),
         question=later(
             "This narrow Gaussian prior leaves the estimate small, but not zero. What will a prior "

@@ -1,11 +1,14 @@
-"""Settings that several pages share. A page adjusts one with `dataclasses.replace`."""
+"""What several pages share, mostly settings. A page adjusts one with `dataclasses.replace`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from genlab.data import Dataset, load
-from genlab.language import later, pgettext_later
-from genlab.settings import OWN, Choice, Counter, Slider, Values
+from genlab.charts.panels import Verdict
+from genlab.language import later, pgettext_later, say
+from genlab.lessons.samples import generated, table
+from genlab.settings import OWN, Choice, Counter, Setting, Slider, Values
+from genlab.ui.lesson import Click
 
 CURVES = {
     "line": later("Line"),
@@ -24,6 +27,20 @@ PENALTIES = {"l2": later("Ridge"), "l1": "Lasso", "elasticnet": later("Elastic n
 
 
 FITNESS = {"overfit": later("Overfit."), "underfit": later("Underfit."), "good": later("Good fit.")}
+DATA = later("Data")  # the group of controls
+
+
+def judged(fitness: str, sentence: str, detail: str) -> Verdict:
+    return Verdict(say(FITNESS[fitness]), sentence, detail, "good" if fitness == "good" else "bad")
+
+
+def sets(name: str, least: int, most: int) -> Callable[[Values, Click], dict[str, Any]]:
+    """What a click does on a chart with this whole-number setting along its x axis."""
+    return lambda s, click: {name: min(max(round(click.x), least), most)}
+
+
+def only(shown: Callable[[Values], bool], *settings: Setting) -> list[Setting]:
+    return [replace(setting, shown=shown) for setting in settings]
 
 
 def tabs(**titles: str) -> Choice:
@@ -35,26 +52,20 @@ def viewing(*views: str) -> Callable[[Values], bool]:
     return lambda s: s.view in views
 
 
-def curve_menu(default: str) -> Choice:
-    return Choice("data", later("Data"), default, CURVES, "menu", group=later("Data"))
-
-
-def generated(s: Values) -> bool:
-    return s.data in CURVES or s.data in SHAPES
-
-
-def with_own(options: Mapping[str, str], *classes: int) -> Callable[[Values], dict[str, Any]]:
-    """Offer the viewer's table too, if it has this many classes (0 for regression)."""
+def data_menu(
+    default: str,
+    options: Mapping[str, str] = CURVES,
+    *,
+    own: Sequence[int] = (),
+    name: str = "data",
+) -> Choice:
+    """It offers the viewer's table too if its number of classes (0 for regression) is in `own`."""
 
     def adapt(s: Values) -> dict[str, Any]:
-        suits = s.desk.for_lessons and len(s.desk.for_lessons.classes) in classes
+        suits = s.desk.for_lessons and len(s.desk.for_lessons.classes) in own
         return {"options": {**options, OWN: later("Your table")}} if suits else {}
 
-    return adapt
-
-
-def table(s: Values, name: str) -> Dataset:
-    return s.desk.for_lessons if name == OWN else load(name)
+    return Choice(name, DATA, default, options, "menu", group=DATA, adapt=adapt)
 
 
 def column_menu(name: str, label: str, first: int) -> Choice:
@@ -71,7 +82,7 @@ def column_menu(name: str, label: str, first: int) -> Choice:
         "0",
         {},
         "menu",
-        group=later("Data"),
+        group=DATA,
         adapt=adapt,
         shown=lambda s: s.data == OWN,
         cleared_by=("data",),
@@ -114,7 +125,7 @@ ROWS = Slider(
     100,
     5,
     500,
-    group=later("Data"),
+    group=DATA,
     help=later("Training and test rows together."),
 )
 NOISE = Slider(
@@ -124,7 +135,7 @@ NOISE = Slider(
     0,
     3,
     0.05,
-    group=later("Data"),
+    group=DATA,
     enabled=generated,
     help=later("How far the rows scatter around the truth."),
 )
@@ -135,7 +146,7 @@ OUTLIERS = Slider(
     0,
     0.3,
     0.01,
-    group=later("Data"),
+    group=DATA,
     enabled=generated,
     help=later("Each row's chance of being thrown far off, or of getting the wrong label."),
 )
@@ -146,6 +157,6 @@ SEED = Counter(
     0,
     99_999,
     button=later("New sample"),
-    group=later("Data"),
+    group=DATA,
     help=later("Draws other rows and another split. The same seed always gives the same ones."),
 )

@@ -69,9 +69,9 @@ def cross_validation(s, printed):
     yield "fold_verdict", "picks degree #, whose true error is #", *picks
     yield "fold_verdict", "any degree is #", "best true MSE of any degree"
     yield "fold_scores", "From # to #", "the folds' scores"
-    yield "protocol_verdict", "the MSE by # ± #", "training score, flatters by"
+    yield "protocol_verdict", "score flatters by # ± #", "training score, flatters by"
     yield "protocol_verdict", "test set by # ± #", "tune on test, flatters by"
-    yield "protocol_verdict", "figure is # ± #", "nested CV, flatters by"
+    yield "protocol_verdict", "nested CV by # ± #", "nested CV, flatters by"
     yield "protocol_verdict", "200 samples"
     for method in [*METHODS, "Nested CV"]:
         columns = "flatters by", "varies by", "true MSE of its pick", "fits"
@@ -95,7 +95,6 @@ def grid_search(s, printed):
     yield "test_map", "first of #", "settings that tie on the test set"
     own = ("sliders", 0), "their training accuracy", "their validation accuracy"
     yield "accuracy", r"At \w+ = #: train #%, validation #", *own
-    yield "accuracy", "At k = 1, each"
     yield "flattery", "by # ± #", "flattery in points"
     yield "flattery", "# of #", "flattery in rows"
     yield "misread", "Misread as #", ("image shown", 1)
@@ -140,9 +139,9 @@ def geometry(s, printed):
 
 
 def logistic(s, printed):
-    own, best = ("training rows misread", "new rows misread"), "best unpenalised degree"
-    yield "verdict", "misreads #% of its training rows and #", *own
-    yield "verdict", "degree, #, misreads #", best, "new rows that it misreads"
+    own, best = ("training rows misclassified", "new rows misclassified"), "best unpenalised degree"
+    yield "verdict", "misclassifies #% of its training rows and #", *own
+    yield "verdict", "degree, #, misclassifies #", best, "new rows that it misclassifies"
     winner = printed.get("penalty with the lowest CV log loss", "")
     name = {"l1": "L1", "l2": "L2", "elasticnet": "Elastic net"}.get(winner)
     yield "heat_map", rf"{name} at C = #\. #", "its C", "others within one standard error"
@@ -263,7 +262,7 @@ def words(panel):
     text = re.sub(
         r"(×?)10([⁻⁰¹²³⁴-⁹]+)", lambda m: f"{'' if m[1] else 1}e{m[2].translate(lowered)}", text
     )
-    return text.replace("−", "-").replace("∞", "inf").replace(" –", " nan")
+    return text.replace("−", "-").replace("undefined", "nan")
 
 
 def rounds_to(value, shown):

@@ -27,3 +27,12 @@ def test_the_darts_are_the_fits_misses(look):
     misses = np.array([darts["x"], darts["y"]])
     assert misses.mean() == pytest.approx(np.mean(0.5 * x**2 + 2) - 6, abs=0.06)
     assert misses.std() == pytest.approx(1 / 5, rel=0.2)
+
+
+@pytest.mark.parametrize(
+    ("true", "peak"),
+    [([3, 1, 2, 9, 2, 2], 4), ([5, 4, 3, 2, 1, 1], None), ([3, 1, 2, 4, 5, 5], None)],
+)
+def test_a_peak_needs_a_rise_and_a_second_fall(true, peak):
+    rows = np.zeros(4)
+    assert bias_variance.Descent(rows, np.array(true), rows, rows, rows).peak == peak

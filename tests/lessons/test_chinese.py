@@ -27,6 +27,8 @@ OTHERS = {
         "degree=0",
         "degree=2",
         "degree=100",
+        "degree=0&data=sine&rows=5",
+        "degree=50&data=step&noise=0&rows=20&test=0.05",
         "data=line",
         "data=mpg&penalty=l1&degree=3",
     ],
@@ -36,7 +38,7 @@ OTHERS = {
     "grid_search": [
         "data=penguins&weights=distance",
         "data=iris&model=svm",
-        "data=moons&model=forest&rows=20&folds=2",
+        "data=moons&model=forest&rows=20&folds=2&seed=77",
     ],
     "regularization": [
         "data=mpg&degree=1&penalty=l2",
@@ -47,6 +49,12 @@ OTHERS = {
     "logistic": ["penalty=none", "view=separable&penalty=none", "view=weights&table=cancer"],
     "priors": ["prior=laplace", "rows=2&noise=4&weight=2.5"],
 }
+
+
+@pytest.fixture(autouse=True)
+def few_trees(monkeypatch):
+    """The forests here have a seed of their own, which keeps them out of other tests' results."""
+    monkeypatch.setattr("genlab.lessons.grid_search.TREES", 2)
 
 
 def cases():
@@ -125,7 +133,7 @@ def test_a_shared_legend_keeps_its_entries(look, page, panel):
 
 def test_a_click_sets_a_slider_whose_title_is_translated(look):
     click = {"panel": "cv_map", "at": [2, 3, 0.01, 0.01]}
-    asked = {"data": "moons", "model": "forest", "rows": 20, "folds": 2, "lang": "zh"}
+    asked = {"data": "moons", "model": "forest", "rows": 20, "folds": 2, "seed": 77, "lang": "zh"}
     with speaking("zh"):
         query = look("grid_search", click, **asked).query
     assert (query["depth"], query["leaf"]) == ("3", "10")

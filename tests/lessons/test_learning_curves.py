@@ -36,3 +36,23 @@ def test_the_test_set_stays_whole_and_apart():
     expected = np.mean((line(test.X[:, 0]) - test.y) ** 2)
     assert learning_curves.errors_at(setup, 3)[1, 0, 1] == pytest.approx(expected)
     assert not np.isin(test.X, first.X).any()
+
+
+@pytest.mark.parametrize(
+    ("asked", "column"),
+    [
+        ({"rows": 3, "degree_complex": 25}, "complex"),
+        ({"rows": 10, "model": "knn", "k_simple": 60}, "simple"),
+    ],
+)
+def test_a_model_that_enough_rows_would_mend_is_not_given_up(look, asked, column):
+    assert "far more" in look("learning_curves", **asked).panels[f"verdict_{column}"]["label"]
+
+
+def test_endless_rows_leave_a_lines_bias_and_a_share_of_the_neighbours_noise():
+    cubic = samples.curve("cubic", 1.0)
+    line, four = (
+        learning_curves.limit(learning_curves.experiment(cubic, neighbors, 0), level)
+        for neighbors, level in ((False, 1), (True, 4))
+    )
+    assert (line, four) == pytest.approx((1 + 3**6 / 175, 1.25), rel=0.07)

@@ -46,3 +46,11 @@ def test_the_switch_gives_the_classic_liblinear_figures(look):
         "L1: 12 of 20 weights at zero",
     )
     assert held["note"].endswith("−1.576.")
+
+
+def test_l1_is_said_to_select_only_where_it_does(look):
+    verdicts = [
+        look("logistic", view="weights", table="cancer", folds=2, C=C).panels["bars_verdict"]
+        for C in (0.001, 0.1)
+    ]
+    assert [each["label"] for each in verdicts] == ["Too strong for L1.", "L1 selects, L2 spreads."]

@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from genlab.evaluation.verdicts import Errors, fitness
-from genlab.lessons import overfitting, samples
+from genlab.lessons import fitting, overfitting, samples
 from genlab.lessons.fitting import Penalty
 
 
@@ -24,6 +27,7 @@ def test_degree_20_on_the_line_shows_the_classic_figure_and_its_cause(look):
         ({"degree": 100}, "Overfit."),
         ({"degree": 20, "penalty": "l1", "alpha": 0.1}, "Good fit."),
         ({"degree": 20, "penalty": "l2", "alpha": 1e4}, "Underfit."),
+        ({"degree": 0, "data": "sine", "rows": 5}, "The best of a poor lot."),
         ({"degree": 1, "data": "mpg"}, "Underfit."),
         ({"degree": 2, "data": "mpg"}, "Good fit."),
         ({"degree": 30, "data": "mpg"}, "Overfit."),
@@ -87,3 +91,27 @@ def test_the_verdict_and_the_drawn_fit_are_one_lasso_even_where_it_is_not_unique
     drawn = penalty.model(83).solve(sample.train.X, sample.train.y)
     judged = overfitting.by_degree(sample, penalty).new[83]
     assert judged == pytest.approx(sample.curve.true_error(drawn.predict)[0])
+
+
+def test_a_wild_fit_to_rows_without_noise_is_not_said_to_have_learned_it(look):
+    verdict = look("overfitting", data="step", noise=0, degree=50).panels["verdict"]
+    assert (verdict["label"], verdict["sentence"][:18]) == ("Overfit.", "Even with no noise")
+
+
+@pytest.mark.parametrize(("degree", "alpha"), [(4, 0.079), (5, 0.1), (7, 0.123), (0, 1e6)])
+def test_a_setting_is_found_in_its_tile(degree, alpha):
+    sample = samples.draw("parabola")
+    curve = overfitting.by_rows(sample, degree, Penalty("l2", alpha))
+    train, test = sample.train.take(np.arange(curve.rows[5])), sample.test
+    peer = make_pipeline(PolynomialFeatures(degree), StandardScaler(), Ridge(alpha))
+    peer.fit(train.X, train.y)
+    expected = [np.mean((peer.predict(side.X) - side.y) ** 2) for side in (train, test)]
+    assert [curve.train[5], curve.test[5]] == pytest.approx(expected)
+    whole = fitting.fit(sample, degree, Penalty("l2", alpha)).weights
+    assert whole == pytest.approx(peer.fit(sample.train.X, sample.train.y)[-1].coef_[1:])
+
+
+def test_a_fit_that_overflows_names_its_cause(look):
+    panels = look("overfitting", degree=100, added="1e15:1").panels
+    assert "far from the rest" in panels["fit"]["error"]
+    assert look("overfitting", degree=1, added="1e15:1,1e-300:1e15,0:3").panels["fit"]["kind"]

@@ -52,7 +52,10 @@ def test_one_neighbour_stays_at_twice_the_noise():
 
 def test_the_darts_are_tight_and_off_centre_or_wide_and_on_it(screen):
     stiff, loose = (screen("bias_variance", name) for name in ("high-bias", "high-variance"))
-    assert (stiff.label(), loose.label()) == ("Mostly bias.", "Mostly variance.")
+    assert (stiff.label(), loose.label()) == (
+        "More bias than variance.",
+        "More variance than bias.",
+    )
     off, tight = stiff.numbers("dartboard", "Off centre by")
     on, wide = loose.numbers("dartboard", "Off centre by")
     assert abs(off) > 10 * tight
@@ -172,7 +175,7 @@ def test_the_subgradient_crosses_zero_where_the_proximal_step_rests(screen):
 
 def test_a_smaller_c_trades_training_mistakes_for_new_ones(screen):
     free, held = (
-        screen("logistic", name).numbers("verdict", "It misreads")
+        screen("logistic", name).numbers("verdict", "It misclassifies")
         for name in ("overfit-boundary", "smaller-c")
     )
     assert free[1] > 4 * free[0]

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from genlab.language import say, speaking
-from genlab.lessons import grid_search, logistic, samples
+from genlab.lessons import grid_search, logistic
 from genlab.numerals import number, percent
-from genlab.teaching import classics
 from genlab.teaching.scenarios import SCENARIOS
 from genlab.ui.lesson import lesson_names
 
@@ -88,15 +87,14 @@ def test_the_lasso_that_stopped_early_shows_both_numbers(notice, figures):
     assert both in notice("regularization", "faint-lasso")
 
 
-def test_the_published_digits_pick_ties_with_ours(screen, notice, figures):
+def test_the_published_digits_pick_ties_with_ours(screen, notice, figures, state):
     best, said = figures["digits.holdout.best"], notice("grid_search", "tuned-on-test")
     ours, theirs = ("k = {}, p = {}".format(*best[key]) for key in ("expected", "published"))
     claim = f"{ours} at {percent(figures['digits.holdout.score']['expected'])}"
     assert claim in said
     assert claim in screen("grid_search", "tuned-on-test").words("test_map")
     assert f"published {theirs} ties" in said
-    digits = samples.draw("digits", columns=(), test=0.4, seed=0)
-    tuned = grid_search.tuned_on_test(digits, classics.CLASSIC_SEARCH)
+    tuned = grid_search.by_test(state("grid_search", {"weights": "distance", "classic": 1}).values)
     assert best["published"] in tuned.table[tuned.tied][["n_neighbors", "p"]].to_numpy().tolist()
 
 

@@ -1,25 +1,45 @@
-"""No setting gives an error, a NaN or an empty chart."""
+"""Whatever a link or a click asks for, each panel has an answer or a sentence on the cause.
+
+`GENLAB_TRIALS=300 pytest tests/ui/test_every_page.py` tries at length.
+"""
 
 import json
+import os
 import random
 import re
+from urllib.parse import urlencode
 
+import numpy as np
 import plotly.graph_objects as go
 import pytest
 
+from genlab.data import Dataset
 from genlab.settings import Choice, Counter, Slider, Switch, resolve
+from genlab.ui.answer import answer
 from genlab.ui.desk import Desk
-from genlab.ui.lesson import lesson_names, load_lesson
+from genlab.ui.lecture import BEATS
+from genlab.ui.lesson import Click, lesson_names, load_lesson
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
-TRIALS = 14
+TRIALS = int(os.environ.get("GENLAB_TRIALS", 8))
 REPEATS = [
     "protocols.SAMPLES",
     "grid_search.REPEATS",
     "grid_search.TREES",
     "bias_variance.FEATURE_DRAWS",
     "learning_curves.DRAWS",
+    "leakage.SAMPLES",
+]
+# The only causes for which a lesson may show nothing.
+CAUSES = re.compile(
+    "At least two training points|No test image is misread|At this degree the fit passes|An "
+    "SVM needs"
+)
+NO_NUMBER = re.compile(r"\b(nan|inf)\b|∞|(?<![\w’])–|could not be computed")
+NONSENSE = [
+    *("", " ", "-", "nan", "inf", "-inf", "1e999", "-1e999", "1e-999", "-0", "0x10", "1,5", "2.5"),
+    *("９", "true", "yours", "{degree}", "%s", "%", "<b>$x$", "\0", "1:2", "9" * 400, "a=b&c"),
 ]
 
 
@@ -32,27 +52,50 @@ def views(page):
 VIEWS = [
     pytest.param(p, v, id="-".join([p, *v.values()])) for p in lesson_names() for v in views(p)
 ]
+LESSON_VIEWS = [view for view in VIEWS if view.values[0] != "your_data"]
 
 
-def check(view, asked):
-    for name, panel in view.panels.items():
-        assert "kind" in panel, (name, panel, asked)
-        words = json.dumps({key: value for key, value in panel.items() if key != "figure"})
-        assert not re.search(r"\b(nan|inf)\b", words), (name, words, asked)
-        if panel["kind"] == "Chart":
-            layout, traces = panel["figure"]["layout"], panel["figure"]["data"]
-            for axis in (layout["xaxis"], layout["yaxis"]):
-                assert None not in axis["range"], (name, asked)
-                assert axis["range"][0] != axis["range"][1], (name, asked)
-            marks = json.dumps([trace.get("z", trace.get("y")) for trace in traces])
-            assert re.search(r"\d", marks), (name, asked)
+@pytest.fixture
+def rng(monkeypatch, request):
+    """Also cuts the lessons' repeats. A seed of its own keeps those out of other tests' results."""
+    for repeats in REPEATS:
+        monkeypatch.setattr(f"genlab.lessons.{repeats}", 2)
+    return random.Random(request.node.name)
 
 
-def extremes(page, fixed, rng):
+def checked(page, asked, click=None, desk=None):
+    """The answer and its panels, once they are known to be sound."""
+    reply = answer(load_lesson(page), {"values": asked, "click": click}, desk)
+    link = f"{page}?{urlencode(asked)} {click or ''}"
+    assert not reply["waiting"], link
+    for banner in reply["banners"]:
+        assert not NO_NUMBER.search(banner["text"]), (banner, link)
+    assert "could not be computed" not in " ".join(reply["notices"]), link
+    panels = {}
+    for name, part in reply["panels"].items():
+        if "json" in part:
+            check(panels.setdefault(name, json.loads(part["json"])), f"{name} of {link}")
+        else:
+            assert CAUSES.match(part["error"]), (name, part, link)
+    return reply, panels
+
+
+def check(panel, where):
+    words = json.dumps(panel | {"figure": 0}, ensure_ascii=False)
+    assert not NO_NUMBER.search(words), (words, where)
+    if panel["kind"] == "Chart":
+        layout, traces = panel["figure"]["layout"], panel["figure"]["data"]
+        for axis in (layout["xaxis"], layout["yaxis"]):
+            assert None not in axis["range"], where
+            assert axis["range"][0] != axis["range"][1], where
+        assert re.search(r"\d", json.dumps([t.get("z", t.get("y")) for t in traces])), where
+
+
+def extremes(page, fixed, rng, desk=None):
     """Random choices, with each slider at an end of its range, at its default or in between."""
     declared, asked = load_lesson(page).settings, dict(fixed)
     for name in [s.name for s in sorted(declared, key=lambda s: not isinstance(s, Choice))]:
-        setting = resolve(declared, asked, desk=Desk()).settings[name]
+        setting = resolve(declared, asked, desk=desk or Desk()).settings[name]
         if name in fixed or isinstance(setting, Counter):
             continue
         if isinstance(setting, Choice):
@@ -62,6 +105,8 @@ def extremes(page, fixed, rng):
             asked[name] = rng.choice("01")
         elif isinstance(setting, Slider):
             between = setting.min + rng.random() ** 4 * (setting.max - setting.min)
+            if setting.log:
+                between = setting.min * (setting.max / setting.min) ** rng.random()
             asked[name] = rng.choice(
                 [setting.min, setting.min, setting.max, setting.default, between]
             )
@@ -69,11 +114,10 @@ def extremes(page, fixed, rng):
 
 
 @pytest.mark.parametrize(("page", "fixed"), VIEWS)
-def test_the_first_view_is_valid_plotly_with_titled_axes(look, page, fixed):
-    view = look(page, **fixed)
-    check(view, fixed)
-    assert view.notices == []
-    for panel in view.panels.values():
+def test_the_first_view_is_valid_plotly_with_titled_axes(page, fixed):
+    reply, panels = checked(page, fixed)
+    assert (reply["notices"], panels.keys()) == ([], reply["panels"].keys())
+    for panel in panels.values():
         if panel["kind"] == "Chart":
             layout = go.Figure(panel["figure"]).layout
             assert all(
@@ -82,22 +126,98 @@ def test_the_first_view_is_valid_plotly_with_titled_axes(look, page, fixed):
             )
 
 
-@pytest.mark.parametrize(("page", "fixed"), VIEWS)
-def test_ends_of_ranges_and_odd_combinations(look, monkeypatch, page, fixed):
-    # Fewer repeats keep this quick, and a seed of its own keeps them out of other tests' results.
-    for repeats in REPEATS:
-        monkeypatch.setattr(f"genlab.lessons.{repeats}", 3)
-    rng, fixed = random.Random(0), fixed | {"seed": 77}
-    if page == "your_data":  # one small table, since each new study takes a second
-        fixed = {
-            "view": fixed["view"],
-            "table": "iris",
-            "target": rng.choice("04"),
-            "task": "auto",
-            "split": "auto",
-            "score": "auto",
-            "folds": 3,
+@pytest.mark.parametrize(("page", "fixed"), LESSON_VIEWS)
+def test_ends_of_ranges_odd_combinations_and_clicks(rng, page, fixed):
+    lesson = load_lesson(page)
+    for trial in range(TRIALS):
+        asked = extremes(page, fixed | {"seed": 77 + trial // 8}, rng)
+        charts, state = checked(page, asked)[1], resolve(lesson.settings, asked, desk=Desk())
+        for panel in (panel for panel in lesson.clicks if panel.__name__ in charts):
+            layout = charts[panel.__name__]["figure"]["layout"]
+            click = Click(place(layout["xaxis"], rng), place(layout["yaxis"], rng), 0.01, 0.01)
+            for name, value in lesson.clicks[panel](state.values, click).items():
+                setting = state.settings[name]
+                assert setting.parse(setting.text(value))[1] == "", (asked, panel, click)
+
+
+def place(axis, rng):
+    at = rng.choice([*axis["range"], rng.uniform(*axis["range"])])
+    return 10**at if axis["type"] == "log" else at
+
+
+@pytest.mark.parametrize("fixed", views("your_data"), ids=lambda fixed: fixed["view"])
+def test_ends_of_ranges_in_the_study(rng, fixed):
+    # One small table and one viewer, since each new study takes a second.
+    auto = dict.fromkeys(["task", "split", "score"], "auto")
+    fixed, desk = fixed | auto | {"table": "iris", "target": rng.choice("04"), "folds": 3}, Desk()
+    for _ in range(TRIALS // 4):
+        checked("your_data", extremes("your_data", fixed, rng), desk=desk)
+
+
+@pytest.mark.parametrize(("page", "fixed"), LESSON_VIEWS)
+def test_malformed_links(rng, page, fixed):
+    lesson = load_lesson(page)
+    names = [setting.name for setting in lesson.settings if setting.name not in ("view", "seed")]
+    s = resolve(lesson.settings, fixed, desk=Desk()).values
+    panels = [panel.__name__ for row in lesson.layout(s) for panel in row.panels]
+    fixed = fixed | {"seed": 77} | ({"data": "iris"} if page == "grid_search" else {})
+
+    def spoilt():
+        return {name: rng.choice(NONSENSE) for name in rng.sample(names, 2)} | fixed
+
+    for _ in range(TRIALS // 2):
+        shell = {
+            "pin": [urlencode(spoilt()), urlencode(fixed | {"pin": "pin=-"})],
+            "tour": [rng.randint(0, len(BEATS) + 1)],
+            "hide": [",".join(rng.sample(names + NONSENSE, 3))],
+            "full": panels,
+            "scenario": NONSENSE,
+            "present": NONSENSE,
         }
-    for _ in range(4 if page == "your_data" else TRIALS):
-        asked = extremes(page, fixed, rng)
-        check(look(page, **asked), asked)
+        asked = spoilt() | {
+            name: rng.choice(rng.choice([likely, likely, NONSENSE]))
+            for name, likely in rng.sample(sorted(shell.items()), 3)
+        }
+        reply = checked(page, asked)[0]
+        again = answer(lesson, {"values": reply["query"]})
+        assert (again["query"], again["notices"]) == (reply["query"], []), asked
+
+
+def test_drawn_points_anywhere(rng):
+    far = [0, 0, 1, 1 + 2e-16, -3, 3, 1e-300, 40, -1e3, 1e8, 1e15, -1e15]
+    for _ in range(3 * TRIALS):
+        asked = extremes("overfitting", {"seed": 77}, rng)
+        count = rng.choice([0, 1, 2, 5])
+        asked["added"] = ",".join(f"{rng.choice(far)}:{rng.choice(far)}" for _ in range(count))
+        rows = [-1, 0.5, 1e9, *range(rng.choice([1, 4, 5, 200]))]
+        asked["removed"] = ",".join(map(str, rng.sample(rows, rng.randint(0, len(rows)))))
+        checked("overfitting", asked)
+
+
+@pytest.mark.parametrize(
+    ("page", "fixed", "classes"),
+    [
+        ("overfitting", {"data": "yours"}, 0),
+        ("regularization", {"data": "yours", "view": "penalties"}, 0),
+        ("regularization", {"data": "yours", "view": "jitter"}, 0),
+        ("grid_search", {"data": "yours", "model": "knn"}, 3),
+        ("grid_search", {"data": "yours", "model": "svm"}, 2),
+        ("logistic", {"table": "yours", "view": "weights"}, 2),
+    ],
+)
+def test_awkward_tables_of_ones_own(rng, page, fixed, classes):
+    for trial in range(TRIALS // 2):
+        draw, rows = np.random.default_rng(trial), rng.choice([20, 21, 60])
+        kinds = [
+            draw.normal(size=rows),
+            4e9 + draw.normal(size=rows),
+            1e-9 * draw.normal(size=rows),
+            np.arange(rows) == 0,
+            np.arange(rows) % 2,
+        ]
+        X = np.column_stack(rng.choices(kinds, k=rng.choice([1, 2, 5]))).astype(float)
+        rare = np.maximum(classes - 1 - np.arange(rows) // 2, 0)
+        y = rng.choice([np.arange(rows) % classes, rare]) if classes else 1.0 * rng.choice(kinds)
+        names = tuple(f"<b>{at}$" for at in range(X.shape[1]))
+        desk = Desk(for_lessons=Dataset(X, y, names, "{y}", tuple("abc"[:classes])))
+        checked(page, extremes(page, fixed, rng, desk), desk=desk)

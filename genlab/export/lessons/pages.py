@@ -4,13 +4,14 @@ Nothing here waits for one of a page's slow results, so a script is ready before
 """
 
 from collections.abc import Callable
+from functools import partial
 from math import ceil
 from typing import Any
 
 import numpy as np
 
 from genlab.arrays import Labels
-from genlab.data import CURVES, DATASETS, gaussians, load
+from genlab.data import DATASETS, gaussians
 from genlab.data.generators import SPAN
 from genlab.evaluation.splits import make_splits
 from genlab.export.lessons import solvers
@@ -27,10 +28,10 @@ from genlab.lessons import (
     overfitting,
     priors,
     protocols,
+    regularization,
     samples,
 )
 from genlab.lessons.fitting import Penalty
-from genlab.models.terms import term_count
 from genlab.settings import Values
 
 SEARCHED = 15  # degrees that are enough to show where the error turns up
@@ -38,8 +39,8 @@ KINDS = {"none": "no penalty", "l2": "ridge", "l1": "lasso", "elasticnet": "elas
 
 
 def _overfitting(s: Values) -> Script:
-    drawn = _drawn(s, columns=("horsepower",), rows=s.rows, test=s.test)
-    sample = samples.edit(drawn, s.added, s.removed)
+    drawn = overfitting.drawn(s)
+    sample = overfitting.sample(s)
     sets, count = [sample.train], min(overfitting.FOLDS, len(sample.train))
     if not sample.curve:
         sets += [sample.train.take(rows) for rows, _ in make_splits(count, sample.train.y)]
@@ -94,17 +95,15 @@ def _cross_validation(s: Values) -> Script:
 
 
 def _grid_search(s: Values) -> Script:
-    sample = _drawn(s, test=0.4)
+    sample, search = grid_search.sample(s), grid_search.Search.of(s)
     train, knn = sample.train, s.model == "knn"
-    first, top = (2, 10) if s.classic else (1, 20 if s.data == "digits" else 40)
-    search = grid_search.Search(s.model, min(top, len(train) // 2), s.weights, first)
     values = {
         "lesson": grid_search,
         "grid": search.grid,
         # Measurements are rounded, and rows without noise repeat, so their distances tie.
         "ties": knn and (s.data in DATASETS or s.noise == 0),
         "plentiful": _plentiful(train.y, s.folds),
-        "overshoots": _overshoots(sample, 0.4),
+        "overshoots": _overshoots(sample, grid_search.TEST_SHARE),
     }
     return Script("grid_search", "Grid search: by cross-validation, and on the test set.", values)
 
@@ -113,9 +112,8 @@ def _regularization(s: Values) -> Script:
     if s.view == "twins":
         twins = {"lesson": fragility, "stalls": s.unlike < solvers.LEAST_UNLIKE}
         return Script("twins", "Which near-duplicates does lasso keep?", twins)
-    train, curve = _drawn(s).train, s.data in CURVES
-    standardize = s.standardize or curve
-    penalties = {kind: Penalty.of(kind, s.alpha, s.l1_ratio, standardize) for kind in KINDS}
+    penalties = {kind: regularization.penalty(s, kind, s.alpha) for kind in KINDS}
+    train, standardize = samples.chosen(s).train, penalties["l2"].standardize
     values: dict[str, Any] = {
         "standardize": standardize,
         "fitters": {
@@ -125,7 +123,7 @@ def _regularization(s: Values) -> Script:
     }
     if s.view == "jitter":
         return Script("jitter", "Weights amplify noise in the inputs.", values)
-    top = 30 if curve else max(d for d in (1, 2, 3) if term_count(train.X.shape[1], d) <= 100)
+    top = regularization.top_degree(s)
     plain = s.penalty == "l2" and solvers.well_conditioned(train.X, top, 1e-6, standardize)
     values |= {"top": top, "plain": plain}
     return Script("penalties", "Regularization: four fits, and the choice of alpha.", values)
@@ -137,12 +135,7 @@ def _geometry(s: Values) -> Script:
 
 
 def _logistic(s: Values) -> Script:
-    def settings(kind: str) -> logistic.Settings:
-        if kind == "none":
-            return logistic.Settings()
-        standardize = s.standardize or s.view != "weights"
-        return logistic.Settings(kind, s.C, 0.5, standardize, s.penalize_intercept)
-
+    settings = partial(logistic.Settings.of, s)
     values: dict[str, Any] = {"lesson": logistic, "switches": solvers.switches(settings("l2"))}
     if s.view == "separable":
         if s.penalty != "none":
@@ -150,7 +143,7 @@ def _logistic(s: Values) -> Script:
             values["fitter"] = solvers.classifier(data, None, settings(s.penalty))
         return Script("separable", "On separable rows, only a penalty holds the weights.", values)
     if s.view == "weights":
-        data = logistic.gaussians(s.seed) if s.table == "gaussians" else load(s.table)
+        data = logistic.table(s)
         fitters = {k.upper(): solvers.classifier(data, None, settings(k)) for k in ("l1", "l2")}
         values |= {"fitters": fitters, "gaussians": gaussians}
         title = "Logistic regression: L1 selects, L2 spreads."
@@ -163,12 +156,6 @@ def _logistic(s: Values) -> Script:
 
 def _priors(s: Values) -> Script:
     return Script("priors", "A prior on the weight is a penalty.", {"lesson": priors})
-
-
-def _drawn(s: Values, **options: Any) -> samples.Sample:
-    if s.data not in DATASETS:
-        options |= {"rows": s.rows, "noise": s.noise, "outliers": s.outliers}
-    return samples.draw(s.data, seed=s.seed, **options)
 
 
 def _overshoots(sample: samples.Sample, share: float) -> bool:
