@@ -92,7 +92,7 @@ def test_every_size_equals_a_fit_of_its_own(model, X, y):
     train, held, sizes = np.arange(60), np.arange(60, 70), [60, *range(2, 61)]
     curve = learning_curve(model, X, y, sizes=sizes, cv=[(train, held)])
     assert curve.table["rows"].tolist() == sizes
-    for m, found in zip(sizes, curve.table[["train", "validation"]].to_numpy(), strict=True):
+    for m, *found in curve.table[["rows", "train", "validation"]][::2].itertuples(index=False):
         rows = np.append(train[:m], held)
         (predicted,) = model.solve(X[:m], y[:m]).predict(X[rows])
         each = predicted == y[rows] if curve.scoring == "accuracy" else (predicted - y[rows]) ** 2

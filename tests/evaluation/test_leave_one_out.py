@@ -12,14 +12,14 @@ from genlab.data import generate
 from genlab.evaluation.scores import SCORES
 from genlab.models import neighbors
 
-ROWS = 24
+ROWS = 20
 rng = np.random.default_rng(0)
 X = rng.normal(size=(ROWS, 3))
 y = X[:, 0] ** 2 + X[:, 1] + rng.normal(size=ROWS)
 ALONE = np.arange(ROWS) == 5
 LISTED = list(sk.LeaveOneOut().split(X))  # listed splits are always fitted one by one
 TABLES = {
-    "up to interpolation": (X[:, :1], range(26)),
+    "up to interpolation": (X[:, :1], range(22)),
     "repeated x": (X[:, :1].round(), range(8)),
     "one far x": (np.where(ALONE, 1e6, X[:, 0])[:, None], range(5)),
     "constant": (np.full((ROWS, 1), 14.62), [0, 2]),

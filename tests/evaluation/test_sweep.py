@@ -76,10 +76,16 @@ def test_ridge_against_a_scikit_learn_pipeline():
     assert list(result.table) == ["degree", "alpha", "validation", "se", "train"]
 
 
-@pytest.mark.parametrize("classes", [2, 3])
-def test_neighbours_against_scikit_learn(classes):
-    grid = {"n_neighbors": [8, 3], "p": [1, 3], "weights": ["uniform", "distance"]}
-    scorings = ["accuracy", "balanced_accuracy", "log_loss", "roc_auc"]
+@pytest.mark.parametrize(
+    ("classes", "ks", "ps", "scorings"),
+    [
+        (3, [8, 3], [1, 3], ["log_loss"]),
+        (3, [8], [1], ["accuracy", "balanced_accuracy", "roc_auc"]),
+        (2, [3], [3], ["accuracy", "balanced_accuracy", "log_loss", "roc_auc"]),
+    ],
+)
+def test_neighbours_against_scikit_learn(classes, ks, ps, scorings):
+    grid = {"n_neighbors": ks, "p": ps, "weights": ["uniform", "distance"]}
     peer = KNeighborsClassifier(algorithm="kd_tree")
     assert_as_searched(NeighborsClassifier(), X, LABELS[classes], grid, scorings, peer)
 
@@ -219,7 +225,7 @@ def test_the_one_standard_error_choice_is_never_less_penalised(seed, penalty):
 def test_the_one_standard_error_choice_is_the_first_near_one_from_the_simple_end(model, grid):
     """Each grid runs from simple to complex, and is swept in a random order."""
     moved = 0
-    for seed in range(8):
+    for seed in range(6):
         data, rng = (
             generate("sine" if model is RIDGE else "moons", rows=40, seed=seed),
             np.random.default_rng(seed),

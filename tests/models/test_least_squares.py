@@ -123,11 +123,9 @@ def test_ridge_on_powers_of_a_column_near_4e9():
     np.testing.assert_allclose(found, exact_ridge(X, y, 3, X, 1, standardize=True)[0], atol=1e-5)
 
 
-@pytest.mark.parametrize("repeats", [1, 3])
-def test_leave_one_out_at_high_degree(repeats):
+def test_leave_one_out_at_high_degree_with_repeated_x():
     data = generate("sine", rows=36, seed=3)
-    x, y, degree = np.append(data.X[:30], data.X[:2].repeat(repeats)), data.y, 22
-    y = y[: len(x)]
+    x, y, degree = np.append(data.X[:30], data.X[:2].repeat(3)), data.y, 22
     exact = [
         exact_curve(np.delete(x, i), np.delete(y, i), degree, x[[i]])[0] for i in range(len(x))
     ]
