@@ -1,4 +1,4 @@
-"""The study of a table: false claims of skill, and how its time and memory grow with the rows."""
+"""The study of a table: false claims of skill, and how its cost grows with its size and shape."""
 
 import multiprocessing
 import resource
@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,7 @@ MB = 1e6
 def run() -> Iterator[Result]:
     yield from growth(2000, 20)
     yield from growth(20_000, 100, peak=True)
+    yield from shapes()
     if SONAR.exists():
         yield false_claims()
     else:
@@ -56,6 +58,37 @@ def growth(rows: int, columns: int, *, peak: bool = False) -> Iterator[Result]:
         figures = f"{large / MB:,.0f} MB, table included, against {size / MB:,.0f} MB"
         against = "the table in float64"
         yield Result(f"Peak memory of a {what}", against, figures, large / size, 5, at_most=True)
+
+
+def shapes() -> Iterator[Result]:
+    """Awkward shapes against a plain table, none of which has more cells."""
+    rng = np.random.default_rng(0)
+    labels = np.array([f"{first}{second}" for first in "bcdfghjk" for second in ascii_lowercase])
+    many = {f"c{i}": rng.choice(labels[: 25 if i < 20 else 200], 3000) for i in range(30)}
+    codes = rng.integers(40, size=2000)
+    centres = rng.normal(size=(40, 10))[codes] + rng.normal(size=(2000, 10))
+    tables = {
+        "100 x 5,000": _table(100, 5000).assign(y=lambda t: t.y + 3 * t.x0),
+        "3,000 x 30 categories": pd.DataFrame(many).assign(
+            y=lambda t: (t.c0 < "bm") + rng.normal(size=3000)
+        ),
+        "2,000 x 11 with 40 classes": pd.DataFrame(centres)
+        .add_prefix("x")
+        .assign(town=rng.choice(labels[:60], 2000), y=labels[codes]),
+    }
+    _seconds(_table(100, 5))
+    plain = _seconds(_table(5000, 100))
+    for shape, frame in tables.items():
+        seconds = _seconds(frame)
+        figures = f"{seconds:.1f} s against {plain:.1f} s"
+        what = f"Time of a study of {shape}"
+        yield Result(what, "5,000 x 100", figures, seconds / plain, 3, at_most=True)
+
+
+def _seconds(frame: pd.DataFrame) -> float:
+    start = time.perf_counter()
+    assert analyze(frame, "y").skill.claimed
+    return time.perf_counter() - start
 
 
 def _fresh_processes(count: int) -> ProcessPoolExecutor:

@@ -9,6 +9,19 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+STUDY_FLAGS = (
+    "drop",
+    "keep",
+    "group",
+    "time",
+    "folds",
+    "task",
+    "score",
+    "seed",
+    "threshold",
+    "scheduler",
+)
+
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="genlab", description="Serve the genlab dashboard.")
@@ -53,13 +66,10 @@ def serve(host: str, port: int | None, *, browser: bool) -> None:
 def analyze(options: argparse.Namespace) -> None:
     from threadpoolctl import threadpool_limits
 
-    from genlab import analysis, tables
+    from genlab import analysis, export, tables
+    from genlab.analysis.new_rows import new_levels, read_like
 
-    report = options.report
-    if report and (report.is_dir() or not report.parent.is_dir()):
-        raise ValueError(f"The report cannot be written to {str(report)!r}.")
-    if report and report.exists() and report.samefile(options.file):
-        raise ValueError("The report would overwrite the table: give it another name.")
+    _check_outputs(options)
     answers = {name: getattr(options, name) for name in ("day_first", "year_first")}
     orders: dict[str, Any] = {name: answer == "True" for name, answer in answers.items() if answer}
     try:
@@ -67,8 +77,8 @@ def analyze(options: argparse.Namespace) -> None:
     except tables.AmbiguityError as doubt:
         flag = f"--{doubt.option.replace('_', '-')} "
         raise ValueError(str(doubt).replace(f"({doubt.option}=", f"({flag}")) from None
-    names = ("drop", "keep", "group", "time", "folds", "task", "score", "seed", "scheduler")
-    flags = {name: value for name in names if (value := getattr(options, name)) is not None}
+    new = read_like(options.predict[0], reading) if options.predict else None
+    flags = {name: value for name in STUDY_FLAGS if (value := getattr(options, name)) is not None}
     with threadpool_limits(1):  # the result must not depend on the number of cores
         study = analysis.analyze(reading, options.target, progress=_progress(), **flags)
     if options.json:
@@ -76,10 +86,31 @@ def analyze(options: argparse.Namespace) -> None:
     else:
         encoding = sys.stdout.encoding or "utf-8"
         print(str(study).encode(encoding, "backslashreplace").decode(encoding))
-    if report:
-        from genlab.export import html_report
+    if options.report:
+        report = export.html_report(study, source=options.file.name)
+        options.report.write_text(report, encoding="utf-8")
+    if options.script:
+        parts = study.plan, study.comparison.chosen, study.test, study.threshold
+        options.script.write_bytes(export.script_bundle(*parts))
+    if new and study.test:
+        predictions = export.predictions_csv(study.test.model, new.frame, study.threshold)
+        options.predict[1].write_bytes(predictions)
+        for note in (*new.notes, *new_levels(study.plan, new.frame)):
+            print(f"{options.predict[0].name}: {note}", file=sys.stderr)
 
-        report.write_text(html_report(study, source=options.file.name), encoding="utf-8")
+
+def _check_outputs(options: argparse.Namespace) -> None:
+    """Before the study, which may take minutes."""
+    new, predictions = options.predict or (None, None)
+    outputs = {"report": options.report, "script": options.script, "predictions": predictions}
+    paths = {name: path for name, path in outputs.items() if path}
+    for name, path in paths.items():
+        if path.is_dir() or not path.parent.is_dir():
+            raise ValueError(f"The {name} cannot be written to {str(path)!r}.")
+        if path.exists() and any(path.samefile(table) for table in (options.file, new) if table):
+            raise ValueError(f"The {name} would overwrite the table: choose another name.")
+    if len({path.resolve() for path in paths.values()}) < len(paths):
+        raise ValueError("Two outputs have the same name: give each its own.")
 
 
 def _declare_analyze(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -95,12 +126,15 @@ def _declare_analyze(commands: "argparse._SubParsersAction[argparse.ArgumentPars
     add("--task", choices=["regression", "classification"], help="default: from the target")
     add("--score", metavar="NAME", help="such as mae or roc_auc (default: mse or log_loss)")
     add("--seed", type=int, metavar="N", help="for the split (default: 0)")
+    add("--threshold", type=float, metavar="P", help="flag the rarest class from this chance")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--decimal", choices=[".", ","], metavar="MARK", help="where the file leaves it in doubt")
     for flag in ("--day-first", "--year-first"):
         add(flag, type=str.capitalize, choices=["True", "False"], help="likewise, for dates")
     add("--scheduler", metavar="ADDRESS", help="a Dask scheduler for the slow models' folds")
     add("--report", type=Path, metavar="OUT.html", help="also write a self-contained report")
+    add("--script", type=Path, metavar="OUT.zip", help="also write a script that gives the scores")
+    add("--predict", nargs=2, type=Path, metavar=("NEW", "OUT.csv"), help="also predict NEW's rows")
     add("--json", action="store_true", help="print JSON instead of text")
 
 

@@ -5,7 +5,7 @@ from genlab.analysis.wording import anew
 from genlab.language import _, later, say
 from genlab.ui.desk import LINGER
 from genlab.ui.lesson import Lesson, Row
-from genlab.ui.your_data import controls, preview, results, trials
+from genlab.ui.your_data import controls, files, preview, results, sliders, what_if
 
 FORMULA = r"R^2 = 1 - \frac{\sum_i (y_i - \hat y_{i,\text{ WHICH}})^2}{\sum_i (y_i - \bar y)^2}"
 
@@ -26,16 +26,16 @@ LAYOUTS = {
         Row([results.remedy_table]),
     ],
     "sliders": [
-        Row([trials.reading], height=0),
-        Row([trials.curve, trials.heat_map, trials.learning], widths=(1.1, 1.2, 1)),
-        Row([trials.weights, trials.mistakes], height=1.15),
+        Row([sliders.reading], height=0),
+        Row([sliders.curve, sliders.heat_map, sliders.learning], widths=(1.1, 1.2, 1)),
+        Row([sliders.weights, sliders.mistakes], height=1.15),
     ],
     "what-if": [
-        Row([trials.before_and_after], height=0),
-        Row([trials.prediction], height=0),
-        Row([preview.uses, trials.inputs], height=2),
+        Row([what_if.before_and_after], height=0),
+        Row([what_if.prediction], height=0),
+        Row([preview.uses, what_if.inputs], height=2),
     ],
-    "take-away": [Row([results.files], height=2), Row([results.sealed], height=0)],
+    "take-away": [Row([files.files], height=2), Row([results.sealed], height=0)],
 }
 
 LESSON = Lesson(
@@ -43,16 +43,16 @@ LESSON = Lesson(
     lead=later("How well can a column be predicted, honestly, and what would help?"),
     settings=controls.SETTINGS,
     layout=lambda s: LAYOUTS[s.view],
-    clicks={trials.heat_map: trials.set_cell},
+    clicks={sliders.heat_map: sliders.set_cell},
     edits={
         preview.summary: lambda s, key, text: {"view": "answer"},
         preview.roles: preview.set_role,
         preview.uses: preview.set_use,
         results.headline: results.put_back,
         results.sealed: results.open_test,
-        trials.inputs: trials.set_cell_text,
+        what_if.inputs: what_if.set_cell_text,
     },
-    downloads={name: make for name, (_label, _text, make) in results.FILES.items()},
+    downloads={name: make for name, (_label, _text, make) in files.FILES.items()},
     explanation=later(
         "A score only means something for rows that are new in the way that future rows will be. "
         "So the split comes first, from the table's structure: by group where an identifier "

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ def file(tmp_path):
 
 
 def test_json_is_the_same_in_another_process_which_loads_no_streamlit(file, capsys):
-    arguments = ["analyze", file, "--target", "price", "--json"]
+    arguments = ["analyze", file, "--target", "price", "--folds", "2", "--json"]
     main(arguments)
     here = capsys.readouterr()
     code = "import sys, genlab.cli; genlab.cli.main(); assert 'streamlit' not in sys.modules"
@@ -67,6 +68,16 @@ def test_flags_reach_the_study_and_the_report_is_written(file, tmp_path, capsys)
         assert words in (tmp_path / "out.html").read_text("utf-8")
 
 
+def test_the_script_and_predictions_are_written(file, tmp_path):
+    (new := tmp_path / "new.csv").write_text("area;age;street\n1,5;0;3\n-1,5;0;3\n")
+    outputs = ["--script", str(tmp_path / "s.zip"), "--predict", str(new), str(tmp_path / "p.csv")]
+    main(["analyze", file, "--target", "price", "--folds", "2", *outputs])
+    assert pd.read_csv(tmp_path / "p.csv")["prediction"].tolist() == pytest.approx(
+        [1.5, -1.5], abs=0.6
+    )
+    assert zipfile.ZipFile(tmp_path / "s.zip").namelist() == ["reproduce.py", "table.csv"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -74,6 +85,9 @@ def test_flags_reach_the_study_and_the_report_is_written(file, tmp_path, capsys)
         (["homes.csv", "--target", "price", "--folds", "0"], "folds must be"),
         (["homes.csv", "--target", "price", "--report", "homes.csv"], "overwrite the table"),
         (["homes.csv", "--target", "price", "--report", "no/out.html"], "cannot be written"),
+        (["homes.csv", "--target", "price", "--predict", "empty.csv", "empty.csv"], "overwrite"),
+        (["homes.csv", "--target", "price", "--report", "x", "--script", "x"], "same name"),
+        (["homes.csv", "--target", "price", "--threshold", "0.2"], "needs classes"),
         (["absent.csv", "--target", "price"], "absent.csv"),
         (["empty.csv", "--target", "price"], "empty"),
         (["header.csv", "--target", "price"], "no rows"),

@@ -17,21 +17,23 @@ from genlab.analysis.comparison import Comparison, compare
 from genlab.analysis.explore import (
     Coefficients,
     coefficients,
+    companions,
     degrees,
-    learning,
     linear_sweep,
     neighbor_sweep,
-    numeric_view,
     sweep_setting,
 )
 from genlab.analysis.final import FinalModel, Opened, final_model, open_test
+from genlab.analysis.growth import learning
+from genlab.analysis.lesson_data import numeric_view
 from genlab.analysis.options import Options
-from genlab.analysis.plan import Plan, make_plan
+from genlab.analysis.plan import Plan
+from genlab.analysis.planning import make_plan
 from genlab.analysis.remedy import Advice, Remedy, remedies
 from genlab.analysis.structure import Grouping
 from genlab.analysis.study import Study, analyze
-from genlab.analysis.thresholds import Threshold, at_threshold, confusion
-from genlab.analysis.trials import Trial, try_setting
+from genlab.analysis.thresholds import Threshold, at_threshold, confusion, flagging
+from genlab.analysis.trials import Trial, try_setting, try_settings
 
 __all__ = [
     "RULES",
@@ -53,10 +55,12 @@ __all__ = [
     "analyze",
     "at_threshold",
     "coefficients",
+    "companions",
     "compare",
     "confusion",
     "degrees",
     "final_model",
+    "flagging",
     "learning",
     "linear_sweep",
     "make_plan",
@@ -69,4 +73,5 @@ __all__ = [
     "strengths",
     "sweep_setting",
     "try_setting",
+    "try_settings",
 ]

@@ -18,7 +18,9 @@ from genlab.models.terms import term_count
 KS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 75, 100)
 RECENT = (300, 100, 30, 10, 3, 1)
 MOST_WEIGHTS = 500  # for degree 2 in the comparison, and for a logistic model with no penalty
+MOST_SPARSE_WEIGHTS = 700  # with several classes, an L1 path costs their number cubed
 MOST_TREE_COLUMNS = 3000
+ROUNDS = 100  # of boosting
 PENALTY_NAMES = {
     "l1": (later("lasso"), later("L1 logistic")),
     "elasticnet": (later("elastic net"), later("elastic-net logistic")),
@@ -71,6 +73,13 @@ def parameter_of(plan: Plan, name: str) -> str:
     return {"strength": "C" if plan.classes else "alpha", "k": "n_neighbors"}.get(name, name)
 
 
+def dial_of(setting: Setting) -> str | None:
+    """The field for whose many values one fit shares its work."""
+    if setting.kind == "neighbors":
+        return "k"
+    return "strength" if setting.kind == "linear" and setting.penalty else None
+
+
 def params_of(plan: Plan, setting: Setting) -> dict[str, Any]:
     """The estimator's parameters."""
     if setting.kind == "baseline":
@@ -78,7 +87,7 @@ def params_of(plan: Plan, setting: Setting) -> dict[str, Any]:
     if setting.kind == "boosting":
         least = int(np.clip(min(plan.folds.sizes) // 20, 2, 20))
         bins = 255 if weight_count(plan) <= 30 else 63  # the search for splits costs the most
-        rounds = 100 if len(plan.classes) <= 3 else 40  # each round grows a tree for each class
+        rounds = ROUNDS if len(plan.classes) <= 3 else ROUNDS * 2 // 5  # a tree for each class
         shape = {"max_leaf_nodes": setting.leaves, "min_samples_leaf": least, "max_bins": bins}
         return shape | {"max_iter": rounds, "learning_rate": 10 / rounds}
     names = ["k", "p"] if setting.kind == "neighbors" else ["degree", "penalty"]
@@ -151,7 +160,16 @@ def candidates(plan: Plan) -> Iterator[Candidate | str]:
     if not width or rows < 3:
         yield _("Only the baseline was tried: too few rows or columns are left to learn from.")
         return
-    for penalty in ("l1", "elasticnet", "l2"):
+    penalties = ["l1", "elasticnet", "l2"]
+    if len(plan.classes) > 2 and weight_count(plan) > MOST_SPARSE_WEIGHTS:
+        penalties = ["l2"]
+        yield _(
+            "L1 penalties were not tried: {count} classes on {width:,} columns would take "
+            "too long.",
+            count=len(plan.classes),
+            width=width,
+        )
+    for penalty in penalties:
         yield Candidate(Setting("linear", penalty=penalty), {"strength": strengths(plan, penalty)})
     if width < rows and (not plan.classes or weight_count(plan) <= MOST_WEIGHTS):
         yield Candidate(Setting("linear"))
@@ -169,7 +187,9 @@ def candidates(plan: Plan) -> Iterator[Candidate | str]:
             weights=weights,
         )
     yield Candidate(Setting("neighbors"), {"p": [1, 2], "k": neighbor_counts(plan)})
-    if weight_count(plan) <= MOST_TREE_COLUMNS:
+    if rows < 2 * len(plan.classes):
+        yield _("Gradient boosting was not tried: there are under two rows for each class.")
+    elif weight_count(plan) <= MOST_TREE_COLUMNS:
         yield Candidate(Setting("boosting", leaves=4 if rows < 500 else 8 if rows < 10_000 else 31))
     else:
         yield _(

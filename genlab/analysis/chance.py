@@ -58,14 +58,14 @@ def skill(plan: Plan, comparison: Comparison, *, progress: Progress = quiet) -> 
     counts = {"matched": matched, "reruns": RERUNS, "rows": rows}
     if rows < len(plan.rows):
         evidence = _(
-            "a quick search, with a sample of {rows:,} rows, "
-            "did as well on {matched} of {reruns} reordered targets as on the real one",
+            "of {reruns} random reorderings of the target, {matched} let a quick model search "
+            "do as well as on the real one, in a sample of {rows:,} rows",
             **counts,
         )
     else:
         evidence = _(
-            "a quick search did as well on {matched} of {reruns} reordered targets as on the "
-            "real one",
+            "of {reruns} random reorderings of the target, {matched} let a quick model search "
+            "do as well as on the real one",
             **counts,
         )
     untuned = [t for t in comparison.trials if t.setting.kind == "boosting" or _is_plain(t)]
@@ -74,7 +74,10 @@ def skill(plan: Plan, comparison: Comparison, *, progress: Progress = quiet) -> 
         if second <= LEVEL:
             p, evidence = (
                 second,
-                _("held-out targets follow the predictions as reordered ones do not"),
+                _(
+                    "the predictions match the held-out targets better than they match "
+                    "reordered ones"
+                ),
             )
     progress(1.0)
     evidence = _("{evidence} (p = {p:.2g}, adjusted for two tests)", evidence=evidence, p=p)

@@ -39,8 +39,8 @@ RULES = {
         least=structure.MIN_GROUPS,
     ),
     "time_order": later(
-        "From row to row, at least {share:.0%} of a date's changes go one way, "
-        "or a time column was named.",
+        "From row to row, at least {share:.0%} of a date's changes go one way; or each value of a "
+        "label has one row for each date or year; or a time column was named.",
         share=structure.IN_ORDER,
     ),
     "duplicates": later("Rows are identical in every column but the identifiers."),
@@ -85,7 +85,7 @@ def check_columns(
         while names := _sum_of(X, target, inputs, {name for leak in leaks for name in leak}):
             leaks.append(names)
             progress(1.0)
-    leaked = [name for leak in leaks for name in leak]
+    leaked = dict.fromkeys(name for leak in leaks for name in leak)
     alone = [leak[0] for leak in leaks if len(leak) == 1]
     findings = [_leak(alone, keep, together=False)] if alone else []
     findings += [_leak(leak, keep, together=True) for leak in leaks if len(leak) > 1]
@@ -219,7 +219,7 @@ def check_target(target: str, missing: int, y: Labels, classes: Sequence[str]) -
     if is_lopsided(y):
         commonest = quoted(classes[int(counts.argmax())])
         message = _(
-            "{share:.1%} of the rows are {label}, so always guessing that is as accurate. "
+            "{share:.1%} of the rows are {label}, so always guessing it is right that often. "
             "AUC and recall say more than accuracy.",
             share=counts.max() / len(y),
             label=commonest,

@@ -15,6 +15,7 @@ from genlab.tables import Role
 
 MISSING = "(missing)"  # in a category, being missing is one more level
 LARGEST = 1e30  # boosting works in float32, which ends not far beyond
+CELLS = 1_000_000  # of the table, converted at a time
 
 
 def _turn(wave: Callable[[Any], Any], share: Callable[[Any], Any]) -> Callable[[Any], Any]:
@@ -86,30 +87,58 @@ class Input:
 
 def learn_inputs(frame: pd.DataFrame, roles: Mapping[str, Role], rows: Ints) -> tuple[Input, ...]:
     """The inputs that the columns in `roles` give, going by `rows` alone."""
-    inputs = []
+    numbers, gaps = _plain(frame, [name for name in roles if roles[name] == "numeric"]), {}
+    for part, values in _blocks(frame, numbers, rows):
+        gaps |= dict(zip(numbers[part], np.isnan(values).any(axis=0).tolist(), strict=True))
+    inputs: list[Input] = []
     for name, role in roles.items():
-        column = frame[name].iloc[rows]
-        for part in _date_parts(as_dates(column)) if role == "date" else [""]:
-            values = _part(column, part)
-            if role == "category" or part == "weekday":
-                codes, names = as_labels(values)
-                counts = np.bincount(codes, minlength=len(names))
-                order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-                inputs.append(Input(name, part, tuple(names[i] for i in order)))
-            else:
-                inputs.append(Input(name, part, gaps=bool(np.isnan(as_numbers(values)).any())))
+        if name in gaps:
+            inputs.append(Input(name, gaps=gaps[name]))
+        else:
+            inputs += _inputs_of(name, frame[name].iloc[rows], role)
     return tuple(inputs)
 
 
+def _inputs_of(name: str, column: pd.Series, role: Role) -> Iterator[Input]:
+    for part in _date_parts(as_dates(column)) if role == "date" else [""]:
+        values = _part(column, part)
+        if role == "category" or part == "weekday":
+            codes, names = as_labels(values)
+            counts = np.bincount(codes, minlength=len(names))
+            order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+            yield Input(name, part, tuple(names[i] for i in order))
+        else:
+            yield Input(name, part, gaps=bool(np.isnan(as_numbers(values)).any()))
+
+
 def to_array(frame: pd.DataFrame, inputs: Sequence[Input], rows: Ints) -> Floats:
-    if absent := list(dict.fromkeys(i.column for i in inputs if i.column not in frame)):
+    present = set(frame.columns.tolist())
+    if absent := list(dict.fromkeys(i.column for i in inputs if i.column not in present)):
         raise ValueError(
             _("The model needs {columns}, which this table lacks.", columns=listed(absent))
         )
-    X = np.empty((len(rows), len(inputs)))
-    for at, (each, values) in enumerate(parts_of(frame, inputs, rows)):
-        X[:, at] = _codes(values, each.levels) if each.levels else as_numbers(values)
+    X, places = np.empty((len(rows), len(inputs))), {each: at for at, each in enumerate(inputs)}
+    bare = {each.column: each for each in inputs if not each.part and not each.levels}
+    numbers = _plain(frame, list(bare))
+    for part, block in _blocks(frame, numbers, rows):
+        X[:, [places.pop(bare[name]) for name in numbers[part]]] = block
+    for each, values in parts_of(frame, list(places), rows):
+        X[:, places[each]] = _codes(values, each.levels) if each.levels else as_numbers(values)
     return X
+
+
+def _plain(frame: pd.DataFrame, names: list[str]) -> list[str]:
+    """Those that hold numbers already."""
+    types = frame.dtypes.to_dict()
+    return [name for name in names if types[name].kind in "biuf"]
+
+
+def _blocks(frame: pd.DataFrame, names: list[str], rows: Ints) -> Iterator[tuple[slice, Floats]]:
+    """`as_numbers`, for many columns at a time: one by one, pandas' overhead is most of a study."""
+    size = max(CELLS // max(len(frame), 1), 1)
+    for part in (slice(start, start + size) for start in range(0, len(names), size)):
+        values = frame[names[part]].to_numpy(np.float64, na_value=np.nan)[rows]
+        yield part, _finite(values, names[part])
 
 
 def parts_of(
@@ -127,13 +156,16 @@ def as_numbers(column: pd.Series) -> Floats:
         column = DATE_PARTS["trend"](as_dates(column))
     elif column.dtype.kind not in "biuf":
         column = _converted(column, pd.to_numeric(column.astype(object), errors="coerce"), "number")
-    values = column.to_numpy(np.float64, na_value=np.nan)
+    return _finite(column.to_numpy(np.float64, na_value=np.nan)[:, None], [column.name])[:, 0]
+
+
+def _finite(values: Floats, names: Sequence[object]) -> Floats:
     values = np.where(np.isinf(values), np.nan, values)
-    if (np.abs(values) > LARGEST).any():
+    if (huge := (np.abs(values) > LARGEST).any(axis=0)).any():
         raise ValueError(
             _(
                 "{column} holds numbers beyond {limit:g}, too large to model.",
-                column=quoted(column.name),
+                column=quoted(names[huge.argmax()]),
                 limit=LARGEST,
             )
         )

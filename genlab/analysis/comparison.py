@@ -10,11 +10,11 @@ from genlab.analysis.candidates import Candidate, candidates, parameter_of
 from genlab.analysis.checks import Finding
 from genlab.analysis.explore import sweep_setting
 from genlab.analysis.plan import Plan, quiet
-from genlab.analysis.trials import SLOW, Trial, stage, try_setting
-from genlab.analysis.wording import amount
+from genlab.analysis.trials import SHORT, SLOW, Trial, stage, try_setting
 from genlab.evaluation.resample import Progress
 from genlab.evaluation.sweep import Sweep
 from genlab.language import _
+from genlab.numerals import amount
 
 STILL_IMPROVING = 0.005  # of the score, over the grid's last step
 ROUNDING = 1e-12  # of the baseline's score: between exact fits, differences are rounding error
@@ -139,7 +139,7 @@ def _edge(result: Sweep, best: int) -> tuple[Finding, ...]:
     score, inner = result.validation[[best, best - 1 if at else best + 1]]
     if abs(inner - score) <= STILL_IMPROVING * abs(score):
         return ()
-    fields = {"name": name, "value": amount(values[at])}
+    fields = {"name": SHORT[name], "value": amount(values[at])}
     if at:
         message = _(
             "The best {name}, {value}, is the largest that was tried, "

@@ -21,7 +21,8 @@ class Encoder(TransformerMixin, BaseEstimator):
     """Numbers get the mean where missing, and a column that marks those rows. Categories become
     indicators, or with many levels the shrunken mean target. Indicators are left unscaled.
 
-    A level that the training rows lack has a constant indicator there, which no model uses.
+    A level that the training rows lack has a constant indicator there, which no model uses. One
+    that the whole study lacks gets the indicators' means, so that it passes for no other level.
     `most` keeps only so many columns: those most correlated with the target.
     """
 
@@ -39,6 +40,14 @@ class Encoder(TransformerMixin, BaseEstimator):
 
     def __sklearn_clone__(self) -> "Encoder":
         return Encoder(self.inputs, self.classes, self.scale, self.most)  # spares a deep copy
+
+    @property
+    def width(self) -> int:
+        """How many `names` there are."""
+        numbers, few, many = kinds(self.inputs)
+        means = len(many) * max(len(outputs(self.classes)), 1)
+        indicators = sum(len(outputs(self.inputs[at].levels)) for at in few)
+        return len(numbers) + means + sum(each.gaps for each in self.inputs) + indicators
 
     def names(self) -> list[str]:
         numbers, few, many = ([self.inputs[at] for at in part] for part in kinds(self.inputs))
@@ -60,7 +69,8 @@ class Encoder(TransformerMixin, BaseEstimator):
         return self
 
     def fit_transform(self, X: Floats, y: Any = None) -> Floats:
-        many = kinds(self.inputs)[2]
+        self.numeric_, self.few_, many = kinds(self.inputs)
+        self.many_, self.gaps_ = many, [at for at, each in enumerate(self.inputs) if each.gaps]
         targets = as_targets(y, len(self.classes))
         inner = KFold(min(INNER_FOLDS, max(len(X), 2)), shuffle=True, random_state=0)
         self.by_target_ = [
@@ -74,40 +84,40 @@ class Encoder(TransformerMixin, BaseEstimator):
         spreads = np.sqrt(np.square(numbers - self.means_).sum(axis=0, where=known) / counts)
         # In a constant column, the spread is the mean's rounding error. It must not be magnified.
         self.spreads_ = np.where(spreads > len(X) * EPS * np.abs(self.means_), spreads, 1.0)
+        self.shares_ = [self._indicators(X, at).mean(axis=0) for at in self.few_]
         design = self._joined(numbers, X)
         self.chosen_ = slice(None) if self.most is None else _closest(design, targets, self.most)
         return design[:, self.chosen_]
 
     def transform(self, X: Floats) -> Floats:
-        encoded = [each.transform(X[:, kinds(self.inputs)[2]]) for each in self.by_target_]
+        encoded = [each.transform(X[:, self.many_]) for each in self.by_target_]
         return self._joined(self._numbers(X, encoded), X)[:, self.chosen_]
 
     def _numbers(self, X: Floats, encoded: list[Floats]) -> Floats:
-        numeric = kinds(self.inputs)[0]
-        numbers = X if len(numeric) == X.shape[1] else X[:, numeric]
+        numbers = X if len(self.numeric_) == X.shape[1] else X[:, self.numeric_]
         if not encoded:
             return numbers
         return np.hstack([numbers, np.stack(encoded, axis=-1).reshape(len(X), -1)])
+
+    def _indicators(self, X: Floats, at: int) -> Floats:
+        return as_targets(X[:, at], len(self.inputs[at].levels))
 
     def _joined(self, numbers: Floats, X: Floats) -> Floats:
         numbers = np.where(np.isnan(numbers), self.means_, numbers)
         if self.scale:
             numbers -= self.means_
             numbers /= self.spreads_
-        marks = [np.isnan(X[:, [at]]) for at, each in enumerate(self.inputs) if each.gaps]
-        for at in kinds(self.inputs)[1]:
-            marks.append(as_targets(X[:, at], len(self.inputs[at].levels)))
+        marks = [np.isnan(X[:, self.gaps_])] if self.gaps_ else []
+        for at, shares in zip(self.few_, self.shares_, strict=True):
+            marks.append(np.where(X[:, [at]] < 0, shares, self._indicators(X, at)))
         return np.hstack([numbers, *marks]) if marks else numbers
 
 
 def kinds(inputs: Sequence[Input]) -> tuple[list[int], list[int], list[int]]:
     """The positions of the numbers, of the categories with few levels and of those with many."""
-    sizes = list(enumerate(len(each.levels) for each in inputs))
-    return (
-        [at for at, size in sizes if not size],
-        [at for at, size in sizes if 0 < size <= MANY_LEVELS],
-        [at for at, size in sizes if size > MANY_LEVELS],
-    )
+    kind = np.searchsorted([0, MANY_LEVELS], [len(each.levels) for each in inputs])
+    numbers, few, many = (np.flatnonzero(kind == each).tolist() for each in range(3))
+    return numbers, few, many
 
 
 def outputs(levels: tuple[str, ...]) -> tuple[str, ...]:

@@ -1,18 +1,17 @@
 """What the lessons' sliders and charts need, on the plan's folds."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import PolynomialFeatures
 
-from genlab.analysis import wording
 from genlab.analysis.candidates import (
     Setting,
+    dial_of,
     encoder_of,
     estimator_of,
     most_rows,
@@ -22,18 +21,16 @@ from genlab.analysis.candidates import (
     weight_count,
 )
 from genlab.analysis.plan import Plan, quiet
-from genlab.analysis.trials import Trial, stage, try_setting
-from genlab.analysis.wording import quoted
-from genlab.arrays import Floats, Ints
-from genlab.data.dataset import Dataset
+from genlab.analysis.trials import Trial
+from genlab.arrays import Floats
 from genlab.evaluation.grid import Grid
-from genlab.evaluation.learning_curve import LearningCurve
-from genlab.evaluation.resample import Problem, Progress, resample
+from genlab.evaluation.problem import Problem
+from genlab.evaluation.resample import Progress, resample
 from genlab.evaluation.sweep import Sweep
-from genlab.language import _
+from genlab.numerals import raised
 
 MOST_SLIDER_WEIGHTS, MOST_DEGREE = 600, 10
-SHARES = (0.125, 0.25, 0.5, 0.75)  # of the training rows, for the learning curve
+SHARED_CELLS = 200_000  # predictions, over all the values of a slider that are tried together
 
 
 def sweep_setting(
@@ -85,6 +82,25 @@ def neighbor_sweep(
     return sweep_setting(plan, Setting("neighbors"), grid, train_scores=True, progress=progress)
 
 
+def companions(plan: Plan, setting: Setting, values: Sequence[Any]) -> tuple[Setting, ...]:
+    """The setting, among those at nearby `values` of its dial that cost little more to try with it.
+
+    Ridge and neighbours do their work once for all values. The other models follow a path, on
+    which each value costs a little, and the weak end the most.
+    """
+    dial = dial_of(setting)
+    if dial is None or getattr(setting, dial) not in values:
+        return (setting,)
+    weights = weight_count(plan, setting.degree)
+    size = SHARED_CELLS // (len(plan.rows) * max(len(plan.classes), 1))
+    if setting.kind == "linear":
+        size = min(size, SHARED_CELLS // max(weights * plan.folds.count, 1))
+        if plan.classes or setting.penalty != "l2":
+            size = min(size, 5 if weights <= 30 else 1)
+    at, size = values.index(getattr(setting, dial)), max(size, 1)
+    return tuple(replace(setting, **{dial: v}) for v in values[at - at % size :][:size])
+
+
 @dataclass(frozen=True)
 class Coefficients:
     """The change in the prediction, or in the log-odds, for one standard deviation of each term."""
@@ -98,102 +114,11 @@ def coefficients(plan: Plan, trial: Trial) -> Coefficients | None:
     if trial.weights is None or trial.setting.most_columns or not trial.weights.size:
         return None
     names = encoder_of(plan, trial.setting).names()
-    if trial.setting.degree > 1:  # `term_names` would keep a user's names in a shared cache
-        terms = PolynomialFeatures(trial.setting.degree, include_bias=False)
-        names = list(terms.fit(np.ones((1, len(names)))).get_feature_names_out(names))
+    names = [
+        " × ".join(names[at] + raised(n) * (n > 1) for at, n in Counter(term).items())
+        for degree in range(1, trial.setting.degree + 1)
+        for term in combinations_with_replacement(range(len(names)), degree)
+    ]
     if len(plan.classes) > 2:
         names = [f"{name} → {label}" for label in plan.classes for name in names]
     return Coefficients(tuple(names), trial.weights.reshape(len(trial.weights), -1))
-
-
-def smaller_trials(
-    plan: Plan, setting: Setting, *, progress: Progress = quiet
-) -> dict[float, tuple[int, Trial]]:
-    """For each share of the training rows, their mean count and the trial on so few."""
-    full = plan.folds.splits(most_rows(plan, setting))
-    least = max(setting.k if setting.kind == "neighbors" else 0, 5)
-    shares = [share for share in SHARES if share * min(len(train) for train, _ in full) >= least]
-    trials = {}
-    for at, share in enumerate(shares):
-        splits = [(_fewer(plan, train, int(share * len(train))), held) for train, held in full]
-        part = stage(progress, at / len(shares), (at + 1) / len(shares))
-        rows = round(np.mean([len(train) for train, _ in splits]))
-        trials[share] = rows, try_setting(plan, setting, splits=splits, progress=part)
-    return trials
-
-
-def _fewer(plan: Plan, train: Ints, count: int) -> Ints:
-    """More rows would mean more groups, or a longer history. So fewer rows mean the reverse."""
-    if plan.split.kind == "time":
-        return train[-count:]
-    order = train[np.argsort(plan.folds.draw[train])]
-    return np.sort(order[np.argsort(pd.factorize(plan.units[order])[0], kind="stable")[:count]])
-
-
-def curve_of(plan: Plan, trial: Trial, smaller: Mapping[float, tuple[int, Trial]]) -> LearningCurve:
-    rows = round(np.minimum(plan.folds.sizes, most_rows(plan, trial.setting)).mean())
-    points = [*smaller.values(), (rows, trial)]
-    table = [(count, each.train, each.validation, each.se) for count, each in points]
-    return LearningCurve(
-        table=pd.DataFrame(table, columns=["rows", "train", "validation", "se"]),
-        scoring=plan.score.name,
-        pooled=True,
-        fold_scores=None,
-        converged=all(each.sound for _, each in points),
-    )
-
-
-def learning(plan: Plan, trial: Trial, *, progress: Progress = quiet) -> LearningCurve:
-    """The learning curve of a trial's setting. Its last point is the trial itself."""
-    return curve_of(plan, trial, smaller_trials(plan, trial.setting, progress=progress))
-
-
-def numeric_view(plan: Plan, *, rows: int = 2000, columns: int = 30) -> tuple[Dataset, str]:
-    """Complete numeric rows from outside the test set, and a sentence on what that leaves out.
-
-    Columns are chosen without a look at the target, so that the lessons' scores stay honest.
-    """
-    numeric = [at for at, each in enumerate(plan.inputs) if not each.levels and not each.part]
-    gaps = {at: np.isnan(plan.X[:, at]).mean() for at in numeric}
-    filled = sorted((at for at in numeric if gaps[at] <= 0.5), key=gaps.__getitem__)
-    chosen = sorted(filled[:columns])
-    if not chosen:
-        raise ValueError(_("The lessons need a numeric column, and this study uses none."))
-    complete = np.flatnonzero(~np.any([np.isnan(plan.X[:, at]) for at in chosen], axis=0))
-    if len(kept := plan.folds.sample(complete, rows)) < 2 or not np.ptp(plan.y[kept]):
-        raise ValueError(
-            _("The lessons need complete rows whose target varies, and there are none.")
-        )
-    names, y, classes = tuple(plan.inputs[at].column for at in chosen), plan.y[kept], plan.classes
-    if classes:
-        present, y = np.unique(y, return_inverse=True)
-        classes = tuple(classes[code] for code in present)
-    counts = len(kept), len(plan.test), len(plan.rows) - len(complete), len(complete) - len(kept)
-    others = [name for name in plan.features if name not in names]
-    # The lessons go on showing it after a change of language.
-    sentence = wording.anew(partial(_omissions, *counts, others, plan.split.column))
-    X = plan.X[kept[:, None], chosen]
-    return Dataset(X, y, names, plan.target, classes, sentence), sentence
-
-
-def _omissions(
-    kept: int, test: int, incomplete: int, spare: int, others: list[str], split: str | None
-) -> str:
-    omitted = [_("the {count:,} test rows", count=test)]
-    if incomplete:
-        omitted.append(_("{rows} with gaps", rows=wording.rows(incomplete)))
-    if spare:
-        omitted.append(_("a random {rows} for speed", rows=wording.rows(spare)))
-    if others:
-        omitted.append(wording.listed(others, most=3))
-    sentence = _(
-        "Your table, {rows}. Left out: {omitted}.",
-        rows=wording.rows(kept),
-        omitted=wording.clauses(omitted),
-    )
-    if split is None:
-        return sentence
-    warning = _(
-        "The lessons shuffle rows regardless of {column}, which flatters.", column=quoted(split)
-    )
-    return wording.paragraph(sentence, warning)

@@ -10,8 +10,9 @@ from genlab.analysis.columns import Input, to_array
 from genlab.analysis.fitting import Constant, Fitted, Recipe
 from genlab.analysis.folds import ranks
 from genlab.analysis.plan import Plan, quiet
+from genlab.analysis.thresholds import Threshold
 from genlab.analysis.trials import all_figures, measure
-from genlab.arrays import Floats, Ints
+from genlab.arrays import Floats, Ints, Labels
 from genlab.evaluation.resample import Progress
 from genlab.evaluation.scores import SCORES
 from genlab.language import _
@@ -28,24 +29,31 @@ class FinalModel:
     inputs: tuple[Input, ...]
     fit: Constant | Fitted
 
-    def predict(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """For each row of a table with the features' columns: "prediction", and any chances."""
+    def predict(self, frame: pd.DataFrame, threshold: Threshold | None = None) -> pd.DataFrame:
+        """The `prediction_table` of a table that has the features' columns."""
         if frame.empty:
             raise ValueError(_("There are no rows to predict."))
-        X = to_array(frame, self.inputs, np.arange(len(frame)))
-        return prediction_table(self.fit.predict(X), self.classes).set_axis(frame.index)
+        predictions = self.fit.predict(to_array(frame, self.inputs, np.arange(len(frame))))[0]
+        return prediction_table(predictions, self.classes, threshold).set_axis(frame.index)
 
 
-def prediction_table(predictions: Floats, classes: tuple[str, ...]) -> pd.DataFrame:
+def prediction_table(
+    predictions: Floats, classes: tuple[str, ...], threshold: Threshold | None = None
+) -> pd.DataFrame:
+    """The number, or the likeliest class with each one's chance and any threshold's flag."""
     if not classes:
         return pd.DataFrame({"prediction": predictions})
-    chances = {f"chance of {name}": predictions[:, at] for at, name in enumerate(classes)}
-    return pd.DataFrame({"prediction": np.array(classes)[predictions.argmax(axis=1)], **chances})
+    columns = {f"chance of {name}": predictions[:, at] for at, name in enumerate(classes)}
+    if threshold:
+        columns[f"flagged as {threshold.label} from {threshold.chance}"] = threshold.flags(
+            predictions
+        )
+    return pd.DataFrame({"prediction": np.array(classes)[predictions.argmax(axis=1)], **columns})
 
 
 def final_model(plan: Plan, setting: Setting) -> FinalModel:
     rows = plan.folds.sample(np.arange(len(plan.rows)), most_rows(plan, setting))
-    recipe = Recipe.of(plan, setting)
+    recipe = Recipe.of(plan, [setting])
     fit = recipe.fit(recipe.inputs(plan.X, rows), plan.y[rows])
     return FinalModel(setting, plan.target, plan.classes, plan.inputs, fit)
 
@@ -59,8 +67,13 @@ class Opened:
     low: float  # with `high`, a 95% bootstrap interval; NaN where the rows allow none
     high: float
     figures: dict[str, float]
-    rows: int
     blocks: int  # the rows, groups or stretches of time that the bootstrap drew from
+    y: Labels
+    predictions: Floats
+
+    @property
+    def rows(self) -> int:
+        return len(self.y)
 
 
 def scored_test_rows(plan: Plan) -> Ints:
@@ -73,7 +86,7 @@ def open_test(plan: Plan, setting: Setting, *, progress: Progress = quiet) -> Op
     """Score the final model on the sealed rows. The interval resamples whole units."""
     progress(0.0)
     model, chosen = final_model(plan, setting), scored_test_rows(plan)
-    predictions = model.fit.predict(to_array(plan.frame, plan.inputs, plan.test.rows[chosen]))
+    predictions = model.fit.predict(to_array(plan.frame, plan.inputs, plan.test.rows[chosen]))[0]
     y, units = plan.test.y[chosen], np.unique(plan.test.units[chosen], return_inverse=True)[1]
     if plan.folds.forward:  # errors come in runs
         units //= int(np.sqrt(units.max() + 1))
@@ -88,6 +101,6 @@ def open_test(plan: Plan, setting: Setting, *, progress: Progress = quiet) -> Op
     finite = [value for value in values if np.isfinite(value)]
     enough = len(finite) > resamples / 2
     low, high = np.quantile(finite, [0.025, 0.975]).tolist() if enough else (np.nan, np.nan)
-    figures = all_figures(y, predictions)
+    figures = {name: float(value) for name, value in all_figures(plan, y, predictions).items()}
     progress(1.0)
-    return Opened(model, figures[plan.metric], low, high, figures, len(y), count)
+    return Opened(model, figures[plan.metric], low, high, figures, count, y, predictions)

@@ -12,6 +12,7 @@ MIN_ROWS = 15  # fewer can line up by accident
 MIN_OTHERS = 8  # rows outside the commonest class, for the same reason
 SAME_ORDER = 50  # steps, before rising together means more than a shared trend
 FEW = 5
+LOOSE = 0.5  # a column that leaves more of the variance is not worth a closer look
 STRAYS = 0.02  # the share of rows that may break a relation, as typing errors do
 
 
@@ -37,11 +38,16 @@ def unexplained(x: Floats, y: Labels, units: Ints, each: Input, *, classes: bool
         against, along = sorted(map(np.count_nonzero, (y[1:] > y[:-1], y[1:] < y[:-1])))
         if along >= SAME_ORDER and against <= STRAYS * along:
             return 0.0  # such as the target's logarithm, whose sparse tail neighbours misjudge
-        return min(left, _share_left(x, y))
+        return min(left, _share_left(x, y)) if _is_near_a_line(x[:, 0], y) else left
     # Merely being filled in can give a class away.
     return min(
         left, _among_neighbours(y, strangers & (np.arange(1, len(y)) != known), classes, steps - 2)
     )
+
+
+def _is_near_a_line(x: Floats, y: Floats) -> bool:
+    x, y = x - x.mean(), y - y.mean()
+    return bool((x @ y) ** 2 >= (1 - LOOSE) * (x @ x) * (y @ y))
 
 
 def _among_neighbours(y: Labels, pairs: Mask, classes: bool, free: int) -> float:
@@ -50,9 +56,11 @@ def _among_neighbours(y: Labels, pairs: Mask, classes: bool, free: int) -> float
         return 1.0
     if not classes:
         steps = np.diff(y)[pairs]
+        if (share := np.mean(steps**2) / (2 * y.var() or np.nan)) > LOOSE:
+            return min(float(share), 1.0)
         # One huge value must not make all other errors look small.
         typical = (np.abs(steps).mean() / (_deviation(y) or np.nan)) ** 2 / 2
-        return float(np.fmin(np.max([np.mean(steps**2) / (2 * y.var() or np.nan), typical]), 1))
+        return float(np.fmin(np.max([share, typical]), 1))
     counts = np.bincount(y)
     if len(y) - counts.max() < MIN_OTHERS:
         return 1.0

@@ -7,13 +7,14 @@ from typing import Literal
 from genlab.analysis.candidates import Setting
 from genlab.analysis.chance import Skill
 from genlab.analysis.comparison import ROUNDING, Comparison
-from genlab.analysis.explore import curve_of, smaller_trials
+from genlab.analysis.growth import curve_of, smaller_trials
 from genlab.analysis.plan import Plan, quiet
 from genlab.analysis.trials import Trial, stage, try_setting
 from genlab.analysis.wording import SCORE_NAMES, paragraph, scored, series
 from genlab.evaluation.learning_curve import LearningCurve
 from genlab.evaluation.resample import Progress
 from genlab.language import _, later
+from genlab.numerals import percent
 
 GAP = 0.1  # between training and validation, as a share of the baseline's distance from perfect
 NEGLIGIBLE = 0.01  # an effect below this share of the model's own distance from perfect
@@ -84,11 +85,11 @@ def remedies(
         if side:
             after = min(side, key=lambda each: each.loss)
             found.append(_remedy(plan, comparison, name, after.label, trial, after))
-    smaller = smaller_trials(plan, trial.setting, progress=stage(progress, 0.5, 1))
+    smaller = smaller_trials(plan, [trial.setting], progress=stage(progress, 0.5, 1))[trial.setting]
     curve = curve_of(plan, trial, smaller)
     if 0.5 in smaller and trial.setting.kind != "baseline":
         change = later(
-            "the last doubling, from {half:,} to {full:,}",
+            "the last doubling, from {half:,} to {full:,} rows",
             half=smaller[0.5][0],
             full=curve.table["rows"].iloc[-1],
         )
@@ -150,7 +151,7 @@ def _verdict(
         return "too few to tell", _("Collect more rows before trusting any model.")
     if not skill.claimed:
         return "no skill", _(
-            "With no skill to build on, it takes more telling columns or more rows."
+            "With no skill to build on, only more telling columns or more rows can help."
         )
     score = plan.score.name
     figures = _(
@@ -173,4 +174,7 @@ def _verdict(
     if RICHER in helpful:
         return "underfits", paragraph(_("The model underfits: {figures}.", figures=figures), advice)
     fact = _("The model hardly overfits: {figures}.", figures=figures)
+    if gap > GAP * _shortfall(plan, trial):  # the two figures alone would suggest otherwise
+        share = percent(gap / _shortfall(plan, comparison.baseline))
+        fact = paragraph(fact, _("That gap is only {share} of the baseline's error.", share=share))
     return "fits well", paragraph(fact, advice)

@@ -3,12 +3,17 @@
 import math
 
 from genlab.analysis import wording
+from genlab.analysis.chance import Skill
 from genlab.analysis.comparison import Comparison
 from genlab.analysis.final import Opened
+from genlab.analysis.notes import fold_notes
 from genlab.analysis.plan import Plan
 from genlab.analysis.remedy import EFFECT_NAMES, Advice
-from genlab.analysis.wording import SCORE_NAMES, amount, capital, listed, paragraph, quoted, scored
+from genlab.analysis.thresholds import Threshold
+from genlab.analysis.wording import SCORE_NAMES, capital, listed, paragraph, quoted, scored
+from genlab.evaluation.scores import SCORES
 from genlab.language import _, ngettext, say
+from genlab.numerals import estimate, number
 
 Cells = tuple[list[str], list[list[str]]]  # a header, and rows
 
@@ -27,7 +32,7 @@ def figures(plan: Plan, values: dict[str, float]) -> str:
     text = f"{say(SCORE_NAMES[plan.metric])} {scored(plan.metric, values[plan.metric])}"
     if plan.metric != "r2":
         return text
-    return _("{figure} and RMSE {rmse}", figure=text, rmse=amount(values["rmse"]))
+    return _("{figure} and RMSE {rmse}", figure=text, rmse=number(values["rmse"]))
 
 
 def headline(plan: Plan, comparison: Comparison) -> str:
@@ -56,6 +61,8 @@ def _guess(plan: Plan, recent: int | None) -> str:
     guess = _("the commonest class") if plan.classes else _("the mean")
     if not recent:
         return guess
+    if recent == 1:
+        return _("the latest row's value")
     return _("{guess} of the latest {rows}", guess=guess, rows=wording.rows(recent))
 
 
@@ -84,7 +91,7 @@ def design(plan: Plan) -> str:
 def left_out(plan: Plan) -> list[str]:
     return [
         _(
-            "Left out, {why}: {columns}.",
+            "Left out ({why}): {columns}.",
             why=why,
             columns=listed([name for name, r in plan.left_out.items() if r == why]),
         )
@@ -93,24 +100,40 @@ def left_out(plan: Plan) -> list[str]:
 
 
 def offers(plan: Plan) -> list[str]:
-    lines = []
-    for kind in ("group", "time"):
-        if names := [o.column for o in plan.offers if o.kind == kind and o.column is not None]:
-            lines.append(
-                _("Also on offer is a split by group, on {columns}.", columns=listed(names))
-                if kind == "group"
-                else _("Also on offer is a split by time, on {columns}.", columns=listed(names))
-            )
-    return lines
+    """The other splits. A label that hardly ever repeats makes no groups worth a mention."""
+    groups, times = (
+        [o.column or "" for o in plan.offers if o.kind == k] for k in ("group", "time")
+    )
+    groups = [name for name in groups if 2 * plan.frame[name].nunique() <= len(plan.frame)]
+    by_group = (
+        _(
+            "To score for a new value of {columns}, split by group on it.",
+            columns=listed(groups, "or"),
+        )
+        if groups
+        else ""
+    )
+    by_time = (
+        _("To score for a later {columns}, split by time on it.", columns=listed(times, "or"))
+        if times
+        else ""
+    )
+    return list(filter(None, [by_group, by_time]))
 
 
 def notes(plan: Plan, comparison: Comparison) -> list[str]:
-    return [*left_out(plan), *plan.notes, *comparison.notes, *offers(plan)]
+    return [*left_out(plan), *plan.notes, *fold_notes(plan), *comparison.notes, *offers(plan)]
 
 
-def choice(plan: Plan, comparison: Comparison) -> str:
+def choice(plan: Plan, comparison: Comparison, skill: Skill) -> str:
     chosen, best, score = comparison.chosen, comparison.best, SCORE_NAMES[plan.score.name]
     fields = {"model": chosen.label, "score": score, "best": best.name}
+    if not skill.claimed and chosen is not comparison.baseline:
+        return _(
+            "With no skill shown, no model is recommended. The scores, charts and predictions "
+            "are those of {model}, whose lead may be luck.",
+            **fields,
+        )
     if chosen is not best:
         return _(
             "Recommended: {model}, the simplest model whose {score} is within one standard error "
@@ -141,6 +164,13 @@ def shuffled(plan: Plan, comparison: Comparison) -> str:
         for honest, loose in comparison.shuffled
     ]
     scores = _("{first}, and {second}", first=parts[0], second=parts[1]) if parts[1:] else parts[0]
+    if plan.split.kind == "shuffled":
+        fact = _("Folds that part the repeated rows would give {scores}.", scores=scores)
+    else:
+        fact = _("Plain shuffled folds would give {scores}.", scores=scores)
+    sign = 1 if SCORES[metric].higher_is_better else -1
+    if not any(sign * (b.figures[metric] - a.figures[metric]) > 0 for a, b in comparison.shuffled):
+        return paragraph(fact, _("So here they would not have flattered."))
     why = {
         "shuffled": _("They let a model see copies of the rows that it is scored on."),
         "group": _(
@@ -149,10 +179,10 @@ def shuffled(plan: Plan, comparison: Comparison) -> str:
         ),
         "time": _("They let a model see the future of the rows that it is scored on."),
     }[plan.split.kind]
-    return paragraph(_("Plain shuffled folds would give {scores}.", scores=scores), why)
+    return paragraph(fact, why)
 
 
-def opened(plan: Plan, test: Opened, openings: int = 1) -> str:
+def opened(plan: Plan, test: Opened, openings: int = 1, threshold: Threshold | None = None) -> str:
     """`openings` counts the different settings with which the test set has been opened."""
     result, caveat = figures(plan, test.figures), _("That is too few for an interval.")
     if math.isfinite(test.low):
@@ -181,25 +211,29 @@ def opened(plan: Plan, test: Opened, openings: int = 1) -> str:
         "so it has helped to choose, and this score now flatters.",
         count=openings,
     )
-    return paragraph(text, caveat, worn * (openings > 1))
+    flags = threshold.on(test.y, test.predictions).sentence if threshold else ""
+    return paragraph(text, caveat, flags, worn * (openings > 1))
 
 
 def _narrow(plan: Plan, count: int) -> str:
     return {
-        "shuffled": _("With only {count} rows, the true range is wider.", count=count),
-        "group": _("With only {count} groups, the true range is wider.", count=count),
-        "time": _("With only {count} stretches of time, the true range is wider.", count=count),
+        "shuffled": _("With only {count} rows, that interval is likely too narrow.", count=count),
+        "group": _("With only {count} groups, that interval is likely too narrow.", count=count),
+        "time": _(
+            "With only {count} stretches of time, that interval is likely too narrow.", count=count
+        ),
     }[plan.split.kind]
 
 
 def comparison_cells(plan: Plan, comparison: Comparison, *, times: bool = True) -> Cells:
     shown = [plan.metric, "accuracy" if plan.classes else "rmse", plan.score.name]
     shown = list(dict.fromkeys(shown))
-    header = [_("model"), *(say(SCORE_NAMES[name]) for name in shown), _("behind the best ± SE")]
+    behind = _("{score} behind the best ± SE", score=SCORE_NAMES[plan.score.name])
+    header = [_("model"), *(say(SCORE_NAMES[name]) for name in shown), behind]
     rows = []
     for trial in comparison.trials:
         gap, se = comparison.behind(trial)
-        behind = _("best") if trial is comparison.best else f"{amount(gap, 3)} ± {amount(se, 2)}"
+        behind = _("best") if trial is comparison.best else estimate(gap, se)
         values = [scored(name, trial.figures[name]) for name in shown]
         rows.append([say(trial.label), *values, behind if trial.sound else _("ruled out")])
         rows[-1] += [f"{trial.seconds:.2f}"] * times
@@ -224,7 +258,7 @@ def remedy_cells(plan: Plan, advice: Advice) -> Cells:
                 before=scored(score, each.before),
                 after=scored(score, each.after),
             ),
-            f"{amount(each.gain, 3)} ± {amount(each.se, 2)}",
+            estimate(each.gain, each.se),
             say(EFFECT_NAMES[each.effect]),
         ]
         for each in advice.remedies

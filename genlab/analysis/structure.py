@@ -18,6 +18,8 @@ from genlab.tables import Role
 MIN_GROUPS = 6  # for an identifier to split the rows unasked
 MIN_STEPS = 10  # changes of date, for their order to mean anything
 IN_ORDER = 0.9  # the share of those changes that must go one way
+PANEL_STEPS, FILLED = 6, 0.7  # a panel's fewest times, and the share of its grid that has a row
+YEARS = np.arange(1800, 2200)
 COINCIDENCE = 0.2  # the share of rows that may repeat by chance before repeats mean nothing
 
 
@@ -54,7 +56,8 @@ def groupings(frame: pd.DataFrame, roles: Mapping[str, Role]) -> tuple[list[Grou
     # The coarsest identifier asks the hardest question, and keeps those inside it whole too.
     ids = sorted((name for name in repeating if roles[name] == "id"), key=counts.__getitem__)
     dates = [name for name, role in roles.items() if role == "date" and frame[name].nunique() > 3]
-    ordered = [name for name in dates if _in_order(frame[name])]
+    years = [name for name in _years(frame, roles) if _is_panel(frame, name, counts)]
+    ordered = [n for n in dates if _in_order(frame[n]) or _is_panel(frame, n, counts)] + years
     called = [*(Grouping("group", n) for n in ids), *(Grouping("time", n) for n in ordered)]
     others = [
         Grouping("shuffled"),
@@ -87,7 +90,25 @@ def _in_order(dates: pd.Series) -> bool:
     return len(steps) >= MIN_STEPS and abs(steps.mean()) >= 2 * IN_ORDER - 1
 
 
-def originals(frame: pd.DataFrame, rows: Ints) -> tuple[Ints, bool]:
+def _years(frame: pd.DataFrame, roles: Mapping[str, Role]) -> list[str]:
+    """The numeric columns that could be calendar years."""
+    first = frame.iloc[:1][[name for name, role in roles.items() if role == "numeric"]]
+    likely = first.columns[np.isin(first.to_numpy(np.float64, na_value=np.nan)[0], YEARS)]
+    return [name for name in likely if frame[name].isin(YEARS).all()]
+
+
+def _is_panel(frame: pd.DataFrame, time: str, labels: Mapping[str, int]) -> bool:
+    """Whether some label, such as a firm, has one row at nearly each time, in whatever order."""
+    steps = frame[time].nunique()
+    return steps >= PANEL_STEPS and any(
+        FILLED * count * steps <= len(frame) <= count * steps
+        and not frame.duplicated([name, time]).any()
+        for name, count in labels.items()
+        if count > 1
+    )
+
+
+def originals(frame: pd.DataFrame, names: list[str], rows: Ints) -> tuple[Ints, bool]:
     """A number for each row that its copies share, and whether copies are more than coincidence.
 
     A few columns with few values repeat by chance, as shuffling each column shows. Holding out all
@@ -96,9 +117,11 @@ def originals(frame: pd.DataFrame, rows: Ints) -> tuple[Ints, bool]:
 
     def numbered(rng: np.random.Generator | None) -> Ints:
         key = np.zeros(len(rows), dtype=np.uint64)
-        for _name, column in frame.items():
-            part = pd.util.hash_pandas_object(column.iloc[rows], index=False).to_numpy()
+        for count, name in enumerate(names, 1):
+            part = pd.util.hash_pandas_object(frame[name].iloc[rows], index=False).to_numpy()
             key = pd.util.hash_array(key) ^ (part if rng is None else rng.permutation(part))
+            if count.bit_count() == 1 and len(pd.unique(key)) == len(rows):
+                break  # all rows differ already
         return pd.factorize(key)[0]
 
     codes = numbered(None)

@@ -12,13 +12,15 @@ from genlab.analysis import cluster, sentences
 from genlab.analysis.chance import Skill, skill
 from genlab.analysis.checks import Finding
 from genlab.analysis.comparison import Comparison, compare
-from genlab.analysis.final import Opened, open_test
+from genlab.analysis.final import Opened, final_model, open_test
 from genlab.analysis.options import Options
-from genlab.analysis.plan import Plan, make_plan
+from genlab.analysis.plan import Plan
+from genlab.analysis.planning import make_plan
 from genlab.analysis.remedy import Advice, remedies
-from genlab.analysis.thresholds import Threshold, at_threshold
+from genlab.analysis.thresholds import Threshold, flagging, rarest
 from genlab.evaluation.resample import Progress
-from genlab.tables import Reading
+from genlab.models.family import numbers
+from genlab.tables import Reading, tidy
 
 WIDTH = 100
 DIGITS = 8  # the last digits of a float depend on the processor and its threads
@@ -32,6 +34,7 @@ class Study:
     advice: Advice
     test: Opened | None = None  # None while the test set is sealed
     openings: int = 1
+    flag_from: float | None = None  # the threshold, if not the base rate
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -39,23 +42,29 @@ class Study:
 
     @property
     def threshold(self) -> Threshold | None:
-        """Recall and precision at the base rate, where the classes are lopsided."""
-        chosen = self.comparison.chosen
-        useful = self.plan.lopsided and chosen is not self.comparison.baseline
-        return at_threshold(self.plan, chosen) if useful else None
+        """Out-of-fold recall and precision, for lopsided classes or a threshold that was given."""
+        return flagging(self.plan, self.comparison.chosen, self.flag_from)
 
     @property
     def summary(self) -> list[str]:
         """The answer, in a few sentences. Without skill, that comes before any score."""
-        plan, comparison, threshold = self.plan, self.comparison, self.threshold
+        plan, comparison = self.plan, self.comparison
+        threshold = self.threshold if self.skill.claimed else None
         answer = [sentences.headline(plan, comparison), self.skill.sentence]
         lines = [
             *(answer if self.skill.claimed else answer[::-1]),
-            threshold.sentence if threshold and self.skill.claimed else "",
+            threshold.sentence if threshold else "",
             sentences.shuffled(plan, comparison),
-            sentences.opened(plan, self.test, self.openings) if self.test else "",
+            sentences.opened(plan, self.test, self.openings, threshold) if self.test else "",
         ]
         return list(filter(None, lines))
+
+    def predict(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The recommended model's predictions for new rows, whose cells are read as the table's."""
+        plan = self.plan
+        model = self.test.model if self.test else final_model(plan, self.comparison.chosen.setting)
+        rows = tidy(frame, {name: plan.roles[name] for name in plan.features}).frame
+        return model.predict(rows, self.threshold).set_axis(frame.index)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON values, with no run times: the same data gives the same bytes."""
@@ -89,8 +98,7 @@ class Study:
                 "test_interval": test and [test.low, test.high],
                 "test_scores": test and test.figures,
             },
-            "threshold": threshold
-            and {n: getattr(threshold, n) for n in ("label", "threshold", "recall", "precision")},
+            "threshold": threshold and _flags(threshold, test),
             "shuffled": {loose.name: loose.figures[metric] for _, loose in comparison.shuffled},
             "models": [
                 {"model": trial.name, "params": trial.params, "scores": trial.figures}
@@ -116,12 +124,12 @@ class Study:
             _wrapped(self.summary),
             _wrapped([sentences.design(plan)]),
             _aligned(sentences.comparison_cells(plan, comparison), 1),
-            _wrapped([sentences.choice(plan, comparison), advice.sentence]),
+            _wrapped([sentences.choice(plan, comparison, self.skill), advice.sentence]),
             _aligned(sentences.remedy_cells(plan, advice), 2) if self.skill.claimed else "",
             _wrapped(["Checks", *others] if others else []),
             _wrapped(["Notes", *notes] if notes else []),
         ]
-        return "\n\n".join(filter(None, sections))
+        return "\n\n".join(filter(None, sections)).replace("−", "-")  # as a program reads it
 
     __repr__ = __str__
 
@@ -130,6 +138,7 @@ def analyze(
     frame: pd.DataFrame | Reading,
     target: str,
     *,
+    threshold: float | None = None,
     scheduler: str | None = None,
     progress: Callable[[str, float], None] = lambda stage, share: None,
     **flags: Any,
@@ -137,6 +146,7 @@ def analyze(
     """Study how well `target` can be predicted from the other columns, and open the test set once.
 
     `flags` are the fields of `Options`, such as `drop`, `keep`, `group`, `time` and `folds`.
+    `threshold` is the chance from which the rarest class is flagged; by default, its base rate.
     `scheduler` is the address of a Dask cluster for the slow models' folds. `progress` is given
     each stage's name and the share of it that is done.
     """
@@ -145,12 +155,22 @@ def analyze(
         return lambda share: progress(stage, share)
 
     plan = make_plan(frame, Options(target, **flags), progress=during("Checking the table"))
+    if threshold is not None:
+        numbers("threshold", [threshold], "from 0 to 1", lambda chance: 0 <= chance <= 1)
+        rarest(plan)  # refuses a numeric target before the work begins
     with cluster.connected(scheduler):
         comparison = compare(plan, progress=during("Comparing models"))
         found = skill(plan, comparison, progress=during("Testing against chance"))
         advice = remedies(plan, comparison, found, progress=during("Trying remedies"))
     test = open_test(plan, comparison.chosen.setting, progress=during("Opening the test set"))
-    return Study(plan, comparison, found, advice, test)
+    return Study(plan, comparison, found, advice, test, flag_from=threshold)
+
+
+def _flags(held: Threshold, test: Opened | None) -> dict[str, Any]:
+    tested = held.on(test.y, test.predictions) if test else None
+    return {name: getattr(held, name) for name in ("label", "threshold", "recall", "precision")} | {
+        f"test_{name}": getattr(tested, name, None) for name in ("recall", "precision")
+    }
 
 
 def _plain(value: Any) -> Any:

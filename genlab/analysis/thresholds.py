@@ -1,14 +1,16 @@
-"""What a classifier gets right and wrong, at any threshold. All of it is out of fold."""
+"""What a classifier gets right and wrong, at any threshold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from genlab.analysis.plan import Plan
 from genlab.analysis.trials import Trial
 from genlab.analysis.wording import quoted
-from genlab.arrays import Ints
+from genlab.arrays import Floats, Ints, Labels
 from genlab.language import _
+from genlab.numerals import percent
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,7 @@ class Threshold:
     """One class against the rest. A row is flagged when its chance reaches `threshold`."""
 
     label: str
+    code: int  # its position among the classes
     threshold: float
     base_rate: float
     counts: Ints  # rows by truth, then by flag: [[true no, false yes], [false no, true yes]]
@@ -29,40 +32,61 @@ class Threshold:
         return _share(self.counts[1, 1], self.counts[:, 1].sum())
 
     @property
-    def accuracy(self) -> float:
-        return _share(np.trace(self.counts), self.counts.sum())
+    def chance(self) -> str:
+        """The threshold, with the digits that a rare class needs."""
+        return percent(self.threshold, 3 if 0 < self.threshold < 0.005 else 1)
 
     @property
     def sentence(self) -> str:
-        chance = f"{self.threshold:.1%}"
+        chance = self.chance
         if self.threshold == self.base_rate:
-            chance = _("{chance}, its base rate,", chance=chance)
-        fields = {"label": quoted(self.label), "chance": chance}
-        if not self.counts[:, 1].any() or not self.counts[1].any():
-            return _("Flagging {label} from a chance of {chance} finds no such row.", **fields)
+            chance = _("{chance} (its base rate)", chance=chance)
+        fields = {"label": quoted(self.label), "chance": chance, "count": self.counts[1].sum()}
+        if not self.counts[1, 1]:
+            return _(
+                "Flagging {label} wherever its chance is at least {chance} finds 0 of "
+                "{count:,} such rows.",
+                **fields,
+            )
         return _(
-            "Flagging {label} from a chance of {chance} finds {recall:.1%} of such rows "
-            "(recall), and {precision:.1%} of the flags are right (precision).",
+            "Flagging {label} wherever its chance is at least {chance} finds {recall:.1%} of the "
+            "{count:,} such rows (recall), and {precision:.1%} of the flags are right (precision).",
             recall=self.recall,
             precision=self.precision,
             **fields,
         )
 
+    def flags(self, chances: Floats) -> Any:
+        return chances[..., self.code] >= self.threshold
 
-def at_threshold(
-    plan: Plan, trial: Trial, threshold: float | None = None, label: str | None = None
-) -> Threshold:
-    """By default for the rarest class, at its base rate."""
+    def on(self, y: Labels, chances: Floats) -> "Threshold":
+        """The same rule, counted on these rows."""
+        cells = 2 * (y == self.code) + self.flags(chances)
+        return replace(self, counts=np.bincount(cells, minlength=4).reshape(2, 2))
+
+
+def rarest(plan: Plan) -> tuple[int, float]:
+    """The class that a threshold flags, and its base rate."""
     if not plan.classes:
         raise ValueError(_("A threshold needs classes, and this target is a number."))
     sizes = np.bincount(plan.y, minlength=len(plan.classes))
-    rarest = len(sizes) - 1 - int(np.where(sizes, sizes, np.inf)[::-1].argmin())
-    code = rarest if label is None else plan.classes.index(label)
-    base_rate = float(sizes[code] / len(plan.y))
-    threshold = base_rate if threshold is None else threshold
-    cells = 2 * (plan.y[plan.folds.scored] == code) + (trial.predictions[:, code] >= threshold)
-    counts = np.bincount(cells, minlength=4).reshape(2, 2)
-    return Threshold(plan.classes[code], threshold, base_rate, counts)
+    code = len(sizes) - 1 - int(np.where(sizes, sizes, np.inf)[::-1].argmin())
+    return code, float(sizes[code] / len(plan.y))
+
+
+def at_threshold(plan: Plan, trial: Trial, threshold: float | None = None) -> Threshold:
+    """For the rarest class, by default at its base rate, counted out of fold."""
+    code, base_rate = rarest(plan)
+    chance = base_rate if threshold is None else threshold
+    rule = Threshold(plan.classes[code], code, chance, base_rate, np.zeros((2, 2), np.intp))
+    return rule.on(plan.y[plan.folds.scored], trial.predictions)
+
+
+def flagging(plan: Plan, trial: Trial, threshold: float | None = None) -> Threshold | None:
+    """The rule in force: there is one where it is asked for, or the classes are lopsided."""
+    wanted = plan.lopsided or threshold is not None
+    useful = wanted and trial.setting.kind != "baseline"
+    return at_threshold(plan, trial, threshold) if useful else None
 
 
 def confusion(plan: Plan, trial: Trial) -> Ints:

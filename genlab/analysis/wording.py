@@ -1,11 +1,11 @@
 """Names and figures inside the study's sentences, as plain text."""
 
-import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
 from genlab.language import _, language, later, ngettext, say, speaking
+from genlab.numerals import number, percent
 from genlab.tables import notes
 
 SCORE_NAMES = {
@@ -73,19 +73,13 @@ def anew(words: Callable[[], str]) -> str:
         return later("{words}", words=_Fresh(words))
 
 
-def amount(value: float, digits: int = 4) -> str:
-    if not math.isfinite(value):
-        return _("n/a")
-    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e9 else f"{value:.{digits}g}"
-
-
 def scored(score: str, value: float) -> str:
     """A score's value, in the form that suits it."""
-    if math.isfinite(value) and score.endswith("accuracy"):
-        return f"{value:.1%}"
-    if abs(value) < 100 and score in ("r2", "roc_auc"):
-        return f"{value:z.3f}"
-    return amount(value)
+    if score.endswith("accuracy"):
+        return percent(value)
+    if score in ("r2", "roc_auc") and abs(value) < 10:
+        return f"{value:z.3f}".replace("-", "−")
+    return number(value)
 
 
 def rows(count: int) -> str:

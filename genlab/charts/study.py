@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from genlab.analysis import Advice, Coefficients, Comparison, Plan, Trial, confusion
+from genlab.analysis import Advice, Coefficients, Comparison, Plan, Threshold, Trial, confusion
 from genlab.analysis.sentences import score_title
-from genlab.analysis.wording import SCORE_NAMES, paragraph
+from genlab.analysis.wording import SCORE_NAMES, paragraph, quoted
 from genlab.arrays import Ints
 from genlab.charts import figure as draw
 from genlab.charts.figure import Axis, Figure, Range, Trace
@@ -47,10 +47,15 @@ def comparison_chart(plan: Plan, comparison: Comparison) -> Chart:
     return Chart(_("Models, simplest first"), figure, note)
 
 
-def error_chart(plan: Plan, trial: Trial) -> Chart:
-    """Out-of-fold residuals, or the confusion matrix."""
+def error_chart(plan: Plan, trial: Trial, threshold: Threshold | None = None) -> Chart:
+    """Out-of-fold residuals, or the confusion matrix: of the threshold's flags, if there is one."""
+    if threshold:
+        others = [name for name in plan.classes if name != threshold.label]
+        rest = others[0] if len(others) == 1 else _("the others")
+        rule = _("Flagged from a chance of {chance}.", chance=threshold.chance)
+        return _confusion_chart(threshold.counts, [rest, threshold.label], rule)
     if plan.classes:
-        return confusion_chart(confusion(plan, trial), plan.classes)
+        return _confusion_chart(confusion(plan, trial), plan.classes)
     shown = np.argsort(plan.folds.draw[plan.folds.scored])[:MOST_POINTS]
     predicted = trial.predictions[shown]
     residuals = plan.y[plan.folds.scored[shown]] - predicted
@@ -68,22 +73,12 @@ def error_chart(plan: Plan, trial: Trial) -> Chart:
     return Chart(_("Errors on held-out rows"), figure, note)
 
 
-def confusion_chart(counts: Ints, classes: Sequence[str]) -> Chart:
+def _confusion_chart(counts: Ints, classes: Sequence[str], rule: str = "") -> Chart:
     size, shares = len(classes), counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     hover = _("{count} rows, {share} of the class", count="%{customdata:,}", share="%{z:.1%}")
-    heat = {
-        "type": "heatmap",
-        "z": shares,
-        "zmin": 0,
-        "zmax": 1,
-        "xgap": 2,
-        "ygap": 2,
-        "customdata": counts,
-        "colorscale": [[i / 3, draw.colour(f"heat{3 - i}")] for i in range(4)],
-        "showscale": False,
-        "hovertemplate": f"{hover}<extra></extra>",
-    }
-    traces = [heat]
+    shades = [f"heat{i}" for i in (3, 2, 1, 0)]
+    more = {"customdata": counts, "hoverinfo": "all", "hovertemplate": f"{hover}<extra></extra>"}
+    traces = [draw.cells(shares, (0, 1), shades, xgap=2, ygap=2, **more)]
     for role, cells in (("ink", shares < 0.55), ("paper", shares >= 0.55)):
         rows, columns = np.nonzero(cells & (counts > 0) & (size <= 12))
         traces.append(draw.labels(columns, rows, [f"{n:,}" for n in counts[rows, columns]], role))
@@ -91,7 +86,9 @@ def confusion_chart(counts: Ints, classes: Sequence[str]) -> Chart:
     x = draw.axis(_("predicted"), (-0.5, size - 0.5), ticks, showgrid=False, showline=False)
     figure = _by_name(traces, x, classes, _("actual"))
     return Chart(
-        _("Held-out rows, by actual and predicted class"), figure, _("Shade: share of the row.")
+        _("Held-out rows, by actual and predicted class"),
+        figure,
+        paragraph(rule, _("Shade: share of the row.")),
     )
 
 
@@ -101,22 +98,20 @@ def coefficient_chart(plan: Plan, found: Coefficients) -> Chart:
         : np.clip(np.count_nonzero(means), 1, MOST_BARS)
     ]
     folds, at = found.folds[:, top], np.arange(len(top))
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": means[top],
-        "y": at,
-        "width": 0.65,
-        "marker": {"color": draw.colour("fit"), "opacity": 0.75},
-        "customdata": [as_text(found.names[i], 120) for i in top],
-        "hovertemplate": "%{customdata}: %{x:.4~g}<extra></extra>",
-        "showlegend": False,
-    }
+    bars = draw.bars(
+        means[top],
+        at,
+        "fit",
+        orientation="h",
+        opacity=0.75,
+        customdata=[as_text(found.names[i], 120) for i in top],
+        hovertemplate="%{customdata}: %{x:.4~g}<extra></extra>",
+    )
     traces = [_upright(0, len(top)), bars, _whiskers(at, folds.min(0), folds.max(0), "ink")]
     unit = as_text(plan.target, 20)
     if plan.classes:
         unit = (
-            _("log-odds of {label}", label=as_text(plan.classes[1], 16))
+            _("log-odds of {label}", label=as_text(quoted(plan.classes[1]), 18))
             if len(plan.classes) == 2
             else _("logit")
         )

@@ -10,11 +10,11 @@ import orjson
 
 from genlab.analysis import RULES, Study, coefficients, sentences
 from genlab.analysis.remedy import FIT_NAMES
-from genlab.analysis.wording import ROLE_NAMES, SCORE_NAMES, scored
+from genlab.analysis.wording import ROLE_NAMES, SCORE_NAMES, quoted, scored
 from genlab.charts import study as charts
 from genlab.charts.panels import Chart
 from genlab.export.rendering import render
-from genlab.language import _, language, say
+from genlab.language import _, language, pgettext, say
 
 
 def html_report(study: Study, *, source: str = "") -> str:
@@ -30,7 +30,7 @@ def html_report(study: Study, *, source: str = "") -> str:
         coefficient_chart = replace(coefficient_chart, title=title)
     drawn = {
         "comparison": charts.comparison_chart(plan, comparison),
-        "errors": charts.error_chart(plan, chosen),
+        "errors": charts.error_chart(plan, chosen, study.threshold),
         "weights": coefficient_chart,
         "learning": charts.learning_chart(plan, advice.curve),
         "remedies": charts.remedy_chart(plan, advice) if study.skill.claimed else None,
@@ -60,7 +60,7 @@ def _words(study: Study) -> dict[str, str]:
     target, seed = study.plan.target, study.plan.options.seed
     return {
         "title": _("Predicting {target}", target=target),
-        "heading": _("How well can {target} be predicted?", target=target),
+        "heading": _("How well can {target} be predicted?", target=quoted(target)),
         "train": _("train"),
         "validation": _("validation ± SE"),
         "leak": _("Leak."),
@@ -84,8 +84,7 @@ def _columns(study: Study) -> sentences.Cells:
     plan = study.plan
     uses = {name: _("left out: {why}", why=why) for name, why in plan.left_out.items()}
     uses[plan.target] = _("the target")
-    # The field prints nothing. It sets a column's role apart from a row's.
-    header = [_("column"), _("role{sense:.0}", sense="of a column"), _("use")]
+    header = [_("column"), pgettext("of a column", "role"), _("use")]
     return header, [
         [name, say(ROLE_NAMES[role]), uses.get(name, _("a feature"))]
         for name, role in plan.roles.items()

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genlab.analysis import Plan, Trial
+from genlab.analysis import Plan, Threshold, Trial
 from genlab.analysis.candidates import encoder_of, most_rows
 from genlab.analysis.columns import as_labels, as_numbers, parts_of
-from genlab.analysis.encoder import INNER_FOLDS, kinds, outputs
+from genlab.analysis.encoder import INNER_FOLDS, kinds
 from genlab.analysis.final import Opened, scored_test_rows
 from genlab.export.rendering import render
 from genlab.export.sheets import distinct, inert, to_csv
@@ -19,7 +19,9 @@ from genlab.models.polynomial import l1_share
 OWN = ("_fold", "_draw", "_scored", "_test")
 
 
-def script_bundle(plan: Plan, trial: Trial, test: Opened | None = None) -> bytes:
+def script_bundle(
+    plan: Plan, trial: Trial, test: Opened | None = None, threshold: Threshold | None = None
+) -> bytes:
     """A zip of `reproduce.py` and `table.csv`. The test rows are in it only once they are opened.
 
     The table is the one that genlab read, so the script needs no guesses about the original file.
@@ -35,12 +37,13 @@ def script_bundle(plan: Plan, trial: Trial, test: Opened | None = None) -> bytes
         plan=plan,
         trial=trial,
         test=test,
+        threshold=threshold,
         setting=trial.setting,
         target=target,
         classes=[inert(name) for name in plan.classes],
         numbers=[columns[at] for at in numeric],
         gaps=[columns[at] for at in numeric if plan.inputs[at].gaps],
-        levels={columns[at]: list(map(inert, outputs(plan.inputs[at].levels))) for at in few},
+        levels={columns[at]: list(map(inert, plan.inputs[at].levels)) for at in few},
         many=[columns[at] for at in many],
         inner_folds=INNER_FOLDS,
         scale=encoder_of(plan, trial.setting).scale,

@@ -59,12 +59,12 @@ def remedies_csv(advice: Advice) -> bytes:
     return to_csv(pd.DataFrame(map(asdict, advice.remedies)))
 
 
-def out_of_fold_csv(plan: Plan, trial: Trial) -> bytes:
+def out_of_fold_csv(plan: Plan, trial: Trial, threshold: Threshold | None = None) -> bytes:
     """Each validation row's prediction. "row" counts the table's rows from 1."""
     scored = plan.folds.scored
     actual = np.array(plan.classes)[plan.y[scored]] if plan.classes else plan.y[scored]
     known = {"row": plan.rows[scored] + 1, "fold": plan.folds.fold[scored] + 1, "actual": actual}
-    table = pd.DataFrame(known).join(prediction_table(trial.predictions, plan.classes))
+    table = pd.DataFrame(known).join(prediction_table(trial.predictions, plan.classes, threshold))
     return to_csv(table.sort_values("row"))
 
 
@@ -72,10 +72,7 @@ def predictions_csv(
     model: FinalModel, frame: pd.DataFrame, threshold: Threshold | None = None
 ) -> bytes:
     """A second table, with the predictions after its own columns, and any threshold's flags."""
-    predicted = model.predict(frame)
-    if threshold:
-        flags = predicted[f"chance of {threshold.label}"] >= threshold.threshold
-        predicted[f"flagged as {threshold.label} from {threshold.threshold:.1%}"] = flags
+    predicted = model.predict(frame, threshold)
     # Whole numbers go back as they came, so that an id still joins.
     whole = [name for name, c in frame.items() if c.dtype.kind == "f" and _is_whole(c.dropna())]
     return to_csv(pd.concat([frame.astype(dict.fromkeys(whole, "Int64")), predicted], axis=1))

@@ -1,6 +1,15 @@
+from unittest.mock import patch
+
 import numpy as np
 import pandas as pd
 import pytest
+
+
+@pytest.fixture(autouse=True)
+def brief_boosting():
+    """Boosting's rounds are most of a small study's time, and no test here depends on them."""
+    with patch("genlab.analysis.candidates.ROUNDS", 10):
+        yield
 
 
 @pytest.fixture

@@ -54,6 +54,8 @@ def test_twelve_rows_are_too_few_to_tell(table):
     study = analyze(table(12, y=np.random.default_rng(5).normal(size=12)), "y")
     assert study.to_dict()["skill"] is None
     assert str(study).startswith("Too few to tell")
+    assert "beats chance" not in str(study)
+    assert ("Recommended" in str(study)) is (study.comparison.chosen is study.comparison.baseline)
 
 
 def test_noise_gets_no_skill(table):

@@ -115,6 +115,16 @@ def test_rows_in_date_order_are_validated_forward(table, days):
     assert day[plan.rows].max() < day[plan.test.rows].min()
 
 
+@pytest.mark.parametrize("times", [np.arange(1990, 2002), pd.date_range("2020", periods=12)])
+def test_a_panel_is_validated_forward_in_whatever_order_it_comes(table, times):
+    frame = table(firm=np.repeat(list("pqrstuvwxz"), 12), when=np.tile(times, 10))
+    plan = plan_of(frame.sample(frac=0.9, random_state=0))
+    assert plan.split == Grouping("time", "when")
+    assert Grouping("group", "firm") in plan.offers
+    built = np.random.default_rng(0).choice(times, 120)  # the year in which each flat was built
+    assert plan_of(frame.assign(when=built)).split == Grouping("shuffled")
+
+
 def test_dates_in_no_order_are_offered_and_become_features(table):
     days = np.random.default_rng(0).permutation(pd.date_range("2020", periods=120, freq="5D"))
     plan = plan_of(table(day=days))
@@ -142,6 +152,13 @@ def test_the_test_rows_survive_other_changes(table):
     assert np.array_equal(first.test.rows, other.test.rows)
     assert len(other.rows) == 30
     assert set(other.rows) < set(first.rows)
+
+
+@pytest.mark.parametrize("more", [{"y": signs}, {"day": DAYS}, {"shop_id": np.arange(120) % 20}])
+def test_dealing_again_gives_the_plan_of_that_many_folds(table, more):
+    again, fresh = plan_of(table(**more)).dealt(3), plan_of(table(**more), folds=3)
+    assert again.options == fresh.options
+    assert np.array_equal(again.folds.fold, fresh.folds.fold)
 
 
 @given(st.lists(st.integers(0, 30), min_size=30, max_size=80), st.booleans(), st.integers(2, 9))

@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -76,13 +75,63 @@ def test_the_sliders_sweeps_agree_with_single_trials(table):
     linear = analysis.linear_sweep(plan, "l2").table.set_index(["degree", "alpha"])
     trial = try_setting(plan, replace(RIDGE, degree=2))
     assert linear.loc[(2, 3.0), "validation"] == pytest.approx(trial.validation)
-    assert "a b is missing" in analysis.coefficients(plan, trial).names
+    assert analysis.coefficients(plan, trial).names[4:8] == (
+        "a²",
+        "a × b",
+        "a × c",
+        "a × b is missing",
+    )
     near = analysis.neighbor_sweep(plan).table.set_index(["n_neighbors", "p"])
     trial = try_setting(plan, Setting("neighbors", k=7, p=3))
     assert near.loc[(7, 3), "validation"] == pytest.approx(trial.validation)
-    curve = analysis.learning(plan, trial).table
+    curve = analysis.learning(plan, [trial])[trial.setting].table
     assert curve["rows"].tolist() == [10, 20, 40, 60, 80]
     assert curve["validation"].iloc[0] > curve["validation"].iloc[-1] == trial.validation
+
+
+@pytest.mark.parametrize(
+    ("classes", "setting", "dial", "values"),
+    [
+        (0, RIDGE, "strength", [0.1, 3.0, 500.0]),
+        (0, Setting("linear", 2, "l1"), "strength", [0.001, 0.1, 5.0]),
+        (3, Setting("linear", penalty="elasticnet"), "strength", [0.01, 0.1, 5.0]),
+        (2, Setting("neighbors", p=1), "k", [1, 4, 30]),
+    ],
+)
+def test_a_slider_s_values_tried_together_equal_each_alone(table, classes, setting, dial, values):
+    frame = table(y=lambda t: pd.qcut(t.y, classes, list("pqr")[:classes]) if classes else t.y)
+    plan = make_plan(frame, Options("y", folds=3))
+    settings = analysis.companions(plan, replace(setting, **{dial: values[1]}), values)
+    assert [getattr(each, dial) for each in settings] == values
+    curves = analysis.learning(plan, trials := analysis.try_settings(plan, settings))
+    for together in trials:
+        alone = try_setting(plan, together.setting)
+        np.testing.assert_allclose(together.predictions, alone.predictions, atol=1e-6)
+        assert (together.train, together.se) == pytest.approx((alone.train, alone.se), abs=1e-6)
+        (curve,) = analysis.learning(plan, [alone]).values()
+        np.testing.assert_allclose(curves[alone.setting].table, curve.table, atol=1e-6)
+
+
+def test_a_constant_has_an_auc_of_one_half(table):
+    frame = table(day=DAYS, y=np.arange(120) / 60 + NOISE > 1)
+    baseline = try_setting(make_plan(frame, Options("y", score="roc_auc")), Setting("baseline"))
+    assert np.ptp(baseline.predictions[:, 1]) > 0.05
+    assert (baseline.validation, baseline.train, baseline.se) == (0.5, 0.5, 0)
+
+
+def test_a_threshold_reaches_the_test_score_and_the_predictions(table):
+    frame = table(300, y=lambda t: np.where(t.y > 1.2, "rare", "usual"))
+    study = analyze(frame, "y", threshold=0.3)
+    tested = frame.iloc[study.plan.test.rows]
+    predicted = study.predict(tested.astype(str))
+    flags = predicted["flagged as rare from 30.0%"]
+    assert flags.equals(predicted["chance of rare"] >= 0.3)
+    found, truth = study.to_dict()["threshold"], tested["y"] == "rare"
+    assert found["test_recall"] == pytest.approx(metrics.recall_score(truth, flags))
+    assert found["test_precision"] == pytest.approx(metrics.precision_score(truth, flags))
+    assert f"30.0% finds {found['test_recall']:.1%} of the {truth.sum()} such" in study.summary[-1]
+    with pytest.raises(ValueError, match="needs classes"):
+        analyze(table(), "y", threshold=0.3)
 
 
 def test_an_erratic_model_does_not_win_on_its_wide_error(table):
@@ -174,45 +223,6 @@ def test_a_best_setting_at_the_end_of_its_grid_is_flagged(table, monkeypatch):
     (finding,) = compare(make_plan(table(), Options("y"))).findings
     assert finding.code == "grid_edge"
     assert "0.2, is the smallest" in finding.message
-
-
-def test_the_scale_and_type_of_columns_do_not_matter(table):
-    plain = analyze(table().astype("float32"), "y").to_dict()["best"]
-    odd = analyze(table(a=lambda t: 4e9 + t.a, b=lambda t: 1e9 * t.b, k=14.62), "y").to_dict()[
-        "best"
-    ]
-    assert odd["params"] == plain["params"]
-    assert odd["validation"] == pytest.approx(plain["validation"], abs=1e-5)
-
-
-@pytest.mark.parametrize(
-    ("more", "options", "skill"),
-    [
-        ({"y": lambda t: np.r_[["alone"], signs(t)[1:]]}, {}, True),
-        ({"y": lambda t: np.sort(signs(t)), "a": lambda t: (t.y == "low") + NOISE / 2}, {}, True),
-        ({"y": ["alone"] + ["all"] * 119}, {}, None),
-        ({"y": signs, "a": lambda t: np.where(t.a > 0, "p", "q")}, {"drop": ["b", "c"]}, True),
-        ({"day": DAYS, "y": lambda t: t.y.where(t.index > 50, 0)}, {"score": "r2"}, True),
-        ({"day": DAYS, "y": ["early"] * 110 + ["late"] * 10}, {}, None),
-        ({"y": lambda t: 2 * t.a}, {"drop": ["b", "c"]}, False),
-        ({"site": np.arange(120) % 3}, {"group": "site"}, None),
-    ],
-    ids=[
-        "a class of one row",
-        "sorted by class",
-        "one row in the other class",
-        "no numeric column",
-        "a target constant within a fold",
-        "a class only in the test rows",
-        "nothing but a leak",
-        "three groups",
-    ],
-)
-def test_awkward_tables_get_an_answer(table, more, options, skill):
-    study = analyze(table(**more), "y", **options)
-    assert json.loads(json.dumps(study.to_dict(), allow_nan=False))["skill"] is skill
-    assert np.isfinite(study.advice.curve.table["validation"]).all()
-    assert "nan" not in str(study).split()
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 import csv
 import io
 import shutil
+from functools import cache
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -17,11 +19,19 @@ NAMES = ["</script><b id=injected>", "<i>$x$</i> **m**", "=SUM(A1)", 'a "b"\nc\x
 TARGET = "<u id=injected>y</u>"
 
 
+@pytest.fixture(autouse=True, scope="module")
+def brief_boosting():
+    """Boosting's rounds are most of a small study's time, and no test here depends on them."""
+    with patch("genlab.analysis.candidates.ROUNDS", 10):
+        yield
+
+
+@cache
 def studied(classes):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.normal(size=(150, 4)), columns=NAMES)
     y = frame.sum(axis=1) + rng.normal(size=150)
-    frame[TARGET] = np.where(y > 0, "=1+1", "<s>no</s>") if classes else y
+    frame[TARGET] = np.where(y > 0, "=1+1", '<s>"no"</s> $x$ *y*') if classes else y
     return analyze(frame, TARGET)
 
 
@@ -44,23 +54,27 @@ def test_plotly_accepts_every_figure(study):
         assert low < high
 
 
-def test_the_report_draws_offline_and_shows_names_as_text(study, missing):
-    page_text, problems = export.html_report(study, source="<b id=injected>.csv"), []
+@pytest.fixture(scope="module")
+def browser(missing):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium") or missing("Chromium is not installed")
-        )
-        page = browser.new_context(offline=True).new_page()
-        page.on("request", lambda request: problems.append(request.url))
-        page.on("pageerror", problems.append)
-        page.on("console", lambda message: problems.append(message.text))
-        page.set_content(page_text)
-        assert page.locator(".plot .cartesianlayer").count() == 5
-        assert page.locator("#injected").count() == 0
-        assert TARGET in page.inner_text("h1")
-        assert page.inner_text(".lead") == study.summary[0]
-        assert set(NAMES[:3]) < set(page.locator("[data-chart=weights] .ytick").all_text_contents())
-        browser.close()
+        path = shutil.which("chromium") or missing("Chromium is not installed")
+        with playwright.chromium.launch(executable_path=path) as launched:
+            yield launched
+
+
+def test_the_report_draws_offline_and_shows_names_as_text(study, browser):
+    page, problems = browser.new_context(offline=True).new_page(), []
+    page.on("request", lambda request: problems.append(request.url))
+    page.on("pageerror", problems.append)
+    page.on("console", lambda message: problems.append(message.text))
+    page.set_content(export.html_report(study, source="<b id=injected>.csv"))
+    assert page.locator(".plot .cartesianlayer").count() == 5
+    assert page.locator("#injected").count() == 0
+    assert TARGET in page.inner_text("h1")
+    assert page.inner_text(".lead") == study.summary[0]
+    assert set(NAMES[:3]) < set(page.locator("[data-chart=weights] .ytick").all_text_contents())
+    labels = page.locator("[data-chart=errors] .ytick").all_text_contents()
+    assert set(study.plan.classes) <= set(labels)
     assert problems == []
 
 
@@ -70,7 +84,7 @@ def test_the_terminal_gets_no_escape_code():
 
 
 def test_no_cell_of_any_file_is_a_formula():
-    study = studied(classes=True)
+    study = studied(True)
     plan, chosen = study.plan, study.comparison.chosen
     second = plan.frame.head(3).assign(prediction=["@x", " +1", "a;=b"])
     files = [

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from genlab.analysis import Options, Setting, make_plan, open_test, try_setting
+from genlab.analysis import Options, Setting, at_threshold, make_plan, open_test, try_setting
 from genlab.export import script_bundle
 
 ODD = '=1+1 """ \\ {{ x }}\nraise SystemExit'
@@ -35,7 +35,7 @@ def table(classes):
             ODD: a,
             "_fold": np.where(b > 1, np.nan, b),
             "kind": rng.choice(["None", "=cmd", 'say "x",\ny', None], size=300),
-            "sign": rng.choice(["+ve", "-ve"], size=300),
+            "<b>**sign**</b> $x$": rng.choice(["+ve", "-ve"], size=300),
             "town": towns,
             "day": rng.permutation(pd.date_range("2020", periods=300, freq="2D")),
             "site": np.arange(300) % 15,
@@ -44,13 +44,17 @@ def table(classes):
     )
 
 
-def check(plan, setting, folder, capsys, tolerance=1e-6):
-    trial, test = try_setting(plan, setting), open_test(plan, setting)
-    zipfile.ZipFile(io.BytesIO(script_bundle(plan, trial, test))).extractall(folder)
+def printed(bundle, folder, capsys):
+    zipfile.ZipFile(io.BytesIO(bundle)).extractall(folder)
     assert "import genlab" not in (folder / "reproduce.py").read_text("utf-8")
     runpy.run_path(str(folder / "reproduce.py"))
-    printed = [float(line.split()[-1]) for line in capsys.readouterr().out.splitlines()]
-    assert printed == pytest.approx([trial.figures[plan.metric], test.value], abs=tolerance)
+    return [float(line.split()[-1]) for line in capsys.readouterr().out.splitlines()]
+
+
+def check(plan, setting, folder, capsys, tolerance=1e-6):
+    trial, test = try_setting(plan, setting), open_test(plan, setting)
+    found = printed(script_bundle(plan, trial, test), folder, capsys)
+    assert found == pytest.approx([trial.figures[plan.metric], test.value], abs=tolerance)
 
 
 @pytest.mark.parametrize("name", SETTINGS)
@@ -76,6 +80,24 @@ def test_each_split_and_score_is_reproduced(classes, options, tmp_path, capsys):
     plan = make_plan(frame, Options("y", folds=3, **options))
     penalty = "l1" if "drop" in options else "l2"
     check(plan, Setting("linear", penalty=penalty, strength=0.5), tmp_path, capsys)
+
+
+def test_a_threshold_and_a_constant_s_auc_are_reproduced(tmp_path, capsys):
+    plan = make_plan(table(2), Options("y", folds=2, score="roc_auc", time="day"))
+    check(plan, SETTINGS["baseline"], tmp_path, capsys)
+    trial, test = try_setting(plan, SETTINGS["neighbours"]), open_test(plan, SETTINGS["neighbours"])
+    held = at_threshold(plan, trial, 0.4)
+    tested = held.on(test.y, test.predictions)
+    expected = [trial.validation, held.recall, held.precision]
+    expected += [test.value, tested.recall, tested.precision]
+    found = printed(script_bundle(plan, trial, test, held), tmp_path, capsys)
+    assert found == pytest.approx(expected)
+
+
+def test_a_level_seen_only_in_the_test_rows_is_reproduced(tmp_path, capsys):
+    frame, options = table(0), Options("y", folds=2)
+    frame.loc[make_plan(frame, options).test.rows[::2], ["kind", "<b>**sign**</b> $x$"]] = "new"
+    check(make_plan(frame, options), SETTINGS["degree 2"], tmp_path, capsys)
 
 
 def test_samples_of_rows_are_reproduced(tmp_path, capsys, monkeypatch):

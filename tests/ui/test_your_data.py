@@ -2,6 +2,7 @@ import gc
 import io
 import json
 import weakref
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,13 @@ from genlab.ui.desk import Desk, File
 from genlab.ui.lesson import load_lesson
 
 NASTY = '<img src=x onerror=alert(1)> $a$ "b"'
+
+
+@pytest.fixture(autouse=True, scope="module")
+def brief_boosting():
+    """Boosting's rounds are most of a small study's time, and no test here depends on them."""
+    with patch("genlab.analysis.candidates.ROUNDS", 10):
+        yield
 
 
 def desk_with(frame, **options):
@@ -91,7 +99,7 @@ def test_what_if_shows_before_beside_after(look, desk):
     view = look("your_data", press("uses", "0"), desk, view="what-if", share=0.5)
     before, after = view.panels["before_and_after"]["rows"]
     assert (before[3:5], after[3:5]) == (["72", "3"], ["36", "2"])
-    assert float(before[5]) > 0.9 > 0.2 > float(after[5])
+    assert float(before[5]) > 0.9 > 0.2 > float(after[5].replace("−", "-"))
 
 
 def test_an_edited_row_moves_its_prediction_by_the_true_slope(look, desk):
@@ -105,14 +113,48 @@ def test_an_edited_row_moves_its_prediction_by_the_true_slope(look, desk):
     assert predicted("tall") == ["“tall” is not a number."]
 
 
-def test_a_second_file_gets_predictions(desk, frame):
+def download(desk, name, **values):
     lesson = load_lesson("your_data")
-    desk.put("second", File("new.csv", frame.drop(columns="price").to_csv(index=False).encode()))
     with desk.in_use():
-        made = lesson.downloads["genlab-predictions.csv"](
-            resolve(lesson.settings, {}, desk=desk).values
-        )
+        return lesson.downloads[name](resolve(lesson.settings, values, desk=desk).values)
+
+
+def test_a_second_file_gets_predictions(desk, frame):
+    desk.put("second", File("new.csv", frame.drop(columns="price").to_csv(index=False).encode()))
+    made = download(desk, "genlab-predictions.csv")
     assert pd.read_csv(io.BytesIO(made))["prediction"].corr(frame["price"]) > 0.95
+
+
+@pytest.mark.parametrize(
+    ("fixed", "steps"),
+    [
+        ({}, [{"alpha": a} for a in (0.001, 1.3, 250)]),
+        ({"model": "neighbors"}, [{"k": 2}, {"k": 9}]),
+    ],
+)
+def test_a_slider_s_further_steps_need_no_further_fit(look, desk, fixed, steps):
+    seen = [look("your_data", desk=desk, view="sliders", **fixed).panels["reading"]]
+    with patch("genlab.analysis.fitting.Recipe.fit", side_effect=AssertionError):
+        for step in steps:
+            panels = look("your_data", desk=desk, view="sliders", **fixed, **step).panels
+            assert all("kind" in panel for panel in panels.values())
+            assert panels["reading"] not in seen
+            seen.append(panels["reading"])
+
+
+def test_two_viewers_with_different_uploads_see_only_their_own(look, desk, frame):
+    theirs = frame.assign(price=-frame["price"]).rename(columns={NASTY: "secret"})
+    other = desk_with(theirs)  # the same file name, shape and settings
+    for view in ("table", "sliders", "what-if"):
+        mine, others = (
+            json.dumps(look("your_data", desk=d, view=view).panels) for d in (desk, other)
+        )
+        assert ("onerror" in mine or "&lt;img" in mine, "secret" in mine) == (True, False)
+        assert ("img" in others, "secret" in others) == (False, True)
+    first, second = (
+        pd.read_csv(io.BytesIO(download(d, "genlab-out-of-fold.csv"))) for d in (desk, other)
+    )
+    assert first["actual"].tolist() == (-second["actual"]).tolist()
 
 
 LESSONS = [
@@ -151,23 +193,33 @@ def test_another_viewer_is_not_offered_the_table(look, desk):
     assert "needs a file" in look("overfitting", data="yours").notices[0]
 
 
-def test_the_threshold_drives_the_matrix_and_the_flags(look, frame):
+def test_the_threshold_drives_all_that_names_a_class(look, frame):
     dear = np.where(frame["price"] > frame["price"].quantile(0.8), "yes", "no")
-    desk, lesson = desk_with(frame.assign(price=dear)), load_lesson("your_data")
-    low, high = (
-        look("your_data", desk=desk, view="sliders", threshold=t).panels["mistakes"] for t in (0, 1)
-    )
-    assert low["figure"]["data"][0]["z"] == [[0, 1], [0, 1]]
-    assert high["figure"]["data"][0]["z"] == [[1, 0], [1, 0]]
+    desk = desk_with(frame.assign(price=dear, age=frame[NASTY] + frame["age"]).drop(columns=NASTY))
+
+    def at(threshold, view, click=None):
+        return look("your_data", click, desk, view=view, threshold=threshold).panels
+
+    assert at(0, "sliders")["mistakes"]["figure"]["data"][0]["z"] == [[0, 1], [0, 1]]
+    assert at(1, "sliders")["mistakes"]["figure"]["data"][0]["z"] == [[1, 0], [1, 0]]
+    assert "stands, flagged as “yes”" in words(at(0, "what-if")["prediction"])
+    assert "stands, not flagged as “yes”" in words(at(1, "what-if")["prediction"])
+
+    opening = press("sealed", "open")
+    assert "at least 0.0% finds 100.0%" in words(at(0, "take-away", opening)["sealed"])
+    assert "is sealed" in words(at(0.1, "take-away")["sealed"])  # or it could be tuned there
+    assert "2 different settings" in words(at(0.1, "take-away", opening)["sealed"])
+    report = download(desk, "genlab-report.html", threshold=0.1).decode()
+    assert report.count("at least 10.0% finds") == 2
+    assert "Flagged from a chance of 10.0%." in report
+
     desk.put(
         "second", File("new.csv", frame.assign(id=range(700, 790)).to_csv(index=False).encode())
     )
-    with desk.in_use():
-        made = lesson.downloads["genlab-predictions.csv"](
-            resolve(lesson.settings, {"threshold": 0.1}, desk=desk).values
-        )
-    table = pd.read_csv(io.BytesIO(made), dtype={"id": str})
-    assert table["flagged as yes from 10.0%"].equals(table["chance of yes"] >= 0.1)
+    for name in ("out-of-fold", "predictions"):
+        made = download(desk, f"genlab-{name}.csv", threshold=0.1)
+        table = pd.read_csv(io.BytesIO(made), dtype={"id": str})
+        assert table["flagged as yes from 10.0%"].equals(table["chance of yes"] >= 0.1)
     assert table["id"][0] == "700"
 
 

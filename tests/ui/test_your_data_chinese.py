@@ -1,6 +1,7 @@
 import html
 import json
 import re
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,13 @@ SHOWN = {
     *("value", "options", "name", "ticktext", "hovertemplate", "customdata", "error"),
 }
 CLASSES, NUMBER = {"target": 6}, {"target": 2, "split": "time-1"}
+
+
+@pytest.fixture(autouse=True, scope="module")
+def brief_boosting():
+    """Boosting's rounds are most of a small study's time, and no test here depends on them."""
+    with patch("genlab.analysis.candidates.ROUNDS", 10):
+        yield
 
 
 def desk_with_patients():

@@ -1,11 +1,13 @@
 """The table and the study that the page's settings stand for."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
 from genlab import analysis
-from genlab.analysis import Options, Plan, Setting, Study
+from genlab.analysis import Options, Plan, Study, Threshold, Trial
 from genlab.analysis.options import MIN_ROWS
+from genlab.analysis.thresholds import rarest
 from genlab.language import language, later
 from genlab.settings import Values
 from genlab.tables import ROLES
@@ -88,23 +90,33 @@ def source(s: Values) -> Source:
     return as_guessed(s, roles=roles) if s.table == OWN else stages.recast(guessed, roles)
 
 
+def has_classes(s: Values) -> bool:
+    task = stages.task_of(source(s), source(s).columns[int(s.target)]) if s.task == AUTO else s.task
+    return task == "classification"
+
+
 def _options(s: Values) -> Options:
-    """Before any what-if."""
+    """Before any what-if, and before the rows are dealt into folds."""
     names = source(s).columns
     target = names[int(s.target)]
     keep = [names[at] for at, use in s.use.items() if use == "yes" and at < len(names)]
     task = None if s.task == AUTO else s.task
-    return Options(
-        target, task, keep=tuple(set(keep) - {target}), folds=s.folds, standardize=s.standardize
-    )
+    return Options(target, task, keep=tuple(set(keep) - {target}), standardize=s.standardize)
 
 
 def before(s: Values) -> Bench:
     """The study of all rows and columns, split and scored as the table suggests."""
-    return stages.planned(source(s), _options(s))
+    return stages.dealt(stages.planned(source(s), _options(s)), s.folds)
 
 
 def bench(s: Values) -> Bench:
+    """The study that is shown. A request asks for it dozens of times, so its values keep it."""
+    if "bench" not in vars(s):
+        vars(s)["bench"] = _bench(s)
+    return s.bench
+
+
+def _bench(s: Values) -> Bench:
     names, options = source(s).columns, _options(s)
     changes: dict[str, Any] = {}
     if dropped := {names[at] for at, use in s.use.items() if use == "no" and at < len(names)}:
@@ -121,7 +133,7 @@ def bench(s: Values) -> Bench:
         found = stages.planned(source(s), replace(options, max_rows=rows))
     if s.table == OWN:
         s.desk.for_lessons = stages.for_lessons(found)
-    return found
+    return stages.dealt(found, s.folds)
 
 
 def plan(s: Values) -> Plan:
@@ -136,9 +148,8 @@ def openings(s: Values) -> list[Any]:
 
 def opening(s: Values) -> Any:
     """What makes one opening differ from another."""
-    return hash(
-        (plan(s).options, *plan(s).roles.items(), s.sheet, *(getattr(s, name) for name in READING))
-    )
+    reading = s.sheet, *(getattr(s, name) for name in READING)
+    return hash((plan(s).options, *plan(s).roles.items(), *reading, flag_from(s)))
 
 
 def test(s: Values) -> analysis.Opened | None:
@@ -151,12 +162,15 @@ def study(s: Values) -> Study:
     comparison = stages.compared(found := bench(s))
     skill = stages.skill(found, comparison)
     advice = stages.advice(found, comparison, skill)
-    return Study(found.plan, comparison, skill, advice, test(s), len(openings(s)))
+    return Study(found.plan, comparison, skill, advice, test(s), len(openings(s)), flag_from(s))
 
 
-def slider_setting(s: Values) -> Setting:
-    if s.model == "neighbors":
-        return Setting("neighbors", k=s.k, p=s.p)
-    if s.penalty == "none":
-        return Setting("linear", s.degree)
-    return Setting("linear", s.degree, s.penalty, s.C if plan(s).classes else s.alpha)
+def flag_from(s: Values) -> float | None:
+    """The Threshold slider's value; None where it is hidden, or rests at the rounded base rate."""
+    if not plan(s).lopsided:
+        return None
+    return None if math.isclose(s.threshold, rarest(plan(s))[1], rel_tol=1e-3) else s.threshold
+
+
+def flagging(s: Values, trial: Trial) -> Threshold | None:
+    return analysis.flagging(plan(s), trial, flag_from(s))

@@ -1,19 +1,19 @@
-"""The answer, the advice, and what can be taken away."""
+"""The answer and the advice."""
 
 from collections.abc import Callable
 from typing import Any
 
-from genlab import analysis, export
+from genlab import analysis
 from genlab.analysis import Comparison, Trial, sentences
 from genlab.analysis.remedy import FIT_NAMES
 from genlab.analysis.wording import capital
 from genlab.charts import study as charts
 from genlab.charts.panels import Chart, Content, Field, Note, Notes, Table, Tone, Verdict
-from genlab.language import _, later, say
+from genlab.language import _
 from genlab.lessons.background import Pending
 from genlab.settings import Values
 from genlab.ui.your_data import choices, preview, stages
-from genlab.ui.your_data.choices import bench, plan, source, study
+from genlab.ui.your_data.choices import bench, flagging, plan, source, study
 
 
 def comparison(s: Values) -> Comparison:
@@ -29,15 +29,8 @@ def _so_far(s: Values, show: Callable[[Comparison], Content]) -> Content:
         raise Pending(pending.progress, partial) from None
 
 
-def flagging(s: Values, trial: Trial) -> analysis.Threshold | None:
-    """What the Threshold slider does, where the classes are lopsided."""
-    if not plan(s).lopsided or trial.setting.kind == "baseline":
-        return None
-    found = analysis.at_threshold(plan(s), trial)
-    # The slider starts at the base rate, rounded for showing.
-    if abs(s.threshold - found.base_rate) > 1e-3 * found.base_rate:
-        return analysis.at_threshold(plan(s), trial, s.threshold)
-    return found
+def threshold(s: Values) -> analysis.Threshold | None:
+    return flagging(s, comparison(s).chosen)
 
 
 def threshold_notes(s: Values, trial: Trial) -> list[Note]:
@@ -83,7 +76,7 @@ def sealed(s: Values) -> Notes:
         return Notes(
             [
                 Note(
-                    sentences.opened(plan(s), opened, count),
+                    sentences.opened(plan(s), opened, count, threshold(s)),
                     _("Test set."),
                     "bad" if count > 1 else "plain",
                 )
@@ -134,13 +127,10 @@ def checks(s: Values) -> Notes:
         for each in found.findings + compared.findings
         if each.code != "leak"
     ]
-    texts = [
-        sentences.choice(found, compared),
-        sentences.design(found),
-        *sentences.notes(found, compared),
-    ]
+    choice = Note(sentences.choice(found, compared, stages.skill(bench(s), compared)))
+    texts = [sentences.design(found), *sentences.notes(found, compared)]
     credit = [] if s.table == choices.OWN else [_("{text}.", text=source(s).name)]
-    return Notes([*items, *map(Note, texts + credit)], _("Checks and notes"))
+    return Notes([choice, *items, *map(Note, texts + credit)], _("Checks and notes"))
 
 
 def diagnosis(s: Values) -> Verdict:
@@ -162,71 +152,3 @@ def remedy_table(s: Values) -> Table:
 
 def more_rows(s: Values) -> Chart:
     return charts.learning_chart(plan(s), study(s).advice.curve)
-
-
-def _predictions(s: Values) -> bytes:
-    if "second" not in s.desk.files:
-        raise ValueError(_("Open the rows to predict first, at the left."))
-    model = stages.final(bench(s), comparison(s).chosen.setting)
-    frame = stages.like(s.desk.files["second"], source(s)).frame
-    return export.predictions_csv(model, frame, flagging(s, comparison(s).chosen))
-
-
-# For each file: its button, what it holds, and how it is made.
-FILES: dict[str, tuple[str, str, Callable[[Values], bytes]]] = {
-    "genlab-report.html": (
-        later("Report"),
-        later("The whole study as one page that opens anywhere, with no network."),
-        lambda s: export.html_report(study(s), source=source(s).name).encode(),
-    ),
-    "genlab-scores.csv": (
-        later("Scores"),
-        later("Every model’s scores on the same folds."),
-        lambda s: export.scores_csv(plan(s), comparison(s)),
-    ),
-    "genlab-remedies.csv": (
-        later("Remedies"),
-        later("What each remedy did."),
-        lambda s: export.remedies_csv(study(s).advice),
-    ),
-    "genlab-out-of-fold.csv": (
-        later("Out-of-fold predictions"),
-        later("Each row’s prediction by a fit that never saw it."),
-        lambda s: export.out_of_fold_csv(plan(s), comparison(s).chosen),
-    ),
-    "genlab-predictions.csv": (
-        later("Predictions"),
-        later("A second file’s rows, each with the recommended model’s prediction."),
-        _predictions,
-    ),
-    "genlab-script.zip": (
-        later("Script"),
-        later(
-            "Plain pandas and scikit-learn that reproduces the score, "
-            "with the table as it was read."
-        ),
-        lambda s: export.script_bundle(plan(s), comparison(s).chosen, choices.test(s)),
-    ),
-}
-
-
-def _about_second(s: Values) -> list[Note]:
-    """How the second file was read: there too, nothing is changed silently."""
-    if not (file := s.desk.files.get("second")):
-        return []
-    try:
-        return [Note(note, file.name) for note in stages.like(file, source(s)).notes]
-    except ValueError as problem:
-        return [Note(str(problem), file.name, "bad")]
-
-
-def files(s: Values) -> Notes:
-    downloads = [
-        Note(
-            say(text),
-            _("{text}.", text=label),
-            action=Field("download", name, _("Download {file}", file=say(label).lower())),
-        )
-        for name, (label, text, _make) in FILES.items()
-    ]
-    return Notes(downloads + _about_second(s), _("Files"))

@@ -21,6 +21,7 @@ from genlab.analysis import (
     Trial,
     structure,
 )
+from genlab.analysis.new_rows import new_levels, read_like
 from genlab.analysis.options import Task
 from genlab.analysis.target import infer_task
 from genlab.data import Dataset, load
@@ -45,12 +46,13 @@ class Source:
         return list(self.reading.roles)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Bench:
     """A plan, and all that has been worked out on it."""
 
     plan: Plan
     store: Store = field(default_factory=Store)
+    drawn: bool = False  # the Sliders view has had its first charts
 
 
 # A reading's notes are sentences, and so is much of what is worked out from it. Every later stage
@@ -75,17 +77,13 @@ def uploaded(
 
 
 @background(2)
-def like(file: File, first: Source) -> Reading:
-    """A second file, with the first one's roles. Where it leaves a doubt, the first one decides."""
-    given: dict[str, Any] = {"year_first": first.reading.year_first or None}
-    while True:
-        try:
-            return read(file.content, roles=first.reading.roles, **given)
-        except AmbiguityError as doubt:
-            known = getattr(first.reading, doubt.option, None)
-            if known is None or given.get(doubt.option) is not None:
-                raise
-            given[doubt.option] = known
+def like(file: File, first: Source) -> Source:
+    return Source(file.name, read_like(file.content, first.reading))
+
+
+@cached(1)
+def about_rows(bench: Bench, new: Source) -> list[str]:
+    return [*new.reading.notes, *new_levels(bench.plan, new.reading.frame)]
 
 
 @cached(2)
@@ -116,6 +114,11 @@ def recast(source: Source, roles: tuple[tuple[str, Any], ...]) -> Source:
 @background(4)  # each holds a copy of the table
 def planned(source: Source, options: Options) -> Bench:
     return Bench(analysis.make_plan(source.reading, options, progress=report))
+
+
+@cached(3)
+def dealt(bench: Bench, folds: int) -> Bench:
+    return Bench(bench.plan.dealt(folds))
 
 
 @background(1)
@@ -150,14 +153,15 @@ def swept(bench: Bench, kind: str, penalty: str | None) -> Sweep:
     return analysis.linear_sweep(bench.plan, penalty, progress=report)
 
 
-@background(16)
-def tried(bench: Bench, setting: Setting) -> Trial:
-    return analysis.try_setting(bench.plan, setting, progress=report)
+@background(8)
+def tried(bench: Bench, settings: tuple[Setting, ...]) -> dict[Setting, Trial]:
+    trials = analysis.try_settings(bench.plan, settings, progress=report)
+    return {trial.setting: trial for trial in trials}
 
 
-@background(16)
-def learned(bench: Bench, trial: Trial) -> LearningCurve:
-    return analysis.learning(bench.plan, trial, progress=report)
+@background(4)
+def learned(bench: Bench, trials: tuple[Trial, ...]) -> dict[Setting, LearningCurve]:
+    return analysis.learning(bench.plan, trials, progress=report)
 
 
 @cached(1)

@@ -1,0 +1,187 @@
+"""Make the plan: choose the split, seal the test rows, sort the columns and run the checks."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from genlab.analysis import checks, structure, wording
+from genlab.analysis.columns import as_numbers, learn_inputs, to_array
+from genlab.analysis.folds import Folds, deal, ranks, seal
+from genlab.analysis.notes import plan_notes
+from genlab.analysis.options import MIN_ROWS, Options
+from genlab.analysis.plan import Plan, Sealed, quiet
+from genlab.analysis.structure import Grouping
+from genlab.analysis.target import has_value, infer_task, target_values
+from genlab.analysis.wording import listed, quoted
+from genlab.arrays import Ints, Labels
+from genlab.evaluation.resample import Progress
+from genlab.evaluation.scores import choose_score
+from genlab.language import _, later
+from genlab.tables import Reading, Role, tidy
+
+CHECKED_ROWS = 2000  # an exact relation shows in a sample as well as in all rows
+UNUSED = {"id": later("an identifier"), "text": later("free text"), "constant": later("constant")}
+
+
+def make_plan(
+    table: Reading | pd.DataFrame, options: Options, *, progress: Progress = quiet
+) -> Plan:
+    reading = table if isinstance(table, Reading) else tidy(table)
+    options.check_columns(reading.roles)
+    if options.roles:
+        reading = replace(
+            tidy(reading.frame, reading.roles | dict(options.roles)), notes=reading.notes
+        )
+    frame, roles, target = reading.frame, reading.roles, options.target
+    task = options.task or infer_task(frame[target], roles[target])
+    choose_score(options.score, for_classes=task == "classification")
+
+    offers, called = structure.groupings(frame, {n: r for n, r in roles.items() if n != target})
+    split = structure.choose_grouping(offers, options)
+    forward = split.kind == "time"
+    valued = has_value(frame[target])
+    rows = _usable_rows(frame, np.flatnonzero(valued), split, target)
+    y, classes = target_values(frame[target].iloc[rows], task)
+    compared = [name for name in frame if roles[name] != "id" or name in (target, options.time)]
+    copies, real = structure.originals(frame, compared, rows)
+    by = None if split.column is None else frame[split.column].iloc[rows]
+    units = structure.units_of(split, by, copies if real else np.arange(len(rows)))
+    rest, test, draw = _parted(units, y if classes else None, split, options)
+    if len(classes) > max(len(rest) / 2, 10):
+        raise ValueError(
+            _(
+                "{column} has {count} classes in {rows}: too few rows to learn each from.",
+                column=quoted(target),
+                count=len(classes),
+                rows=wording.rows(len(rest)),
+            )
+        )
+    progress(0.3)
+
+    usable, left_out = _sorted_columns(frame, roles, split, options)
+    inputs = learn_inputs(frame, usable, rows[rest])
+    X = to_array(frame, inputs, rows[rest])
+    # A column that merely counts up with time is no leak: the folds go forward in it.
+    checked = [at for at, each in enumerate(inputs) if each.column != split.column]
+    sample = _independent(y[rest], units[rest], copies[rest] if real else rest, draw)
+    findings, leaks = checks.check_columns(
+        X[sample][:, checked],
+        y[rest[sample]],
+        units[rest[sample]],
+        [inputs[at] for at in checked],
+        len(classes),
+        options.keep,
+        lambda share: progress(0.4 + 0.4 * share),
+    )
+    findings += checks.check_structure(frame, offers[:called], split)
+    findings += checks.check_copies(copies, units)
+    findings += checks.check_target(target, int((~valued).sum()), y[rest], classes)
+
+    if leaks:
+        kept = [at for at, each in enumerate(inputs) if each.column not in leaks]
+        inputs, X = tuple(inputs[at] for at in kept), X.take(kept, axis=1)
+    strata = y[rest] if classes else None
+    fold = deal(units[rest], strata, options.folds, options.seed, forward=forward)
+    most_scored = int(np.clip(3_000_000 // max(len(inputs), 1), 2000, 50_000))
+    plan = Plan(
+        options=options,
+        frame=frame,
+        roles=roles,
+        task=task,
+        classes=classes,
+        split=split,
+        offers=tuple(offer for offer in offers if offer != split),
+        inputs=inputs,
+        left_out=left_out | dict.fromkeys(leaks, later("a leak")),
+        rows=rows[rest],
+        X=X,
+        y=y[rest],
+        units=units[rest],
+        folds=Folds(fold, draw, forward, most_scored),
+        test=Sealed(rows[test], y[test], units[test]),
+        findings=tuple(findings),
+        notes=reading.notes,
+    )
+    progress(1.0)
+    return replace(plan, notes=(*plan.notes, *plan_notes(plan, int(valued.sum()), len(rows))))
+
+
+def _usable_rows(frame: pd.DataFrame, rows: Ints, split: Grouping, target: str) -> Ints:
+    """For a split in time, those that have a time, earliest first."""
+    if split.kind == "time":
+        times = as_numbers(frame[split.column].iloc[rows])
+        rows = rows[np.argsort(times, kind="stable")[: np.count_nonzero(times == times)]]
+    if len(rows) < MIN_ROWS:
+        needed = listed([target, *([split.column or ""] if split.kind == "time" else [])])
+        raise ValueError(
+            _(
+                "Too few to tell: {columns} can be used in {rows}, "
+                "and a study needs at least {least}.",
+                columns=needed,
+                rows=wording.rows(len(rows)),
+                least=MIN_ROWS,
+            )
+        )
+    return rows
+
+
+def _parted(
+    units: Ints, y: Labels | None, split: Grouping, options: Options
+) -> tuple[Ints, Ints, Ints]:
+    """The rows to study, the test rows, and the random ranks of the former."""
+    forward = split.kind == "time"
+    sealed = seal(units, y, options.test_share, options.seed, forward=forward)
+    rest = np.flatnonzero(~sealed)
+    draw = ranks(len(rest), None if y is None else y[rest], options.seed)
+    wanted = draw < (options.max_rows or len(rest))
+    if len(np.unique(units[rest[wanted]])) < 2 + forward:
+        if split.column is None:
+            raise ValueError(
+                _("The rows have too few different values for a test set and two folds.")
+            )
+        raise ValueError(
+            _(
+                "{column} has too few different values for a test set and two folds.",
+                column=quoted(split.column),
+            )
+        )
+    return rest[wanted], np.flatnonzero(sealed), draw[wanted]
+
+
+def _sorted_columns(
+    frame: pd.DataFrame, roles: dict[str, Role], split: Grouping, options: Options
+) -> tuple[dict[str, Role], dict[str, str]]:
+    """The columns to use with their roles, and the others with the reasons."""
+    usable: dict[str, Role] = {}
+    left_out: dict[str, str] = {}
+    for name, role in roles.items():
+        if name == options.target:
+            continue
+        if name in options.drop:
+            left_out[name] = later("dropped as asked")
+        elif split == Grouping("group", name):
+            left_out[name] = later("the groups of the split")
+        elif role not in UNUSED:
+            usable[name] = role
+        elif name in options.keep:
+            usable[name] = "numeric" if frame[name].dtype.kind in "iuf" else "category"
+        else:
+            left_out[name] = UNUSED[role]
+    if not usable:
+        raise ValueError(
+            _(
+                "There is nothing to predict {target} from: every other column is an identifier, "
+                "free text, constant or dropped.",
+                target=quoted(options.target),
+            )
+        )
+    return usable, left_out
+
+
+def _independent(y: Labels, units: Ints, copies: Ints, draw: Ints) -> Ints:
+    """A sample in random order, without the repeats that would make any column look exact."""
+    order = np.argsort(draw)
+    first = np.unique(units, return_index=True, return_inverse=True)
+    repeats = units if (y == y[first[1]][first[2]]).all() else copies
+    return order[np.sort(np.unique(repeats[order], return_index=True)[1])[:CHECKED_ROWS]]

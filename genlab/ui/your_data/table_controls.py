@@ -1,0 +1,123 @@
+"""The settings that say which table is studied, how it is read, and what is predicted."""
+
+from collections.abc import Callable
+from typing import Any
+
+from genlab.analysis.target import CLASS_NAME
+from genlab.language import later
+from genlab.settings import Choice, Entries, Upload, Values
+from genlab.tables import MAX_BYTES
+from genlab.ui.common import OWN, viewing
+from genlab.ui.your_data.choices import (
+    AUTO,
+    BUILT_IN,
+    READING,
+    as_guessed,
+    sheets,
+)
+
+NEW_TABLE = ("file", "table", "sheet", "header", "separator")  # these change what the columns are
+NEW_TARGET = (*NEW_TABLE, "target", "task")
+
+
+def _tables(s: Values) -> dict[str, Any]:
+    return (
+        {"options": {OWN: later("Your table"), **BUILT_IN}, "default": OWN}
+        if "file" in s.desk.files
+        else {}
+    )
+
+
+def _targets(s: Values) -> dict[str, Any]:
+    roles = as_guessed(s).reading.roles
+    usable = [at for at, role in enumerate(roles.values()) if role in ("numeric", "category")]
+    named = (
+        [at for at in usable if CLASS_NAME.fullmatch(list(roles)[at])] if len(usable) < 200 else []
+    )
+    default = (named or usable or [0])[-1]
+    return {"options": {str(at): name for at, name in enumerate(roles)}, "default": str(default)}
+
+
+def named(slot: str) -> Callable[[Values], dict[str, Any]]:
+    return lambda s: {"current": s.desk.files[slot].name} if slot in s.desk.files else {}
+
+
+def _reading(s: Values) -> bool:
+    return s.view == "table" and s.table == OWN
+
+
+def menu(name: str, label: str, options: dict[str, str], group: str, **more: Any) -> Choice:
+    more.setdefault("cleared_by", NEW_TABLE)
+    return Choice(name, label, next(iter(options), ""), options, "menu", group=group, **more)
+
+
+SETTINGS = [
+    Upload(
+        "file",
+        later("Open your own file"),
+        "",
+        later("or drop it, or paste cells"),
+        MAX_BYTES,
+        anywhere=True,
+        then=(("view", "table"), ("pin", "")),
+        group=later("Table"),
+        adapt=named("file"),
+        shown=viewing("answer", "table"),
+        help=later(
+            "CSV or other text, Excel or Parquet. It stays in the server's memory, "
+            "for this tab alone."
+        ),
+    ),
+    menu("table", later("Table"), BUILT_IN, later("Table"), adapt=_tables, cleared_by=("file",)),
+    menu(
+        "target",
+        later("Target"),
+        {},
+        later("Table"),
+        adapt=_targets,
+        help=later("The column to predict."),
+    ),
+    menu(
+        "task",
+        later("Task"),
+        {
+            AUTO: later("As it looks"),
+            "regression": later("Regression"),
+            "classification": later("Classification"),
+        },
+        later("Table"),
+        cleared_by=(*NEW_TABLE, "target"),
+        shown=viewing("answer", "table"),
+    ),
+    menu(
+        "sheet",
+        later("Sheet"),
+        {AUTO: later("Detect")},
+        later("Reading"),
+        cleared_by=("file", "table"),
+        shown=lambda s: _reading(s) and len(sheets(s)) > 1,
+        adapt=lambda s: {
+            "options": {AUTO: later("Detect")}
+            | {str(at): name for at, name in enumerate(sheets(s))}
+        },
+    ),
+    *(
+        menu(
+            name,
+            label,
+            {AUTO: later("Detect")} | {key: shown for key, (shown, _) in values.items()},
+            later("Reading"),
+            cleared_by=("file", "table"),
+            shown=_reading,
+        )
+        for name, (label, values) in READING.items()
+    ),
+    Entries(
+        "roles",
+        later("Undo role changes"),
+        {},
+        group=later("Reading"),
+        cleared_by=NEW_TABLE,
+        shown=lambda s: s.view == "table" and bool(s.roles),
+    ),
+]
