@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+PEERS := .venv-peers/ready
 
 .PHONY: run test lint bench
 
@@ -16,7 +17,7 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(READY)  ## make bench ARGS="sweeps sliders"
+bench: $(READY) $(PEERS)  ## make bench ARGS="sweeps sliders"
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(READY): requirements.txt pyproject.toml
@@ -25,4 +26,9 @@ $(READY): requirements.txt pyproject.toml
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
 	$(BIN)/python -c 'from genlab.models.kernels import load_kernels; load_kernels()'
+	touch $@
+
+$(PEERS): benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install --quiet -r $<
 	touch $@

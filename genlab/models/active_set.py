@@ -30,20 +30,23 @@ def solve_path(
     widths: Ints,
     start: Floats,
     out: Floats,
-) -> None:
+    most: int,
+) -> int:
     """Fill `out`, shaped (widths, penalties, columns), beginning from the weights `start`.
 
-    `columns` holds A's columns as rows. `widths` ascend; the penalties should descend.
+    `columns` holds A's columns as rows. `widths` ascend; the penalties should descend. It gives
+    up once it needs more than `most` non-zero weights, and returns how many penalties it finished.
     """
     p, m = columns.shape
-    room = min(p, m + 1) if l2s[0] == 0 else p  # more columns than rows are dependent
+    needed = min(p, m + 1) if l2s[0] == 0 else p  # more columns than rows are dependent
+    room = min(needed, most)
     L, gram = np.empty((room, room)), np.empty((room, room))
     active, sign = np.empty(p, np.intp), np.empty(p)
     w, size, ridge = np.empty(p), np.empty(p), np.empty(p)
     slope, step, residual, moved = np.empty(p), np.empty(p), np.empty(m), np.empty(m)
     for j in range(p):
-        size[j] = np.sqrt(_dot(columns[j], columns[j], m))
-    size_b = np.sqrt(_dot(b, b, m))
+        size[j] = np.sqrt(dot(columns[j], columns[j], m))
+    size_b = np.sqrt(dot(b, b, m))
     k = np.intp(0)
 
     for penalty in range(len(l1s)):
@@ -77,7 +80,7 @@ def solve_path(
                 settled = True
                 for i in range(k):
                     j = active[i]
-                    pull = _dot(columns[j], residual, m) - ridge[j] * w[j]
+                    pull = dot(columns[j], residual, m) - ridge[j] * w[j]
                     slope[i] = pull - l1 * factor[j] * sign[i]
                     settled &= abs(slope[i]) <= 1e-10 * l1 + noise * size[j]
 
@@ -85,13 +88,15 @@ def solve_path(
                     entering, worst, pull = -1, noise, 0.0
                     for j in range(width):
                         if w[j] == 0 and size[j] > 0:
-                            c = _dot(columns[j], residual, m)
+                            c = dot(columns[j], residual, m)
                             excess = (abs(c) - l1 * (factor[j] + 1e-10)) / size[j]
                             if excess > worst:
                                 # The margin gives a tie to the earlier column.
                                 entering, worst, pull = j, excess * (1 + 1e-9), c
-                    if entering < 0 or k == room:
+                    if entering < 0 or k == needed:
                         break
+                    if k == room:
+                        return penalty
                     # Dropping the other slopes, which are noise, makes it move the right way.
                     for i in range(k):
                         slope[i] = 0.0
@@ -109,8 +114,8 @@ def solve_path(
                 for i in range(k):
                     _add(moved, step[i], columns[active[i]], m)
                     curvature += ridge[active[i]] * step[i] ** 2
-                curvature += _dot(moved, moved, m)
-                length, leaving = _dot(slope, step, k) / max(curvature, 1e-300), -1
+                curvature += dot(moved, moved, m)
+                length, leaving = dot(slope, step, k) / max(curvature, 1e-300), -1
                 for i in range(k):
                     j = active[i]
                     if l1 * factor[j] > 0 and sign[i] * step[i] < 0 and -w[j] / step[i] <= length:
@@ -126,6 +131,7 @@ def solve_path(
                         full_steps = 0
             for j in range(width):
                 out[block, penalty, j] = w[j]
+    return len(l1s)
 
 
 @compiled
@@ -160,10 +166,10 @@ def _extend(
     j, m, row = active[k], columns.shape[1], L[k]
     if k >= known:
         for i in range(k + 1):
-            gram[k, i] = _dot(columns[j], columns[active[i]], m)
+            gram[k, i] = dot(columns[j], columns[active[i]], m)
     _forward(L, gram[k], row, k)
     whole = gram[k, k] + ridge[j]
-    pivot = whole - _dot(row, row, k)
+    pivot = whole - dot(row, row, k)
     if ridge[j] < 1e-7 * whole:
         # That subtraction may have cancelled. Then measure what the others leave of this column.
         mix, fix, left = np.empty(k), np.empty(k), np.empty(m)
@@ -182,10 +188,10 @@ def _extend(
             for i in range(k):
                 _add(left, -mix[i], columns[active[i]], m)
                 pivot += ridge[active[i]] * mix[i] ** 2
-            pivot += _dot(left, left, m)
+            pivot += dot(left, left, m)
             if refinement < 2:
                 for i in range(k):
-                    fix[i] = _dot(columns[active[i]], left, m) - ridge[active[i]] * mix[i]
+                    fix[i] = dot(columns[active[i]], left, m) - ridge[active[i]] * mix[i]
                 _forward(L, fix, fix, k)
                 _add(row, 1.0, fix, k)
     row[k] = np.sqrt(max(pivot, 1e-28 * whole, 1e-300))
@@ -211,7 +217,7 @@ def _remove(L: Floats, gram: Floats, active: Ints, sign: Floats, leaving: int, k
 @compiled
 def _forward(L: Floats, b: Floats, x: Floats, k: int) -> None:
     for i in range(k):
-        x[i] = (b[i] - _dot(L[i], x, i)) / L[i, i]
+        x[i] = (b[i] - dot(L[i], x, i)) / L[i, i]
 
 
 @compiled
@@ -222,7 +228,7 @@ def _backward(L: Floats, x: Floats, k: int) -> None:
 
 
 @compiled
-def _dot(a: Floats, b: Floats, n: int) -> float:
+def dot(a: Floats, b: Floats, n: int) -> float:
     total = 0.0
     for i in range(n):
         total += a[i] * b[i]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.linalg import lapack
@@ -25,19 +25,28 @@ class Form(Enum):
     EXACT = auto()
 
 
-def forms(rows: int, outputs: int, width: int, *, smooth: bool) -> list[Form]:
-    """The forms worth trying, cheapest first. Only smooth steps can use the sparse ones."""
+@lru_cache(1024)
+def plan(
+    rows: int, outputs: int, width: int, smooth: bool, failed: frozenset[Form]
+) -> tuple[Form, int]:
+    """The cheapest form that has not failed, and for how many steps each such Hessian serves.
+
+    Those steps cost about as much as a Hessian of the next form. Only smooth steps can use the
+    forms that leave entries out.
+    """
     count = outputs * width
     if rows * count**2 < CHEAP:
-        return [Form.EXACT]
-    if not smooth or count < FEW:
-        return [Form.SAMPLED, Form.EXACT]
-    fitting = {
-        Form.DIAGONAL: width > BROAD,
-        Form.BY_CLASS: width <= BROAD or (outputs > 1 and count * width <= 3 * MANY**2),
-        Form.EXACT: count <= MANY,
-    }
-    return [form for form, fits in fitting.items() if fits]
+        return Form.EXACT, 1
+    fitting = {Form.SAMPLED: True, Form.EXACT: True}
+    if smooth and count >= FEW:
+        fitting = {
+            Form.DIAGONAL: width > BROAD,
+            Form.BY_CLASS: width <= BROAD or (outputs > 1 and count * width <= 3 * MANY**2),
+            Form.EXACT: count <= MANY,
+        }
+    *cheaper, best = (form for form, fits in fitting.items() if fits)
+    form = next((form for form in cheaper if form not in failed), best)
+    return form, 1 + count // 50 if form is Form.EXACT else 15 + min(count // 10, 100)
 
 
 class Curvature:

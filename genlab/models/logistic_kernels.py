@@ -6,7 +6,20 @@ Weights are shaped (outputs, 1 + columns). A position is an index into them when
 import numpy as np
 
 from genlab.arrays import Floats, Ints, Mask
-from genlab.models.active_set import compiled, violation
+from genlab.models.active_set import compiled, dot, violation
+
+
+@compiled
+def row_dots(block: Floats, weights: Floats) -> Floats:
+    """`weights[:, 1:] @ block.T` for one output, twice as fast as BLAS on a table stored by rows.
+
+    Memory sets the pace, and it serves four distant runs of rows faster than one.
+    """
+    dots, slopes, gap = np.empty((1, len(block))), weights[0, 1:], (len(block) + 3) // 4
+    for first in range(gap):
+        for i in range(first, len(block), gap):
+            dots[0, i] = dot(block[i], slopes, len(slopes))
+    return dots
 
 
 @compiled
@@ -19,38 +32,58 @@ def residuals(
     near separation, the remainder is all that counts.
     """
     outputs, rows = logits.shape
-    loss, excess = 0.0, 0.0
-    for i in range(rows):
-        row, own = start + i, codes[start + i]
-        if outputs == 1:
-            sign = 2.0 * own - 1
-            margin = sign * (logits[0, i] + weights[0, 0])
-            rest = np.exp(-abs(margin))
-            out[0, row] = sign * (rest if margin > 0 else 1.0) / (1 + rest)
-            loss -= min(margin, 0.0)
-        else:
-            top, rest, rivals = 0, 0.0, 0.0
-            for k in range(outputs):
-                logits[k, i] += weights[k, 0]
-                top = k if logits[k, i] > logits[top, i] else top
-            for k in range(outputs):
-                out[k, row] = odds = np.exp(logits[k, i] - logits[top, i])
-                rest += odds * (k != top)
-                rivals += odds * (k != own)
-            out[own, row], share = -rivals, -1 / (1 + rest)
-            for k in range(outputs):
-                out[k, row] *= share
-            loss += logits[top, i] - logits[own, i]
-        # 1 + excess is the product of each 1 + rest, so that many rows share one logarithm.
-        excess += rest + excess * rest
-        if excess > 1e100 or i == rows - 1:
-            loss, excess = loss + np.log1p(excess), 0.0
+    own = codes[start : start + rows]
+    # A row's loss is log(1 + rest) + behind, where `behind` is its class's gap to the likeliest.
+    rest, behind = np.zeros(rows), 0.0
+    if outputs == 1:
+        line, miss = logits[0], out[0, start : start + rows]
+        for i in range(rows):
+            line[i] = (line[i] + weights[0, 0]) * (2.0 * own[i] - 1)
+        for i in range(rows):
+            rest[i] = np.exp(-abs(line[i]))
+        for i in range(rows):
+            miss[i] = (2.0 * own[i] - 1) * (rest[i] if line[i] > 0 else 1.0) / (1 + rest[i])
+            behind -= min(line[i], 0.0)
+    else:
+        top, share = np.full(rows, -np.inf), np.empty(rows)
+        for k in range(outputs):
+            line = logits[k]
+            for i in range(rows):
+                line[i] += weights[k, 0]
+                top[i] = max(top[i], line[i])
+        for i in range(rows):
+            behind += top[i] - logits[own[i], i]
+        for k in range(outputs):
+            line = logits[k]
+            for i in range(rows):
+                line[i] = np.exp(line[i] - top[i])
+            for i in range(rows):
+                rest[i] += line[i] if own[i] != k else 0.0
+        for i in range(rows):
+            odds, rivals = logits[own[i], i], rest[i]
+            logits[own[i], i], share[i] = -rivals, -1 / (odds + rivals)
+            rest[i] = rivals if odds == 1 else odds + rivals - 1
+        for k in range(outputs):
+            line, miss = logits[k], out[k, start : start + rows]
+            for i in range(rows):
+                miss[i] = line[i] * share[i]
     for k in range(outputs):
-        total = 0.0
-        for value in out[k, start : start + rows]:
-            total += value
+        miss, total = out[k, start : start + rows], 0.0
+        for i in range(rows):
+            total += miss[i]
         pull[k, 0] += total
-    return loss
+    return behind + _sum_log1p(rest)
+
+
+@compiled
+def _sum_log1p(values: Floats) -> float:
+    """Many values share one logarithm: 1 + excess is the product of each 1 + value."""
+    total, excess = 0.0, 0.0
+    for value in values:
+        excess += value + excess * value
+        if excess > 1e100:
+            total, excess = total + np.log1p(excess), 0.0
+    return total + np.log1p(excess)
 
 
 @compiled

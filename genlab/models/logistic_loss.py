@@ -13,7 +13,7 @@ import numpy as np
 
 from genlab.arrays import EPS, Floats, Ints, Mask
 from genlab.models.blocks import row_blocks
-from genlab.models.logistic_kernels import residuals, weighted
+from genlab.models.logistic_kernels import residuals, row_dots, weighted
 
 
 @dataclass(frozen=True)
@@ -63,10 +63,11 @@ class LogLoss:
     def at(self, weights: Floats) -> Point:
         """Each block of rows serves both products while it is in the processor's cache."""
         loss, residual, pull = 0.0, np.empty(self.outcomes.shape), np.zeros(weights.shape)
-        slopes = weights[:, 1:]
+        by_rows = self.classes == 2 and self.design.flags.c_contiguous
         for rows in row_blocks(*self.design.shape):
             block = self.design[rows]
-            loss += residuals(slopes @ block.T, weights, self.codes, rows.start, residual, pull)
+            logits = row_dots(block, weights) if by_rows else weights[:, 1:] @ block.T
+            loss += residuals(logits, weights, self.codes, rows.start, residual, pull)
             pull[:, 1:] += residual[:, rows] @ block
         return Point(loss, residual, pull)
 

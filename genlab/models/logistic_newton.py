@@ -13,7 +13,7 @@ from genlab.models.logistic_steps import Penalty, Steps
 
 MAX_STEPS = 1000  # ten is usual; nearly separable rows at a high degree can take hundreds
 AIM = 1e-6  # stop at this violation, well inside the tolerance that decides `converged`
-AIM_ESTIMATED = 3e-5  # without exact Hessians, each further digit costs as much as the first
+AIM_ESTIMATED = 5e-5  # without exact Hessians, each further digit costs as much as the first
 AIM_UNPENALISED = 1e-10  # no penalty bounds the error in flat directions
 SEPARATED = 0.01  # a summed loss below this gives every row's own class a chance above 0.99
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from math import prod
+from math import isqrt, prod
 
 import numpy as np
 from scipy.linalg import qr
@@ -15,7 +15,8 @@ from genlab.models.logistic_separation import is_separable
 from genlab.models.logistic_steps import Penalty, Steps
 from genlab.models.spectrum import Spectrum, noise_level
 
-SHORTLIST = 60  # the least number of columns that join a shortlist at a time
+LARGE = 200_000  # numbers in a design, from which reading it is most of a step's cost
+BATCH = 16  # the least number of columns that join a shortlist at a time
 
 
 def penalised(
@@ -35,9 +36,10 @@ def penalised(
     logs, start = np.log(ascending).tolist(), loss.base_rate() * (1 - factor)
     weights = np.zeros((len(penalties), *start.shape))
     converged = np.empty(len(penalties), dtype=bool)
-    # An L1 fit on a wide table works on a shortlist of columns, and then checks the others.
-    wide = share > 0 and columns > max(rows, 4 * SHORTLIST)
-    listed = np.arange(1 if wide else 1 + columns)
+    # An L1 fit on a large table works on a shortlist of columns, and then checks the others.
+    listed = np.arange(
+        1 if share and rows * columns > LARGE and columns > 3 * BATCH else 1 + columns
+    )
     steps, fit = _started(loss, penalties[0], start, listed)
     for i, whole in enumerate(penalties):
         penalty = Penalty(whole.l1, whole.l2, factor[listed])
@@ -50,9 +52,11 @@ def penalised(
             trial = Trial.of(steps.loss, penalty, ahead)
             fit = trial if trial.objective < fit.objective else fit
         fit, converged[i] = minimise(steps, penalty, fit)
-        while wide and len(missed := _missed(loss, whole.l1, fit, listed)):
+        while len(listed) <= columns and len(missed := _missed(loss, whole.l1, fit, listed)):
             weights[i][:, listed] = fit.weights
             listed = np.union1d(listed, missed)
+            if len(listed) > 0.4 * columns:  # too many to be worth a copy
+                listed = np.arange(1 + columns)
             steps, fit = _started(loss, whole, weights[i], listed)
             fit, converged[i] = minimise(steps, replace(whole, factor=factor[listed]), fit)
         weights[i][:, listed] = fit.weights
@@ -109,7 +113,7 @@ def _missed(loss: LogLoss, l1: float, fit: Trial, listed: Ints) -> Ints:
     pull[listed[1:] - 1] = 0.0
     if pull.max() <= l1:
         return listed[:0]
-    bar = np.partition(pull, count := -max(SHORTLIST, len(listed) // 4))[count]
+    bar = np.partition(pull, count := -max(BATCH, isqrt(len(pull)), len(listed) // 4))[count]
     return 1 + np.flatnonzero((pull >= bar) & (pull > 0))
 
 

@@ -14,7 +14,7 @@ from scipy.linalg import blas
 
 from genlab.arrays import Floats, Ints
 from genlab.models.active_set import solve_path
-from genlab.models.logistic_curvature import Curvature, Form, cholesky, forms
+from genlab.models.logistic_curvature import Curvature, Form, cholesky, plan
 from genlab.models.logistic_kernels import penalty_at, shrinkage, working_set
 from genlab.models.logistic_loss import LogLoss, Point
 
@@ -51,11 +51,11 @@ class Steps:
         if len(self.movable) > 1:
             # Adding the same to every class changes no chance, so the first holds its free weights.
             self.movable[0] &= penalty.factor > 0
-        self.failed: set[Form] = set()
+        self.failed: frozenset[Form] = frozenset()
         self.secants: deque[tuple[Floats, Floats, float]] = deque(maxlen=MEMORY)
         self.inverse: Callable[[Floats], Floats]
         self.hessian: Floats
-        self._choose(len(loss.sizes) if not penalty.l1 else 1, smooth=not penalty.l1)
+        self.form, self.life = Form.EXACT, 1  # until the first step plans them
 
     def begin(self, penalty: Penalty) -> None:
         self.penalty, self.taken = penalty, 0
@@ -68,33 +68,23 @@ class Steps:
         stale = self.age >= self.life or abs(point.loss - self.loss_then) > DRIFT * point.loss
         if self.last is not None and self.life > 1:
             moved, turned = weights - self.last[0], self.last[1] - descent
-            if (bend := np.vdot(moved, turned)) > 0:
+            if (bend := float(np.vdot(moved, turned))) > 0:
                 self.secants.append((moved, turned, bend))
         self.last = weights, descent
         if self.penalty.l1:
             return self._proximal(weights, point, descent, violation, stale)
         if stale:
-            self._renew(point, len(self.loss.sizes))
+            self._renew(point, *weights.shape)
             ridge = self.penalty.l2 * self.penalty.factor
             self.inverse = self.curvature.inverse(self.form, point, ridge, self.movable)
         return self._smooth(descent)
 
-    def _choose(self, width: int, *, smooth: bool) -> None:
-        """The cheapest form that has not failed, and how many steps each such Hessian serves."""
-        outputs = len(self.movable) if smooth else 1
-        *cheaper, best = options = forms(len(self.loss.codes), outputs, width, smooth=smooth)
-        self.form = next((form for form in cheaper if form not in self.failed), best)
-        count = outputs * width
-        if self.form is Form.EXACT:
-            self.life = 1 if len(options) == 1 else 1 + count // 50
-        else:
-            self.life = 15 + min(count // 10, 100)  # which cost about as much as the next form
-
-    def _renew(self, point: Point, width: int) -> None:
-        if self.taken > self.life:
-            self.failed.add(self.form)
-            self.taken = 1
-        self._choose(width, smooth=not self.penalty.l1)
+    def _renew(self, point: Point, outputs: int, width: int) -> None:
+        """Plan a new model. A form has failed once a fit outlasts the steps allowed for it."""
+        if self.taken > self.life and self.form is not Form.EXACT:
+            self.failed, self.taken = self.failed | {self.form}, 1
+        rows = len(self.loss.codes)
+        self.form, self.life = plan(rows, outputs, width, not self.penalty.l1, self.failed)
         self.age, self.loss_then = 0, point.loss
         self.secants.clear()
 
@@ -118,16 +108,18 @@ class Steps:
         self, weights: Floats, point: Point, descent: Floats, violation: Floats, stale: bool
     ) -> Floats:
         """With one, it is a lasso over the non-zero weights and the zeros furthest from optimal."""
-        penalty, positions = self.penalty, self._working_set(weights, violation)
-        if stale or not np.isin(positions, self.positions, kind="table").all():
-            self._renew(point, len(positions))
-            self.positions, stale = positions, True
+        penalty = self.penalty
+        if stale or not np.isin(self._working_set(weights, violation), self.positions).all():
+            # A model that must last also covers the zeros that are close to moving.
+            close = violation if self.life == 1 else violation + 0.75 * penalty.l1
+            self.positions, stale = self._working_set(weights, close), True
+            self._renew(point, 1, len(self.positions))
         positions = self.positions
         factor, start = penalty.factor.take(positions, mode="wrap"), weights.take(positions)
         if penalty.l2 and len(start) > point.residual.size:
             # An elastic net can keep many more weights than there are rows.
             (columns, gap), l2 = self.loss.least_squares(point, positions), penalty.l2
-            self.life = 1
+            self.form, self.life = Form.EXACT, 1
         else:
             if stale:
                 self.hessian = self.curvature.dense(self.form, point, positions)
@@ -138,14 +130,14 @@ class Steps:
         found, step = np.zeros((1, 1, len(start))), np.zeros(weights.shape)
         strengths = np.array([penalty.l1]), np.array([l2])
         problem = columns, start.dot(columns) + gap, factor, *strengths
-        solve_path(*problem, np.array([len(start)]), start, found)
+        solve_path(*problem, np.array([len(start)]), start, found, len(start))
         step.put(positions, found - start)
         return step
 
     def _working_set(self, weights: Floats, violation: Floats) -> Ints:
         factor = self.penalty.factor
         positions, waiting = working_set(weights, factor, violation, self.movable)
-        room = max(20, (len(positions) - waiting) // 2)
+        room = max(20, len(positions) - waiting)
         if waiting <= room:
             return positions
         held = (weights.take(positions) != 0) | (factor.take(positions, mode="wrap") == 0)

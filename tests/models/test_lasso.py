@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.linalg import hadamard
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import ElasticNet
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
@@ -11,7 +12,8 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from genlab import PolynomialRegression
 from genlab.data import CURVES, generate, load
 from genlab.evaluation.splits import holdout
-from genlab.models import lasso
+from genlab.models import dense_net
+from genlab.models.active_set import solve_path
 
 ALPHAS = np.logspace(-6, 6, 13)
 
@@ -26,7 +28,8 @@ def assert_optimal(X, y, degrees, alphas, ratio, standardize=True):
     for degree, w in zip(degrees, weights, strict=True):
         powers = PolynomialFeatures(degree).fit(X).powers_[1:]
         scaled = X.astype(np.longdouble) / (abs(X).max(axis=0) if standardize else 1)
-        Z = (scaled[:, None] ** powers).prod(axis=2)
+        ladder = np.cumprod([np.ones_like(scaled), *[scaled] * degree], axis=0)
+        Z = ladder[powers, :, np.arange(X.shape[1])].prod(axis=1).T
         Z = (Z - Z.mean(axis=0)) / (Z.std(axis=0) if standardize else 1)
         assert not w[:, len(powers) :].any()
         w, centred = w[:, : len(powers)], y - y.astype(np.longdouble).mean()
@@ -95,6 +98,45 @@ def test_wide_table_with_repeated_columns(ratio):
     assert_optimal(X, X[:, 0] - X[:, 1] + rng.normal(size=25), [1], ALPHAS, ratio)
 
 
+@pytest.mark.parametrize(("seed", "rows", "ratio"), [(0, 12, 0.001), (1, 40, 0.003), (2, 25, 1e-5)])
+def test_an_elastic_net_that_keeps_far_more_weights_than_rows(seed, rows, ratio):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(rows, 24)) + rng.normal(size=(rows, 1))
+    y = X[:, 0] * X[:, 1] + rng.normal(size=rows)
+    for alphas in (np.logspace(3, -3, 9), np.array([0.01])):
+        weights = assert_optimal(X, y, [1, 2], alphas, ratio)
+        assert np.count_nonzero(weights[1, -1]) > 150
+
+
+def test_weights_that_the_dual_gets_wrong_are_solved_again(monkeypatch):
+    calls = []
+    monkeypatch.setattr(dense_net, "_soft", lambda pull, l1: calls.append(l1) or 0 * pull)
+    X = np.random.default_rng(0).normal(size=(10, 300))
+    assert_optimal(X, X[:, 0], [1], np.array([1.0, 0.1]), 0.001)
+    assert calls
+
+
+@pytest.mark.parametrize("ratio", [0, 0.4, 1])
+@pytest.mark.parametrize("standardize", [True, False])
+@pytest.mark.parametrize("repeats", [1, 300], ids=["short", "tall"])
+def test_closed_form_on_orthogonal_columns_a_billion_apart_beside_a_constant(
+    ratio, standardize, repeats
+):
+    """Each weight is then its own soft-thresholded slope, shrunk by the L2 part."""
+    signs, scales = np.tile(hadamard(8)[:, 1:], (repeats, 1)), np.array([1e-4, 1, 1e5, 1])
+    slopes, alpha = np.array([3, -2, 1.5, 0.1]), 0.5
+    X = np.column_stack([(signs[:, :4] + 2) * scales, np.full(len(signs), 14.62)])
+    y = 7 + signs[:, :4] @ slopes + signs[:, 6]
+    model = PolynomialRegression(
+        penalty="elasticnet", alpha=alpha, l1_ratio=ratio, standardize=standardize
+    ).fit(X, y)
+    seen = np.ones(4) if standardize else scales
+    kept = np.sign(slopes) * np.maximum(abs(slopes) * seen - alpha * ratio, 0)
+    expected = kept / (seen**2 + alpha * (1 - ratio)) * seen / scales
+    np.testing.assert_allclose(model.coef_, [*expected, 0], rtol=1e-9)
+    np.testing.assert_allclose(model.intercept_, 7 - 2 * scales @ expected, rtol=1e-9)
+
+
 def test_eight_terms_where_coordinate_descent_stops_at_fifteen():
     train = generate("line").take(holdout(100, 0.25, 666)[0])
     model = PolynomialRegression(20, penalty="l1", alpha=1e-3).fit(train.X, train.y)
@@ -127,10 +169,9 @@ def test_a_fit_that_float64_cannot_verify_says_so():
     assert not model.converged_
 
 
-def test_a_free_column_and_a_warm_start():
-    A, b, one = np.eye(3), np.array([0.5, 3.0, -0.5]), np.ones(1)
-    for start in (None, np.array([-4.0, -4.0, 4.0])):
-        found = lasso.solve(
-            A, b, np.array([3]), one, one, factor=np.array([0, 1, 1.0]), start=start
-        )
-        np.testing.assert_allclose(found[0, 0], [0.5, 1, 0])
+@pytest.mark.parametrize("start", [[0.0, 0, 0], [-4.0, -4, 4]])
+def test_a_free_column_and_a_warm_start(start):
+    b, factor, one = np.array([0.5, 3.0, -0.5]), np.array([0, 1, 1.0]), np.ones(1)
+    found = np.zeros((1, 1, 3))
+    solve_path(np.eye(3), b, factor, one, one, np.array([3]), np.array(start), found, 3)
+    np.testing.assert_allclose(found[0, 0], [0.5, 1, 0])

@@ -112,6 +112,18 @@ def test_no_terms_or_a_crushing_penalty_leave_the_base_rate(counts, settings):
     assert_allclose(chances, np.tile(counts, (200, 1)) / 200, rtol=1e-4)
 
 
+@pytest.mark.parametrize("ratio", [0, 0.5, 1])
+@pytest.mark.parametrize(("rows", "columns"), [(200, 3), (5000, 50), (100, 2100)])
+def test_lopsided_classes_at_a_tiny_C_keep_their_base_rate(ratio, rows, columns):
+    """To first order the L2 weights are C times the gradient at the base rate."""
+    X, y = np.random.default_rng(0).normal(size=(rows, columns)), np.arange(rows) < rows // 50
+    X[y, 0] += 3
+    model = PolynomialLogistic(penalty="elasticnet", l1_ratio=ratio, C=1e-7).fit(X, y)
+    expected = 1e-7 * (y - 0.02) @ StandardScaler().fit_transform(X) * (ratio == 0)
+    assert_allclose(model.standardized_coef_[0], expected, atol=1e-4 * abs(expected).max())
+    assert_allclose(model.predict_proba(X)[:, 1].mean(), 0.02, rtol=1e-5)
+
+
 @pytest.mark.parametrize("penalty", PENALTIES)
 def test_many_settings_equal_single_fits_in_the_order_given(penalty):
     data = generate("moons")

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.optimize import linprog
-from scipy.special import softmax
+from scipy.optimize import brentq, linprog
+from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
@@ -101,6 +101,47 @@ def test_ten_classes(penalty):
 def test_wide_and_tall_tables(penalty, rows, columns, classes):
     X, y = random_table(0, rows, columns, classes)
     assert assert_optimal(X, y, penalty=penalty, C=10).coef_.any()
+
+
+@pytest.mark.parametrize("penalty", ["l1", "l2"])
+@pytest.mark.parametrize(("rows", "columns", "classes"), [(5000, 60, 2), (2500, 30, 6)])
+def test_estimated_hessians_with_rare_categories_and_a_rare_class(penalty, rows, columns, classes):
+    X, y = random_table(1, rows, columns, classes)
+    X[:, -10:] = np.eye(rows, 10) + np.eye(rows, 10, -10)
+    y[300:][y[300:] == 1] = 0
+    assert_optimal(X, y, penalty=penalty, C=30)
+
+
+@pytest.mark.parametrize(("penalty", "ratio"), [("l2", 0), ("l1", 1), ("elasticnet", 0.5)])
+def test_a_path_on_a_wide_table_equals_single_fits(penalty, ratio):
+    X, y = random_table(2, 60, 3500, 2)
+    Cs = np.logspace(-2, 0.5, 6)
+    fits = PolynomialLogistic(penalty=penalty).solve(X, y, C=Cs)
+    for i in (2, 5):
+        single = assert_optimal(X, y, penalty=penalty, C=Cs[i])
+        assert_allclose(fits.standardized()[i], single.standardized_coef_, atol=1e-4)
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+@pytest.mark.parametrize("scale", [1e-4, 1e5])
+@pytest.mark.parametrize("ratio", [0, 0.5, 1])
+def test_one_equation_gives_the_weight_beside_a_constant_and_a_column_a_billion_apart(
+    ratio, scale, standardize
+):
+    """x = ±1 tells the class of 64 rows in 80, so w solves C·(64 - 80·expit(w)) = penalty'(w)."""
+    x, idle = np.tile([1.0, -1], 40), np.tile([1.0, 1, -1, -1], 20)
+    y = (x > 0) ^ (np.arange(80) < 16)
+    X = np.column_stack([x * scale, idle * 10 / scale, np.full(80, 14.62)])
+    seen, C = 1 if standardize else scale, 2.0
+    model = PolynomialLogistic(penalty="elasticnet", C=C, l1_ratio=ratio, standardize=standardize)
+
+    def slope(w):
+        return C * (64 - 80 * expit(w)) - ratio / seen - (1 - ratio) * w / seen**2
+
+    expected = brentq(slope, 0, 2, xtol=1e-20) if slope(0) > 0 else 0
+    assert_allclose(model.fit(X, y).coef_[0, 0] * scale, expected, rtol=1e-5)
+    assert model.coef_[0, 2] == 0
+    assert_allclose(model.decision_function(X), expected * x, rtol=1e-5, atol=1e-9)
 
 
 @pytest.mark.parametrize("seed", range(4))
