@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from genlab.arrays import Ints, Mask
 from genlab.language import _, ngettext
@@ -105,7 +107,8 @@ def _blank(column: pd.Series) -> Mask:
 def _spelt(column: pd.Series, text: str) -> Mask:
     if column.dtype != "str":
         return column.isna().to_numpy() & (not text)
-    return (column.fillna("").str.removeprefix(BOM).str.strip() == text).to_numpy()
+    bare = pc.utf8_trim_whitespace(pc.utf8_ltrim(pa.array(column), BOM))
+    return np.asarray(pc.equal(bare, text).fill_null(not text))
 
 
 def _rows_where(frame: pd.DataFrame, test: Callable[[int, pd.Series], Mask]) -> Mask:

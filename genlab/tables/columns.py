@@ -182,7 +182,7 @@ def _bare(
     name: str, column: pd.Series, role: Role | None, given: Conventions, notes: Notes
 ) -> Typed:
     if not np.isfinite(values := column.to_numpy()).all():
-        notes.count(MISSING, name, np.count_nonzero(np.isnan(values)))
+        notes.count(MISSING, name, np.isnan(values).sum())
         column = _finite(name, column, notes)
     return _dated(name, column, role, given, notes)
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -78,7 +79,8 @@ def parse_dates(cells: pd.Series) -> Dates:
     """`cells` are distinct and stripped. Times with a zone become UTC."""
     values = np.full(len(cells), "NaT", UNIT)
     iso = cells.str.fullmatch(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*)?").to_numpy()
-    values[iso] = timestamps(cells[iso], "ISO8601")
+    if iso.any():
+        values[iso] = timestamps(cells[iso], "ISO8601")
     left = ~iso & cells.str.contains(r"\d").to_numpy()
     if not left.any():
         return Dates({True: values, False: values}, None, left, values, left)
@@ -110,23 +112,28 @@ def parse_dates(cells: pd.Series) -> Dates:
 def _seasons(cells: pd.Series) -> Mask:
     """2005/06 and 2006/07 are school years, not June and July."""
     shaped = cells.str.fullmatch(r"\d{4}[-/]\d\d").to_numpy()
+    if shaped.sum() < 2:
+        return np.zeros_like(shaped)
     spans = cells[shaped]
     follows = (spans.str[:4].astype(int) + 1) % 100 == spans.str[5:].astype(int)
-    return shaped & (len(spans) > 1 and follows.all())
+    return shaped & follows.all()
 
 
 def _assembled(parts: pd.DataFrame) -> Labels:
     """From the groups of a form. As in spreadsheets, a time alone falls on 1 January 1900."""
-    year = parts.get("y", pd.Series("1900", parts.index))
-    year = year.str.replace(r"^(69|[7-9]\d)$", r"19\1", regex=True)
-    day = year.str.replace(r"^(\d\d)$", r"20\1", regex=True)
-    for field in "md":
-        written = parts.get(field, pd.Series("1", parts.index))
-        if not written.str.isdigit().all():
-            written = written.str[:3].str.lower().replace(_MONTH_NUMBERS)
-        day = day + "-" + written.str.zfill(2)
+    year, month, day = (
+        parts[field].tolist() if field in parts else [absent] * len(parts)
+        for field, absent in (("y", "1900"), ("m", "1"), ("d", "1"))
+    )
+    days = pd.Series(list(map(_iso, year, month, day)), parts.index, "str")
     timed = "hour" in parts and (parts["hour"] != "").any()
-    return timestamps(day + " " + _clock(parts) if timed else day, "ISO8601")
+    return timestamps(days + " " + _clock(parts) if timed else days, "ISO8601")
+
+
+@lru_cache(2**15)  # times of day repeat their dates
+def _iso(year: str, month: str, day: str) -> str:
+    century = "" if len(year) > 2 else "19" if year >= "69" else "20"
+    return f"{century}{year}-{_MONTH_NUMBERS.get(month[:3].lower(), month):0>2}-{day:0>2}"
 
 
 def _clock(parts: pd.DataFrame) -> pd.Series:
@@ -142,5 +149,5 @@ def _clock(parts: pd.DataFrame) -> pd.Series:
 
 
 def timestamps(text: pd.Series, form: str) -> Labels:
-    moments = pd.to_datetime(text, format=form, errors="coerce", utc=True, cache=False)
-    return np.array(moments.dt.tz_localize(None), UNIT)
+    moments = pd.to_datetime(text.array, format=form, errors="coerce", utc=True, cache=False)
+    return np.array(moments.tz_localize(None), UNIT)

@@ -1,7 +1,7 @@
 """A column of text by its spellings, so that each is parsed once."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from genlab.language import later
 from genlab.tables import labels
 from genlab.tables.cells import MARKS
 from genlab.tables.notes import Notes, listing, quote
+from genlab.tables.threads import by_parts
 
 MISSING = later("Read as missing (empty, or a mark such as NA or ?)")
 
@@ -38,7 +39,9 @@ class Distinct:
         """Each row's spelling. Clean labels never need it."""
         if self.written is self.column:
             return np.arange(len(self.column))
-        return np.asarray(pc.index_in(pa.array(self.column), pa.array(self.written)))
+        return np.asarray(
+            by_parts(partial(pc.index_in, value_set=pa.array(self.written)), self.column)
+        )
 
     @cached_property
     def counts(self) -> Ints:
@@ -55,7 +58,7 @@ def distinct(name: str, column: pd.Series) -> Distinct:
     start = column.iloc[:10_000]
     # Among keys or free text, looking for repeats would take long and save nothing.
     keys = len(start) < len(column) and start.is_unique
-    written = column if keys else pd.Series(column.unique())
+    written = column if keys else pd.Series(by_parts(pc.unique, column).unique(), dtype="str")
     return Distinct(name, column, written, labels.visible(written))
 
 

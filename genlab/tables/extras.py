@@ -16,12 +16,13 @@ from genlab.tables.objects import spell
 
 TAIL = 30  # footers lie among this many last rows
 SEARCHED = 50_000  # larger tables are searched for subtotals only if they end in a total
-_TOTAL = (
-    r"(?i)\s*(grand |sub-?)?(totals?|totale|totaal|summe|gesamt|итого|合计|总计|小计|合計):?\s*"
+_LABEL = re.compile(
+    r"(?i)\s*(?:(?P<total>(grand |sub-?)?(totals?|totale|totaal|summe|gesamt"
+    r"|итого|合计|总计|小计|合計))"
+    r"|(?P<phrase>.* (sub-?)?total|(sub-?)?total .*)"
+    # Also ordinary labels, as in a rating of "average".
+    r"|(?P<summary>sum|suma|all|overall|insgesamt|average|avg|mean|平均)):?\s*"
 )
-_TOTAL_PHRASE = r"(?i)\s*(.* (sub-?)?total|(sub-?)?total .*):?\s*"
-# Also ordinary labels, as in a rating of "average".
-_SUMMARY = r"(?i)\s*(sum|suma|all|overall|insgesamt|average|avg|mean|平均):?\s*"
 _FOOTNOTE = re.compile(
     r"(?i)[*#†©]|```|\(?\[?\d+ (rows?|records?)\b|(sources?|notes?|generated|exported|end of)\b"
     r"|.*:( |$)|\x1a"
@@ -101,14 +102,19 @@ def _agree(own: Floats, expected: Floats, tolerance: float = 5e-3) -> Mask:
 def _labelled(frame: pd.DataFrame) -> Mask:
     """Rows with the word Total, or that open with a phrase or a word of that kind."""
     found, opening = np.zeros(len(frame), bool), np.ones(len(frame), bool)
-    for _name, column in frame.iloc[:, :4].items():
-        if column.dtype == "str":
-            found |= column.str.fullmatch(_TOTAL).to_numpy()
-            found |= column.str.fullmatch(_TOTAL_PHRASE).to_numpy() & opening
-            summary = column.str.fullmatch(_SUMMARY).to_numpy()
+    for j in frame.columns[:4]:
+        column = frame[j]
+        spellings = column.dropna().unique().tolist() if column.dtype == "str" else []
+        if labels := list(filter(None, map(_LABEL.fullmatch, spellings))):
+            total, phrase, summary = (
+                column.isin([label.string for label in labels if label[group]]).to_numpy()
+                for group in ("total", "phrase", "summary")
+            )
+            found |= total | (phrase & opening)
             if not summary[:-3].any() and column[summary].is_unique:
                 found |= summary & opening
-        opening &= (column.isna() | (column == "")).to_numpy()
+        if opening.any():
+            opening &= (column.isna() | (column == "")).to_numpy()
     return found
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,9 +12,11 @@ import pyarrow.compute as pc
 
 from genlab.arrays import Ints, Mask
 from genlab.tables.cells import MARKS
+from genlab.tables.threads import by_parts
 
 # Terminal colours, control characters and zero-width spaces show as nothing.
 _INVISIBLE = "\x1b\\[[0-9;]*m|[\\x00-\\x08\\x0e-\\x1f\u200b\ufeff]"
+_SUSPECTS = pa.array([*MARKS, "None"], pa.large_string())
 
 
 def visible(cells: pd.Series) -> pd.Series:
@@ -21,12 +24,12 @@ def visible(cells: pd.Series) -> pd.Series:
         cells = cells.str.replace(_INVISIBLE, "", regex=True).str.replace("\u00a0", " ")
         foreign = ~cells.str.isascii()
         return cells.mask(foreign, cells[foreign].str.normalize("NFC")).str.strip()
-    return pd.Series(pc.ascii_trim_whitespace(pa.array(cells)), cells.index, "str")
+    return pd.Series(by_parts(pc.ascii_trim_whitespace, cells), cells.index, "str")
 
 
 def missing_labels(cells: pd.Series) -> Mask:
     """Marks, judged by the company that they keep."""
-    missing = cells.isin([*MARKS, "None"]).to_numpy(copy=True)
+    missing = np.array(by_parts(partial(pc.is_in, value_set=_SUSPECTS), cells), bool)
     if not missing.any():
         return missing
     none = (cells == "None").to_numpy()

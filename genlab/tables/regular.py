@@ -2,7 +2,6 @@
 
 import codecs
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -17,6 +16,7 @@ from genlab.arrays import Floats, Ints, Mask
 from genlab.tables import limits
 from genlab.tables.plain import all_whole, cast, marked, proven_mark
 from genlab.tables.source import NO_SEPARATOR, Content, Text, open_bytes
+from genlab.tables.threads import each
 
 Type = Literal["text", "decimal", "whole"]
 
@@ -53,9 +53,7 @@ def read_regular(text: Text, skip: int, types: list[Type]) -> tuple[list[pd.Seri
         slots = np.where(numeric, np.cumsum(numeric) - 1, -1)
         numbers = np.empty((numeric.sum(), sum(piece.rows for piece in pieces)))
         read = partial(_read_piece, content, separator, slots, kinds == "whole", numbers)
-        with ThreadPoolExecutor(pa.cpu_count()) as pool:
-            results = list(pool.map(read, pieces))
-        if len(scanned := [result for result in results if result]) < len(pieces):
+        if len(scanned := [result for result in each(read, pieces) if result]) < len(pieces):
             return None
         if not len(belied := np.concatenate([columns for _chunks, columns in scanned])):
             break

@@ -119,7 +119,8 @@ def encoding_of(content: Content) -> str:
     with open_bytes(content) as file:
         start = file.read(chardet.DEFAULT_MAX_BYTES + 1)
     ranked = chardet.detect_all(start, ignore_threshold=True, include_encodings=ENCODINGS)
-    if len(ranked) > 1 and ranked[0]["confidence"] < CLEAR * ranked[1]["confidence"]:
+    rivals = [found for found in ranked if CLEAR * found["confidence"] > ranked[0]["confidence"]]
+    if len(rivals) > 1 and not start.isascii():
         raise AmbiguityError(
             _(
                 "The file is not UTF-8, and its text fits several encodings: choose one, such as "

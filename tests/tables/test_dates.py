@@ -97,7 +97,7 @@ def test_the_century_of_a_short_year(column):
 def test_dates_without_separators_are_no_spreadsheet_days(column, spelling):
     days = pd.DatetimeIndex([f"2024-{m}-{d}" for m in (1, 2, 3) for d in (1, 2, 4)])
     cells = days.strftime(spelling).astype(int)
-    with pytest.raises(AmbiguityError, match="01/01/24.* could have the"):
+    with pytest.raises(AmbiguityError, match="/24” could have the"):
         column(cells, name="date")
     assert column(cells, name="date", day_first=spelling == "%d%m%y")[0] == list(days)
 

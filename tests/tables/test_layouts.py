@@ -119,6 +119,10 @@ def test_an_encoding_in_doubt_is_asked_for():
     assert read(content, encoding="gb18030").frame["sex"][0] == "男"
 
 
+def test_control_characters_raise_no_doubt():
+    assert read(b"a,n\n\x1b[32mok\x1b[0m,1\n").frame["a"].tolist() == ["ok"]
+
+
 def test_one_accent_far_into_the_file(monkeypatch):
     monkeypatch.setattr("genlab.tables.text.LARGE", 0)
     text = "a,b\n" + "plain,1.5\n" * 30_000 + "café,2\n"

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from genlab.tables import read, regular, text
+from genlab.tables import read, regular, text, threads
 
 WORDS = ["red", "New York", "a,b", "x;y", 'say "hi"', "two\nlines", "Köln", "None", "=A1", "<b>"]
 DATE_FORMS = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y", "%Y/%m/%d"]
@@ -59,6 +59,9 @@ def random_file(seed):
 @pytest.mark.parametrize("seed", range(30))
 def test_both_routes_give_back_the_table(seed, monkeypatch):
     content, table = random_file(seed)
+    monkeypatch.setattr("pyarrow.cpu_count", lambda: 1 + (seed % 10 == 0))
+    monkeypatch.setattr(threads, "SHARE", 1)
+    monkeypatch.setattr(regular, "PIECE", 999)
     for large in (text.LARGE, 0):
         monkeypatch.setattr(text, "LARGE", large)
         pd.testing.assert_frame_equal(read(content).frame, table, check_exact=True)
