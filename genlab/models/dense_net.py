@@ -51,7 +51,7 @@ def _length(
 
     def dual(length: float) -> float:
         r, kept = residual + length * step, _soft(pull + length * moved, l1)
-        return r @ (r / 2 - b) + kept @ kept / (2 * l2)
+        return float(r @ (r / 2 - b) + kept @ kept / (2 * l2))
 
     now = dual(0.0)
     return next((0.5**halvings for halvings in range(40) if dual(0.5**halvings) < now), 0.0)

@@ -94,12 +94,9 @@ class Curvature:
         return solve
 
     def _sample(self, variance: Floats, count: int) -> tuple[Ints, Floats]:
-        """Rows drawn in proportion to their curvature, and how many rows each stands for.
-
-        Their Hessian costs about as much as one gradient, unless that leaves too few.
-        """
+        """Rows drawn in proportion to their curvature, and how many rows each stands for."""
         least = ROWS_EACH * max(min(count, len(self.loss.sizes)), count / 3)
-        size = max(least, 8 * len(variance) / count)
+        size = max(least, len(variance) / 16)  # so many cost less than a gradient
         if size >= len(variance):
             return self.rows, np.ones(len(variance))
         chance = variance * (size / (variance.sum() + 1e-200))

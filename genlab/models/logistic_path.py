@@ -15,8 +15,7 @@ from genlab.models.logistic_separation import is_separable
 from genlab.models.logistic_steps import Penalty, Steps
 from genlab.models.spectrum import Spectrum, noise_level
 
-LARGE = 200_000  # numbers in a design, from which reading it is most of a step's cost
-BATCH = 16  # the least number of columns that join a shortlist at a time
+BROAD = 400  # with fewer columns, copying a shortlist of them costs more than it saves
 
 
 def penalised(
@@ -36,10 +35,8 @@ def penalised(
     logs, start = np.log(ascending).tolist(), loss.base_rate() * (1 - factor)
     weights = np.zeros((len(penalties), *start.shape))
     converged = np.empty(len(penalties), dtype=bool)
-    # An L1 fit on a large table works on a shortlist of columns, and then checks the others.
-    listed = np.arange(
-        1 if share and rows * columns > LARGE and columns > 3 * BATCH else 1 + columns
-    )
+    # An L1 fit on many columns works on a shortlist of them, and then checks the others.
+    listed = np.arange(1 if share and columns > BROAD else 1 + columns)
     steps, fit = _started(loss, penalties[0], start, listed)
     for i, whole in enumerate(penalties):
         penalty = Penalty(whole.l1, whole.l2, factor[listed])
@@ -113,7 +110,7 @@ def _missed(loss: LogLoss, l1: float, fit: Trial, listed: Ints) -> Ints:
     pull[listed[1:] - 1] = 0.0
     if pull.max() <= l1:
         return listed[:0]
-    bar = np.partition(pull, count := -max(BATCH, isqrt(len(pull)), len(listed) // 4))[count]
+    bar = np.partition(pull, count := -max(isqrt(len(pull)), len(listed) // 4))[count]
     return 1 + np.flatnonzero((pull >= bar) & (pull > 0))
 
 

@@ -12,10 +12,10 @@ import numpy as np
 from scipy.linalg import cho_solve, lapack
 
 from genlab.arrays import EPS, Floats, Ints
+from genlab.models.blocks import row_blocks
 from genlab.models.spectrum import WORST_GRAM
 from genlab.models.terms import Terms, expand, term_count
 
-BLOCK = 200_000  # numbers read at a time, so that they stay in the processor's cache
 SAMPLE = 256  # rows that place the origin
 SQUARABLE = 1e100  # numbers within this factor of 1 can be squared and summed safely
 
@@ -40,12 +40,12 @@ class Summary:
         from genlab.models.gathering import gather  # Numba loads only once it is needed
 
         width = term_count(X.shape[1], degree) + 2
-        size, scaled = max(BLOCK // width, SAMPLE), (unit != 1).any()
+        scaled = (unit != 1).any()
 
         def blocks(rows: Ints, origin: Floats) -> Iterator[Floats]:
-            room = np.ones((min(size, len(rows)), width))
-            for start in range(0, len(rows), size):
-                chosen = rows[start : start + size]
+            parts = [rows[part] for part in row_blocks(len(rows), width)]
+            room = np.ones((len(parts[0]), width))
+            for chosen in parts:
                 block = room[: len(chosen)]
                 if degree == 1 and not scaled:  # the terms are the table's own columns
                     gather(X, chosen, origin[:-1], block)
@@ -120,24 +120,32 @@ def _by_gram(blocks: Callable[[], Iterator[Floats]], width: int) -> Floats | Non
         return None
     R = np.zeros((width, width))
     R[np.ix_(free, free)] = factor = factor * sizes[free]
-    if not len(tied):
-        return R
+    if len(tied):
+        if (mixes := _exact_mixes(blocks(), gram, factor, free, tied)) is None:
+            return None
+        R[np.ix_(free, tied)] = factor @ mixes
+    return np.triu(R)
 
-    # The Gram matrix cannot tell an exact mix from a near one, so measure it on the rows.
-    recipe = np.zeros((width, len(tied)))
+
+def _exact_mixes(
+    blocks: Iterator[Floats], gram: Floats, factor: Floats, free: Ints, tied: Ints
+) -> Floats | None:
+    """The `tied` columns as mixes of the `free` ones; None if one is only close to a mix.
+
+    The Gram matrix cannot tell those cases apart, so this measures them on the rows.
+    """
+    recipe, sizes = np.zeros((len(gram), len(tied))), np.sqrt(gram.diagonal())
     recipe[free] = cho_solve((factor, False), gram[np.ix_(free, tied)])
     recipe[tied] = -np.eye(len(tied))
     pull, left = np.zeros(recipe.shape), np.zeros(len(tied))
-    for block in blocks():
+    for block in blocks:
         rest = block @ recipe
         pull += block.T @ rest
         left += np.einsum("ij,ij->j", rest, rest)
     fix = cho_solve((factor, False), pull[free])
     left -= np.einsum("ij,ij->j", fix, pull[free])
-    if (left > (8 * EPS) ** 2 * (sizes @ np.abs(recipe)) ** 2).any():
-        return None
-    R[np.ix_(free, tied)] = factor @ (recipe[free] - fix)
-    return np.triu(R)
+    exact = (left <= (8 * EPS * sizes @ np.abs(recipe)) ** 2).all()
+    return recipe[free] - fix if exact else None
 
 
 def _by_qr(blocks: Iterator[Floats], width: int) -> Floats:

@@ -104,8 +104,8 @@ def test_an_elastic_net_that_keeps_far_more_weights_than_rows(seed, rows, ratio)
     X = rng.normal(size=(rows, 24)) + rng.normal(size=(rows, 1))
     y = X[:, 0] * X[:, 1] + rng.normal(size=rows)
     for alphas in (np.logspace(3, -3, 9), np.array([0.01])):
-        weights = assert_optimal(X, y, [1, 2], alphas, ratio)
-        assert np.count_nonzero(weights[1, -1]) > 150
+        weights = assert_optimal(X, y, [0, 1, 2], alphas, ratio)
+        assert np.count_nonzero(weights[2, -1]) > 150
 
 
 def test_weights_that_the_dual_gets_wrong_are_solved_again(monkeypatch):
