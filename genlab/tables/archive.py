@@ -17,7 +17,7 @@ from genlab.language import _, later
 from genlab.tables import limits
 
 UNPACKED = later("The unpacked workbook")
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]+)(\d+)[^>]*(?<!/)>""")
 _SHARED_TEXT = re.compile(rb' t="s"[^>]*>\s*<(?:\w+:)?v>(\d{1,9})<')
 
 
@@ -39,7 +39,7 @@ def check_archive(archive: zipfile.ZipFile) -> None:
             for block in _whole_rows(xml):
                 if found := _FILLED_CELL.findall(block):
                     letters, numbers = zip(*found, strict=True)
-                    last = max(set(letters), key=lambda name: (len(name), name))
+                    last = max(map(bytes.upper, set(letters)), key=lambda name: (len(name), name))
                     place = sum((code - 64) * 26**power for power, code in enumerate(last[::-1]))
                     rows, columns = max(rows, *map(int, set(numbers))), max(columns, place)
                     limits.check_sheet(rows, columns)

@@ -80,7 +80,7 @@ def parse_dates(cells: pd.Series) -> Dates:
     values = np.full(len(cells), "NaT", UNIT)
     iso = cells.str.fullmatch(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*)?").to_numpy()
     if iso.any():
-        values[iso] = timestamps(cells[iso], "ISO8601")
+        values[iso] = timestamps(cells[iso].str[:26], "ISO8601")  # nanoseconds end in 2262
     left = ~iso & cells.str.contains(r"\d").to_numpy()
     if not left.any():
         return Dates({True: values, False: values}, None, left, values, left)

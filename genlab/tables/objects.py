@@ -38,6 +38,10 @@ def simplified(name: str, column: pd.Series, notes: Notes) -> pd.Series:
         if getattr(getattr(column.dtype, "pyarrow_dtype", column.dtype), "tz", None):
             notes.count(_("Converted times to UTC"), name, column.count())
             column = column.dt.tz_convert("UTC").dt.tz_localize(None)
+        if column.dt.year.between(1, 9999).sum() < column.count():
+            raise ValueError(
+                _("The column {name} holds dates outside the years 1 to 9999.", name=quote(name))
+            )
         return column.astype(UNIT)
     if isinstance(column.dtype, pd.StringDtype):
         return column.astype("str")
@@ -48,6 +52,8 @@ def spell(value: object) -> str:
     """A cell as text that reads back as the same value, whatever the decimal mark."""
     if isinstance(value, str | bool | np.bool_ | Integral):
         return str(value)
+    if isinstance(value, Decimal) and value == value.to_integral_value():
+        return f"{value:.0f}"  # as databases export long keys
     if isinstance(value, Real | Decimal):
         text = repr(float(value)).removesuffix(".0")
         return text + "0" * bool(re.fullmatch(f"-?{EITHER_MARK}", text))

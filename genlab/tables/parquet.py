@@ -12,6 +12,8 @@ from genlab.tables import limits
 from genlab.tables.source import Content, open_bytes
 
 UNPACKED = later("The unpacked table")
+# Beside a gap these would become floats, and long keys would lose digits.
+_LONG = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
 
 
 def read_parquet(content: Content) -> pd.DataFrame:
@@ -31,7 +33,8 @@ def read_parquet(content: Content) -> pd.DataFrame:
                 size += sum(map(_unpacked_bytes, batch.columns))
                 limits.check_bytes(size, UNPACKED)
                 batches.append(batch.cast(schema))
-        return pa.Table.from_batches(batches, schema).to_pandas(split_blocks=True)
+        table = pa.Table.from_batches(batches, schema)
+        return table.to_pandas(split_blocks=True, date_as_object=False, types_mapper=_LONG.get)
     except (pa.ArrowException, OSError, UnicodeError, JSONDecodeError, KeyError, TypeError):
         raise ValueError(_("The Parquet file is damaged or cut short.")) from None
 

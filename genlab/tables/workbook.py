@@ -114,9 +114,15 @@ def _columns(
     if sheet.end is None:
         raise ValueError(_("The sheet {name} is empty.", name=quote(sheet.name)))
     limits.check_sheet(sheet.end[0] + 1, sheet.end[1] + 1)
+    try:
+        cells = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+    except OverflowError:
+        raise ValueError(
+            _("A number in the sheet is too large for its format as a time: clear the format.")
+        ) from None
     rows: list[list[Any]] = [
         [cell.value if isinstance(cell, calamine.CellError) else cell for cell in row]
-        for row in sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+        for row in cells
     ]
     layout = find_layout([list(map(spell, row)) for row in islice(rows, HEAD_ROWS)], header, notes)
     filled = 0

@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from genlab.tables import read, tidy
@@ -63,6 +64,18 @@ def test_parquet_reads_as_its_frame(frame):
 def test_single_precision_and_infinities_in_parquet(parquet):
     frame = read(parquet(x=np.float32([0.1, np.inf, 16_777_216]))).frame
     np.testing.assert_array_equal(frame["x"], [13_421_773 / 2**27, np.nan, 2**24], strict=True)
+
+
+@pytest.mark.parametrize("kind", [int, Decimal])
+def test_long_keys_beside_a_gap_keep_their_digits(parquet, kind):
+    frame = read(parquet(key=[kind(2**60 + 1), None, kind(2**60)])).frame
+    assert frame["key"].dropna().tolist() == [str(2**60 + 1), str(2**60)]
+
+
+@pytest.mark.parametrize("kind", [pa.date32(), pa.timestamp("ms")])
+def test_dates_past_any_calendar(parquet, kind):
+    with pytest.raises(ValueError, match="“day” holds dates outside"):
+        read(parquet(day=pa.array([2 ** (kind.bit_width - 20) * 999, 1], kind)))
 
 
 def test_names_stay_as_written_in_every_format(parquet, workbook):

@@ -2,6 +2,9 @@
 
 import csv
 import io
+import re
+import zipfile
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -13,6 +16,7 @@ WORDS = ["red", "New York", "a,b", "x;y", 'say "hi"', "two\nlines", "Köln", "No
 DATE_FORMS = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y", "%Y/%m/%d"]
 
 
+@cache
 def random_file(seed):
     """The bytes of a file, and the table that it holds."""
     rng = np.random.default_rng(seed)
@@ -67,21 +71,45 @@ def test_both_routes_give_back_the_table(seed, monkeypatch):
         pd.testing.assert_frame_equal(read(content).frame, table, check_exact=True)
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_a_damaged_file_gives_a_table_or_a_sentence(seed):
-    rng = np.random.default_rng(seed)
-    content = bytearray(random_file(seed)[0][: rng.integers(1, 400)])
-    for place in rng.integers(len(content), size=4):
-        content[place] = rng.choice(list(b'",;\t\n \0-e9\xff'))
+def outcome(content):
+    """The table, or None after one of the reader's own sentences."""
     try:
         reading = read(bytes(content))
     except ValueError as error:
         sentence = str(error)
     else:
-        sentence = None
         assert list(reading.roles) == list(reading.frame)
         assert set(map(str, reading.frame.dtypes)) <= {"float64", "datetime64[us]", "str"}
-    assert sentence is None or (sentence[0].isupper() and sentence.endswith("."))
+        return reading.frame.to_csv()
+    assert re.fullmatch(r"[A-Z“].*\.", sentence)
+    return None
+
+
+def damaged(content, seed, codes):
+    rng, content = np.random.default_rng(seed), bytearray(content)
+    for place in rng.integers(len(content), size=rng.integers(1, 5)):
+        content[place] = rng.choice(list(codes))
+    return content
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_damaged_text_gives_one_table_by_both_routes_or_a_sentence(seed, monkeypatch):
+    content = damaged(random_file(seed % 8)[0][: 10 * seed + 1], seed, b'",;\t\n \0-e9\xff')
+    small = outcome(content)
+    monkeypatch.setattr(text, "LARGE", 0)
+    assert outcome(content) == small
+
+
+def test_damaged_workbooks_and_parquet_give_a_table_or_a_sentence(workbook, parquet, zipped):
+    book, packed = workbook(Data=[["a", "b"], [1.5, "x"], [2, "y"]]), parquet(a=[1.5], b=["x"])
+    with zipfile.ZipFile(io.BytesIO(book)) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    sheet, refused = "xl/worksheets/sheet1.xml", []
+    for seed in range(15):
+        inner = zipped(parts | {sheet: damaged(parts[sheet], seed, b'<>/"09AZ')})
+        for content in (inner, *(damaged(file, seed, range(256)) for file in (book, packed))):
+            refused.append(outcome(content) is None)
+    assert 0 < sum(refused) < len(refused)
 
 
 @pytest.mark.parametrize(

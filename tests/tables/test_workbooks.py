@@ -82,6 +82,11 @@ def test_errors_flags_times_and_codes(workbook):
     assert "1 cell in “x”" in reading.notes[0]
 
 
+def test_a_duration_too_long_for_python(workbook):
+    with pytest.raises(ValueError, match="too large for its format"):
+        read(workbook(Data=[["wait"], [dt.timedelta.max]]))
+
+
 def test_merged_names_span_their_columns(workbook):
     rows = [
         ["k", "A", None, "B"],
