@@ -19,6 +19,11 @@ def file(tmp_path):
     return str(tmp_path / "homes.csv")
 
 
+@pytest.fixture
+def brief(monkeypatch):
+    monkeypatch.setattr("genlab.analysis.candidates.ROUNDS", 10)
+
+
 def test_json_is_the_same_in_another_process_which_loads_no_streamlit(file, capsys):
     arguments = ["analyze", file, "--target", "price", "--folds", "2", "--json"]
     main(arguments)
@@ -47,6 +52,7 @@ def test_json_is_the_same_in_another_process_which_loads_no_streamlit(file, caps
     assert {"model", "params", "test"} < set(result["best"])
 
 
+@pytest.mark.usefixtures("brief")
 def test_flags_reach_the_study_and_the_report_is_written(file, tmp_path, capsys):
     flags = [
         "--keep",
@@ -68,6 +74,7 @@ def test_flags_reach_the_study_and_the_report_is_written(file, tmp_path, capsys)
         assert words in (tmp_path / "out.html").read_text("utf-8")
 
 
+@pytest.mark.usefixtures("brief")
 def test_the_script_and_predictions_are_written(file, tmp_path):
     (new := tmp_path / "new.csv").write_text("area;age;street\n1,5;0;3\n-1,5;0;3\n")
     outputs = ["--script", str(tmp_path / "s.zip"), "--predict", str(new), str(tmp_path / "p.csv")]
@@ -106,6 +113,7 @@ def test_bad_input_exits_with_2_and_one_sentence(tmp_path, monkeypatch, capsys, 
     assert cause in said.err
 
 
+@pytest.mark.usefixtures("brief")
 def test_a_doubt_about_the_file_names_the_flag_that_settles_it(tmp_path, capsys):
     rows = "".join(
         f"0{1 + i % 9}/0{1 + i * 5 % 7}/2020,{i * 7 % 11},{i % 5}.5\n" for i in range(12)

@@ -87,9 +87,10 @@ class Input:
 
 def learn_inputs(frame: pd.DataFrame, roles: Mapping[str, Role], rows: Ints) -> tuple[Input, ...]:
     """The inputs that the columns in `roles` give, going by `rows` alone."""
-    numbers, gaps = _plain(frame, [name for name in roles if roles[name] == "numeric"]), {}
+    numbers = _plain(frame, [name for name in roles if roles[name] == "numeric"])
+    gaps: dict[str, bool] = {}
     for part, values in _blocks(frame, numbers, rows):
-        gaps |= dict(zip(numbers[part], np.isnan(values).any(axis=0).tolist(), strict=True))
+        gaps |= dict(zip(numbers[part], map(bool, np.isnan(values).sum(axis=0)), strict=True))
     inputs: list[Input] = []
     for name, role in roles.items():
         if name in gaps:
@@ -165,7 +166,7 @@ def _finite(values: Floats, names: Sequence[object]) -> Floats:
         raise ValueError(
             _(
                 "{column} holds numbers beyond {limit:g}, too large to model.",
-                column=quoted(names[huge.argmax()]),
+                column=quoted(names[int(huge.argmax())]),
                 limit=LARGEST,
             )
         )

@@ -69,15 +69,9 @@ class Encoder(TransformerMixin, BaseEstimator):
         return self
 
     def fit_transform(self, X: Floats, y: Any = None) -> Floats:
-        self.numeric_, self.few_, many = kinds(self.inputs)
-        self.many_, self.gaps_ = many, [at for at, each in enumerate(self.inputs) if each.gaps]
-        targets = as_targets(y, len(self.classes))
-        inner = KFold(min(INNER_FOLDS, max(len(X), 2)), shuffle=True, random_state=0)
-        self.by_target_ = [
-            TargetEncoder(target_type="continuous", cv=inner) for _ in targets.T if many
-        ]
-        pairs = zip(self.by_target_, targets.T, strict=False)
-        numbers = self._numbers(X, [each.fit_transform(X[:, many], t) for each, t in pairs])
+        self.numeric_, self.few_, self.many_ = kinds(self.inputs)
+        self.gaps_ = [at for at, each in enumerate(self.inputs) if each.gaps]
+        numbers = self._numbers(X, self._learn_levels(X[:, self.many_], y) if self.many_ else None)
         known = numbers == numbers
         counts = np.maximum(known.sum(axis=0), 1)
         self.means_ = numbers.sum(axis=0, where=known) / counts
@@ -86,18 +80,34 @@ class Encoder(TransformerMixin, BaseEstimator):
         self.spreads_ = np.where(spreads > len(X) * EPS * np.abs(self.means_), spreads, 1.0)
         self.shares_ = [self._indicators(X, at).mean(axis=0) for at in self.few_]
         design = self._joined(numbers, X)
-        self.chosen_ = slice(None) if self.most is None else _closest(design, targets, self.most)
+        self.chosen_: Any = slice(None)
+        if self.most is not None:
+            self.chosen_ = _closest(design, as_targets(y, len(self.classes)), self.most)
         return design[:, self.chosen_]
 
     def transform(self, X: Floats) -> Floats:
-        encoded = [each.transform(X[:, self.many_]) for each in self.by_target_]
+        encoded = self.by_target_.transform(X[:, self.many_]) if self.many_ else None
         return self._joined(self._numbers(X, encoded), X)[:, self.chosen_]
 
-    def _numbers(self, X: Floats, encoded: list[Floats]) -> Floats:
+    def _learn_levels(self, levels: Floats, y: Labels) -> Floats:
+        """`seen_` are the outputs that get a mean: of only two classes, the second says it all."""
+        kind, self.seen_ = "continuous", np.unique(y) if len(self.classes) > 2 else np.zeros(1, int)
+        if len(self.seen_) > 2:
+            kind = "multiclass"
+        elif len(self.classes) > 2:
+            self.seen_ = self.seen_[-1:]
+            y = y == self.seen_[0]
+        inner = KFold(min(INNER_FOLDS, max(len(levels), 2)), shuffle=True, random_state=0)
+        self.by_target_ = TargetEncoder(target_type=kind, cv=inner)
+        return self.by_target_.fit_transform(levels, y if kind == "multiclass" else 1.0 * y)
+
+    def _numbers(self, X: Floats, encoded: Floats | None) -> Floats:
         numbers = X if len(self.numeric_) == X.shape[1] else X[:, self.numeric_]
-        if not encoded:
+        if encoded is None:
             return numbers
-        return np.hstack([numbers, np.stack(encoded, axis=-1).reshape(len(X), -1)])
+        means = np.zeros((len(X), len(self.many_), max(len(outputs(self.classes)), 1)))
+        means[..., self.seen_] = encoded.reshape(len(X), len(self.many_), -1)
+        return np.hstack([numbers, means.reshape(len(X), -1)])
 
     def _indicators(self, X: Floats, at: int) -> Floats:
         return as_targets(X[:, at], len(self.inputs[at].levels))

@@ -10,6 +10,7 @@ from genlab.analysis.notes import fold_notes
 from genlab.analysis.plan import Plan
 from genlab.analysis.remedy import EFFECT_NAMES, Advice
 from genlab.analysis.thresholds import Threshold
+from genlab.analysis.trials import Trial
 from genlab.analysis.wording import SCORE_NAMES, capital, listed, paragraph, quoted, scored
 from genlab.evaluation.scores import SCORES
 from genlab.language import _, ngettext, say
@@ -182,7 +183,9 @@ def shuffled(plan: Plan, comparison: Comparison) -> str:
     return paragraph(fact, why)
 
 
-def opened(plan: Plan, test: Opened, openings: int = 1, threshold: Threshold | None = None) -> str:
+def opened(
+    plan: Plan, trial: Trial, test: Opened, openings: int, threshold: Threshold | None
+) -> str:
     """`openings` counts the different settings with which the test set has been opened."""
     result, caveat = figures(plan, test.figures), _("That is too few for an interval.")
     if math.isfinite(test.low):
@@ -212,7 +215,13 @@ def opened(plan: Plan, test: Opened, openings: int = 1, threshold: Threshold | N
         count=openings,
     )
     flags = threshold.on(test.y, test.predictions).sentence if threshold else ""
-    return paragraph(text, caveat, flags, worn * (openings > 1))
+    held, rising = trial.figures[plan.metric], SCORES[plan.metric].higher_is_better
+    gap = _(
+        "The folds gave {held}, which is better than that whole interval and may flatter.",
+        held=scored(plan.metric, held),
+    )
+    beyond = held > test.high if rising else held < test.low
+    return paragraph(text, caveat, gap * beyond, flags, worn * (openings > 1))
 
 
 def _narrow(plan: Plan, count: int) -> str:

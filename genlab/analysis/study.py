@@ -55,7 +55,9 @@ class Study:
             *(answer if self.skill.claimed else answer[::-1]),
             threshold.sentence if threshold else "",
             sentences.shuffled(plan, comparison),
-            sentences.opened(plan, self.test, self.openings, threshold) if self.test else "",
+            sentences.opened(plan, comparison.chosen, self.test, self.openings, threshold)
+            if self.test
+            else "",
         ]
         return list(filter(None, lines))
 

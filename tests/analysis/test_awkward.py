@@ -20,24 +20,17 @@ def signs(frame):
 
 def scores(frame):
     """Every model's R², and the test set's."""
-    study = analyze(frame, "y")
+    study = analyze(frame, "y", folds=3)
     return [*(trial.figures["r2"] for trial in study.comparison.trials), study.test.value]
 
 
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda t: t.assign(same=14.62),
-        lambda t: t.assign(a=4e9 + t.a),
-        lambda t: t.assign(b=1e9 * t.b, c=1e-9 * t.c),
-        lambda t: t.astype("float32"),
-    ],
-    ids=["a constant column", "x near 4e9", "scales that differ", "float32"],
-)
-def test_the_scale_and_type_of_columns_change_no_score(table, change):
+def test_the_scale_and_type_of_columns_change_no_score(table):
     # Sixty-fourths are exact in float32 and beside 4e9, so the tables hold the same numbers.
     frame = (table(60) * 64).round() / 64
-    assert scores(change(frame)) == pytest.approx(scores(frame), abs=1e-5)
+    odd = frame.assign(same=14.62, a=4e9 + frame.a, b=1e9 * frame.b, c=1e-9 * frame.c)
+    expected = scores(frame)
+    assert scores(odd) == pytest.approx(expected, abs=1e-5)
+    assert scores(frame.astype("float32")) == expected
 
 
 def test_infinities_score_as_gaps_do(table):

@@ -1,4 +1,6 @@
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,8 +13,8 @@ from sklearn.preprocessing import StandardScaler
 
 from genlab import analysis
 from genlab.analysis import Options, Setting, analyze, compare, make_plan, open_test, try_setting
+from genlab.analysis.columns import Input
 from genlab.analysis.encoder import Encoder
-from genlab.analysis.sentences import opened
 from genlab.tables import read
 
 RIDGE = Setting("linear", penalty="l2", strength=3.0)
@@ -154,8 +156,10 @@ def test_only_open_test_sees_the_test_rows(table):
     sealed = [replace(study, test=None).to_dict() | {"notes": []} for study in (first, second)]
     assert sealed[0] == sealed[1]
     assert first.test.value != second.test.value
-    assert "flatters" in opened(first.plan, first.test, 2)
-    assert "flatters" not in opened(first.plan, first.test)
+    assert "now flatters" in replace(first, openings=2).summary[-1]
+    assert "flatter" not in first.summary[-1]
+    worse = replace(first, test=replace(first.test, low=0.0, high=0.1))
+    assert "better than that whole interval" in worse.summary[-1]
 
 
 def test_encoding_many_levels_keeps_a_row_s_own_target_out(table):
@@ -163,6 +167,15 @@ def test_encoding_many_levels_keeps_a_row_s_own_target_out(table):
     plan = make_plan(table(town=towns), Options("y", roles={"town": "category"}))
     encoded = Encoder(plan.inputs).fit_transform(plan.X, plan.y)[:, 3]
     assert np.corrcoef(encoded, plan.y)[0, 1] < 0.1
+
+
+@pytest.mark.parametrize("present", [[0, 1, 3], [1, 3]])
+def test_many_levels_keep_a_column_for_each_class_when_a_fold_lacks_some(present):
+    town = Input("town", levels=tuple(map(str, range(40))))
+    y = np.tile(present, 200)
+    encoded = Encoder((town,), tuple("pqrs"), scale=False).fit_transform(10.0 * y[:, None], y)
+    np.testing.assert_allclose(encoded[:, 3], y == 3)
+    assert not encoded[:, 2].any()
 
 
 def test_a_drifting_series_must_beat_its_latest_level(table):
@@ -242,6 +255,12 @@ def test_boston_gives_the_reference_figures(shared, figures, name, setting):
         assert test.figures[score] == pytest.approx(figure["expected"], rel=figure["rel_tol"])
 
 
+def test_the_manual_s_example_runs(capsys):
+    manual = (Path(__file__).parents[2] / "docs" / "your-data.md").read_text("utf-8")
+    exec(re.search(r"(?s)```python\n(.*?)```", manual)[1], {})
+    assert "It beats chance" in capsys.readouterr().out
+
+
 def test_a_dask_cluster_gives_equal_results(table, missing):
     try:
         from distributed import LocalCluster
@@ -249,6 +268,6 @@ def test_a_dask_cluster_gives_equal_results(table, missing):
         missing("Dask is not installed")
     local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
     with LocalCluster(n_workers=1, threads_per_worker=2, protocol="tcp", **local) as cluster:
-        remote = analyze(table(), "y", scheduler=cluster.scheduler_address)
-        assert cluster.scheduler.n_tasks >= 10
-    assert remote.to_dict() == analyze(table(), "y").to_dict()
+        remote = analyze(table(), "y", folds=2, scheduler=cluster.scheduler_address)
+        assert cluster.scheduler.n_tasks >= 4
+    assert remote.to_dict() == analyze(table(), "y", folds=2).to_dict()

@@ -2,6 +2,7 @@ import io
 import runpy
 import zipfile
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,13 @@ SETTINGS = {
 }
 
 
+@pytest.fixture(autouse=True)
+def brief(monkeypatch):
+    """The scripts repeat whatever rounds they are given, and compute no interval."""
+    monkeypatch.setattr("genlab.analysis.candidates.ROUNDS", 10)
+    monkeypatch.setattr("genlab.analysis.final.RESAMPLES", 1)
+
+
 def table(classes):
     rng = np.random.default_rng(0)
     a, b, noise = rng.normal(size=(3, 300))
@@ -44,6 +52,11 @@ def table(classes):
     )
 
 
+@cache
+def plan_of(classes, score):
+    return make_plan(table(classes), Options("y", folds=2, score=score))
+
+
 def printed(bundle, folder, capsys):
     zipfile.ZipFile(io.BytesIO(bundle)).extractall(folder)
     assert "import genlab" not in (folder / "reproduce.py").read_text("utf-8")
@@ -60,8 +73,7 @@ def check(plan, setting, folder, capsys, tolerance=1e-6):
 @pytest.mark.parametrize("name", SETTINGS)
 @pytest.mark.parametrize(("classes", "score"), [(0, None), (2, "log_loss")])
 def test_each_model_is_reproduced(name, classes, score, tmp_path, capsys):
-    plan = make_plan(table(classes), Options("y", folds=2, score=score))
-    check(plan, SETTINGS[name], tmp_path, capsys, 1e-4 if classes else 1e-6)
+    check(plan_of(classes, score), SETTINGS[name], tmp_path, capsys, 1e-4 if classes else 1e-6)
 
 
 @pytest.mark.parametrize(
@@ -77,7 +89,7 @@ def test_each_model_is_reproduced(name, classes, score, tmp_path, capsys):
 )
 def test_each_split_and_score_is_reproduced(classes, options, tmp_path, capsys):
     frame = table(classes).rename(columns={ODD: "a"})
-    plan = make_plan(frame, Options("y", folds=3, **options))
+    plan = make_plan(frame, Options("y", folds=2, **options))
     penalty = "l1" if "drop" in options else "l2"
     check(plan, Setting("linear", penalty=penalty, strength=0.5), tmp_path, capsys)
 

@@ -22,7 +22,7 @@ SHOWN = {
     *("title", "text", "label", "note", "flag", "help", "sentence", "detail", "header", "rows"),
     *("value", "options", "name", "ticktext", "hovertemplate", "customdata", "error"),
 }
-CLASSES, NUMBER = {"target": 6}, {"target": 2, "split": "time-1"}
+CLASSES, NUMBER = {"target": 6, "folds": 3}, {"target": 2, "split": "time-1", "folds": 3}
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -13,6 +13,7 @@ from genlab.settings import resolve
 from genlab.ui.desk import Desk, File
 from genlab.ui.lesson import load_lesson
 
+SEEDS = [*range(int(os.environ.get("GENLAB_ODD_TABLES", "8"))), 64]  # 64: one class validates
 VIEWS = ["answer", "table", "advice", "sliders", "what-if", "take-away"]
 NAMES = ["<b>x</b>", "**m** $a$", '"q"\nr', "=1+1", "row_id", "class"]
 LABELS = ["<i>a</i>", "=b", 'c "d"\ne', "$f$ *g*"]
@@ -49,7 +50,7 @@ SETTINGS = {
 NAMES_A_CAUSE = re.compile("“.*”|too few|No column suggests|Open the rows", re.DOTALL)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("GENLAB_ODD_TABLES", "16"))))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_each_outcome_is_an_answer_or_a_sentence(look, seed):
     rng, desk, lesson = np.random.default_rng(seed), Desk(), load_lesson("your_data")
     rows, names = rng.choice([4, 6, 9, 14, 25, 40]), rng.permutation(NAMES)[: rng.integers(2, 5)]

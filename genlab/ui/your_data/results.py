@@ -76,7 +76,7 @@ def sealed(s: Values) -> Notes:
         return Notes(
             [
                 Note(
-                    sentences.opened(plan(s), opened, count, threshold(s)),
+                    sentences.opened(plan(s), comparison(s).chosen, opened, count, threshold(s)),
                     _("Test set."),
                     "bad" if count > 1 else "plain",
                 )

@@ -8,7 +8,7 @@ import numpy as np
 
 from genlab import analysis
 from genlab.analysis import Setting, Trial, sentences
-from genlab.analysis.wording import SCORE_NAMES, capital, scored
+from genlab.analysis.wording import SCORE_NAMES, capital, quoted, scored
 from genlab.charts import errors, heatmaps
 from genlab.charts import figure as draw
 from genlab.charts import study as charts
@@ -59,6 +59,13 @@ def trial(s: Values) -> Trial:
 
 
 def swept(s: Values) -> Sweep:
+    if not np.ptp(plan(s).y[plan(s).folds.scored]):
+        raise ValueError(
+            _(
+                "{column} is the same in all validation rows, so settings cannot be compared.",
+                column=quoted(plan(s).target),
+            )
+        )
     if not bench(s).drawn:  # on new folds, the sweep would hold up the trial's quicker charts
         trial(s)
         bench(s).drawn = True
