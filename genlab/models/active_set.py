@@ -44,8 +44,11 @@ def solve_path(
     active, sign = np.empty(p, np.intp), np.empty(p)
     w, size, ridge = np.empty(p), np.empty(p), np.empty(p)
     slope, step, residual, moved = np.empty(p), np.empty(p), np.empty(m), np.empty(m)
+    depth = np.empty(p, np.intp)  # a column is zero from here on, which halves a triangle's work
     for j in range(p):
-        size[j] = np.sqrt(dot(columns[j], columns[j], m))
+        size[j], depth[j] = np.sqrt(dot(columns[j], columns[j], m)), m
+        while depth[j] and columns[j, depth[j] - 1] == 0:
+            depth[j] -= 1
     size_b = np.sqrt(dot(b, b, m))
     k = np.intp(0)
 
@@ -59,13 +62,13 @@ def solve_path(
                 w[j] = start[j] if penalty == 0 else out[0, penalty - 1, j]
                 if w[j] != 0 and k < room:
                     active[k], sign[k] = j, 1.0 if w[j] > 0 else -1.0
-                    _extend(L, gram, columns, ridge, active, k, k)
+                    _extend(L, gram, columns, depth, ridge, active, k, k)
                     k += 1
                 else:
                     w[j] = 0.0
         elif l2s[penalty] != l2s[penalty - 1]:
             for i in range(k):
-                _extend(L, gram, columns, ridge, active, i, k)
+                _extend(L, gram, columns, depth, ridge, active, i, k)
 
         for block in range(len(widths)):
             width, full_steps = widths[block], 0
@@ -74,13 +77,13 @@ def solve_path(
                 for t in range(m):
                     residual[t] = b[t]
                 for i in range(k):
-                    _add(residual, -w[active[i]], columns[active[i]], m)
+                    _add(residual, -w[active[i]], columns[active[i]], depth[active[i]])
                     noise += abs(w[active[i]]) * size[active[i]]
                 noise *= EPS / 32
                 settled = True
                 for i in range(k):
                     j = active[i]
-                    pull = dot(columns[j], residual, m) - ridge[j] * w[j]
+                    pull = dot(columns[j], residual, depth[j]) - ridge[j] * w[j]
                     slope[i] = pull - l1 * factor[j] * sign[i]
                     settled &= abs(slope[i]) <= 1e-10 * l1 + noise * size[j]
 
@@ -88,7 +91,7 @@ def solve_path(
                     entering, worst, pull = -1, noise, 0.0
                     for j in range(width):
                         if w[j] == 0 and size[j] > 0:
-                            c = dot(columns[j], residual, m)
+                            c = dot(columns[j], residual, depth[j])
                             excess = (abs(c) - l1 * (factor[j] + 1e-10)) / size[j]
                             if excess > worst:
                                 # The margin gives a tie to the earlier column.
@@ -102,7 +105,7 @@ def solve_path(
                         slope[i] = 0.0
                     active[k], sign[k] = entering, 1.0 if pull > 0 else -1.0
                     slope[k] = pull - l1 * factor[entering] * sign[k]
-                    _extend(L, gram, columns, ridge, active, k, k)
+                    _extend(L, gram, columns, depth, ridge, active, k, k)
                     k += 1
                     full_steps = 0
 
@@ -112,7 +115,7 @@ def solve_path(
                 for t in range(m):
                     moved[t] = 0.0
                 for i in range(k):
-                    _add(moved, step[i], columns[active[i]], m)
+                    _add(moved, step[i], columns[active[i]], depth[active[i]])
                     curvature += ridge[active[i]] * step[i] ** 2
                 curvature += dot(moved, moved, m)
                 length, leaving = dot(slope, step, k) / max(curvature, 1e-300), -1
@@ -160,13 +163,20 @@ def worst_violations(
 
 @compiled
 def _extend(
-    L: Floats, gram: Floats, columns: Floats, ridge: Floats, active: Ints, k: int, known: int
+    L: Floats,
+    gram: Floats,
+    columns: Floats,
+    depth: Ints,
+    ridge: Floats,
+    active: Ints,
+    k: int,
+    known: int,
 ) -> None:
     """Write row k of the Cholesky factor. The Gram matrix's first `known` rows are up to date."""
     j, m, row = active[k], columns.shape[1], L[k]
     if k >= known:
         for i in range(k + 1):
-            gram[k, i] = dot(columns[j], columns[active[i]], m)
+            gram[k, i] = dot(columns[j], columns[active[i]], min(depth[j], depth[active[i]]))
     _forward(L, gram[k], row, k)
     whole = gram[k, k] + ridge[j]
     pivot = whole - dot(row, row, k)

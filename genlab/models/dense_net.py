@@ -17,8 +17,7 @@ MAX_STEPS = 200  # three is usual along a path
 
 def path(columns: Floats, b: Floats, l1s: Floats, l2s: Floats, start: Floats) -> Iterator[Floats]:
     """Each penalty's weights, to be checked by the caller. `columns` holds A's columns as rows."""
-    residual = b - start @ columns
-    pull, used = columns @ residual, np.zeros(len(columns), dtype=bool)
+    used = np.zeros(len(columns), dtype=bool)
     gram = np.zeros((len(b), len(b)))  # of the used columns
     weights = start
     for l1, l2 in zip(l1s.tolist(), l2s.tolist(), strict=True):
@@ -28,14 +27,18 @@ def path(columns: Floats, b: Floats, l1s: Floats, l2s: Floats, start: Floats) ->
             used = signs != 0
             gram += (columns[changed].T * np.where(used[changed], 1.0, -1.0)) @ columns[changed]
             wanted = l2 * b + l1 * (signs[used] @ columns[used])
-            step = lapack.dposv(gram + l2 * np.eye(len(b)), wanted)[1] - residual
-            moved = columns @ step
-            weights = _soft(pull + moved, l1) / l2
-            solved = np.array_equal(np.sign(weights), signs)
-            length = 1.0 if solved or not taken else _length(b, residual, step, pull, moved, l1, l2)
-            residual, pull = residual + length * step, pull + length * moved
-            if solved or not length:
+            target = lapack.dposv(gram + l2 * np.eye(len(b)), wanted)[1]
+            ahead = columns @ target
+            weights = _soft(ahead, l1) / l2
+            if np.array_equal(np.sign(weights), signs):
                 break
+            if not taken:
+                residual, pull = target, ahead
+            else:
+                step, moved = target - residual, ahead - pull
+                if not (length := _length(b, residual, step, pull, moved, l1, l2)):
+                    break
+                residual, pull = residual + length * step, pull + length * moved
             signs = np.sign(_soft(pull, l1))
         yield weights
 

@@ -15,7 +15,7 @@ CHEAP = 1e7  # rows x weights², below which a Hessian costs less than the steps
 FEW = 150  # with fewer weights, the classes are not worth taking apart
 BROAD = 300  # with more columns, even a sample's Hessian costs tens of steps
 MANY = 3000  # with more weights, a Hessian is too large to hold
-ROWS_EACH = 30  # a sample has at least so many rows for each column, and a third as many a weight
+ROWS_EACH = 30  # a sample has at least so many rows for each column, and a sixth as many a weight
 
 
 class Form(Enum):
@@ -95,7 +95,7 @@ class Curvature:
 
     def _sample(self, variance: Floats, count: int) -> tuple[Ints, Floats]:
         """Rows drawn in proportion to their curvature, and how many rows each stands for."""
-        least = ROWS_EACH * max(min(count, len(self.loss.sizes)), count / 3)
+        least = ROWS_EACH * max(min(count, len(self.loss.sizes)), count / 6)
         size = max(least, len(variance) / 16)  # so many cost less than a gradient
         if size >= len(variance):
             return self.rows, np.ones(len(variance))

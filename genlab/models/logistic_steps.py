@@ -19,6 +19,7 @@ from genlab.models.logistic_kernels import penalty_at, shrinkage, working_set
 from genlab.models.logistic_loss import LogLoss, Point
 
 MEMORY = 20  # steps that BFGS remembers
+CLOSE = 0.7  # a zero weight that is within this share of l1 from moving may soon do so
 DRIFT = 0.1  # once the loss has moved by this share, a Hessian is out of date
 
 
@@ -56,11 +57,13 @@ class Steps:
         self.inverse: Callable[[Floats], Floats]
         self.hessian: Floats
         self.form, self.life = Form.EXACT, 1  # until the first step plans them
+        self.positions = np.empty(0, np.intp)  # of the weights that the model covers
+        self.loss_then = np.inf  # when the model was made
 
     def begin(self, penalty: Penalty) -> None:
-        self.penalty, self.taken = penalty, 0
-        self.positions = np.empty(0, np.intp)  # of the weights that the model covers
-        self.age, self.loss_then = 0, np.inf  # of the model
+        self.penalty, self.taken, self.age = penalty, 0, 0
+        if not penalty.l1:
+            self.loss_then = np.inf  # the inverse holds the last penalty
         self.last: tuple[Floats, Floats] | None = None  # the weights and descent of a step ago
 
     def step(self, weights: Floats, point: Point, descent: Floats, violation: Floats) -> Floats:
@@ -111,7 +114,7 @@ class Steps:
         penalty = self.penalty
         if stale or not np.isin(self._working_set(weights, violation), self.positions).all():
             # A model that must last also covers the zeros that are close to moving.
-            close = violation if self.life == 1 else violation + 0.75 * penalty.l1
+            close = violation if self.life == 1 else violation + CLOSE * penalty.l1
             self.positions, stale = self._working_set(weights, close), True
             self._renew(point, 1, len(self.positions))
         positions = self.positions
@@ -137,7 +140,7 @@ class Steps:
     def _working_set(self, weights: Floats, violation: Floats) -> Ints:
         factor = self.penalty.factor
         positions, waiting = working_set(weights, factor, violation, self.movable)
-        room = max(20, len(positions) - waiting)
+        room = max(20, (len(positions) - waiting) // 2)
         if waiting <= room:
             return positions
         held = (weights.take(positions) != 0) | (factor.take(positions, mode="wrap") == 0)
