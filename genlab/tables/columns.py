@@ -6,16 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from genlab.arrays import Floats, Mask
 from genlab.language import _, later
 from genlab.tables import dates, day_numbers, labels, numbers
-from genlab.tables.cells import MARKS, NO_VALUE, kind
+from genlab.tables.cells import NO_VALUE, kind
 from genlab.tables.date_order import settled_dates
 from genlab.tables.distinct import MISSING, Conventions, Distinct, distinct, stray_cells
 from genlab.tables.notes import AmbiguityError, Notes, quote
 from genlab.tables.objects import spell
-from genlab.tables.plain import plain_numbers
+from genlab.tables.plain import marked, plain_numbers
 from genlab.tables.roles import Role
 
 Typed = tuple[pd.Series, Conventions]  # a column, and the conventions that it shows
@@ -117,7 +118,7 @@ def _values(text: Distinct, role: Role | None, given: Conventions, notes: Notes)
     forced = role in ("numeric", "date")
     if not (forced or dated or kinds["number"] > (len(sample) / 3 if len(sample) > 50 else 0)):
         return None
-    blank = (text.cells.isin(MARKS) | text.cells.str.fullmatch(NO_VALUE)).to_numpy()
+    blank = np.asarray(marked(pa.array(text.cells))) | numbers.matches(text.cells, NO_VALUE)
     if dated:
         days = dates.parse_dates(text.cells)
         if days.found.any() and (role == "date" or _mostly(text, days.found, blank)):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from genlab.arrays import Labels, Mask
-from genlab.tables.numbers import extract
+from genlab.tables.numbers import extract, matches
 
 UNIT = "datetime64[us]"
 
@@ -78,22 +78,22 @@ class Dates:
 def parse_dates(cells: pd.Series) -> Dates:
     """`cells` are distinct and stripped. Times with a zone become UTC."""
     values = np.full(len(cells), "NaT", UNIT)
-    iso = cells.str.fullmatch(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*)?").to_numpy()
+    iso = matches(cells, r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*)?")
     if iso.any():
         values[iso] = timestamps(cells[iso].str[:26], "ISO8601")  # nanoseconds end in 2262
     left = ~iso & cells.str.contains(r"\d").to_numpy()
     if not left.any():
         return Dates({True: values, False: values}, None, left, values, left)
-    zoned = cells.str.contains(rf":\d\d(?:[.,]\d+)? ?(?:[AaPp][Mm])? ?{_ZONE}$").to_numpy()
-    either = left & cells.str.fullmatch(_YEAR_LAST).to_numpy()
+    zoned = matches(cells, rf".*:\d\d(?:[.,]\d+)? ?(?:[AaPp][Mm])? ?{_ZONE}")
+    either = left & matches(cells, _YEAR_LAST)
     left = left & ~either & ~_seasons(cells)
     for form in _FORMS:
-        if left.any() and (matched := left & cells.str.fullmatch(form).to_numpy()).any():
+        if left.any() and (matched := left & matches(cells, form)).any():
             values[matched] = _assembled(extract(cells[matched], form))
             left = left & ~matched
     by_order = {True: values, False: values.copy()}
     year_first = values.copy()
-    if (short := cells.str.fullmatch(_SHORT_YEAR_FIRST).to_numpy()).any():
+    if (short := matches(cells, _SHORT_YEAR_FIRST)).any():
         form = rf"(?P<y>\d+)\D(?P<m>\w+)\D+(?P<d>\d+){_TIME}"
         year_first[short] = _assembled(extract(cells[short], form))
     short = short & ~np.isnat(year_first)
@@ -111,7 +111,7 @@ def parse_dates(cells: pd.Series) -> Dates:
 
 def _seasons(cells: pd.Series) -> Mask:
     """2005/06 and 2006/07 are school years, not June and July."""
-    shaped = cells.str.fullmatch(r"\d{4}[-/]\d\d").to_numpy()
+    shaped = matches(cells, r"\d{4}[-/]\d\d")
     if shaped.sum() < 2:
         return np.zeros_like(shaped)
     spans = cells[shaped]

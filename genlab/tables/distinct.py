@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 from genlab.arrays import Ints, Mask
 from genlab.language import later
 from genlab.tables import labels
-from genlab.tables.cells import MARKS
 from genlab.tables.notes import Notes, listing, quote
+from genlab.tables.plain import marked
 from genlab.tables.threads import by_parts
 
 MISSING = later("Read as missing (empty, or a mark such as NA or ?)")
@@ -64,6 +64,6 @@ def distinct(name: str, column: pd.Series) -> Distinct:
 
 def stray_cells(text: Distinct, found: Mask, blank: Mask, notes: Notes) -> Mask:
     """The cells that are neither values nor marks of a gap. Notes the marks."""
-    marks = blank & text.cells.isin(MARKS).to_numpy()
+    marks = blank & np.asarray(marked(pa.array(text.cells)))
     notes.count(MISSING, text.name, text.count(marks))
     return ~found & ~marks

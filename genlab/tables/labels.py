@@ -24,7 +24,7 @@ def visible(cells: pd.Series) -> pd.Series:
         cells = cells.str.replace(_INVISIBLE, "", regex=True).str.replace("\u00a0", " ")
         foreign = ~cells.str.isascii()
         return cells.mask(foreign, cells[foreign].str.normalize("NFC")).str.strip()
-    return pd.Series(by_parts(pc.ascii_trim_whitespace, cells), cells.index, "str")
+    return pd.Series(pd.array(by_parts(pc.ascii_trim_whitespace, cells), "str"), cells.index)
 
 
 def missing_labels(cells: pd.Series) -> Mask:

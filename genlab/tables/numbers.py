@@ -50,11 +50,12 @@ class Numbers:
 
 def parse_numbers(cells: pd.Series, counts: Ints) -> Numbers:
     """`cells` are distinct and stripped, and `counts` says how often each occurs."""
-    foreign = ~cells.str.isascii()
-    cells = cells.mask(foreign, cells[foreign].str.translate(PLAIN_SIGNS))
-    cells = cells.str.replace(rf"^({_CURRENCY}) *-$", r"\1 0", regex=True)  # an accountant's zero
-    cells = cells.str.replace(r"(\d)\.--?(\D*)$", r"\1.00\2", regex=True)  # a round price, no debit
-    cells = cells.str.replace(r"(\d),--?(\D*)$", r"\1,00\2", regex=True)
+    if (foreign := ~cells.str.isascii()).any():
+        cells = cells.mask(foreign, cells[foreign].str.translate(PLAIN_SIGNS))
+    if matches(cells, r".*-\D*").any():
+        cells = cells.str.replace(rf"^({_CURRENCY}) *-$", r"\1 0", regex=True)  # accountants' zero
+        cells = cells.str.replace(r"(\d)\.--?(\D*)$", r"\1.00\2", regex=True)  # a round price
+        cells = cells.str.replace(r"(\d),--?(\D*)$", r"\1,00\2", regex=True)
     parts = extract(cells.str.replace(r" +", " ", regex=True), SHAPE)
     digits = parts["digits"]
     opened = (parts["open"] + parts["inner"]).str.contains("(", regex=False).to_numpy()
@@ -77,23 +78,26 @@ def parse_numbers(cells: pd.Series, counts: Ints) -> Numbers:
         mark = _mark_from_thousands(digits[found], unit)
     bare = cells[found]
     codes = bool(
-        bare.str.fullmatch(r"[-+]?\d+").all()
-        and bare.str.fullmatch(rf"\+?0\d+|[-+]?\d{{{EXACT_DIGITS + 1},}}").any()
+        matches(bare, r"[-+]?\d+").all()
+        and matches(bare, rf"\+?0\d+|[-+]?\d{{{EXACT_DIGITS + 1},}}").any()
     )
     grouped = found & digits.str.contains(r"[, ']|\..*\.").to_numpy()
     return Numbers(by_mark, mark, unit, with_unit & found, opened & found, grouped, codes)
 
 
+def matches(cells: pd.Series, pattern: str) -> Mask:
+    """As `str.fullmatch`, where pandas would take longer to inspect the pattern than to use it."""
+    return np.array(pc.match_substring_regex(pa.array(cells), f"^(?:{pattern})$"), bool)
+
+
 def extract(cells: pd.Series, pattern: str) -> pd.DataFrame:
     """The named groups of each cell that matches in full, and empty text for the others."""
     groups = pc.extract_regex(pa.array(cells), f"^(?:{pattern})$")
-    return pd.DataFrame(
-        {
-            group.name: pd.array(pc.struct_field(groups, group.name).fill_null(""), dtype="str")
-            for group in groups.type
-        },
-        index=cells.index,
-    )
+    fields = [field.fill_null("") for field in groups.flatten()]
+    parts = {
+        g.name: pd.array(field, dtype="str") for g, field in zip(groups.type, fields, strict=True)
+    }
+    return pd.DataFrame(parts, index=cells.index, copy=False)
 
 
 def _one_unit(parts: pd.DataFrame, shaped: Mask, counts: Ints) -> tuple[str, Mask, Mask]:
@@ -116,10 +120,10 @@ def _one_unit(parts: pd.DataFrame, shaped: Mask, counts: Ints) -> tuple[str, Mas
 
 
 def _floats(digits: pd.Series, power: pd.Series, form: str, thousands: str, among: Mask) -> Floats:
-    valid = among & digits.str.fullmatch(form).to_numpy()
-    plain = digits[valid].str.replace(thousands, "", regex=True).str.replace(",", ".")
+    valid = among & matches(digits, form)
+    plain = pc.replace_substring_regex(pa.array((digits + power)[valid]), thousands, "")
     values = np.full(len(digits), np.nan)
-    values[valid] = pc.cast(pa.array(plain + power[valid]), pa.float64())
+    values[valid] = pc.cast(pc.replace_substring(plain, ",", "."), pa.float64())
     return values
 
 
