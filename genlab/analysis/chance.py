@@ -157,16 +157,24 @@ def _guesses(X: Floats, Y: Floats, new: Floats, forward: bool) -> Iterator[tuple
         if degree == 1:  # the best single column, which is where the lasso starts
             best = np.abs(products).argmax(axis=0)
             yield "single", columns[:, best] * products[best, np.arange(len(best))] / len(X)
-        U, s, Vt = np.linalg.svd(design, full_matrices=False)
-        turned, along = columns @ Vt.T, U.T @ Y
+        squares, V = _axes(design)
+        turned, along = columns @ V, V.T @ products
         for alpha in (0.001, 0.1, 1, 10):
-            yield f"ridge {degree} {alpha}", (turned * (s / (s * s + alpha * len(X)))) @ along
+            yield f"ridge {degree} {alpha}", (turned / (squares + alpha * len(X))) @ along
     nearest = NeighborsRegressor(min(30, len(X))).solve(X, Y[:, 0]).neighbors(new, 2)[0]
     for k in (3, 10, 30):
         near = nearest[:, :k]
         ends = np.arange(len(new) + 1) * near.shape[1]
         votes = csr_array((np.ones(near.size), near.ravel(), ends), shape=(len(new), len(X)))
         yield f"neighbours {k}", votes @ Y / near.shape[1]
+
+
+def _axes(design: Floats) -> tuple[Floats, Floats]:
+    """The squared singular values and the right vectors. With a penalty, the Gram matrix serves."""
+    if len(design) >= design.shape[1]:
+        return np.linalg.eigh(design.T @ design)
+    s, Vt = np.linalg.svd(design, full_matrices=False)[1:]
+    return s * s, Vt.T
 
 
 def _fold_test(

@@ -2,6 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.signal import lfilter
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from genlab.analysis import Options, analyze, chance, compare, make_plan, skill
 from genlab.analysis.permutations import shuffler
@@ -32,6 +35,19 @@ def rejections(make, draws=40, **options):
 def test_structure_alone_does_not_beat_chance(make, options):
     assert rejections(make, **options) <= 5  # 2 are expected, and 6 or more once in 70
     assert rejections(make, 10) >= 7  # a test that ignores the structure is fooled
+
+
+@pytest.mark.parametrize("columns", [4, 40])
+def test_the_quick_search_s_ridge_matches_scikit_learn(columns):
+    rng = np.random.default_rng(0)
+    X, new, Y = (
+        rng.normal(size=(20, columns)),
+        rng.normal(size=(5, columns)),
+        rng.normal(size=(20, 2)),
+    )
+    Y -= Y.mean(axis=0)
+    expected = make_pipeline(StandardScaler(), Ridge(0.1 * 20)).fit(X, Y).predict(new)
+    np.testing.assert_allclose(dict(chance._guesses(X, Y, new, False))["ridge 1 0.1"], expected)
 
 
 def test_a_unit_takes_all_its_targets_from_one_other():
