@@ -31,6 +31,20 @@ WALKS = {
 }
 touching, descending = common.viewing("shapes"), common.viewing("descent")
 
+
+def optimum(name: str, label: str, default: float) -> Slider:
+    return Slider(
+        name,
+        label,
+        default,
+        -REACH,
+        REACH,
+        0.05,
+        group=later("Loss"),
+        help=later("With no penalty."),
+    )
+
+
 SETTINGS = [
     common.tabs(shapes=later("Where they touch"), descent=later("Getting there")),
     replace(common.ALPHA, default=1.0, min=0.01, max=10, step=0.025),
@@ -38,26 +52,8 @@ SETTINGS = [
     Choice("penalty", later("Penalty in the lower row"), "l1", common.PENALTIES, shown=touching),
     Slider("step", later("Step"), geometry.STEPS, 0, geometry.STEPS, play=True, shown=descending),
     Slider("rate", later("Learning rate"), 0.15, 0.01, 0.5, 0.01, shown=descending),
-    Slider(
-        "w1",
-        later("Optimum w₁"),
-        2.0,
-        -REACH,
-        REACH,
-        0.05,
-        group=later("Loss"),
-        help=later("With no penalty."),
-    ),
-    Slider(
-        "w2",
-        later("Optimum w₂"),
-        0.7,
-        -REACH,
-        REACH,
-        0.05,
-        group=later("Loss"),
-        help=later("With no penalty."),
-    ),
+    optimum("w1", later("Optimum w₁"), 2.0),
+    optimum("w2", later("Optimum w₂"), 0.7),
     Slider(
         "correlation",
         later("Correlation"),

@@ -74,13 +74,14 @@ def degree_chart(sample: Sample, errors: ByDegree, degree: int) -> Chart:
 
 
 def learning_chart(sample: Sample, errors: ByRows) -> Chart:
-    xs, ys = (0, 1.02 * len(sample.train)), error_range(sample.floor, sample.variance)
+    xs, ys = draw.steady((0, len(sample.train))), error_range(sample.floor, sample.variance)
     traces = [
         draw.line(errors.rows, draw.floored(errors.train, ys), "train", _("train")),
         draw.line(errors.rows, draw.floored(errors.test, ys), "test", _("test")),
         *noise_floor(sample.curve, xs),
     ]
-    figure = draw.figure(traces, draw.axis(_("training rows"), xs), draw.log_axis(MSE, ys))
+    x = draw.axis(_("training rows"), xs, dtick=1 if len(sample.train) < 10 else None)
+    figure = draw.figure(traces, x, draw.log_axis(MSE, ys))
     note = _(
         "Fitted on more and more of the training rows, and always scored on the whole test set."
     )

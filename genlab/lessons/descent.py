@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from genlab.arrays import Floats
+from genlab.lessons.background import report
 
 
 def descend(
@@ -26,6 +27,8 @@ def descend(
     w = path[0] = start
     threshold, shrink = rate * l1, 1 + rate * l2
     for step in range(1, steps + 1):
+        if step % 1000 == 0:
+            report(step / steps)
         if proximal:
             w = w - rate * gradient(w)
             w = np.copysign(np.maximum(np.abs(w) - threshold, 0), w) / shrink

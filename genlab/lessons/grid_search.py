@@ -194,7 +194,11 @@ def mesh_of(sample: Sample) -> Plane:
 def _for_every_k(sample: Sample, search: Search, p: float, mesh: bool) -> Labels:
     train, ks = sample.train, search.grid["n_neighbors"]
     fits = search.model(1, p).solve(train.X, train.y, n_neighbors=ks)
-    return fits.predict(mesh_of(sample).points if mesh else sample.test.X).astype(np.int8)
+    blocks, predicted = np.array_split(mesh_of(sample).points, 8) if mesh else [sample.test.X], []
+    for done, block in enumerate(blocks):
+        report(done / len(blocks))
+        predicted.append(fits.predict(block).astype(np.int8))
+    return np.hstack(predicted)
 
 
 @background(32)

@@ -28,12 +28,13 @@ class Noise:
     inside: list[Floats]
 
 
-@cached(4)
+@background(4)
 def noise(rows: int, seed: int) -> list[Noise]:
-    rng = np.random.default_rng(seed)
-    return [
-        _noise(rng.normal(size=(rows, FEATURES)), rng.permutation(rows) % 2) for _ in range(SAMPLES)
-    ]
+    rng, drawn = np.random.default_rng(seed), []
+    for done in range(SAMPLES):
+        report(done / SAMPLES)
+        drawn.append(_noise(rng.normal(size=(rows, FEATURES)), rng.permutation(rows) % 2))
+    return drawn
 
 
 def _noise(X: Floats, y: Ints) -> Noise:
@@ -61,23 +62,26 @@ def _scores(rows: int, seed: int, kept: int) -> Floats:
     return np.mean(by_fold, axis=1)
 
 
-@background(32)
 def scores(rows: int, seed: int, kept: int) -> Floats:
     """Cross-validated accuracy, shaped (samples, chosen before or inside)."""
-    return _scores(rows, seed, kept)
+    return by_kept(rows, seed, (kept,))[0]
 
 
-@background(32)
-def by_kept(rows: int, seed: int) -> Floats:
-    """`scores` for each of `KEPT`."""
+def by_kept(rows: int, seed: int, counts: tuple[int, ...] = KEPT) -> Floats:
+    """`scores` for each count of features."""
+    noise(rows, seed)  # asked for from inside a job, it could not be stopped
+    return _by_kept(rows, seed, counts)
+
+
+@background(64)
+def _by_kept(rows: int, seed: int, counts: tuple[int, ...]) -> Floats:
     found = []
-    for i, kept in enumerate(KEPT):
-        report(i / len(KEPT))
+    for done, kept in enumerate(counts):
+        report(done / len(counts))
         found.append(_scores(rows, seed, kept))
     return np.array(found)
 
 
-@background(32)
 def mirage(rows: int, seed: int, kept: int) -> Dataset:
     """The first sample on two sums of its chosen features, each turned to favour class 1."""
     sample = noise(rows, seed)[0]
