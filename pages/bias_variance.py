@@ -140,7 +140,9 @@ def descent_verdict(s: Values) -> Verdict:
     true, peak = descent(s).true, descent(s).peak
     facts = {"features": s.features, "now": number(true[s.features - 1])}
     if peak is None:
-        sentence = _("True MSE has no second fall. With {features} features it is {now}.", **facts)
+        sentence = _(
+            "True MSE has no clear second fall. With {features} features it is {now}.", **facts
+        )
         return Verdict(_("No double descent here."), sentence)
     sentence = _(
         "True MSE peaks at {top} with {peak} features. With {features} it is {now}.",

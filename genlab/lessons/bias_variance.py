@@ -128,10 +128,9 @@ class Descent:
     @property
     def peak(self) -> int | None:
         """The number of features from which the error comes down again, if it does."""
-        first = len(self.x) // 2
-        at = first + int(self.true[first:].argmax())
-        risen, fallen = (self.true[at] > 1.1 * low for low in (self.true[:at].min(), self.true[-1]))
-        return at + 1 if risen and fallen else None
+        before, after = (np.minimum.accumulate(errors) for errors in (self.true, self.true[::-1]))
+        heights = self.true / np.maximum(before, after[::-1])  # over the higher of its two valleys
+        return int(heights.argmax()) + 1 if heights.max() > 1.5 else None
 
 
 @background(32)

@@ -189,6 +189,7 @@ learning_curves?model=knn&rows=4
 bias_variance?dial=k&k=4&x=0&data=step&seed=2
 bias_variance?dial=alpha&data=cubic&noise=0.5&x=-2.33
 bias_variance?degree=20&rows=8
+bias_variance?view=limits&rows=12&noise=0.2
 cross_validation?split=stratified&data=sine&seed=4&folds=3
 cross_validation?split=stratified&rows=12&folds=6&degree=12
 cross_validation?split=grouped&rows=21&folds=3&seed=1

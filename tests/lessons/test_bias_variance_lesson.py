@@ -31,7 +31,12 @@ def test_the_darts_are_the_fits_misses(look):
 
 @pytest.mark.parametrize(
     ("true", "peak"),
-    [([3, 1, 2, 9, 2, 2], 4), ([5, 4, 3, 2, 1, 1], None), ([3, 1, 2, 4, 5, 5], None)],
+    [
+        ([3, 1, 2, 9, 2, 2], 4),
+        ([9, 1, 4, 1, 5, 8], 3),
+        ([5, 4, 3, 2, 1, 1], None),
+        ([3, 1, 2, 4, 5, 5], None),
+    ],
 )
 def test_a_peak_needs_a_rise_and_a_second_fall(true, peak):
     rows = np.zeros(4)
