@@ -130,7 +130,7 @@ class Descent:
         """The number of features from which the error comes down again, if it does."""
         before, after = (np.minimum.accumulate(errors) for errors in (self.true, self.true[::-1]))
         heights = self.true / np.maximum(before, after[::-1])  # over the higher of its two valleys
-        return int(heights.argmax()) + 1 if heights.max() > 1.5 else None
+        return int(heights.argmax()) + 1 if heights.max() > 2 else None
 
 
 @background(32)
