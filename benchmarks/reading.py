@@ -35,6 +35,10 @@ def decimals(rng: np.random.Generator) -> pd.DataFrame:
     return pd.DataFrame(rng.normal(size=(107_000, 100)).round(6)).add_prefix("x")
 
 
+def long_decimals(rng: np.random.Generator) -> pd.DataFrame:
+    return pd.DataFrame(rng.normal(size=(51_000, 100))).add_prefix("x")
+
+
 def whole_numbers(rng: np.random.Generator) -> pd.DataFrame:
     return pd.DataFrame(rng.integers(1000, size=(520_000, 50))).add_prefix("x")
 
@@ -77,7 +81,7 @@ def run() -> Iterator[Result]:
     rng = np.random.default_rng(0)
     with TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
-        for make in (decimals, whole_numbers, mixed):
+        for make in (decimals, long_decimals, whole_numbers, mixed):
             save(make(rng), path)
             what = (
                 f"read_table, {path.stat().st_size / 1e6:.0f} MB, {make.__name__.replace('_', ' ')}"

@@ -25,7 +25,7 @@ def table_body(columns: list[pd.Series], names: Row, notes: Notes) -> dict[str, 
     if (spaces := int(empty.sum())) and spaces < len(frame):
         notes.say(ngettext("Skipped {count:,} empty row.", "Skipped {count:,} empty rows.", spaces))
         frame = frame[~empty]
-    if any(names):
+    if any(name and not name.isdecimal() for name in names):  # 0, 1, 2 may also be data
         repeats = _rows_where(frame, lambda j, column: _spelt(column, names[j]))
         if repeats.any():
             notes.say(
@@ -106,7 +106,10 @@ def _blank(column: pd.Series) -> Mask:
 
 def _spelt(column: pd.Series, text: str) -> Mask:
     if column.dtype != "str":
-        return column.isna().to_numpy() & (not text)
+        if not text:
+            return column.isna().to_numpy()
+        year = pd.to_numeric(text, errors="coerce")  # or any other name that is a number
+        return (column == year).to_numpy()
     bare = pc.utf8_trim_whitespace(pc.utf8_ltrim(pa.array(column), BOM))
     return np.asarray(pc.equal(bare, text).fill_null(not text))
 

@@ -31,7 +31,7 @@ _FOOTNOTE = re.compile(
 
 def texts(frame: pd.DataFrame) -> list[Row]:
     cells = frame.iloc[:, :JUDGED].to_numpy(object)
-    return [["" if pd.isna(cell) else spell(cell).strip() for cell in row] for row in cells]
+    return [[spell(cell).strip() for cell in row] for row in np.where(pd.isna(cells), "", cells)]
 
 
 def footer(frame: pd.DataFrame) -> Ints:

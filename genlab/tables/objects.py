@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from decimal import Decimal
-from numbers import Integral, Real
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,8 @@ from genlab.language import _
 from genlab.tables.dates import UNIT
 from genlab.tables.notes import Notes, quote
 from genlab.tables.numbers import EITHER_MARK, EXACT_DIGITS
+
+_EITHER_MARK = re.compile(f"-?{EITHER_MARK}")
 
 
 def simplified(name: str, column: pd.Series, notes: Notes) -> pd.Series:
@@ -50,13 +52,13 @@ def simplified(name: str, column: pd.Series, notes: Notes) -> pd.Series:
 
 def spell(value: object) -> str:
     """A cell as text that reads back as the same value, whatever the decimal mark."""
-    if isinstance(value, str | bool | np.bool_ | Integral):
+    if isinstance(value, str | int | np.bool_ | np.integer):
         return str(value)
     if isinstance(value, Decimal) and value == value.to_integral_value():
         return f"{value:.0f}"  # as databases export long keys
-    if isinstance(value, Real | Decimal):
+    if isinstance(value, float | np.floating | Decimal | Real):
         text = repr(float(value)).removesuffix(".0")
-        return text + "0" * bool(re.fullmatch(f"-?{EITHER_MARK}", text))
+        return text + "0" if _EITHER_MARK.fullmatch(text) else text
     if isinstance(value, dt.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     if isinstance(value, dt.timedelta):

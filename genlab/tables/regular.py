@@ -126,7 +126,7 @@ def _read_piece(
 
 
 def _fill(numbers: Floats, odd: pa.Array, slots: Ints, rows: Ints) -> tuple[Mask, Mask]:
-    """Put in long numbers and those with exponents. Returns the gaps, and the cells not put in."""
+    """Put in very long numbers and those with exponents. Returns the gaps and the failures."""
     gaps = marked(odd).to_numpy(zero_copy_only=False)
     odd = pc.if_else(gaps, None, odd) if gaps.any() else odd
     failed = np.zeros_like(gaps)

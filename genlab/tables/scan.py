@@ -1,7 +1,7 @@
 """Compiled loops over UTF-8 rows, which follow the `csv` module's strict rules for quotes.
 
 pandas' and Arrow's parsers list every cell before they convert any, and cannot say how a number
-was spelt. Converting short numbers while looking for their ends takes under half their time.
+was spelt. Converting numbers while looking for their ends takes under half their time.
 """
 
 import numpy as np
@@ -15,7 +15,8 @@ Bytes = NDArray[np.uint8]
 
 QUOTE, FEED, RETURN, SPACE, MINUS, POINT, ZERO = b'"\n\r -.0'
 WORD = 8
-TENS = 10.0 ** np.arange(EXACT_DIGITS + 1)
+TENS = np.array([float(10**power) for power in range(23)])  # those that float64 holds exactly
+HELD_DIGITS = 18  # by int64
 
 compiled = njit(cache=True, nogil=True, error_model="numpy")
 # These allocate nothing, and counting references to `data` would take longer than their work.
@@ -45,7 +46,7 @@ def scan(
     Column j goes to `numbers[slots[j], first:]`, or is text if its slot is negative. Returns
     whether all rows were full or empty, the bytes and offsets of the cells left as text, and the
     column and row of the last of these. They come after the text columns, and are the cells among
-    numbers that are neither empty nor short and plain.
+    numbers that are neither empty nor plain.
     """
     width = len(slots)
     spans = np.empty((width * rows, 2), np.int32)
@@ -110,10 +111,7 @@ def _digits(data: Bytes, i: int, value: int) -> tuple[int, int]:
 
 @inlined
 def _number(data: Bytes, start: int, whole: bool) -> tuple[float, int]:
-    """A plain number and its end, or NaN and its start. Whole ones may not be padded, as 007 is.
-
-    The digits and the power of ten are both exact, so their quotient is correctly rounded.
-    """
+    """A plain number and its end, or NaN and its start. Whole ones may not be padded, as 007 is."""
     negative = _at(data, start) == MINUS
     first = start + negative
     digits, i = _digits(data, first, 0)
@@ -123,10 +121,40 @@ def _number(data: Bytes, start: int, whole: bool) -> tuple[float, int]:
     elif _at(data, i) == POINT:
         digits, end = _digits(data, i + 1, digits)
         decimals, i = end - i - 1, end
-    if padded or not 0 < count + decimals <= EXACT_DIGITS:
+    if padded or count + decimals == 0:
         return np.nan, start
-    value = float(digits) if whole else digits / TENS[np.uintp(decimals)]
+    if count + decimals <= EXACT_DIGITS:  # both are exact, so the quotient is correctly rounded
+        value = float(digits) if whole else digits / TENS[np.uintp(decimals)]
+    else:
+        surplus = count + decimals - HELD_DIGITS
+        while surplus > 0 and (_at(data, first) == ZERO or _at(data, first) == POINT):
+            surplus -= _at(data, first) == ZERO
+            first += 1
+        if whole or surplus > 0 or decimals >= len(TENS):
+            return np.nan, start
+        value = _quotient(digits, TENS[np.uintp(decimals)])
+        if np.isnan(value):
+            return value, start
     return value * (1 - 2 * negative), i
+
+
+@inlined
+def _quotient(digits: int, ten: float) -> float:
+    """Corrected by its exact remainder (Dekker's product). NaN if too close to a tie to tell."""
+    rounded = float(digits)
+    rough = rounded / ten
+    (a, b), (c, d), product = _halves(rough), _halves(ten), rough * ten
+    error = a * c - product + a * d + b * c + b * d
+    rest = (rounded - product - error + (digits - int(rounded))) / ten
+    value = rough + rest * (1 - 1e-9)
+    return value if value == rough + rest * (1 + 1e-9) else np.nan
+
+
+@inlined
+def _halves(x: float) -> tuple[float, float]:
+    scaled = x * (2**27 + 1)
+    high = scaled - (scaled - x)
+    return high, x - high
 
 
 @inlined

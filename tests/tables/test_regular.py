@@ -20,6 +20,7 @@ def test_numbers_of_every_length_are_correctly_rounded(monkeypatch):
     rng = np.random.default_rng(0)
     values = rng.normal(size=5000) * 10.0 ** rng.integers(-8, 18, 5000)
     cells = [f"{x:.{rng.integers(20)}{'ffge'[i % 4]}}" for i, x in enumerate(values)]
+    cells += [f"{2**53 + i}" for i in range(9)] + [f"{2**52 + i}.5" for i in range(9)]  # ties
     assert scanned("\n".join(cells), ["decimal"]) == [list(map(float, cells))]
 
 
