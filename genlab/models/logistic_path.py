@@ -15,7 +15,7 @@ from genlab.models.logistic_separation import is_separable
 from genlab.models.logistic_steps import Penalty, Steps
 from genlab.models.spectrum import Spectrum, noise_level
 
-BROAD = 400  # with fewer columns, copying a shortlist of them costs more than it saves
+SHORTLIST_FROM = 400  # columns; with fewer, copying some costs more than it saves
 
 
 def penalised(
@@ -36,7 +36,7 @@ def penalised(
     weights = np.zeros((len(penalties), *start.shape))
     converged = np.empty(len(penalties), dtype=bool)
     # An L1 fit on many columns works on a shortlist of them, and then checks the others.
-    listed = np.arange(1 if share and columns > BROAD else 1 + columns)
+    listed = np.arange(1 if share and columns > SHORTLIST_FROM else 1 + columns)
     steps, fit = _started(loss, penalties[0], start, listed)
     for i, whole in enumerate(penalties):
         penalty = Penalty(whole.l1, whole.l2, factor[listed])
