@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, ParamSpec, Self, TypeVar
 
-from genlab.lessons.cache import ABSENT, place
+from genlab.lessons.cache import ABSENT, Key, Store, place
 from genlab.settings import NotReady
 
 P = ParamSpec("P")
@@ -55,10 +55,13 @@ class _Job:
 
 
 class Watch:
-    """One request's interest in jobs. It lasts until `release`, when the next takes over."""
+    """One request's interest in jobs. It lasts until `release`, when the next takes over.
 
-    def __init__(self, patience: float | None = PATIENCE) -> None:
-        self.patience = patience
+    Without `starts`, it sees only the jobs that others have started.
+    """
+
+    def __init__(self, patience: float | None = PATIENCE, *, starts: bool = True) -> None:
+        self.patience, self.starts = patience, starts
         self.jobs: list[_Job] = []
 
     def __enter__(self) -> Self:
@@ -96,34 +99,47 @@ def report_partial(partial: Any) -> None:
     _running.get().partial = partial
 
 
-def background(size: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+def background(function: Callable[P, T]) -> Callable[P, T]:
     """Like `cached`, but raise `Pending` rather than keep the board waiting."""
 
-    def decorate(function: Callable[P, T]) -> Callable[P, T]:
-        @wraps(function)
-        def ask(*args: P.args, **kwargs: P.kwargs) -> T:
-            watch, (store, key) = _watch.get() or Watch(None), place(args, kwargs)
-            with store.lock:
-                job = store.get(function, key)
-                if new := job is ABSENT or not job.join(watch):
-                    store.put(function, key, job := _Job(), size)
-                    job.join(watch)
-                    # A thread each, so that no job waits in a queue behind a long one.
-                    call = (job.run, lambda: function(*args, **kwargs))
-                    threading.Thread(target=copy_context().run, args=call, daemon=True).start()
-            if not job.future.done():
-                watch.wait_for(job, new=new)
-            if watch.patience is None:
-                watch.release()
-            if not job.future.done():
-                raise Pending(job.progress, job.partial)
-            if problem := job.future.exception():
-                # Raising one exception again and again would pile every caller's frames onto it.
-                raise problem.with_traceback(
-                    None if isinstance(problem, ValueError) else problem.__traceback__
-                )
-            return job.future.result()
+    @wraps(function)
+    def ask(*args: P.args, **kwargs: P.kwargs) -> T:
+        watch, (store, key) = _watch.get() or Watch(None), place(function, args, kwargs)
+        with store.lock:
+            job = store.get(key)
+            if new := job is ABSENT or not job.join(watch):
+                if not watch.starts:
+                    raise Pending(0.0)
+                job = _start(lambda: function(*args, **kwargs), store, key, watch)
+        if not job.future.done():
+            watch.wait_for(job, new=new)
+        if watch.patience is None:
+            watch.release()
+        if not job.future.done():
+            raise Pending(job.progress, job.partial)
+        if problem := job.future.exception():
+            # Raising one exception again and again would pile every caller's frames onto it.
+            raise problem.with_traceback(
+                None if isinstance(problem, ValueError) else problem.__traceback__
+            )
+        return job.future.result()
 
-        return ask
+    return ask
 
-    return decorate
+
+def _start(work: Callable[[], Any], store: Store, key: Key, watch: Watch) -> _Job:
+    job = _Job()
+
+    def needed() -> bool:
+        return bool(job.wanted)
+
+    def weighed() -> Any:
+        result = work()
+        store.put(key, job, result, needed)
+        return result
+
+    job.join(watch)
+    store.put(key, job, None, needed)
+    # A thread each, so that no job waits in a queue behind a long one.
+    threading.Thread(target=copy_context().run, args=(job.run, weighed), daemon=True).start()
+    return job

@@ -1,16 +1,18 @@
 import threading
 import time
+import weakref
 
+import numpy as np
 import pytest
 
 from genlab.lessons.background import Pending, Watch, background, report, report_partial
-from genlab.lessons.cache import Store, cached, keeping_in
+from genlab.lessons.cache import Store, keeping_in
 
 
 def test_a_slow_job_reports_progress_and_runs_once():
     halfway, go, calls = threading.Event(), threading.Event(), []
 
-    @background(2)
+    @background
     def double(x):
         calls.append(x)
         report(0.5)
@@ -36,7 +38,7 @@ def test_a_slow_job_reports_progress_and_runs_once():
 def test_a_job_stops_when_its_last_viewer_moves_on_and_can_start_again():
     stopped, starts = threading.Event(), []
 
-    @background(2)
+    @background
     def work():
         starts.append(1)
         try:
@@ -60,16 +62,29 @@ def test_a_job_stops_when_its_last_viewer_moves_on_and_can_start_again():
 
 def test_an_error_reaches_the_caller():
     with pytest.raises(ValueError, match="invalid literal"):
-        background(1)(int)("x")
+        background(int)("x")
 
 
-def test_caches_are_bounded_and_private_results_stay_out_of_the_shared_one():
-    made = cached(2)(lambda x: [x])
-    first = made(1)
-    assert made(1) is first
-    with keeping_in(Store()):
-        secret = made(2)
-        assert made(2) is secret
-    assert made(2) is not secret
-    made(3)
-    assert made(1) is not first
+def test_a_glance_ahead_starts_no_job_but_sees_finished_ones():
+    calls = []
+    double = background(lambda x: calls.append(x) or 2 * x)
+    assert double(1) == 2
+    with Watch(starts=False):
+        assert double(1) == 2
+        with pytest.raises(Pending):
+            double(5)
+    assert calls == [1]
+
+
+def test_a_wanted_job_outlasts_any_number_of_others():
+    """Otherwise a full class would evict each other's jobs, and none would ever be finished."""
+    zeros = background(lambda n: np.zeros(n))
+    with keeping_in(Store(1000)):
+        with (viewer := Watch(patience=10)):
+            first = zeros(5000)
+        others = [weakref.ref(zeros(n)) for n in range(5001, 5010)]
+        assert zeros(5000) is first
+        assert others[0]() is None
+        viewer.release()
+        zeros(6000)
+        assert zeros(5000) is not first
