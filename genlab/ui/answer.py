@@ -2,7 +2,8 @@
 
 A request holds the `values` that are not at their defaults, the stamps of the parts that the board
 already `has`, the browser's `locale`, and perhaps a `click`. The answer gives the checked values
-and each part's stamp, with the part's JSON only where the board lacks it.
+and each part's stamp, with the part's JSON only where the board lacks it. The board keeps a
+`repeatable` answer, and shows it again for the same values.
 """
 
 import hashlib
@@ -60,6 +61,7 @@ def _drawn(lesson: Lesson, state: State, has: Mapping[str, str]) -> dict[str, An
         },
         "banners": list(banners(lesson, state, attempt)),
         "waiting": any(waiting),
+        "repeatable": lesson.repeatable,
     }
 
 

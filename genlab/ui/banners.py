@@ -36,7 +36,7 @@ def banners(
             "back": lecture.destination(s.tour - 1),
             "next": lecture.destination(s.tour + 1),
         }
-    for scenario in SCENARIOS[lesson.name]:
+    for scenario in SCENARIOS.get(lesson.name, ()):
         if scenario.name == s.scenario:
             yield about(scenario.settings, scenario.notice) | {
                 "setting": "scenario",

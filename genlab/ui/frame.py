@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from genlab.export.lessons.pages import PAGES as SCRIPTED
 from genlab.language import LANGUAGES, language, say
 from genlab.settings import State, Values
 from genlab.teaching.scenarios import SCENARIOS
@@ -36,10 +37,10 @@ def frame(lesson: Lesson, state: State, rows: Sequence[Row]) -> dict[str, Any]:
         ],
         "scenarios": [
             {"name": each.name, "title": say(each.title), "values": dict(each.settings)}
-            for each in SCENARIOS[lesson.name]
+            for each in SCENARIOS.get(lesson.name, ())
         ],
         "tour": lecture.destination(1),
-        "scripted": not lesson.downloads,  # otherwise its script is among those
+        "scripted": lesson.name in SCRIPTED,
     }
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from genlab.charts.panels import Content
-from genlab.settings import Setting, Values
+from genlab.settings import Setting, Upload, Values
 
 _PACKAGE = Path(__file__).parents[1]
 # The folder of app.py: inside the package in a wheel, beside it in a checkout.
@@ -70,6 +70,11 @@ class Lesson:
     )
     downloads: Mapping[str, Callable[[Values], bytes]] = field(default_factory=dict)  # by file name
     name: str = ""  # of its file; `load_lesson` fills it in
+
+    @property
+    def repeatable(self) -> bool:
+        """Whether the settings alone decide what the page shows. Files would have a say too."""
+        return not any(isinstance(setting, Upload) for setting in self.settings)
 
 
 def lesson_names() -> list[str]:

@@ -7,6 +7,7 @@ and moves come straight here. The first message names the viewer; each later one
 
 import threading
 from functools import cache
+from typing import Any
 
 import orjson
 from starlette.concurrency import run_in_threadpool
@@ -20,6 +21,8 @@ from genlab.ui.answer import answer
 from genlab.ui.desk import Desk, desk_of
 from genlab.ui.lesson import load_lesson
 
+_answering: set[Watch] = set()  # the requests in hand, over all viewers
+
 
 async def converse(socket: WebSocket) -> None:
     # The same pages may connect here as to Streamlit's socket, under the same options.
@@ -31,13 +34,15 @@ async def converse(socket: WebSocket) -> None:
     try:
         with desk_of(await socket.receive_text()) as desk:
             while True:
-                request = await socket.receive_text()
-                previous, watch = watch, Watch()
-                try:
-                    await socket.send_text(await run_in_threadpool(_reply, request, desk, watch))
-                finally:
-                    previous.release()
-                _load_kernels_once()
+                request = orjson.loads(await socket.receive_text())
+                if not request.get("ahead"):
+                    previous, watch = watch, Watch()
+                    await _serve(socket, request, desk, watch, ending=previous)
+                elif _answering:  # values that only may come next give way to other viewers' moves
+                    await socket.send_text("null")
+                else:  # and they neither start jobs nor stop any
+                    glance = Watch(starts=False)
+                    await _serve(socket, request, desk, glance, ending=glance)
     except WebSocketDisconnect:
         pass
     except (AttributeError, KeyError, TypeError, ValueError):
@@ -46,8 +51,20 @@ async def converse(socket: WebSocket) -> None:
         watch.release()
 
 
-def _reply(text: str, desk: Desk, watch: Watch) -> str:
-    request = orjson.loads(text)
+async def _serve(
+    socket: WebSocket, request: dict[str, Any], desk: Desk, watch: Watch, *, ending: Watch
+) -> None:
+    _answering.add(watch)
+    try:
+        reply = await run_in_threadpool(_reply, request, desk, watch)
+    finally:
+        _answering.remove(watch)
+        ending.release()
+    await socket.send_text(reply)
+    _load_kernels_once()
+
+
+def _reply(request: dict[str, Any], desk: Desk, watch: Watch) -> str:
     with watch:
         return orjson.dumps(answer(load_lesson(request["page"]), request, desk)).decode()
 

@@ -138,3 +138,27 @@ def test_each_view_fits_the_screen_and_redraws_as_plotly_would(board, url, name)
         for panel, drawn, fresh in page.evaluate(BOTH_PICTURES):
             assert drawn
             assert drawn == fresh, panel
+
+
+def test_values_fetched_ahead_are_shown_without_python_and_equal_a_fresh_page(board, url):
+    links, held = [], []
+
+    def relay(link):
+        server = link.connect_to_server()
+        link.on_message(lambda text: held.append(text) if links[1:] else server.send(text))
+        links.append(link)
+
+    board.page.route_web_socket("**/board/live", relay)
+    fresh = board.open(f"{url}/?degree=4").panel("scores").text_content()
+    links.clear()
+    board.open(f"{url}/?degree=2").slider("Degree").focus()
+    channel = "document.querySelector('.board').parentElement.board.channel"
+    while not board.page.evaluate(f"{channel}.answers.size >= 5"):
+        board.slider("Degree").dispatch_event("focus")  # a busy server declines
+    links.append("from here on, nothing reaches Python")
+    for _ in range(2):
+        board.slider("Degree").press("ArrowRight")
+    expect(board.settle().panel("scores")).to_have_text(fresh)
+    assert board.query == {"degree": "4"}
+    assert held
+    assert all('"ahead":true' in request for request in held)

@@ -38,8 +38,9 @@ class Board {
     this.element = parent.appendChild(make("div", { className, "data-page": page }, bar, this.column, main, this.notice))
   }
 
-  take(answer, moved, busy) {
-    if (answer.frame.json) this.arrange(JSON.parse(answer.frame.json))
+  take(answer, moved) {
+    if (answer.frame.stamp !== this.stamp) this.arrange(JSON.parse(answer.frame.json))
+    this.stamp = answer.frame.stamp
     this.controls.show(answer.values, { ...moved, ...this.channel.changed })
     this.tools.show(answer)
     const told = new Set()  // one cause often stops every panel, and is worth saying once
@@ -48,11 +49,13 @@ class Board {
       if (part.error) told.add(part.error)
     }
     if (answer.notices.length) this.tell(answer.notices.join(" "))
-    // Answers can come faster than frames. Only the last before each frame is drawn.
-    cancelAnimationFrame(this.frame)
-    this.frame = requestAnimationFrame(() => {
+    // The first answer after a frame is drawn at once, while the browser would be idle. Answers can
+    // come faster than frames, and of the rest only the last is drawn.
+    if (!this.frame) this.draw()
+    this.frame ||= requestAnimationFrame(() => {
+      this.frame = null
       this.draw()
-      this.element.ariaBusy = busy || !!this.channel.flying || !!this.leaving
+      this.element.ariaBusy = this.channel.busy || !!this.leaving
     })
     this.rememberSoon()
   }

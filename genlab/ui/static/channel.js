@@ -1,20 +1,27 @@
 // The conversation with Python. One request is in flight, and the newest values go next.
 // A request holds the whole state, so after a lost connection it is simply sent again.
+// In the pauses it asks for the values that may come next, so that a move need not wait at all.
 import { restoreUploads, viewer } from "./transfers.js"
 
 const FIRST_POLL_MS = 15, LAST_POLL_MS = 250, RECONNECT_MS = 1000
+const KEPT = 250  // answers; more than are ever asked for ahead at once
+
+const keyOf = values => JSON.stringify(Object.entries(values).sort())
+const partsOf = ({ frame, panels }) => Object.entries({ "": frame, ...panels })
 
 export class Channel {
   changed = {}  // settings touched since the last request left; null means back to the default
   clicks = []
-  has = {}      // the stamp of each part received
+  parts = {}    // the last of each part received: Python sends only those that differ
+  answers = new Map()  // by their values, the most recent last
+  likely = []   // changes that the user may make next, the likeliest first
   flying = null
+  owed = true   // the values as they stand still need an answer from Python
   poll = FIRST_POLL_MS
 
   // `values` are the settings that are not at their defaults.
   constructor(page, values, { onAnswer, onConnection }) {
     Object.assign(this, { page, values, onAnswer, onConnection })
-    this.flush()
     this.connect()
   }
 
@@ -25,20 +32,24 @@ export class Channel {
       this.onConnection(true)
       socket.send(viewer)
       socket.greeted = true
-      this.send()
+      this.flush()
     }
     socket.onmessage = ({ data }) => this.receive(JSON.parse(data))
     socket.onclose = () => {
-      this.lost = true
+      this.lost = this.owed = true
+      if (this.flying?.click) this.clicks.unshift(this.flying.click)
+      this.flying = null
+      this.answers.clear()
       this.onConnection(false)
       this.later(() => this.connect(), RECONNECT_MS)
-      this.flying ??= { values: this.values }
     }
   }
 
   change(changes) {
     Object.assign(this.changed, changes)
     this.poll = FIRST_POLL_MS
+    this.owed = true
+    this.recall()
     this.flush()
   }
 
@@ -49,36 +60,84 @@ export class Channel {
     this.flush()
   }
 
+  expect(changes) {
+    this.likely = changes
+    this.flush()
+  }
+
   // The settings as the user last left them, whether or not Python has seen them.
   get newest() {
     return Object.fromEntries(Object.entries({ ...this.values, ...this.changed }).filter(([, value]) => value !== null))
   }
 
-  flush() {
-    if (this.flying) return
-    this.values = this.newest
-    this.changed = {}
-    this.flying = { values: this.values, click: this.clicks.shift() }
-    this.send()
+  get busy() {
+    return this.owed || this.pending || this.clicks.length > 0 || (!!this.flying && !this.flying.ahead)
   }
 
-  send() {
-    if (this.socket?.greeted && this.socket.readyState === WebSocket.OPEN)
-      this.socket.send(JSON.stringify({ ...this.flying, page: this.page, locale: navigator.language, has: this.has }))
+  // Show a kept answer, if there is one. A click that is still to be answered would outdate it.
+  recall() {
+    const answer = !this.clicks.length && !this.flying?.click && this.answers.get(keyOf(this.newest))
+    if (!answer) return
+    if (this.flying) this.flying.ahead = true  // it has been overtaken, so it is only kept
+    this.changed = {}
+    this.owed = answer.pending
+    this.show(answer)
+  }
+
+  flush() {
+    if (this.flying || !this.socket.greeted || this.socket.readyState !== WebSocket.OPEN) return
+    if (this.owed || this.clicks.length) {
+      this.values = this.newest
+      this.changed = {}
+      this.owed = false
+      return this.send({ values: this.values, click: this.clicks.shift() })
+    }
+    if (!this.repeatable || this.pending) return
+    const values = this.likely.map(change => ({ ...this.values, ...change })).find(each => !this.answers.has(keyOf(each)))
+    if (values) this.send({ values, ahead: true })
+  }
+
+  send(request) {
+    const has = Object.fromEntries(Object.entries(this.parts).map(([name, { stamp }]) => [name, stamp]))
+    this.socket.send(JSON.stringify({ ...request, page: this.page, locale: navigator.language, has }))
+    this.flying = request
+  }
+
+  receive(answer) {
+    const { values, click, ahead } = this.flying
+    this.flying = null
+    if (!answer) return this.expect([])  // Python has no time for guesses just now
+    for (const [name, part] of partsOf(answer))
+      if (part.stamp) this.parts[name] = Object.assign(part, { json: part.json ?? this.parts[name].json })
+    answer.pending = answer.waiting || partsOf(answer).some(([, part]) => "progress" in part)
+    this.repeatable = answer.repeatable
+    if (answer.repeatable && !click) this.keep(keyOf(values), answer)
+    if (!ahead) return this.show(answer)
+    if (Object.keys(this.changed).length) this.recall()
+    this.flush()
+  }
+
+  keep(key, answer) {
+    this.answers.delete(key)
+    this.answers.set(key, answer)
+    if (this.answers.size > KEPT) this.answers.delete(this.answers.keys().next().value)
   }
 
   // The next request leaves before this answer is drawn, so that Python works meanwhile.
-  receive(answer) {
-    const moved = this.changed, parts = Object.entries({ "": answer.frame, ...answer.panels })
-    const pending = answer.waiting || parts.some(([, part]) => "progress" in part)
-    this.has = Object.fromEntries(parts.map(([name, part]) => [name, part.stamp ?? this.has[name]]))
+  show(answer) {
+    const moved = this.changed
     this.values = answer.query
-    this.flying = null
+    this.pending = answer.pending
     // Most slow results are only a little late, so ask again soon at first, and then less often.
-    this.later(() => pending && this.flush(), this.poll)
+    if (answer.pending) this.later(() => this.pending && this.again(), this.poll)
     this.poll = Math.min(1.4 * this.poll, LAST_POLL_MS)
-    if (this.clicks.length || Object.keys(moved).length) this.flush()
-    this.onAnswer(answer, moved, pending || !!this.flying)
+    this.flush()
+    this.onAnswer(answer, moved)
+  }
+
+  again() {
+    this.owed ||= !this.flying || !!this.flying.ahead
+    this.flush()
   }
 
   later(action, delay) {

@@ -4,6 +4,7 @@ import { uploader } from "./upload.js"
 import { say } from "./words.js"
 
 const PLAY_MS = 6000
+const AHEAD = { resting: 2, dragged: 100 }  // steps to each side that are fetched before they are wanted
 
 function typedBox(spec, change) {
   const box = make("input", {
@@ -50,7 +51,7 @@ function player(range, { label, play }) {
   return button
 }
 
-function slider(spec, change) {
+function slider(spec, change, { channel }) {
   const range = make("input", { type: "range", id: `setting-${spec.name}` }), box = typedBox(spec, change)
   const position = value => (spec.log ? Math.log10(value) : value)
   const describe = text => {
@@ -58,10 +59,21 @@ function slider(spec, change) {
     range.setAttribute("aria-valuetext", text)
     range.style.setProperty("--filled", `${(100 * (range.value - range.min)) / (range.max - range.min || 1)}%`)
   }
+  const textAt = place => String(Number(spec.log ? (10 ** place).toPrecision(2) : Number(place).toFixed(10)))
+  let last = -Infinity
+  // The steps around the thumb, the nearest first, and of two the one that it is heading for.
+  const foresee = () => {
+    const at = Number(range.value), step = at < last ? -spec.step : spec.step
+    const places = Array.from({ length: AHEAD[range.matches(":active") ? "dragged" : "resting"] }, (_, i) => [at + (i + 1) * step, at - (i + 1) * step])
+    const within = place => place > range.min - 1e-9 && place < Number(range.max) + 1e-9
+    channel.expect(range.disabled ? [] : places.flat().filter(within).map(place => ({ [spec.name]: textAt(place) })))
+    last = at
+  }
+  range.onfocus = range.onpointerenter = range.onpointerup = foresee
   range.oninput = () => {
-    const text = String(spec.log ? Number((10 ** range.value).toPrecision(2)) : Number(range.value))
-    describe(text)
-    change(text)
+    describe(textAt(range.value))
+    change(textAt(range.value))
+    foresee()
   }
   return {
     element: make("div", {}, make("label", { htmlFor: range.id }, spec.label), player(range, spec), box, range),

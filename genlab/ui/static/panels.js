@@ -69,7 +69,7 @@ export class Panel {
     setText(this.error, part.error ?? "")
     this.element.classList.toggle("stale", !part.stamp)
     this.element.classList.toggle("failed", "error" in part)
-    if (part.json) Object.assign(this, { json: part.json, outdated: true })
+    if (part.stamp && part.stamp !== this.stamp) Object.assign(this, { stamp: part.stamp, json: part.json, outdated: true })
   }
 
   // Figures name their colours as CSS variables, so that Python need not know the theme.
