@@ -1,69 +1,164 @@
-"""Each page's main slider in a real browser, against the same page written the usual way.
+"""The sliders in a real browser, against the Overfitting page written the usual way.
 
 It needs the probe and the baseline app in ../shared/tools.
 """
 
+import statistics
 import sys
+import time
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
+from urllib.parse import urlencode
 
 from benchmarks.serving import STREAMLIT, find_browser, serving
 from benchmarks.timing import Result, speedup
+from genlab.language import say
+from genlab.settings import Choice, Counter, Slider, Switch
+from genlab.ui import shell
+from genlab.ui.desk import Desk
+from genlab.ui.lesson import lesson_names, load_lesson
 
 TOOLS = Path(__file__).parents[2] / "shared" / "tools"
-LOCAL = [
-    "--server.address",
-    "127.0.0.1",
-    "--server.headless",
-    "true",
-    "--browser.gatherUsageStats",
-    "false",
+sys.path.insert(0, str(TOOLS))
+probe = import_module("probe")
+
+LOCAL = ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"]
+BASELINE = [*STREAMLIT, str(TOOLS / "baseline_app.py"), *LOCAL, "--server.port"]
+USUAL = "the baseline app"
+MAIN = [
+    ("/", "Degree"),
+    ("/?penalty=l2", "Alpha"),
+    ("/regularization", "Degree"),
+    ("/regularization", "Alpha"),
 ]
-STEPS = 16
-SLIDERS = [
-    ("", "Degree", 6),
-    ("learning-curves", "Rows", 4),
-    ("bias-variance", "Degree", 4),
-    ("cross-validation", "Folds", 4),
-    ("grid-search", "k", 4),
-    ("regularization", "Alpha", 4),
-    ("regularization", "Degree", 4),
-    ("geometry", "Alpha", 4),
-    ("logistic", "C", 4),
-    ("logistic", "Degree", 4),
-    ("priors", "Rows", 4),
-    ("your-data?view=sliders", "Alpha", None),
-]
+# The probe's mouse waits for the browser after each move. A hand does not: here the thumb takes a
+# new value in every frame, for four seconds. Gives the frames a second in which a chart changed.
+SCRUB = """async slider => {
+  const frame = () => new Promise(requestAnimationFrame), start = performance.now()
+  let way = 1
+  __probe.frames.length = 0
+  while (performance.now() < start + 4000) {
+    if (slider.value === (way > 0 ? slider.max : slider.min)) way = -way
+    slider.stepUp(way)
+    slider.dispatchEvent(new Event("input"))
+    await frame()
+  }
+  return __probe.frames.filter(each => each.changed.length).length / 4
+}"""
+
+
+def opened(browser, url):
+    page = probe.open_page(browser, url, charts=0)
+    page.locator(".board[aria-busy=false], .js-plotly-plot").first.wait_for(timeout=90_000)
+    idle(page, 1000)
+    return page
+
+
+def idle(page, quiet_ms):
+    page.locator(".board[aria-busy=true]").wait_for(state="detached", timeout=90_000)
+    probe.settle(page, quiet_ms)
+
+
+def step(browser, url, label) -> float:
+    """Seconds from an arrow key to the last chart's change, as a median."""
+    with opened(browser, url) as page:
+        samples = probe.step_samples(page, probe.find_slider(page, label), 16, quiet_ms=400)
+    found = probe.summarise(samples)
+    assert not found["steps_without_change"], (url, label)
+    return found["last_chart_ms"]["p50"] / 1e3
+
+
+def jump(browser, url, label) -> float:
+    """Likewise for a tenth of the range at a time, which is never fetched ahead."""
+    with opened(browser, url) as page:
+        probe.find_slider(page, label).focus()
+        moves = [
+            probe.measure_action(page, lambda: page.keyboard.press("PageUp")) for _ in range(7)
+        ]
+    return statistics.median(move["last_chart_ms"] for move in moves) / 1e3
+
+
+def first_chart(browser, *command) -> float:
+    start = time.perf_counter()
+    with serving(*command) as url, probe.open_page(browser, url):
+        return time.perf_counter() - start
+
+
+def every_slider(name: str) -> dict[str, list[str]]:
+    """For each view of a page, its sliders' labels by a query under which they can be moved."""
+    lesson, found = load_lesson(name), {}
+    choices = {each.name: each.options for each in lesson.settings if isinstance(each, Choice)}
+    choices |= {each.name: "10" for each in lesson.settings if isinstance(each, Switch)}
+    views = [{"view": view} for view in choices.pop("view", ())] or [{}]
+    changes = [{}] + [{key: option} for key, options in choices.items() for option in options]
+    for view in views:
+        left = [s.name for s in lesson.settings if isinstance(s, Slider) and type(s) is not Counter]
+        for query in (view | change for change in changes):
+            state = shell.state_of(lesson, query, Desk())
+            for slider in [state.settings[key] for key in left if key not in state.held]:
+                if slider.shown(state.values) and slider.enabled(state.values):
+                    left.remove(slider.name)
+                    found.setdefault(urlencode(query), []).append(say(slider.label))
+    return found
+
+
+def first_changes(browser, url, name) -> Iterator[tuple[float, str]]:
+    """Each slider's median seconds from an arrow key to the first chart's change."""
+    path = "/" + name.replace("_", "-") * (name != "overfitting")
+    for query, labels in every_slider(name).items():
+        with opened(browser, f"{url}{path}?{query}") as page:
+            for label in labels:
+                slider, times = probe.find_slider(page, label), []
+                slider.focus()
+                low = slider.evaluate("e => 2 * e.value < +e.min + +e.max")
+                there, back = ("ArrowRight", "ArrowLeft")[:: 1 if low else -1]
+                for _ in range(5):
+
+                    def press(page=page, key=there):
+                        page.keyboard.press(key)
+                        idle(page, 0)
+
+                    times.append(probe.measure_action(page, press, 150)["first_chart_ms"])
+                for _ in range(5):
+                    page.keyboard.press(back)
+                idle(page, 150)
+                if times := [each for each in times if each]:  # some move only a sentence
+                    yield statistics.median(times) / 1e3, f"{label}{f' at `{query}`' * bool(query)}"
+
+
+def drags(browser, url, path, label) -> Iterator[Result]:
+    with opened(browser, url + path) as page:
+        slider = probe.find_slider(page, label)
+        drag = probe.drag(page, slider)
+        rate = slider.evaluate(SCRUB)
+    drawn, values = drag["updates_per_s"], drag["slider_values_per_s"]
+    flaws = drag["blank_frames"] + drag["remounts"]
+    assert not flaws, f"Dragging {label} on {path} gave {flaws} blank frames or remounts."
+    what, figures = f"Dragging {label} on `{path}`", f"{drawn} updates for {values} values a second"
+    yield Result(what, "the slider's values", figures, 100 * drawn / values, 80, unit="%")
+    what, figures = "The same with a new value in every frame", f"{rate:.0f} updates a second"
+    yield Result(what, "a 60 Hz display", figures, 100 * rate / 60, unit="%")
 
 
 def run() -> Iterator[Result]:
-    sys.path.insert(0, str(TOOLS))
-    import probe
-
-    def opened(browser, url, label):
-        page = probe.open_page(browser, url)
-        page.locator(".board[aria-busy=true]").wait_for(state="detached", timeout=90_000)
-        probe.settle(page, 1500)
-        return page, probe.find_slider(page, label)
-
-    def step(browser, url, label):
-        """Seconds from a key press to the last chart's change, as a median."""
-        page, slider = opened(browser, url, label)
-        with page:
-            found = probe.summarise(probe.step_samples(page, slider, STEPS, quiet_ms=400))
-        assert not found["steps_without_change"], (url, label)
-        return found["last_chart_ms"]["p50"] / 1e3
-
     with probe.browser(find_browser()) as browser:
-        with serving([*STREAMLIT, str(TOOLS / "baseline_app.py"), *LOCAL, "--server.port"]) as url:
+        starts = [(first_chart(browser), first_chart(browser, BASELINE)) for _ in range(5)]
+        ours, theirs = map(statistics.median, zip(*starts, strict=True))
+        yield speedup("Start to first chart", USUAL, ours, theirs, 1)
+        with serving(BASELINE) as url:
             usual = step(browser, url, "Degree")
         with serving() as url:
-            for path, label, target in SLIDERS:
-                ours = step(browser, f"{url}/{path}", label)
-                yield speedup(f"{label} step on `/{path}`", "the baseline app", ours, usual, target)
-            drag = probe.drag(*opened(browser, url, "Degree"))
-    drawn, values = drag["updates_per_s"], drag["slider_values_per_s"]
-    what, figures = "Dragging Degree on `/`", f"{drawn} updates for {values} values a second"
-    yield Result(what, "the slider's values", figures, 100 * drawn / values, 50, unit="%")
-    flaws = drag["blank_frames"] + drag["remounts"]
-    yield Result("Blank frames and remounts in that drag", "", "", flaws, 0, at_most=True, unit="")
+            for path, label in MAIN:
+                ours = step(browser, url + path, label)
+                yield speedup(f"{label} step on `{path}`", USUAL, ours, usual, 12)
+            ours = jump(browser, url, "Degree")
+            yield speedup("Degree jump on `/`", f"a step in {USUAL}", ours, usual, None)
+            for path, label in MAIN:
+                yield from drags(browser, url, path, label)
+            for name in lesson_names():
+                times = list(first_changes(browser, url, name))
+                print(name, [(round(t * 1e3), n) for t, n in times], file=sys.stderr)
+                ours, label = max(times)
+                what = f"Slowest of {len(times)} on {say(load_lesson(name).title)}: {label}"
+                yield speedup(what, USUAL, ours, usual, 4)
