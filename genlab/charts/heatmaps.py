@@ -90,7 +90,9 @@ def heat_figure(
     ends = [shown(best), f"{'≤' if higher else '≥'}{shown(worst)}"]
     score = say(SCORES.get(result.scoring, result.scoring.replace("_", " ")))
     heat = draw.cells(
-        scores.astype(np.float32) if ranked.max() < 1e30 else scores,  # half the digits to send
+        scores.astype(np.float32)
+        if abs(ranked).max() < 1e30
+        else scores,  # half the digits to send
         (min(best, worst), max(best, worst)),
         shades,
         hoverinfo=None,

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, ParamSpec, Self, TypeVar
 
-from genlab.lessons.cache import ABSENT, Key, Store, place
+from genlab.lessons.cache import ABSENT, Key, Store, holder, place
 from genlab.settings import NotReady
 
 P = ParamSpec("P")
@@ -41,6 +41,7 @@ class _Job:
     def run(self, work: Callable[[], Any]) -> None:
         _running.set(self)
         _watch.set(None)
+        holder.set(None)
         try:
             self.future.set_result(work())
         except Exception as problem:
@@ -55,21 +56,20 @@ class _Job:
 
 
 class Watch:
-    """One request's interest in jobs. It lasts until `release`, when the next takes over.
+    """One request's hold on jobs and results. It lasts until `release`, when the next takes over."""
 
-    Without `starts`, it sees only the jobs that others have started.
-    """
-
-    def __init__(self, patience: float | None = PATIENCE, *, starts: bool = True) -> None:
-        self.patience, self.starts = patience, starts
+    def __init__(self, patience: float | None = PATIENCE) -> None:
+        self.patience = patience
         self.jobs: list[_Job] = []
+        self._results: list[Any] = []
 
     def __enter__(self) -> Self:
-        self._token = _watch.set(self)
+        self._tokens = _watch.set(self), holder.set(self._results)
         return self
 
     def __exit__(self, *problem: object) -> None:
-        _watch.reset(self._token)
+        _watch.reset(self._tokens[0])
+        holder.reset(self._tokens[1])
 
     def wait_for(self, job: _Job, *, new: bool) -> None:
         start = time.monotonic()
@@ -78,6 +78,7 @@ class Watch:
             self.patience = max(self.patience - (time.monotonic() - start), 0)
 
     def release(self) -> None:
+        self._results.clear()
         while self.jobs:
             self.jobs.pop().wanted.discard(self)
 
@@ -108,8 +109,6 @@ def background(function: Callable[P, T]) -> Callable[P, T]:
         with store.lock:
             job = store.get(key)
             if new := job is ABSENT or not job.join(watch):
-                if not watch.starts:
-                    raise Pending(0.0)
                 job = _start(lambda: function(*args, **kwargs), store, key, watch)
         if not job.future.done():
             watch.wait_for(job, new=new)
@@ -130,16 +129,13 @@ def background(function: Callable[P, T]) -> Callable[P, T]:
 def _start(work: Callable[[], Any], store: Store, key: Key, watch: Watch) -> _Job:
     job = _Job()
 
-    def needed() -> bool:
-        return bool(job.wanted)
-
     def weighed() -> Any:
         result = work()
-        store.put(key, job, result, needed)
+        store.reweigh(key, result)
         return result
 
     job.join(watch)
-    store.put(key, job, None, needed)
+    store.put(key, job, empty=True)
     # A thread each, so that no job waits in a queue behind a long one.
     threading.Thread(target=copy_context().run, args=(job.run, weighed), daemon=True).start()
     return job

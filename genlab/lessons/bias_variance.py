@@ -40,7 +40,7 @@ def dial_values(dial: str, rows: int) -> list[Any]:
     return values[dial]
 
 
-@background(16)
+@background
 def decompose(
     design: Design, dial: str, values: tuple[Any, ...], *, keep: bool = False
 ) -> BiasVariance:
@@ -105,7 +105,7 @@ def line_against_cubic(curve: Curve) -> Floats:
     return bias2 + curve.noise_floor * (variance + 1)
 
 
-@background(4)
+@background
 def _rival_parts(curve: Curve) -> Floats:
     """Bias² and variance. Only the variance depends on the noise, and that in proportion."""
     tables = (
@@ -133,7 +133,7 @@ class Descent:
         return int(heights.argmax()) + 1 if heights.max() > 2 else None
 
 
-@background(32)
+@background
 def double_descent(design: Design) -> Descent:
     rng, x = np.random.RandomState(design.seed), np.linspace(*SPAN, design.rows)
     draws = []

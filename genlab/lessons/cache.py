@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import wraps
 from types import FunctionType, ModuleType
 from typing import Any, ParamSpec, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 from pandas.core.base import PandasObject
@@ -19,86 +20,112 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 ABSENT: Any = object()
-SHARED_BYTES, OWN_BYTES = 32 << 20, 8 << 20
+SHARED_BYTES, OWN_BYTES = 32 << 20, 16 << 20
 BLOCK = 4096  # bytes from which an object that several results hold is counted only once
 Key = tuple[Callable[..., Any], Hashable]
 
+# Results that are used go on this list, and no store forgets them while they are on it.
+holder: ContextVar[list[Any] | None] = ContextVar("holder", default=None)
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
+class _Weight:
+    small: int  # bytes in all the small objects
+    blocks: dict[int, int]  # bytes in each large one, by its id
+    stores: list["Store"]  # which go on filling
+
+
+@dataclass
 class _Entry:
     value: Any
-    needed: Callable[[], bool]
-    small: int  # bytes in all its small objects
-    blocks: dict[int, int]  # bytes in each large one, by its id
+    weight: _Weight
 
 
 class Store:
     """The most recently used results, up to about `budget` bytes.
 
-    Beyond that it keeps each function's latest result and those that are `needed`, whatever their
-    size: without them, a page about a large table would never be finished.
+    Beyond that it keeps each function's latest result and those that are held, whatever their
+    size. Otherwise a page about a large table, or one for a full class, might never be finished.
     """
 
     def __init__(self, budget: int = OWN_BYTES) -> None:
         self.budget, self.lock = budget, threading.RLock()
-        self._entries: OrderedDict[Key, _Entry] = OrderedDict()
+        self._recent: OrderedDict[Key, _Entry] = OrderedDict()
+        self._alive: WeakValueDictionary[Key, _Entry] = WeakValueDictionary()
         self._added = 0
 
     def get(self, key: Key) -> Any:
         with self.lock:
-            if (entry := self._entries.get(key)) is None:
-                return ABSENT
-            self._entries.move_to_end(key)
-            return entry.value
+            return ABSENT if (entry := self._alive.get(key)) is None else self._use(key, entry)
 
-    def put(self, key: Key, value: Any, result: Any, needed: Callable[[], bool] = bool) -> None:
-        """Keep `value`, which weighs as much as `result`."""
-        entry = _Entry(value, needed, *_weigh((key[1], result)))
+    def put(self, key: Key, value: Any, *, empty: bool = False) -> None:
+        """An `empty` value is a place for a result, which `reweigh` will be shown."""
+        entry = _Entry(value, _weigh((key[1], None if empty else value)))
         with self.lock:
-            self._entries[key] = entry
-            self._entries.move_to_end(key)
-            self._added += entry.small + sum(entry.blocks.values())
-            if self._added > self.budget // 8:  # trimming reads every entry, so it is rare
-                self._trim()
+            self._alive[key] = entry
+            self._use(key, entry)
+            self._grow(entry.weight)
 
-    def _trim(self) -> None:
-        entries = list(self._entries.items())
+    def reweigh(self, key: Key, result: Any) -> None:
+        weight = _weigh((key[1], result))
+        with self.lock:
+            if entry := self._alive.get(key):
+                entry.weight = weight
+                self._grow(weight)
+
+    def _use(self, key: Key, entry: _Entry) -> Any:
+        self._recent[key] = entry
+        self._recent.move_to_end(key)
+        if (held := holder.get()) is not None:
+            held.append(entry)
+        return entry.value
+
+    def _grow(self, weight: _Weight) -> None:
+        self._added += weight.small + sum(weight.blocks.values())
+        if self._added < self.budget // 8 and not weight.stores:  # trimming reads every entry
+            return
+        entries, room, self._added = list(self._recent.items()), self.budget, 0
         latest = {function: entry for (function, _), entry in entries}
-        staying = {id(e): e for key, e in entries if latest[key[0]] is e or e.needed()}
-        counted = {block for entry in staying.values() for block in entry.blocks}
-        room, self._added = self.budget, 0
+        counted = {block for entry in latest.values() for block in entry.weight.blocks}
         for key, entry in reversed(entries):
-            if id(entry) in staying:
+            if latest[key[0]] is entry:
                 continue
-            size = entry.small + sum(n for at, n in entry.blocks.items() if at not in counted)
-            if size > room:
-                del self._entries[key]
+            weights = list(self._within(entry.weight))
+            new = {at: n for each in weights for at, n in each.blocks.items() if at not in counted}
+            if (size := sum(each.small for each in weights) + sum(new.values())) > room:
+                del self._recent[key]
             else:
                 room -= size
-                counted.update(entry.blocks)
+                counted.update(new)
+
+    def _within(self, weight: _Weight) -> Iterator[_Weight]:
+        yield weight
+        for store in weight.stores:
+            for entry in list(store._recent.values()):
+                yield from store._within(entry.weight)
 
 
-def _weigh(value: Any) -> tuple[int, dict[int, int]]:
-    """The bytes that `value` keeps alive, as an `_Entry` holds them. Code weighs nothing."""
+def _weigh(value: Any) -> _Weight:
+    """The bytes that `value` keeps alive. Code weighs nothing."""
     sizes: dict[int, int] = {}
-    waiting = [value]
+    waiting, stores = [value], []
     while waiting:
         if id(each := waiting.pop()) in sizes or isinstance(each, (type, ModuleType)):
             continue
+        sizes[id(each)] = 0
         if isinstance(each, np.ndarray):
             view = isinstance(each.base, np.ndarray)
             sizes[id(each)] = each.nbytes * (not view) + np.ndarray.__basicsize__
             waiting += [each.base] * view
-        elif isinstance(each, Store):  # it will fill later
-            sizes[id(each)] = each.budget
+        elif isinstance(each, Store):
+            stores.append(each)
         elif isinstance(each, FunctionType):
-            sizes[id(each)] = 0
             waiting += each.__closure__ or ()
         else:  # pandas would measure the arrays that the walk comes to next, cell by cell
             sizes[id(each)] = 0 if isinstance(each, PandasObject) else sys.getsizeof(each)
             waiting += gc.get_referents(each)
     blocks = {at: size for at, size in sizes.items() if size >= BLOCK}
-    return sum(sizes.values()) - sum(blocks.values()), blocks
+    return _Weight(sum(sizes.values()) - sum(blocks.values()), blocks, stores)
 
 
 _SHARED = Store(SHARED_BYTES)
@@ -131,7 +158,7 @@ def cached(function: Callable[P, T]) -> Callable[P, T]:
         store, key = place(function, args, kwargs)
         if (result := store.get(key)) is ABSENT:
             result = function(*args, **kwargs)
-            store.put(key, result, result)
+            store.put(key, result)
         return result
 
     return recall

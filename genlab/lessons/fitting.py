@@ -118,7 +118,7 @@ class Fit:
     culprit: Culprit | None
 
 
-@cached(512)
+@cached
 def fit(sample: Sample, degree: int, penalty: Penalty) -> Fit:
     train, test, columns = sample.train, sample.test, sample.data.X.shape[1]
     tile, at = Tile.around(degree, penalty, columns)
@@ -149,7 +149,7 @@ def fit(sample: Sample, degree: int, penalty: Penalty) -> Fit:
     )
 
 
-@cached(64)
+@cached
 def _solved(sample: Sample, tile: Tile) -> tuple[LinearFits, Floats, Floats]:
     fits = tile.solve(sample.train.X, sample.train.y)
     with np.errstate(over="ignore", invalid="ignore"):

@@ -36,7 +36,7 @@ class Folding:
         return best_degree(self.result.validation)
 
 
-@background(64)
+@background
 def fold(curve: Curve, rows: int, seed: int, scheme: str, folds: int) -> Folding:
     data = curve.sample(rows, seed)
     data, kinds = data.take(data.X[:, 0].argsort()), None

@@ -18,7 +18,7 @@ def twin_weights(correlation: float, penalty: Penalty, seed: int) -> Floats:
     return _over_samples(correlation, tile, seed)[:, at]
 
 
-@background(64)
+@background
 def _over_samples(correlation: float, tile: Tile, seed: int) -> Floats:
     rng, weights = np.random.default_rng(seed), []
     for _ in range(SAMPLES):

@@ -70,7 +70,7 @@ class Contact:
     path: Floats  # over `ALPHAS`
 
 
-@cached(256)
+@cached
 def contact(bowl: Bowl, ratio: float, alpha: float) -> Contact:
     weights = bowl.solve(ratio, [alpha, *ALPHAS.tolist()])
     return Contact(weights[0], float(penalty(weights[0], ratio)), weights[1:])
@@ -89,7 +89,7 @@ def zero_regions(bowl: Bowl, ratio: float, alpha: float) -> Floats:
     return np.array([corners, corners[:, ::-1]])
 
 
-@cached(64)
+@cached
 def walk(bowl: Bowl, ratio: float, alpha: float, rate: float, proximal: bool) -> Floats:
     l1, l2 = alpha * ratio, alpha * (1 - ratio)
     return descend(bowl.gradient, START, rate, STEPS, l1=l1, l2=l2, proximal=proximal)

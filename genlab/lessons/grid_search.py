@@ -107,12 +107,12 @@ def _folds(sample: Sample, count: int, shuffle: bool) -> Any:
     return (StratifiedKFold if np.bincount(sample.train.y).min() >= count else KFold)(count)
 
 
-@background(32)
+@background
 def cross_validated(sample: Sample, search: Search, folds: int, shuffle: bool = True) -> Sweep:
     return search.run(sample.train, _folds(sample, folds, shuffle))
 
 
-@background(32)
+@background
 def tuned_on_test(sample: Sample, search: Search) -> Sweep:
     return search.run(sample.data, [sample.split])
 
@@ -142,7 +142,7 @@ class Flattery:
         return float(np.std(self.tuned - self.untouched, ddof=1) / np.sqrt(len(self.tuned)))
 
 
-@background(32)
+@background
 def flattery(sample: Sample, search: Search) -> Flattery:
     """Halve the held-out rows, tune on one half and check on the other.
 
@@ -160,7 +160,7 @@ def flattery(sample: Sample, search: Search) -> Flattery:
     return Flattery(tuned.mean(axis=1), untouched.mean(axis=1), half)
 
 
-@background(32)
+@background
 def along_first(sample: Sample, search: Search, second: float, folds: int, shuffle: bool) -> Sweep:
     """Training and validation scores over the first parameter, with the second held."""
     (name, values), train = next(iter(search.grid.items())), sample.train
@@ -185,12 +185,12 @@ def predictions(
     return _for_one(sample, search, first, second, mesh)
 
 
-@cached(32)
+@cached
 def mesh_of(sample: Sample) -> Plane:
     return plane(sample.data.X)
 
 
-@background(32)
+@background
 def _for_every_k(sample: Sample, search: Search, p: float, mesh: bool) -> Labels:
     train, ks = sample.train, search.grid["n_neighbors"]
     fits = search.model(1, p).solve(train.X, train.y, n_neighbors=ks)
@@ -201,7 +201,7 @@ def _for_every_k(sample: Sample, search: Search, p: float, mesh: bool) -> Labels
     return np.hstack(predicted)
 
 
-@background(32)
+@background
 def _for_one(sample: Sample, search: Search, first: Any, second: Any, mesh: bool) -> Labels:
     search.splits(sample.data, [sample.split])  # checks the training rows
     model = search.model(first, second).fit(sample.train.X, sample.train.y)

@@ -28,7 +28,7 @@ class Noise:
     inside: list[Floats]
 
 
-@background(4)
+@background
 def noise(rows: int, seed: int) -> list[Noise]:
     rng, drawn = np.random.default_rng(seed), []
     for done in range(SAMPLES):
@@ -45,7 +45,7 @@ def _noise(X: Floats, y: Ints) -> Noise:
     return Noise(y, splits, best(np.arange(len(y))), [best(train) for train, _ in splits])
 
 
-@cached(256)
+@cached
 def _scores(rows: int, seed: int, kept: int) -> Floats:
     def score(X: Floats, y: Ints, split: Split) -> Floats:
         train, held = split
@@ -73,7 +73,7 @@ def by_kept(rows: int, seed: int, counts: tuple[int, ...] = KEPT) -> Floats:
     return _by_kept(rows, seed, counts)
 
 
-@background(64)
+@background
 def _by_kept(rows: int, seed: int, counts: tuple[int, ...]) -> Floats:
     found = []
     for done, kept in enumerate(counts):

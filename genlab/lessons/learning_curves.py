@@ -50,13 +50,13 @@ class Experiment:
         return PolynomialRegression().solve(train.X, train.y, degree=range(TOP_DEGREE + 1))
 
 
-@cached(16)
+@cached
 def experiment(curve: Curve, neighbors: bool, seed: int) -> Experiment:
     """One object for equal settings, so that its rows are drawn once."""
     return Experiment(curve, neighbors, seed)
 
 
-@cached(1024)
+@cached
 def errors_at(setup: Experiment, rows: int) -> Floats:
     """MSE when fitted on the first `rows`, shaped (train or test, draws, complexities)."""
     trains, test = setup.sets
@@ -67,7 +67,7 @@ def errors_at(setup: Experiment, rows: int) -> Floats:
     return np.swapaxes(errors, 0, 1)
 
 
-@background(32)
+@background
 def bands(setup: Experiment) -> Floats:
     """The 10th, 50th and 90th percentiles over draws, shaped (3, sizes, 2, complexities)."""
     errors = []
@@ -77,14 +77,14 @@ def bands(setup: Experiment) -> Floats:
     return np.quantile(errors, [0.1, 0.5, 0.9], axis=2)
 
 
-@cached(256)
+@cached
 def first_fits(setup: Experiment, rows: int) -> tuple[Dataset, Floats]:
     """The first draw's first rows, and each complexity's curve over `LINE`."""
     train = setup.sets[0][0].take(np.arange(rows))
     return train, setup.solve(train).predict(LINE[:, None])
 
 
-@cached(256)
+@cached
 def limit(setup: Experiment, complexity: int) -> float:
     """The test error that endless training rows would leave."""
     curve, test = setup.curve, setup.sets[1]
@@ -102,7 +102,7 @@ class Forecast:
     later: float
 
 
-@background(32)
+@background
 def _medians(setup: Experiment, rows: int) -> Floats:
     return np.median([errors_at(setup, m) for m in (rows, verdicts.MORE * rows)], axis=2)
 

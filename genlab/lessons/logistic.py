@@ -53,32 +53,32 @@ class Settings:
         return PolynomialLogistic(degree, **vars(self))
 
 
-@cached(32)
+@cached
 def shapes(name: str, rows: int, noise: float, seed: int) -> tuple[Dataset, Dataset]:
     """Training rows, and many fresh ones from the same generator."""
     data = generate(name, rows=rows, noise=noise, seed=seed)
     return data, generate(name, rows=FRESH_ROWS, noise=noise, seed=seed + 100_000)
 
 
-gaussians = cached(32)(correlated_gaussians)
+gaussians = cached(correlated_gaussians)
 
 
 def table(s: Values) -> Dataset:
     return gaussians(s.seed) if s.table == "gaussians" else samples.table(s, s.table)
 
 
-@background(128)
+@background
 def fit(data: Dataset, degree: int, settings: Settings) -> LogisticFits:
     return settings.model(degree).solve(data.X, data.y)
 
 
-@cached(64)
+@cached
 def log_odds(data: Dataset, degree: int, settings: Settings) -> tuple[Plane, Floats]:
     area = plane(data.X, *MESH)
     return area, fit(data, degree, settings).decision(area.points)[0]
 
 
-@background(32)
+@background
 def by_degree(train: Dataset, fresh: Dataset, settings: Settings) -> Floats:
     """The share misread, shaped (training or fresh rows, `DEGREES`)."""
     fits = settings.model().solve(train.X, train.y, degree=DEGREES)
@@ -101,14 +101,14 @@ def surface(data: Dataset, degree: int, settings: Settings, folds: int) -> Sweep
     return _surface(data, degree, replace(settings, penalty="l2", C=None), folds)
 
 
-@background(32)
+@background
 def _surface(data: Dataset, degree: int, settings: Settings, folds: int) -> Sweep:
     grid: dict[str, list[Any]] = {"penalty": PENALTIES, "C": CS}
     model = settings.model(degree)
     return sweep(model, data.X, data.y, grid, cv=folds, scoring="log_loss", progress=report)
 
 
-@cached(32)
+@cached
 def separable(rows: int, seed: int) -> Dataset:
     """Two blobs, pushed apart if need be until a line runs between them."""
     data = generate("blobs", rows=rows, noise=0.6, seed=seed)
@@ -137,7 +137,7 @@ class Training:
         return np.linalg.norm(self.weights[:, 1:], axis=1)
 
 
-@background(32)
+@background
 def training(data: Dataset, settings: Settings) -> Training:
     A = np.column_stack([np.ones(len(data)), data.X]) * (2 * data.y[:, None] - 1)
     share = l1_share(settings.penalty, settings.l1_ratio)

@@ -43,7 +43,7 @@ class ByDegree:
         return verdicts.Errors(degree, self.train[degree], self.new[degree])
 
 
-@background(256)
+@background
 @np.errstate(over="ignore", invalid="ignore")
 def by_degree(sample: Sample, penalty: Penalty) -> ByDegree:
     train, test, model = sample.train, sample.test, penalty.model()
@@ -81,7 +81,7 @@ def by_rows(sample: Sample, degree: int, penalty: Penalty) -> ByRows:
     return ByRows(sizes, train, test, bool(converged[setting]))
 
 
-@background(128)
+@background
 @np.errstate(over="ignore", invalid="ignore")
 def _growing(sample: Sample, tile: Tile) -> tuple[Ints, Floats, Mask]:
     """The sizes, errors shaped (sizes, train or test, settings), and which ones converged."""

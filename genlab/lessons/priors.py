@@ -63,7 +63,7 @@ class Evidence:
         return float(model.solve(self.x[:, None], self.y).unscaled()[0][0, 0])
 
 
-@cached(32)
+@cached
 def _pool(slope: float, noise: float, seed: int) -> tuple[Floats, Floats]:
     x, errors = np.random.default_rng(seed).normal(size=(2, MOST_ROWS))
     return x, slope * x + noise * errors
@@ -78,7 +78,7 @@ def evidence(slope: float, noise: float, seed: int, rows: int) -> Evidence:
 SIZES = np.unique(np.geomspace(2, MOST_ROWS, 70).round().astype(int))
 
 
-@cached(64)
+@cached
 def estimates(slope: float, noise: float, seed: int, prior: Prior) -> Floats:
     """The MLE and the MAP at each of `SIZES`."""
     growing = (evidence(slope, noise, seed, rows) for rows in SIZES)

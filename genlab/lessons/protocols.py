@@ -40,7 +40,7 @@ class Trials:
         return self.flattery.std(axis=0, ddof=1) / np.sqrt(len(self.true))
 
 
-@background(32)
+@background
 def trials(curve: Curve, rows: int, folds: int, seed: int) -> Trials:
     outcomes = []
     for sample in range(SAMPLES):

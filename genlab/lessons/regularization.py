@@ -52,7 +52,7 @@ def path(sample: Sample, degree: int, penalty: Penalty) -> Path:
     return _paths(sample, degrees, penalty)[degrees.index(degree)]
 
 
-@cached(64)
+@cached
 def _paths(sample: Sample, degrees: range, penalty: Penalty) -> list[Path]:
     X, y = sample.train.X, sample.train.y
     fits = penalty.model().solve(X, y, degree=degrees, alpha=ALPHAS.tolist())
@@ -63,14 +63,14 @@ def _paths(sample: Sample, degrees: range, penalty: Penalty) -> list[Path]:
     ]
 
 
-_term_names = cached(32)(term_names)
+_term_names = cached(term_names)
 
 
 def names(sample: Sample, degree: int) -> list[str]:
     return _term_names(tuple(map(say, sample.data.columns)), degree)
 
 
-@background(32)
+@background
 def surface(sample: Sample, top_degree: int, penalty: Penalty, folds: int) -> Sweep:
     """Cross-validation on the training rows at every degree from 1 and every alpha."""
     grid = {"degree": range(1, top_degree + 1), "alpha": ALPHAS}
@@ -88,7 +88,7 @@ class Tuning:
     converged: Mask
 
 
-@cached(128)
+@cached
 def along_alpha(surface: Sweep, degree: int) -> Tuning:
     part = surface.among(surface.positions // len(ALPHAS) == degree - 1)
     simplest = int(np.flatnonzero(part.near_best)[-1])  # the strongest penalty

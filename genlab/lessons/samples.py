@@ -119,7 +119,7 @@ def draw(
     return _from_generator(name, noise, outliers, rows or 100, test, seed)
 
 
-@cached(64)
+@cached
 def _from_table(
     data: Dataset, columns: tuple[str, ...], rows: int, test: float, seed: int
 ) -> Sample:
@@ -129,7 +129,7 @@ def _from_table(
     return Sample(data, holdout(rows, test, SPLIT_SEED + seed), rows, seed)
 
 
-@cached(64)
+@cached
 def _from_generator(
     name: str, noise: float, outliers: float, rows: int, test: float, seed: int
 ) -> Sample:
@@ -156,7 +156,7 @@ def chosen(s: Values, **options: Any) -> Sample:
     return draw(table(s, s.data), seed=s.seed, **options)
 
 
-@cached(64)
+@cached
 def edit(sample: Sample, added: Listed, removed: Listed) -> Sample:
     """`sample` with training points added, and without the numbered rows."""
     if not added and not removed:

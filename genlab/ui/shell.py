@@ -1,10 +1,12 @@
 """The settings that every page has: how it is shown, rather than what it computes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
-from genlab.language import LANGUAGES
-from genlab.settings import Choice, Setting, Slider, State, Switch, Text, resolve
+from genlab.language import LANGUAGES, _
+from genlab.settings import Choice, Setting, Slider, State, Switch, Text, Values, resolve
+from genlab.teaching.scenarios import SCENARIOS
 from genlab.ui.desk import Desk
 from genlab.ui.lecture import BEATS
 from genlab.ui.lesson import Lesson
@@ -36,7 +38,26 @@ def spoken(request: Mapping[str, Any]) -> str:
 def state_of(lesson: Lesson, asked: Mapping[str, Any], desk: Desk, locale: Any = None) -> State:
     if str(asked.get("lang")).casefold().partition("-")[0] in LANGUAGES:
         asked = {**asked, "lang": language_of(asked["lang"], None)}  # zh-CN is zh
-    return resolve([*lesson.settings, *SHELL], asked, desk=desk, locale=locale)
+    declared = [*lesson.settings, *SHELL]
+    state = resolve(declared, asked, desk=desk, locale=locale)
+    for name, known in _namable(lesson, state.values):
+        named = list(filter(None, getattr(state.values, name).split(",")))
+        if strays := [each for each in named if each not in known]:
+            kept = {name: ",".join(each for each in named if each in known)}
+            notice = _("There is no “{name}” here, so it was ignored.", name=strays[0][:30])
+            mended = resolve(declared, state.query() | kept, desk=desk, locale=locale)
+            state = replace(mended, notices=[*state.notices, notice])
+    return state
+
+
+def _namable(lesson: Lesson, s: Values) -> Iterator[tuple[str, set[str]]]:
+    """Settings in use that name parts of the page, each with the names that it may hold."""
+    if s.hide:
+        yield "hide", {setting.name for setting in lesson.settings}
+    if s.full:
+        yield "full", {panel.__name__ for row in lesson.layout(s) for panel in row.panels}
+    if s.scenario:
+        yield "scenario", {scenario.name for scenario in SCENARIOS.get(lesson.name, ())}
 
 
 def own_query(state: State) -> dict[str, str]:

@@ -40,8 +40,8 @@ async def converse(socket: WebSocket) -> None:
                     await _serve(socket, request, desk, watch, ending=previous)
                 elif _answering:  # values that only may come next give way to other viewers' moves
                     await socket.send_text("null")
-                else:  # and they neither start jobs nor stop any
-                    glance = Watch(starts=False)
+                else:  # and their jobs are dropped if they turn out to be slow
+                    glance = Watch()
                     await _serve(socket, request, desk, glance, ending=glance)
     except WebSocketDisconnect:
         pass

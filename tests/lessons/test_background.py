@@ -65,17 +65,6 @@ def test_an_error_reaches_the_caller():
         background(int)("x")
 
 
-def test_a_glance_ahead_starts_no_job_but_sees_finished_ones():
-    calls = []
-    double = background(lambda x: calls.append(x) or 2 * x)
-    assert double(1) == 2
-    with Watch(starts=False):
-        assert double(1) == 2
-        with pytest.raises(Pending):
-            double(5)
-    assert calls == [1]
-
-
 def test_a_wanted_job_outlasts_any_number_of_others():
     """Otherwise a full class would evict each other's jobs, and none would ever be finished."""
     zeros = background(lambda n: np.zeros(n))

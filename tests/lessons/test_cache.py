@@ -1,4 +1,6 @@
 import tracemalloc
+import weakref
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -60,3 +62,11 @@ def test_private_results_stay_out_of_the_shared_cache():
         secret = made(2)
         assert made(2) is secret
     assert made(2) is not secret
+
+
+def test_results_about_a_subject_count_towards_it_and_go_with_it():
+    subject = cached(lambda n: SimpleNamespace(store=Store()))
+    about = cached(lambda subject: np.zeros(MB // 8))
+    with keeping_in(Store(3 * MB)):
+        results = [weakref.ref(about(subject(n))) for n in range(10)]
+        assert [n for n, result in enumerate(results) if result() is not None] == [7, 8, 9]

@@ -55,3 +55,9 @@ def test_a_click_sets_values_and_a_failing_one_loses_none():
     assert click(1)["query"] == {"n": "1"}
     assert click(0)["query"] == {"n": "3"}
     assert "could not be computed" in click(0)["notices"][0]
+
+
+def test_names_that_the_page_lacks_get_a_notice_and_leave_the_link(look):
+    view = look("overfitting", hide="noise,nose", full="fits", scenario="none", degree=3)
+    assert view.query == {"degree": "3", "hide": "noise"}
+    assert [notice.split("“")[1][:4] for notice in view.notices] == ["nose", "fits", "none"]

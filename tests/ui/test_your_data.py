@@ -180,7 +180,7 @@ def test_lessons_take_the_table_as_text_and_keep_it_to_its_viewer(
     figures = json.dumps([panel.get("figure") for panel in view.panels.values()])
     assert "&lt;img" in figures
     assert "<img" not in figures
-    assert not any(shared._results.values())
+    assert not shared._alive
 
     rows = weakref.ref(desk.for_lessons)
     desk.put("file", None)

@@ -110,6 +110,7 @@ export class Channel {
     for (const [name, part] of partsOf(answer))
       if (part.stamp) this.parts[name] = Object.assign(part, { json: part.json ?? this.parts[name].json })
     answer.pending = answer.waiting || partsOf(answer).some(([, part]) => "progress" in part)
+    if (answer.pending) this.likely = []  // slow work is not worth doing on a guess
     this.repeatable = answer.repeatable
     if (answer.repeatable && !click) this.keep(keyOf(values), answer)
     if (!ahead) return this.show(answer)

@@ -57,7 +57,7 @@ class Bench:
 
 # A reading's notes are sentences, and so is much of what is worked out from it. Every later stage
 # is keyed by its source, so `spoken`, the request's language, keeps all of them apart.
-@cached(12)
+@cached
 def built_in(name: str, spoken: str) -> Source:
     data = load(name)
     frame, target = pd.DataFrame(data.X, columns=list(map(str, data.columns))), str(data.target)
@@ -65,7 +65,7 @@ def built_in(name: str, spoken: str) -> Source:
     return Source(say(data.credit), tidy(frame, {target: "category"} if data.classes else None))
 
 
-@background(2)
+@background
 def uploaded(
     file: File, spoken: str, roles: tuple[tuple[str, Any], ...] = (), **options: Any
 ) -> Source:
@@ -76,17 +76,17 @@ def uploaded(
         raise ValueError(re.sub(rf"{doubt.option}=[^)）]*", menu, str(doubt))) from None
 
 
-@background(2)
+@background
 def like(file: File, first: Source) -> Source:
     return Source(file.name, read_like(file.content, first.reading))
 
 
-@cached(1)
+@cached
 def about_rows(bench: Bench, new: Source) -> list[str]:
     return [*new.reading.notes, *new_levels(bench.plan, new.reading.frame)]
 
 
-@cached(2)
+@cached
 def sheets(file: File) -> tuple[str, ...]:
     """Known even when the sheet first tried cannot be read, so that another can be chosen."""
     try:
@@ -95,76 +95,76 @@ def sheets(file: File) -> tuple[str, ...]:
         return ()
 
 
-@cached(8)
+@cached
 def task_of(source: Source, target: str) -> Task:
     return infer_task(source.reading.frame[target], source.reading.roles[target])
 
 
-@background(4)
+@background
 def groupings(source: Source, target: str) -> list[Grouping]:
     roles = {name: role for name, role in source.reading.roles.items() if name != target}
     return structure.groupings(source.reading.frame, roles)[0]
 
 
-@cached(4)
+@cached
 def recast(source: Source, roles: tuple[tuple[str, Any], ...]) -> Source:
     return Source(source.name, tidy(source.reading.frame, source.reading.roles | dict(roles)))
 
 
-@background(4)  # each holds a copy of the table
+@background
 def planned(source: Source, options: Options) -> Bench:
     return Bench(analysis.make_plan(source.reading, options, progress=report))
 
 
-@cached(3)
+@cached
 def dealt(bench: Bench, folds: int) -> Bench:
     return Bench(bench.plan.dealt(folds))
 
 
-@background(1)
+@background
 def compared(bench: Bench) -> Comparison:
     return analysis.compare(bench.plan, progress=report, partial=report_partial)
 
 
-@background(1)
+@background
 def skill(bench: Bench, comparison: Comparison) -> Skill:
     return analysis.skill(bench.plan, comparison, progress=report)
 
 
-@background(1)
+@background
 def advice(bench: Bench, comparison: Comparison, found: Skill) -> Advice:
     return analysis.remedies(bench.plan, comparison, found, progress=report)
 
 
-@background(1)
+@background
 def opened(bench: Bench, setting: Setting) -> Opened:
     return analysis.open_test(bench.plan, setting, progress=report)
 
 
-@background(1)
+@background
 def final(bench: Bench, setting: Setting) -> FinalModel:
     return analysis.final_model(bench.plan, setting)
 
 
-@background(8)
+@background
 def swept(bench: Bench, kind: str, penalty: str | None) -> Sweep:
     if kind == "neighbors":
         return analysis.neighbor_sweep(bench.plan, progress=report)
     return analysis.linear_sweep(bench.plan, penalty, progress=report)
 
 
-@background(8)
+@background
 def tried(bench: Bench, settings: tuple[Setting, ...]) -> dict[Setting, Trial]:
     trials = analysis.try_settings(bench.plan, settings, progress=report)
     return {trial.setting: trial for trial in trials}
 
 
-@background(4)
+@background
 def learned(bench: Bench, trials: tuple[Trial, ...]) -> dict[Setting, LearningCurve]:
     return analysis.learning(bench.plan, trials, progress=report)
 
 
-@cached(1)
+@cached
 def for_lessons(bench: Bench) -> Dataset | None:
     """None where the table has too little for a lesson."""
     try:
