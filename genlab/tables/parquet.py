@@ -1,16 +1,15 @@
 """From a Parquet file to a DataFrame, if it unpacks within the limits."""
 
-from json import JSONDecodeError
-
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from genlab.language import _, later
+from genlab.language import later, say
 from genlab.tables import limits
 from genlab.tables.source import Content, open_bytes
 
+DAMAGED = later("The Parquet file is damaged or cut short.")
 UNPACKED = later("The unpacked table")
 # Beside a gap these would become floats, and long keys would lose digits.
 _LONG = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
@@ -34,9 +33,13 @@ def read_parquet(content: Content) -> pd.DataFrame:
                 limits.check_bytes(size, UNPACKED)
                 batches.append(batch.cast(schema))
         table = pa.Table.from_batches(batches, schema)
+        table.validate(full=True)
+    except (pa.ArrowException, OSError, UnicodeError):
+        raise ValueError(say(DAMAGED)) from None
+    try:
         return table.to_pandas(split_blocks=True, date_as_object=False, types_mapper=_LONG.get)
-    except (pa.ArrowException, OSError, UnicodeError, JSONDecodeError, KeyError, TypeError):
-        raise ValueError(_("The Parquet file is damaged or cut short.")) from None
+    except Exception:  # pandas trusts the file's description of its columns, and fails in any way
+        raise ValueError(say(DAMAGED)) from None
 
 
 def _unpacked_bytes(column: pa.Array) -> int:

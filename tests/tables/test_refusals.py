@@ -1,6 +1,7 @@
 import gzip
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from genlab.tables import read
@@ -58,6 +59,7 @@ def test_packed_files_that_hold_no_table(zipped, parquet):
         (zipped({"a.csv": GOOD}), "archive or document of another kind"),
         (zipped({"xl/workbook.bin": b""}), "xlsb"),
         (parquet(a=[1, 2])[:-9], "Parquet file is damaged"),
+        (parquet(a=pa.array([b"\xff"]).view(pa.string())), "Parquet file is damaged"),
     ):
         with pytest.raises(ValueError, match=cause):
             read(source)
