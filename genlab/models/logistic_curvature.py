@@ -11,7 +11,7 @@ from genlab.arrays import Floats, Ints, Mask
 from genlab.models.logistic_kernels import damped
 from genlab.models.logistic_loss import LogLoss, Point
 
-CHEAP = 1e7  # rows x weights², below which a Hessian costs less than the steps that it saves
+CHEAP = 3e6  # rows x weights², below which a Hessian costs less than the steps that it saves
 FEW = 150  # with fewer weights, the classes are not worth taking apart
 BROAD = 300  # with more columns, even a sample's Hessian costs tens of steps
 MANY = 3000  # with more weights, a Hessian is too large to hold
