@@ -92,7 +92,7 @@ def heat_figure(
     heat = draw.cells(
         scores.astype(np.float32)
         if abs(ranked).max() < 1e30
-        else scores,  # half the digits to send
+        else scores,  # fewer digits to send
         (min(best, worst), max(best, worst)),
         shades,
         hoverinfo=None,

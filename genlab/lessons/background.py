@@ -56,7 +56,7 @@ class _Job:
 
 
 class Watch:
-    """One request's hold on jobs and results. It lasts until `release`, when the next takes over."""
+    """One request's hold on jobs and results. It lasts until the next one takes over."""
 
     def __init__(self, patience: float | None = PATIENCE) -> None:
         self.patience = patience
