@@ -90,9 +90,7 @@ def heat_figure(
     ends = [shown(best), f"{'≤' if higher else '≥'}{shown(worst)}"]
     score = say(SCORES.get(result.scoring, result.scoring.replace("_", " ")))
     heat = draw.cells(
-        scores.astype(np.float32)
-        if abs(ranked).max() < 1e30
-        else scores,  # fewer digits to send
+        scores.astype(np.float32) if abs(ranked).max() < 1e30 else scores,  # fewer digits to send
         (min(best, worst), max(best, worst)),
         shades,
         hoverinfo=None,

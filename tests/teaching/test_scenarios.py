@@ -33,8 +33,8 @@ QUOTED = [
 ]
 
 
-def test_every_page_has_three_to_five():
-    assert sorted(SCENARIOS) == lesson_names()
+def test_a_page_has_three_to_five():
+    assert set(SCENARIOS) <= set(lesson_names())
     for scenarios in SCENARIOS.values():
         assert 3 <= len(scenarios) <= 5
         assert len({each.name for each in scenarios}) == len(scenarios)

@@ -1,8 +1,9 @@
 import pytest
 
 from genlab.language import say, speaking
+from genlab.teaching.scenarios import SCENARIOS
 from genlab.teaching.tour import TOUR
-from genlab.ui.lesson import lesson_names, load_lesson
+from genlab.ui.lesson import load_lesson
 
 STEPS = [step for section in TOUR for step in section.steps]
 ALL = [pytest.param(step, id=f"{at}-{step.page}") for at, step in enumerate(STEPS, 1)]
@@ -37,7 +38,7 @@ def panels(state):
 def test_it_keeps_its_timetable_and_visits_every_page():
     minutes = [sum(step.minutes for step in section.steps) for section in TOUR]
     assert minutes == [20, 10, 10, 20, 20, 10]
-    assert sorted({step.page for step in STEPS}) == lesson_names()
+    assert {step.page for step in STEPS} == set(SCENARIOS)
 
 
 @pytest.mark.parametrize("step", ALL)

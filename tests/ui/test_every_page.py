@@ -163,7 +163,7 @@ def test_malformed_links(rng, page, fixed):
     fixed = fixed | {"seed": 77} | ({"data": "iris"} if page == "grid_search" else {})
 
     def spoilt():
-        return {name: rng.choice(NONSENSE) for name in rng.sample(names, 2)} | fixed
+        return {name: rng.choice(NONSENSE) for name in rng.choices(names, k=2)} | fixed
 
     for _ in range(TRIALS // 2):
         shell = {
