@@ -72,8 +72,9 @@ def analyze(options: argparse.Namespace) -> None:
     _check_outputs(options)
     answers = {name: getattr(options, name) for name in ("day_first", "year_first")}
     orders: dict[str, Any] = {name: answer == "True" for name, answer in answers.items() if answer}
+    given = {name: getattr(options, name) for name in ("sheet", "encoding", "decimal")}
     try:
-        reading = tables.read(options.file, sheet=options.sheet, decimal=options.decimal, **orders)
+        reading = tables.read(options.file, **given, **orders)
     except tables.AmbiguityError as doubt:
         flag = f"--{doubt.option.replace('_', '-')} "
         raise ValueError(str(doubt).replace(f"({doubt.option}=", f"({flag}")) from None
@@ -128,6 +129,7 @@ def _declare_analyze(commands: "argparse._SubParsersAction[argparse.ArgumentPars
     add("--seed", type=int, metavar="N", help="for the split (default: 0)")
     add("--threshold", type=float, metavar="P", help="flag the rarest class from this chance")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--encoding", metavar="NAME", help="such as cp1252 or gb18030 (default: from the text)")
     add("--decimal", choices=[".", ","], metavar="MARK", help="where the file leaves it in doubt")
     for flag in ("--day-first", "--year-first"):
         add(flag, type=str.capitalize, choices=["True", "False"], help="likewise, for dates")

@@ -124,3 +124,14 @@ def test_a_doubt_about_the_file_names_the_flag_that_settles_it(tmp_path, capsys)
     assert "(--day-first True or False)" in capsys.readouterr().err
     main(["analyze", str(file), "--target", "y", "--day-first", "true", "--json"])
     assert json.loads(capsys.readouterr().out)["columns"]["when"] == "date"
+
+
+def test_a_doubtful_encoding_names_the_flag_that_settles_it(tmp_path, capsys, brief):
+    rows = "".join(f"{'男女'[n % 2]},{n % 2 + n / 100}\n" for n in range(2)) + "?,3.5\n" * 50
+    (file := tmp_path / "people.csv").write_text(f"sex,n\n{rows}", "gb18030")
+    with pytest.raises(SystemExit):
+        main(["analyze", str(file), "--target", "age"])
+    assert "(--encoding " in capsys.readouterr().err
+    with pytest.raises(SystemExit):
+        main(["analyze", str(file), "--target", "age", "--encoding", "gb18030"])
+    assert "age" in capsys.readouterr().err  # it was read, and lacks that column

@@ -30,7 +30,11 @@ def check_shape(rows: int, columns: int) -> None:
         raise ValueError(
             _("The table has more than the limit of {limit:,} columns.", limit=MAX_COLUMNS)
         )
-    if rows * columns > MAX_CELLS:
+    check_cells(rows * columns)
+
+
+def check_cells(cells: int) -> None:
+    if cells > MAX_CELLS:
         raise ValueError(
             _("The table has more than the limit of {limit:,} cells.", limit=MAX_CELLS)
         )

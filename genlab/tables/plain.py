@@ -56,9 +56,9 @@ def plain_numbers(column: pd.Series, decimal: str | None = None) -> Plain | None
     if mark and decimal not in (None, mark):
         return None
     kind = pa.float64() if mark else pa.int64()
-    values = None if MARKS.intersection(first) else cast(text, kind)
+    values = None if MARKS.intersection(first) else _cast(text, kind)
     if values is None:
-        values = cast(pc.if_else(marked(text), None, text), kind)
+        values = _cast(pc.if_else(marked(text), None, text), kind)
     if values is None:
         return None
     if mark is None:
@@ -73,7 +73,7 @@ def marked(text: pa.Array) -> pa.BooleanArray:
     return pc.is_in(text, _MARKS)
 
 
-def cast(text: pa.Array, kind: pa.DataType) -> Floats | None:
+def _cast(text: pa.Array, kind: pa.DataType) -> Floats | None:
     """None unless every cell is a number of that kind."""
     try:
         return np.array(pc.cast(text, kind), np.float64)

@@ -1,142 +1,140 @@
 """The quick way through a large text file whose rows all have the same length."""
 
-import codecs
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
+import pyarrow.csv
 
-from genlab.arrays import Floats, Ints, Mask
 from genlab.tables import limits
-from genlab.tables.plain import all_whole, cast, marked, proven_mark
+from genlab.tables.cells import MARKS
+from genlab.tables.numbers import EXACT_DIGITS
+from genlab.tables.plain import all_whole, proven_mark
 from genlab.tables.source import NO_SEPARATOR, Content, Text, open_bytes
-from genlab.tables.threads import each
 
-Type = Literal["text", "decimal", "whole"]
-
-PIECE = 2**20  # bytes that one thread scans at a time
+TEXT, DECIMAL, WHOLE = pa.large_string(), pa.float64(), pa.int64()
 
 
 @dataclass(frozen=True)
-class Piece:
-    start: int
-    stop: int
-    first_row: int
-    rows: int
+class Survey:
+    """What one pass over the bytes shows. The defaults assume the worst."""
+
+    lines: int = 0
+    padded: bool = True  # some cell starts with a zero that a number would not have
+    odd_quotes: bool = False  # the last one may never be closed, which Arrow would let pass
 
 
-def likely_type(cells: Sequence[str]) -> Type:
+def survey(text: Text) -> Survey:
+    """Also refuses too many rows, before any is parsed."""
+    if text.encoding.startswith(("utf-16", "utf-32")):
+        return Survey()
+    separator = ord(text.separator or ",") % 256
+    lines, quotes, padded, rest, block = 0, 0, False, b"", b""
+    for block in _blocks(text.content):
+        lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+        quotes += block.count(b'"') if b'"' in block else 0
+        if not padded:
+            codes, rest = np.frombuffer(rest + block, np.uint8), block[-2:]
+            starts = (codes[:-2] == separator) | (codes[:-2] <= ord('"'))
+            padded = bool((starts & (codes[1:-1] == ord("0")) & (codes[2:] - ord("0") < 10)).any())
+    if lines > limits.MAX_ROWS + limits.SPARE_ROWS:
+        rows, inside = 0, False
+        for block in _blocks(text.content):  # some line ends may lie within quotes
+            parts = block.split(b'"')
+            rows += b"".join(parts[inside::2]).count(b"\n")
+            inside ^= len(parts) % 2 == 0
+            limits.check_shape(rows - limits.SPARE_ROWS, 1)
+    return Survey(lines + (not block.endswith(b"\n")), padded, quotes % 2 == 1)
+
+
+def _blocks(content: Content) -> Iterator[bytes]:
+    with open_bytes(content) as file:
+        while block := file.read(2**18):
+            yield block
+
+
+def likely_type(cells: Sequence[str], seen: Survey) -> pa.DataType:
     """Numbers are parsed at once only where their spelling can tell nothing more."""
-    return "whole" if all_whole(cells) else "decimal" if proven_mark(cells) == "." else "text"
+    if not seen.padded and all_whole(cells):
+        return WHOLE
+    return DECIMAL if proven_mark(cells) == "." else TEXT
 
 
-def read_regular(text: Text, skip: int, types: list[Type]) -> tuple[list[pd.Series], bool] | None:
-    """The columns below `skip` lines, and whether some had decimal points. None if irregular.
-
-    A column in which any cell belies its likely type is read again as text.
-    """
-    content, separator = text.content, ord(text.separator or NO_SEPARATOR)
-    with text.open() as file:
-        start = len("".join(islice(file, skip)).encode())
-        if text.encoding not in ("utf-8", "utf-8-sig"):
-            content, start = file.read().encode(), 0
-    pieces = _cut(content, start, separator, len(types))
-    kinds = np.array(types)
-    while True:
-        numeric = kinds != "text"
-        slots = np.where(numeric, np.cumsum(numeric) - 1, -1)
-        numbers = np.empty((numeric.sum(), sum(piece.rows for piece in pieces)))
-        read = partial(_read_piece, content, separator, slots, kinds == "whole", numbers)
-        if len(scanned := [result for result in each(read, pieces) if result]) < len(pieces):
-            return None
-        if not len(belied := np.concatenate([columns for _chunks, columns in scanned])):
-            break
-        kinds[belied] = "text"
-    texts = zip(*(chunks for chunks, _columns in scanned), strict=True)
-    columns = [
-        pa.chunked_array(next(texts)).to_pandas()
-        if slot < 0
-        else pd.Series(numbers[slot], copy=False)
-        for slot in slots
-    ]
-    return columns, "decimal" in kinds
-
-
-def _cut(content: Content, start: int, separator: int, width: int) -> list[Piece]:
-    """Pieces that end where rows do. Too many rows are refused before any is parsed."""
-    from genlab.tables.scan import count_rows  # small files need not wait for Numba
-
-    pieces: list[Piece] = []
-    done, rows, inside = 0, 0, False
-    with open_bytes(content) as file:
-        start = file.seek(start + len(codecs.BOM_UTF8) * (file.read(3) == codecs.BOM_UTF8))
-        while block := file.read(PIECE) + file.readline():
-            if inside or b'"' in block:
-                ends, inside = count_rows(_codes(block), separator, inside)
-            else:
-                ends = int(np.count_nonzero(_codes(block) == ord("\n")))
-            rows += ends
-            limits.check_shape(rows - limits.SPARE_ROWS, width - 1)
-            if not inside:
-                pieces.append(Piece(start, file.tell(), done, rows - done))
-                start, done = file.tell(), rows
-        return [*pieces, Piece(start, file.tell(), done, rows - done)] if inside else pieces
-
-
-def _codes(block: bytes) -> np.ndarray:
-    return np.frombuffer(block if block.endswith(b"\n") else block + b"\n", np.uint8)
-
-
-def _read_piece(
-    content: Content, separator: int, slots: Ints, whole: Mask, numbers: Floats, piece: Piece
-) -> tuple[list[pa.Array], Ints] | None:
-    """Fills its rows of `numbers`. Returns its text columns, and the columns that must be text."""
-    from genlab.tables.scan import scan
-
-    with open_bytes(content) as file:
-        file.seek(piece.start)
-        block = file.read(piece.stop - piece.start)
-    if not block.isascii():
-        block.decode()  # raises unless it is UTF-8
-    regular, letters, offsets, places = scan(
-        _codes(block), separator, slots, whole, numbers, piece.first_row, piece.rows
-    )
-    if not regular:
+def read_regular(
+    text: Text, skip: int, types: list[pa.DataType], seen: Survey
+) -> tuple[list[pd.Series], bool] | None:
+    """The columns, and whether some were parsed with a decimal point. None if irregular."""
+    if seen.odd_quotes:
         return None
-    cells = pa.LargeStringArray.from_buffers(
-        len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(letters)
-    )
-    odd = cells[len(cells) - len(places) :]
-    texts = pa.concat_arrays([cells[: len(cells) - len(odd)]])  # a copy, to let go of the rest
-    belied = np.empty(0, np.intp)
-    if len(odd):
-        own, (columns, rows) = numbers[:, piece.first_row :][:, : piece.rows], places.T
-        gaps, failed = _fill(own, odd, slots[columns], rows)
-        # As floats, a row of NA would pass for an empty one.
-        wordless = ~np.diff(offsets[: len(texts) + 1]).reshape(-1, piece.rows).any(axis=0)
-        void = (wordless & np.isnan(own).all(axis=0))[rows]
-        belied = np.unique(columns[failed | np.where(gaps, void, whole[columns])])
-    return [texts.slice(i, piece.rows) for i in range(0, len(texts), piece.rows)], belied
-
-
-def _fill(numbers: Floats, odd: pa.Array, slots: Ints, rows: Ints) -> tuple[Mask, Mask]:
-    """Put in very long numbers and those with exponents. Returns the gaps and the failures."""
-    gaps = marked(odd).to_numpy(zero_copy_only=False)
-    odd = pc.if_else(gaps, None, odd) if gaps.any() else odd
-    failed = np.zeros_like(gaps)
-    if (values := cast(odd, pa.float64())) is not None:
-        numbers[slots, rows] = values
-        return gaps, failed
-    for slot in np.unique(slots):
-        own = slots == slot
-        if (values := cast(odd.filter(own), pa.float64())) is None:
-            failed |= own
+    for multiline in (False, True):  # allowing for line breaks within cells is slower
+        try:
+            arrays = _parse(text, skip, types, multiline)
+        except pa.ArrowInvalid as error:
+            if "conversion error" in str(error) and set(types) != {TEXT}:
+                return read_regular(text, skip, [TEXT] * len(types), seen)
         else:
-            numbers[slot, rows[own]] = values
-    return gaps, failed
+            if multiline or skip + len(arrays[0]) == seen.lines:
+                break
+    else:
+        return None
+    limits.check_shape(len(arrays[0]) - limits.SPARE_ROWS, len(arrays) - 1)
+    columns = []
+    for kind in types:
+        array = arrays.pop(0)  # let go of each as soon as it is converted
+        if kind == TEXT:
+            columns.append(array.to_pandas())
+            continue
+        chunks = [chunk.to_numpy(zero_copy_only=False) for chunk in array.chunks]
+        values = np.concatenate(chunks, dtype=np.float64)
+        if (
+            kind == WHOLE
+            and max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= 10**EXACT_DIGITS
+        ):
+            return read_regular(text, skip, [TEXT if t == WHOLE else t for t in types], seen)
+        columns.append(pd.Series(values, copy=False))
+    if set(types) != {TEXT} and _has_void_row(columns):  # only text tells it from a row of NA
+        return read_regular(text, skip, [TEXT] * len(types), seen)
+    # Arrow lets a stray quotation mark swallow the rows after it.
+    row = rf"[\r\n](?:[^\r\n]*{re.escape(text.separator or '')}){{{min(len(types) - 1, 9)}}}"
+    if multiline and any(c.dtype == "str" and c.str.contains(row).any() for c in columns):
+        return None
+    return columns, DECIMAL in types
+
+
+def _has_void_row(columns: list[pd.Series]) -> bool:
+    rows = np.arange(len(columns[0]))
+    for column in sorted(columns, key=lambda column: column.dtype == "str"):
+        cells = column if len(rows) == len(column) else column.iloc[rows]
+        rows = rows[cells.str.strip() == "" if column.dtype == "str" else cells.isna()]
+        if not len(rows):
+            return False
+    return True
+
+
+def _parse(
+    text: Text, skip: int, types: list[pa.DataType], multiline: bool
+) -> list[pa.ChunkedArray]:
+    names = [str(j) for j in range(len(types))]
+    content = text.content
+    source = pa.py_buffer(content) if isinstance(content, bytes) else str(content)
+    with pa.input_stream(source, compression=None) as stream:
+        return pyarrow.csv.read_csv(
+            stream,
+            pyarrow.csv.ReadOptions(
+                column_names=names,
+                skip_rows=skip,
+                encoding=text.encoding.removesuffix("-sig"),
+                block_size=max(2**20, 2**11 * len(names)),
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=text.separator or NO_SEPARATOR,
+                newlines_in_values=multiline,
+                ignore_empty_lines=False,
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict(zip(names, types, strict=True)), null_values=sorted(MARKS)
+            ),
+        ).columns

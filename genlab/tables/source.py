@@ -121,10 +121,13 @@ def encoding_of(content: Content) -> str:
     ranked = chardet.detect_all(start, ignore_threshold=True, include_encodings=ENCODINGS)
     rivals = [found for found in ranked if CLEAR * found["confidence"] > ranked[0]["confidence"]]
     if len(rivals) > 1 and not start.isascii():
+        first, second = (codecs.lookup(str(found["encoding"])).name for found in rivals[:2])
         raise AmbiguityError(
             _(
-                "The file is not UTF-8, and its text fits several encodings: choose one, such as "
-                "cp1252 or GB18030, or save it as UTF-8."
+                "The file is not UTF-8, and its text could be {first} or {second}: save it as "
+                "UTF-8, or choose its encoding (encoding={first}).",
+                first=first,
+                second=second,
             ),
             "encoding",
         )

@@ -16,12 +16,11 @@ from genlab.tables import limits
 from genlab.tables.aligned import split_aligned
 from genlab.tables.header import HEAD_ROWS, Header, Layout, Row, find_layout
 from genlab.tables.notes import Notes
-from genlab.tables.regular import likely_type, read_regular
+from genlab.tables.regular import TEXT, Survey, likely_type, read_regular, survey
 from genlab.tables.separators import BLANKS, SEPARATORS, guess_separator
 from genlab.tables.source import NO_SEPARATOR, Text, size
 
-LARGE = 2**21  # bytes from which a regular file repays loading the compiled scanner
-TEXT = pa.large_string()
+LARGE = 2**17  # bytes from which a regular file is worth handing to Arrow
 HEAD_SIZE = 2**18
 LONGEST_LINE = 2**23
 # Standard quotes, quotes escaped by a backslash, and quotes that are only part of the text.
@@ -44,11 +43,12 @@ def read_text(text: Text, header: Header, parsable: Callable[[str], bool], notes
     try:
         head = _head(text)
         text = replace(text, separator=text.separator or guess_separator(head))
+        seen = survey(text)
         failures = []
         for quoting in QUOTINGS:
             attempt = Notes()
             try:
-                cells = _read(text, head, quoting, header, parsable, attempt)
+                cells = _read(text, head, seen, quoting, header, parsable, attempt)
             except csv.Error as error:
                 failures.append(error)
             else:
@@ -143,6 +143,7 @@ def _rows(
 def _read(
     text: Text,
     head: list[str],
+    seen: Survey,
     quoting: dict[str, Any],
     header: Header,
     parsable: Callable[[str], bool],
@@ -161,31 +162,25 @@ def _read(
             raise csv.Error  # as in `_by_rows`, this disproves the quoting
         layout = _with_row_names(layout, sample, usual)
 
-    regular = set(lengths) == {width} and not quoting and text.separator in (*SEPARATORS, None)
-    if regular and size(text.content) >= LARGE:
+    limits.check_cells((seen.lines - limits.SPARE_ROWS) * width)
+    regular = (
+        size(text.content) >= LARGE
+        and set(lengths) == {width}
+        and not quoting
+        and text.separator in (*SEPARATORS, None)
+        and f'{text.separator} "' not in "".join(head)
+    )
+    if regular:
         named = zip_longest(layout.names, zip(*sample[:100], strict=True), fillvalue="")
-        types = [likely_type(cells) if parsable(name) else "text" for name, cells in named]
+        types = [likely_type(cells, seen) if parsable(name) else TEXT for name, cells in named]
         above = "".join(cell + " " for row in first[: layout.start] for cell in row)
         lines = layout.start + len(re.findall(r"\r\n?|\n", above))
-        if found := read_regular(text, lines, types):
+        if found := read_regular(text, lines, types, seen):
             return Cells(found[0], layout, text.separator, points=found[1])
-    _check_length(text, width)
     with text.open() as file:
         rows = islice(_rows(file, head, text.separator, quoting), layout.start, None)
         columns = _by_rows(rows, width, layout.start, bool(quoting), notes)
     return Cells(columns, layout, text.separator)
-
-
-def _check_length(text: Text, width: int) -> None:
-    """Refuse too many rows before any is parsed. Some line ends may lie within quotes."""
-    rows, inside = 0, False
-    with text.open() as file:
-        while block := file.read(2**18):
-            parts = block.split('"')
-            outside = "".join(parts[inside::2])
-            rows += outside.count("\n") or outside.count("\r")
-            inside ^= len(parts) % 2 == 0
-            limits.check_shape(rows - limits.SPARE_ROWS, width - 1)
 
 
 def _with_row_names(layout: Layout, sample: list[Row], width: int) -> Layout:

@@ -113,7 +113,7 @@ def test_encodings(encoding, route):
 
 def test_an_encoding_in_doubt_is_asked_for():
     content = "sex,n\n男,1.25\n女,2.75\n".encode("gb18030") + b"?,3.5\n" * 50
-    with pytest.raises(AmbiguityError, match="several encodings") as raised:
+    with pytest.raises(AmbiguityError, match=r"could be .*gb18030") as raised:
         read(content)
     assert raised.value.option == "encoding"
     assert read(content, encoding="gb18030").frame["sex"][0] == "男"

@@ -13,7 +13,7 @@ from genlab.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, limits, read, tidy
 CAPPED = """
 import resource, sys
 import psutil
-from genlab.tables import read, scan
+from genlab.tables import read
 room = psutil.Process().memory_info().data + 2**29
 resource.setrlimit(resource.RLIMIT_DATA, (room, room))
 resource.setrlimit(resource.RLIMIT_CPU, (30, 30))

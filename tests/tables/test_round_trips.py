@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from genlab.tables import read, regular, text, threads
+from genlab.tables import read, text, threads
 
 WORDS = ["red", "New York", "a,b", "x;y", 'say "hi"', "two\nlines", "Köln", "None", "=A1", "<b>"]
 DATE_FORMS = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y", "%Y/%m/%d"]
@@ -65,7 +65,6 @@ def test_both_routes_give_back_the_table(seed, monkeypatch):
     content, table = random_file(seed)
     monkeypatch.setattr("pyarrow.cpu_count", lambda: 1 + (seed % 10 == 0))
     monkeypatch.setattr(threads, "SHARE", 1)
-    monkeypatch.setattr(regular, "PIECE", 999)
     for large in (text.LARGE, 0):
         monkeypatch.setattr(text, "LARGE", large)
         pd.testing.assert_frame_equal(read(content).frame, table, check_exact=True)
@@ -125,7 +124,6 @@ def test_damaged_workbooks_and_parquet_give_a_table_or_a_sentence(workbook, parq
 )
 def test_a_surprise_at_the_end_of_a_large_file(tmp_path, monkeypatch, last, expected):
     monkeypatch.setattr(text, "LARGE", 0)
-    monkeypatch.setattr(regular, "PIECE", 5000)
     path = tmp_path / "large.csv.gz"  # the name says nothing
     path.write_bytes(("Title\n\na,b,c,d\n" + "x,0.5,10,u\ny,1.5,20,v\n" * 600 + last).encode())
     frame = read(path).frame

@@ -55,7 +55,16 @@ READING: dict[str, tuple[str, dict[str, tuple[str, Any]]]] = {
         later("Encoding"),
         {
             name.lower(): (name, name)
-            for name in ("UTF-8", "UTF-16", "cp1252", "cp1250", "cp1251", "GB18030", "Shift_JIS")
+            for name in [
+                "UTF-8",
+                "UTF-16",
+                "cp1252",
+                "cp1250",
+                "cp1251",
+                "GB18030",
+                "Big5",
+                "Shift_JIS",
+            ]
         },
     ),
 }
