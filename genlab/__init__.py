@@ -1,22 +1,7 @@
 """Why models fail on new data, and what mends that."""
 
-from genlab.analysis import analyze
-from genlab.evaluation.bias_variance import bias_variance
-from genlab.evaluation.learning_curve import learning_curve
-from genlab.evaluation.sweep import sweep
-from genlab.models.logistic import PolynomialLogistic
-from genlab.models.neighbors import NeighborsClassifier, NeighborsRegressor
-from genlab.models.regression import PolynomialRegression
-from genlab.tables import read_table
+import lazy_loader
 
-__all__ = [
-    "NeighborsClassifier",
-    "NeighborsRegressor",
-    "PolynomialLogistic",
-    "PolynomialRegression",
-    "analyze",
-    "bias_variance",
-    "learning_curve",
-    "read_table",
-    "sweep",
-]
+# The public names are in __init__.pyi. Each loads on first use, so the command starts at once.
+__getattr__, __dir__, _names = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [name for name in _names if name not in ("data", "language", "tables")]

@@ -1,6 +1,7 @@
 """The `genlab` command."""
 
 import argparse
+import gc
 import json
 import socket
 import sys
@@ -54,6 +55,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def serve(host: str, port: int | None, *, browser: bool) -> None:
+    gc.disable()  # imports leave little garbage, and the server turns it on again after them
     from streamlit.web.cli import main as streamlit
 
     from genlab.ui.lesson import APP

@@ -16,6 +16,8 @@ from genlab.charts.panels import Chart
 from genlab.export.rendering import render
 from genlab.language import _, language, pgettext, say
 
+PLOTLY_JS = files("plotly") / "package_data" / "plotly.min.js"
+
 
 def html_report(study: Study, *, source: str = "") -> str:
     """`source` names the table. The report holds scores and errors, but none of its rows."""
@@ -51,7 +53,7 @@ def html_report(study: Study, *, source: str = "") -> str:
         figures=figures,
         rules=RULES,
         colours=_colours(),
-        plotly=(files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8"),
+        plotly=PLOTLY_JS.read_text("utf-8"),
     )
 
 

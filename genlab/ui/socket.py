@@ -71,5 +71,7 @@ def _reply(request: dict[str, Any], desk: Desk, watch: Watch) -> str:
 
 @cache
 def _load_kernels_once() -> None:
-    """With the first charts out, get the compiled solvers ready for the other pages."""
-    threading.Thread(target=load_kernels, daemon=True).start()
+    """Once the first charts have been drawn, get the compiled solvers ready for other pages."""
+    timer = threading.Timer(2, load_kernels)
+    timer.daemon = True
+    timer.start()
