@@ -43,37 +43,42 @@ class Cells:
         """The training and validation summaries; None where the rows themselves must be used."""
         if not batch.direct:
             return None
-        X = self.problem.numbers
+        X = self.problem.unchecked
         if summary_degree(batch, X, len(X)) is None or self._layout is None:
             return None
         cells, members = self._layout
         if (degree := summary_degree(batch, X, sum(map(len, cells)), len(cells))) is None:
             return None
         if degree not in self._by_degree:
-            self._by_degree[degree] = summaries(X, self.y, cells, degree)
+            self._by_degree[degree] = self._summaries(cells, degree)
         parts = self._by_degree[degree]
         return [Summary.joined([parts[cell] for cell in side]) for side in members[split]]
+
+    def _summaries(self, cells: list[Ints], degree: int) -> list[Summary]:
+        """Where they hold every value of the table, a NaN or an infinity shows in them."""
+        if degree == 1 and sum(map(len, cells)) == len(self.y):
+            with np.errstate(over="ignore", invalid="ignore"):
+                parts = summaries(self.problem.unchecked, self.y, cells, degree)
+            if all(np.isfinite(part.R).all() for part in parts):
+                return parts
+        return summaries(self.problem.numbers, self.y, cells, degree)
 
     @cached_property
     def _layout(self) -> tuple[list[Ints], list[list[Ints]]] | None:
         """Each cell's rows, and each side's cells. None if there are too many, or rows repeat."""
-        label = np.zeros(len(self.y), dtype=np.uint16)
-        used = np.zeros(len(label), dtype=bool)
+        label, roles = np.zeros(len(self.y), dtype=np.uint16), []
         for train, held in self.splits:
-            role = np.zeros((2, len(label)), dtype=bool)
+            roles.append(role := np.zeros((2, len(label)), dtype=bool))
             role[0][train] = role[1][held] = True
             if np.count_nonzero(role) < len(train) + len(held):
                 return None
-            used |= role[0] | role[1]
             label = label * 4 + role[0] + role[1] * np.uint16(2)
-            present = np.bincount(label) > 0
-            if np.count_nonzero(present) > MOST_CELLS:
-                return None
-            label = (np.cumsum(present) - 1).astype(np.uint16).take(label)
+            if label.max() >= 2**14 or len(roles) == len(self.splits):  # no room for two more bits
+                present = np.bincount(label) > 0
+                if np.count_nonzero(present) > MOST_CELLS:
+                    return None
+                label = (np.cumsum(present) - 1).astype(np.uint16).take(label)
         cells = [np.flatnonzero(label == cell) for cell in range(int(label.max()) + 1)]
-        spare = int(not used.all())  # rows that no split names have label 0, and are never read
-        members = [
-            [np.flatnonzero(np.bincount(label[side])) - spare for side in split]
-            for split in self.splits
-        ]
-        return cells[spare:], members
+        parts = np.array([role[:, [rows[0] for rows in cells]] for role in roles])
+        spare = int(not parts[..., 0].any())  # rows that no split names come first, unread
+        return cells[spare:], [[np.flatnonzero(side[spare:]) for side in split] for split in parts]

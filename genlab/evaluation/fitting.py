@@ -31,7 +31,7 @@ class Rows:
         key = _, family = id(batch.transformers), isinstance(batch.model, Family)
         sides = self._sides.setdefault(key, [None, None])
         if sides[side] is None and batch.transformers is None:
-            sides[side] = self.problem.numbers[self.split[side]] if family else self._take(side)
+            sides[side] = self.problem.rows(self.split[side]) if family else self._take(side)
         elif sides[side] is None:
             fitted = clone(batch.transformers)
             both = (

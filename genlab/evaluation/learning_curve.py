@@ -110,7 +110,7 @@ def _from_rows(problem: Problem, batch: Batch, split: Split, sizes: Ints) -> Ite
     """With the validation rows put first, one call predicts them and the rows fitted on."""
     train, held = split
     rows, start = np.concatenate([held, train[: sizes[-1]]]), len(held)
-    X, truth, compute = problem.numbers[rows], problem.truth[rows], problem.score.compute
+    X, truth, compute = problem.rows(rows), problem.truth[rows], problem.score.compute
     ends = iter((start + sizes).tolist())
     for fits in batch.model.solve_growing(X[start:], problem.y[rows[start:]], sizes):
         run = [next(ends) for _ in range(len(fits.converged))]

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 from sklearn.base import is_classifier
-from sklearn.utils import check_array, column_or_1d, indexable
+from sklearn.utils import assert_all_finite, check_array, column_or_1d, indexable
 
-from genlab.arrays import Floats, Labels
+from genlab.arrays import Floats, Ints, Labels
 from genlab.evaluation.scores import Score, choose_score
 from genlab.models.family import checked_target
 
@@ -32,11 +32,13 @@ class Problem:
         score = choose_score(scoring, for_classes=is_classifier(model))
         if y is None or not (np.iterable(X) or hasattr(X, "shape")):
             raise ValueError("X must be a table, and y must hold a value for each of its rows.")
-        X, y = indexable(X)[0], column_or_1d(checked_target(y, classes=score.for_classes))
+        X, y = indexable(X)[0], checked_target(y, classes=score.for_classes)
+        y = y if _is_plain(y, 1) else column_or_1d(y)
         if (rows := X.shape[0] if hasattr(X, "shape") else len(X)) != len(y):
             raise ValueError(f"X has {rows} rows but y has {len(y)}.")
         if not score.for_classes:
-            y = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
+            if not _is_plain(y, 1):
+                y = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
             if (
                 score.from_mse
                 and (size := np.abs(y).max())
@@ -53,11 +55,39 @@ class Problem:
     @cached_property
     def numbers(self) -> Floats:
         """X, for a family that takes it as it is."""
-        return numeric(self.X)
+        return _finite(self.unchecked)
+
+    @cached_property
+    def unchecked(self) -> Floats:
+        """`numbers`, less the pass that refuses NaN and infinity. Its reader must notice them."""
+        return _floats(self.X)
+
+    def rows(self, chosen: Ints) -> Floats:
+        """Those of `numbers`. `take` is quicker, but would first copy a table in another layout."""
+        X = self.numbers
+        return X.take(chosen, axis=0) if X.flags.c_contiguous else X[chosen]
 
 
 def numeric(X: Any) -> Floats:
-    """X as float64, or a sentence that names what stands in the way."""
+    """X as finite float64, or a sentence that names what stands in the way."""
+    return _finite(_floats(X))
+
+
+def _finite(X: Floats) -> Floats:
+    with np.errstate(over="ignore", invalid="ignore"):
+        assert_all_finite(X, input_name="X")
+    return X
+
+
+def _is_plain(values: Any, ndim: int) -> bool:
+    """Whether scikit-learn's conversions, at 0.1 ms each, would hand `values` back as they are."""
+    plain = type(values) is np.ndarray and values.dtype == np.float64
+    return plain and values.ndim == ndim and values.size > 0
+
+
+def _floats(X: Any) -> Floats:
+    if _is_plain(X, 2):
+        return X
     if issparse(X):
         raise ValueError(
             "X is sparse, but this model needs it dense: use `toarray()`, "
@@ -74,4 +104,4 @@ def numeric(X: Any) -> Floats:
                 )
     elif getattr(X, "ndim", 2) == 1:
         raise ValueError("X must have rows and columns: for one column, use `reshape(-1, 1)`.")
-    return check_array(X, dtype=np.float64, input_name="X")
+    return check_array(X, dtype=np.float64, ensure_all_finite=False, input_name="X")

@@ -37,7 +37,7 @@ def _varies(y: Floats) -> bool:
 
 
 def accuracy(y: Labels, predicted: Labels) -> Floats:
-    return (predicted == y).mean(axis=-1)
+    return (predicted == y).sum(axis=-1) / len(y)
 
 
 def balanced_accuracy(y: Labels, predicted: Labels) -> Floats:

@@ -98,14 +98,15 @@ def checked_target(y: Any, *, classes: bool) -> Any:
 def whole_numbers(name: str, values: Sequence[Any], least: int) -> Any:
     """`values` as an integer array, or an error that names the first bad one."""
     wanted = f"a whole number from {least} up"
-    _check(name, values, wanted, lambda v: isinstance(v, int | Integral) and int(v) >= least)
+    _check(name, values, wanted, lambda v: isinstance(v, (int, Integral)) and int(v) >= least)
     _check(name, values, "below 2**63", lambda v: v < 2**63)
     return np.array(values, dtype=np.intp)
 
 
 def numbers(name: str, values: Sequence[Any], wanted: str, valid: Callable[[Any], bool]) -> Floats:
     """`values` as a float array, or an error that names the first bad one."""
-    _check(name, values, wanted, lambda v: isinstance(v, float | Real) and valid(v))
+    if not (set(map(type, values)) <= {float} and all(map(valid, values))):  # thrice as quick
+        _check(name, values, wanted, lambda v: isinstance(v, Real) and valid(v))
     return np.array(values, dtype=np.float64)
 
 

@@ -6,8 +6,15 @@ from genlab.models.active_set import compiled
 
 @compiled
 def gather(X: Floats, rows: Ints, origin: Floats, out: Floats) -> None:
-    """Write X[rows] - origin into `out`, from its second column on."""
-    for i in range(len(rows)):
-        row, target = X[rows[i]], out[i, 1:]
+    """Write X[rows] - origin into `out`, from its second column on.
+
+    Memory sets the pace, and it serves four rows at once faster than one after another.
+    """
+    last = len(rows) - 1
+    for i in range(0, len(rows), 4):
+        four = (i, min(i + 1, last), min(i + 2, last), min(i + 3, last))
+        a, b, c, d = X[rows[four[0]]], X[rows[four[1]]], X[rows[four[2]]], X[rows[four[3]]]
+        p, q, r, s = out[four[0], 1:], out[four[1], 1:], out[four[2], 1:], out[four[3], 1:]
         for j in range(len(origin)):
-            target[j] = row[j] - origin[j]
+            at = origin[j]
+            p[j], q[j], r[j], s[j] = a[j] - at, b[j] - at, c[j] - at, d[j] - at

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -89,7 +90,7 @@ class PolynomialFamily(Family):
             )
         filled = [1.0 if value is None else value for value in given]
         wanted = "a finite number above 0 (for no penalty, use penalty=None)"
-        strengths = numbers(name, filled, wanted, lambda value: 0 < value < np.inf)
+        strengths = numbers(name, filled, wanted, lambda value: 0.0 < value < inf)
         return degrees, strengths, l1_share(self.penalty, self.l1_ratio)
 
 

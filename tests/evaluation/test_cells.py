@@ -142,3 +142,19 @@ def test_a_learning_curve_adds_rows_to_its_summary(scoring):
         for model in (PolynomialRegression(penalty="l2"), peer)
     )
     np.testing.assert_allclose(ours, theirs, rtol=1e-9)
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize(
+    ("degree", "cv"), [(0, 3), (1, 3), (2, 3), (1, [(np.arange(9, 2900), np.arange(2900, ROWS))])]
+)
+def test_values_that_are_not_finite_are_refused_as_in_a_small_table(bad, degree, cv):
+    model = PolynomialRegression(degree, penalty="l2")
+    for place in [(0, 0), (7, 3)]:
+        spoiled = X.copy()
+        spoiled[place] = bad
+        with pytest.raises(ValueError, match="Input X contains") as small:
+            sweep(model, spoiled[:20], y[:20], {})
+        with pytest.raises(ValueError, match="Input X contains") as tall:
+            sweep(model, spoiled, y, {}, cv=cv)
+        assert str(tall.value) == str(small.value)
