@@ -1,12 +1,13 @@
-"""Regression on the first m rows for many m. Nearby sizes share the basis of the first of them."""
+"""Fits on the first m rows for many m. Nearby sizes share the basis of the first of them."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
-from genlab.arrays import Floats, Ints
+from genlab.arrays import Floats, Ints, Labels
+from genlab.models.family import Fits
 from genlab.models.polynomial import LinearFits
 from genlab.models.reduction import Reduced
 from genlab.models.terms import Terms
@@ -15,13 +16,14 @@ MOST_ADDED = 100  # rows between the first and last size of a run
 FEWEST_SIZES = 4  # for fewer, fitting afresh is as quick
 CELLS = 200_000  # numbers reduced at a time, so that they stay in the processor's cache
 
+F = TypeVar("F", bound=Fits)
 # From the fit on `sizes[0]` rows of X and y, the fits on as many of the sizes as it can reach.
-Extend = Callable[[LinearFits, Floats, Floats, Ints], LinearFits]
+Extend = Callable[[F, Floats, Labels, Ints], F]
 
 
 def in_runs(
-    solve: Callable[[Floats, Floats], LinearFits], extend: Extend, X: Floats, y: Floats, sizes: Ints
-) -> Iterator[LinearFits]:
+    solve: Callable[[Floats, Labels], F], extend: Extend[F], X: Floats, y: Labels, sizes: Ints
+) -> Iterator[F]:
     """The fits for ascending `sizes`, in runs that each begin with a call of `solve`."""
     retry = 0.0
     while len(sizes):
@@ -30,10 +32,10 @@ def in_runs(
         near = sizes[: np.searchsorted(sizes, first + MOST_ADDED, side="right")]
         if first >= retry and len(near) >= FEWEST_SIZES:
             fits = extend(fits, X[: near[-1]], y[: near[-1]], near)
-            if len(fits.weights) < FEWEST_SIZES:
+            if len(fits.converged) < FEWEST_SIZES:
                 retry = 1.25 * first  # what stopped this run would stop the next ones
         yield fits
-        sizes = sizes[len(fits.weights) :]
+        sizes = sizes[len(fits.converged) :]
 
 
 def reduced_together(

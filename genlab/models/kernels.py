@@ -9,10 +9,13 @@ from genlab.models.summary import Summary
 
 
 def load_kernels() -> None:
+    from genlab.models.logistic_loss import LogLoss  # importing this module must not load Numba
+
     X, y = np.arange(12.0).reshape(6, 2), np.arange(6.0)
     for model in (PolynomialRegression(penalty="l1"), NeighborsRegressor()):
         model.solve(X, y).predict(X)
+    PolynomialLogistic(penalty="l1", C=10).solve(X, y > 2)
+    rows, ones = np.arange(len(y)), np.ones((1, len(y)))
     for table in (X, np.asfortranarray(X), X[:, :1]):  # each layout is compiled apart
-        PolynomialLogistic(penalty="l1", C=10).solve(table, y > 2, degree=[1, 2, 3])
-        PolynomialLogistic(penalty="l1", C=10).solve(table, y > 2)
-        Summary.of(table, y, np.arange(len(y)), 1, np.ones(table.shape[1]))
+        LogLoss(table, rows % 2, 2).gram(ones, rows[:2], rows)
+        Summary.of(table, y, rows, 1, np.ones(table.shape[1]))

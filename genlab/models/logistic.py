@@ -1,18 +1,19 @@
 """Polynomial logistic regression with no penalty, L2, L1 or elastic net."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit, softmax
 from sklearn.base import ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from genlab.arrays import Floats, Labels, Mask
-from genlab.models.blocks import row_blocks
-from genlab.models.family import one_of
+from genlab.arrays import Floats, Ints, Labels, Mask
+from genlab.models.blocks import CELLS, row_blocks
+from genlab.models.family import checked_target, one_of
+from genlab.models.growing import in_runs
 from genlab.models.polynomial import PolynomialFamily, warn_unless
 from genlab.models.terms import Terms, expand, term_count
 
@@ -99,8 +100,8 @@ class PolynomialLogistic(ClassifierMixin, PolynomialFamily):
         self.penalize_intercept = penalize_intercept
 
     def fit(self, X: Any, y: Any) -> Self:
+        y = checked_target(y, classes=True)
         X, y = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(y)
         if (y == y[0]).all():
             raise ValueError(f"y needs two classes or more, but has only one class: {y[0]}.")
         self.fits_ = self.solve(X, y)
@@ -150,6 +151,8 @@ class PolynomialLogistic(ClassifierMixin, PolynomialFamily):
                 loss = LogLoss(columns, codes, len(classes))
                 found, converged[at], separable[at] = logistic_path.unpenalised(loss)
             else:
+                if columns.size <= CELLS:  # the loss is quickest on a table stored by rows
+                    columns = np.ascontiguousarray(columns)
                 loss = LogLoss(columns, codes, len(classes))
                 found, converged[at] = logistic_path.penalised(
                     loss, Cs, share, penalize_intercept=self.penalize_intercept
@@ -159,6 +162,15 @@ class PolynomialLogistic(ClassifierMixin, PolynomialFamily):
         return LogisticFits(
             terms, weights[..., 1:], weights[..., 0], classes, converged.ravel(), separable.ravel()
         )
+
+    def solve_growing(self, X: Floats, y: Labels, sizes: Ints) -> Iterator[LogisticFits]:
+        """Only an L2 term makes the optimum unique, and so the same from any start."""
+        from genlab.models.logistic_growing import followed  # Numba loads only once it is needed
+
+        _, (C,), share = self._settings(X, {})
+        follows = self.penalty is not None and share < 1 and not self.penalize_intercept
+        extend = partial(followed, share / float(C), (1 - share) / float(C), self.standardize)
+        return in_runs(self.solve, extend if follows else lambda fit, *_: fit, X, y, sizes)
 
     def _terms(self, X: Floats, degree: int) -> tuple[Terms, Floats]:
         standardize = self.standardize or self.penalty is None

@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 from scipy.linalg import lapack
 
-from genlab.arrays import Floats, Ints, Mask
-from genlab.models.logistic_kernels import damped
+from genlab.arrays import Floats, Ints
+from genlab.models.logistic_kernels import damp
 from genlab.models.logistic_loss import LogLoss, Point
 
 CHEAP = 3e6  # rows x weights², below which a Hessian costs less than the steps that it saves
@@ -66,7 +66,7 @@ class Curvature:
         return self._floored(hessian, rows, self._typical(variance).take(positions))
 
     def inverse(
-        self, form: Form, point: Point, ridge: Floats, movable: Mask
+        self, form: Form, point: Point, ridge: Floats, movable: Ints
     ) -> Callable[[Floats], Floats]:
         """The map from b to (Hessian + ridge)⁻¹·b. `ridge` has an entry for each column."""
         if form is Form.DIAGONAL:
@@ -81,9 +81,8 @@ class Curvature:
                 hessian = self._floored(self.loss.gram(root, columns, rows), rows, typical[columns])
                 blocks.append((output * width + columns, cholesky(hessian, ridge[columns])))
         else:
-            positions = movable.ravel().nonzero()[0]
-            hessian = self.dense(form, point, positions)
-            blocks = [(positions, cholesky(hessian, ridge.take(positions, mode="wrap")))]
+            hessian = self.dense(form, point, movable)
+            blocks = [(movable, cholesky(hessian, ridge.take(movable, mode="wrap")))]
 
         def solve(b: Floats) -> Floats:
             solution = np.zeros(b.shape)
@@ -125,7 +124,8 @@ def cholesky(hessian: Floats, ridge: Floats) -> Floats:
     Damping shortens steps along flat directions, and leaves the optimum where it is.
     """
     for damping in (1e-15, 1e-14, 1e-12, 1e-9, 1e-6, 1e-3, 1.0):
-        factor, failed = lapack.dpotrf(damped(hessian, ridge, damping).T, overwrite_a=True)
+        damp(damped := hessian.copy(), ridge, damping)
+        factor, failed = lapack.dpotrf(damped.T, overwrite_a=True)
         if not failed:
             break
     return factor.T

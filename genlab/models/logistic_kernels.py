@@ -1,96 +1,26 @@
 """The loops inside a Newton step. On small tables NumPy's calls would cost more than the work.
 
 Weights are shaped (outputs, 1 + columns). A position is an index into them when flattened.
+The busiest fill arrays that they are given, as handing a new one back to Python takes longer.
 """
 
 import numpy as np
 
 from genlab.arrays import Floats, Ints, Mask
-from genlab.models.active_set import compiled, dot, violation
+from genlab.models.active_set import compiled, dot, solve_path, violation
 
 
 @compiled
-def row_dots(block: Floats, weights: Floats) -> Floats:
-    """`weights[:, 1:] @ block.T` for one output, twice as fast as BLAS on a table stored by rows.
-
-    Memory sets the pace, and it serves four distant runs of rows faster than one.
-    """
-    dots, slopes, gap = np.empty((1, len(block))), weights[0, 1:], (len(block) + 3) // 4
-    for first in range(gap):
-        for i in range(first, len(block), gap):
-            dots[0, i] = dot(block[i], slopes, len(slopes))
-    return dots
+def variances(residual: Floats, out: Floats) -> None:
+    for k in range(len(residual)):
+        for i in range(residual.shape[1]):
+            out[k, i] = abs(residual[k, i]) * (1 - abs(residual[k, i]))
 
 
 @compiled
-def residuals(
-    logits: Floats, weights: Floats, codes: Ints, start: int, out: Floats, pull: Floats
-) -> float:
-    """Write outcome - chance for the rows from `start`, and return their summed loss.
-
-    `logits` lack the intercepts, whose `pull` is added up here. No chance is subtracted from 1:
-    near separation, the remainder is all that counts.
-    """
-    outputs, rows = logits.shape
-    own = codes[start : start + rows]
-    # A row's loss is log(1 + rest) + behind, where `behind` is its class's gap to the likeliest.
-    rest, behind = np.zeros(rows), 0.0
-    if outputs == 1:
-        line, miss = logits[0], out[0, start : start + rows]
-        for i in range(rows):
-            line[i] = (line[i] + weights[0, 0]) * (2.0 * own[i] - 1)
-        for i in range(rows):
-            rest[i] = np.exp(-abs(line[i]))
-        for i in range(rows):
-            miss[i] = (2.0 * own[i] - 1) * (rest[i] if line[i] > 0 else 1.0) / (1 + rest[i])
-            behind -= min(line[i], 0.0)
-    else:
-        top, share = np.full(rows, -np.inf), np.empty(rows)
-        for k in range(outputs):
-            line = logits[k]
-            for i in range(rows):
-                line[i] += weights[k, 0]
-                top[i] = max(top[i], line[i])
-        for i in range(rows):
-            behind += top[i] - logits[own[i], i]
-        for k in range(outputs):
-            line = logits[k]
-            for i in range(rows):
-                line[i] = np.exp(line[i] - top[i])
-            for i in range(rows):
-                rest[i] += line[i] if own[i] != k else 0.0
-        for i in range(rows):
-            odds, rivals = logits[own[i], i], rest[i]
-            logits[own[i], i], share[i] = -rivals, -1 / (odds + rivals)
-            rest[i] = rivals if odds == 1 else odds + rivals - 1
-        for k in range(outputs):
-            line, miss = logits[k], out[k, start : start + rows]
-            for i in range(rows):
-                miss[i] = line[i] * share[i]
-    for k in range(outputs):
-        miss, total = out[k, start : start + rows], 0.0
-        for i in range(rows):
-            total += miss[i]
-        pull[k, 0] += total
-    return behind + _sum_log1p(rest)
-
-
-@compiled
-def _sum_log1p(values: Floats) -> float:
-    """Many values share one logarithm: 1 + excess is the product of each 1 + value."""
-    total, excess = 0.0, 0.0
-    for value in values:
-        excess += value + excess * value
-        if excess > 1e100:
-            total, excess = total + np.log1p(excess), 0.0
-    return total + np.log1p(excess)
-
-
-@compiled
-def weighted(design: Floats, rows: Ints, positions: Ints, scale: Floats) -> Floats:
-    """Each position's column on these rows, times `scale`, which is shaped (outputs, rows)."""
-    width = design.shape[1] + 1
-    block, columns = np.empty((len(rows), len(positions))), np.empty(len(positions), np.uintp)
+def weighted(design: Floats, rows: Ints, positions: Ints, scale: Floats, block: Floats) -> None:
+    """Write each position's column on these rows, times `scale`, shaped (outputs, rows)."""
+    width, columns = design.shape[1] + 1, np.empty(len(positions), np.uintp)
     first = 0
     while first < len(positions):  # one output's positions at a time
         output, end = positions[first] // width, first
@@ -105,15 +35,12 @@ def weighted(design: Floats, rows: Ints, positions: Ints, scale: Floats) -> Floa
             for j in range(len(own)):
                 out[j] = design[row, own[j]] * times
         first = end
-    return block
 
 
 @compiled
-def damped(hessian: Floats, ridge: Floats, damping: float) -> Floats:
-    total = hessian.copy()
+def damp(hessian: Floats, ridge: Floats, damping: float) -> None:
     for j in range(len(ridge)):
-        total[j, j] = max(total[j, j] + ridge[j], 1e-200) * (1 + damping)
-    return total
+        hessian[j, j] = max(hessian[j, j] + ridge[j], 1e-200) * (1 + damping)
 
 
 @compiled
@@ -127,12 +54,13 @@ def penalty_at(weights: Floats, factor: Floats, l1: float, l2: float) -> float:
 
 
 @compiled
-def shrinkage(weights: Floats, factor: Floats, step: Floats) -> float:
-    """What the step takes off ‖w‖₁. Summed by term, as the two norms can be all but equal."""
+def promise(descent: Floats, weights: Floats, step: Floats, factor: Floats, l1: float) -> float:
+    """What the step gains, to first order. The two L1 norms can be all but equal, so go by term."""
     total = 0.0
     for k in range(len(weights)):
         for j in range(len(factor)):
-            total += factor[j] * (abs(weights[k, j]) - abs(weights[k, j] + step[k, j]))
+            shrinkage = abs(weights[k, j]) - abs(weights[k, j] + step[k, j])
+            total += descent[k, j] * step[k, j] + l1 * factor[j] * shrinkage
     return total
 
 
@@ -144,19 +72,25 @@ def review(
     l1: float,
     l2: float,
     sizes: Floats,
-    misfit: float,
-) -> tuple[Floats, Floats, Floats, float]:
-    """Minus the smooth part's gradient, the violations, their yardsticks, and the worst ratio.
+    residual: Floats,
+    descent: Floats,
+    excess: Floats,
+    yardstick: Floats,
+) -> tuple[float, float]:
+    """Write minus the smooth part's gradient, the violations and their yardsticks.
+
+    It returns their worst ratio, and the size of the logits' rounding in the loss, over EPS.
 
     A violation is a share of the penalty's strongest pull on a weight. A strong penalty would
     excuse any intercept, so a hundredth of what the rows could pull caps that.
     """
-    descent, excess = np.empty(pull.shape), np.empty(pull.shape)
-    yardstick, largest, worst = np.empty(len(factor)), 0.0, 0.0
-    if l2:
-        for k in range(len(weights)):
-            for j in range(len(factor)):
-                largest = max(largest, abs(weights[k, j]) * factor[j])
+    misfit, largest, bulk, worst = 0.0, 0.0, 0.0, 0.0
+    for k in range(len(weights)):
+        misfit += dot(residual[k], residual[k], residual.shape[1])
+        for j in range(len(factor)):
+            largest = max(largest, abs(weights[k, j]) * factor[j])
+            bulk += abs(weights[k, j]) * sizes[j]
+    misfit = np.sqrt(misfit)
     force = l1 + l2 * largest if l1 + l2 * largest else np.inf
     for j in range(len(factor)):
         reach = max(sizes[j], sizes[0])  # or a column of rounding dust would rule
@@ -167,7 +101,31 @@ def review(
             excess[k, j] = violation(descent[k, j], weights[k, j], l1 * factor[j])
             if not excess[k, j] <= worst * yardstick[j]:
                 worst = excess[k, j] / yardstick[j]
-    return descent, excess, yardstick, worst
+    return worst, min(misfit, 1.0) * bulk
+
+
+@compiled
+def lasso_step(
+    columns: Floats,
+    gap: Floats,
+    factor: Floats,
+    l1: float,
+    l2: float,
+    weights: Floats,
+    positions: Ints,
+    step: Floats,
+) -> None:
+    """Write the step on `positions` that minimises ½‖gap - columnsᵀ·step‖² plus the penalty."""
+    count, width = len(positions), len(factor)
+    start, own, found, b = np.empty(count), np.empty(count), np.zeros((1, 1, count)), gap.copy()
+    for i, at in enumerate(positions):
+        start[i], own[i] = weights[at // width, at % width], factor[at % width]
+        for t in range(len(b)):
+            b[t] += start[i] * columns[i, t]
+    l1s, l2s = np.full(1, l1), np.full(1, l2)
+    solve_path(columns, b, own, l1s, l2s, np.full(1, count), start, found, count)
+    for i, at in enumerate(positions):
+        step[at // width, at % width] = found[0, 0, i] - start[i]
 
 
 @compiled

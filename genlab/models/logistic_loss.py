@@ -8,16 +8,17 @@ weighted a block of rows at a time, so that a large table is never copied.
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import iadd
+from typing import NamedTuple
 
 import numpy as np
 
 from genlab.arrays import EPS, Floats, Ints, Mask
 from genlab.models.blocks import row_blocks
-from genlab.models.logistic_kernels import residuals, row_dots, weighted
+from genlab.models.logistic_kernels import variances, weighted
+from genlab.models.logistic_residuals import residuals, two_class_pass
 
 
-@dataclass(frozen=True)
-class Point:
+class Point(NamedTuple):
     """The loss at some weights."""
 
     loss: float
@@ -27,9 +28,9 @@ class Point:
     @property
     def variance(self) -> Floats:
         """chance·(1 - chance)."""
-        miss = np.abs(self.residual)
-        miss *= 1 - miss
-        return miss
+        variance = np.empty(self.residual.shape)
+        variances(self.residual, variance)
+        return variance
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class LogLoss:
     design: Floats
     codes: Ints
     classes: int
+
+    @property
+    def outputs(self) -> int:
+        return 1 if self.classes == 2 else self.classes
 
     @cached_property
     def outcomes(self) -> Mask:
@@ -53,7 +58,7 @@ class LogLoss:
     def base_rate(self) -> Floats:
         """The best weights that use no column."""
         logs = np.log(np.bincount(self.codes))
-        weights = np.zeros((len(self.outcomes), len(self.sizes)))
+        weights = np.zeros((self.outputs, len(self.sizes)))
         weights[:, 0] = logs[1] - logs[0] if self.classes == 2 else logs - logs.mean()
         return weights
 
@@ -62,11 +67,14 @@ class LogLoss:
 
     def at(self, weights: Floats) -> Point:
         """Each block of rows serves both products while it is in the processor's cache."""
-        loss, residual, pull = 0.0, np.empty(self.outcomes.shape), np.zeros(weights.shape)
-        by_rows = self.classes == 2 and self.design.flags.c_contiguous
+        residual, pull = np.empty((len(weights), len(self.codes))), np.zeros(weights.shape)
+        if self.classes == 2 and self.design.flags.c_contiguous:
+            loss = two_class_pass(self.design, weights, self.codes, residual, pull)
+            return Point(loss, residual, pull)
+        loss = 0.0
         for rows in row_blocks(*self.design.shape):
             block = self.design[rows]
-            logits = row_dots(block, weights) if by_rows else weights[:, 1:] @ block.T
+            logits = weights[:, 1:] @ block.T
             loss += residuals(logits, weights, self.codes, rows.start, residual, pull)
             pull[:, 1:] += residual[:, rows] @ block
         return Point(loss, residual, pull)
@@ -90,18 +98,20 @@ class LogLoss:
 
     def gram(self, scale: Floats, positions: Ints, rows: Ints) -> Floats:
         """The cross-products of the positions' columns, each times its output's `scale`."""
-        blocks = (
-            weighted(self.design, rows[part], positions, np.ascontiguousarray(scale[:, part]))
-            for part in row_blocks(len(rows), len(positions))
-        )
-        return reduce(iadd, (block.T.dot(block) for block in blocks))
+        parts = row_blocks(len(rows), len(positions))
+        if len(parts) == 1:
+            block = np.empty((len(rows), len(positions)))
+            weighted(self.design, rows, positions, np.ascontiguousarray(scale), block)
+            return block.T.dot(block)
+        return reduce(iadd, (self.gram(scale[:, part], positions, rows[part]) for part in parts))
 
     def least_squares(self, point: Point, positions: Ints) -> tuple[Floats, Floats]:
         """Aᵀ and b, an entry for each residual, where ½‖b - A·step‖² is the quadratic model."""
         chances, outputs = self.chances(point), positions // len(self.sizes)
         curvature = point.variance if self.classes == 2 else chances
         root = np.sqrt(np.maximum(curvature, 1e-12 * np.abs(point.residual) + 1e-200))
-        block = weighted(self.design, np.arange(len(self.codes)), positions, np.ones(root.shape))
+        block = np.empty((len(self.codes), len(positions)))
+        weighted(self.design, np.arange(len(block)), positions, np.ones(root.shape), block)
         A = block.T[:, None] * root
         if self.classes > 2:
             A *= np.eye(self.classes)[outputs, :, None] - chances[outputs, None]

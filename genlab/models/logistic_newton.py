@@ -1,13 +1,12 @@
 """Minimise log loss + penalty by (proximal) Newton steps, and check the optimality conditions."""
 
-from dataclasses import dataclass
-from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 
 from genlab.arrays import EPS, Floats
 from genlab.models import lasso
-from genlab.models.logistic_kernels import review
+from genlab.models.logistic_kernels import promise, review
 from genlab.models.logistic_loss import LogLoss, Point
 from genlab.models.logistic_steps import Penalty, Steps
 
@@ -18,8 +17,7 @@ AIM_UNPENALISED = 1e-10  # no penalty bounds the error in flat directions
 SEPARATED = 0.01  # a summed loss below this gives every row's own class a chance above 0.99
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(NamedTuple):
     """Weights, and how they do."""
 
     weights: Floats
@@ -38,11 +36,12 @@ def minimise(steps: Steps, penalty: Penalty, fit: Trial) -> tuple[Trial, bool]:
     # An elastic net's yardstick can be far above its L1 strength, which decides the zeros.
     penalised, care = bool(penalty), 0.1 if penalty.l1 and penalty.l2 else 1.0
     steps.begin(penalty)
+    terms, yardstick = (penalty.factor, penalty.l1, penalty.l2), np.empty(len(penalty.factor))
+    violation = np.empty(fit.weights.shape)
     for taken in range(MAX_STEPS + 1):
-        weights, point = fit.weights, fit.point
-        misfit = sqrt(np.vdot(point.residual, point.residual))
-        descent, violation, yardstick, worst = review(
-            point.pull, weights, penalty.factor, penalty.l1, penalty.l2, loss.sizes, misfit
+        weights, point, descent = fit.weights, fit.point, np.empty(violation.shape)
+        worst, bulk = review(
+            point.pull, weights, *terms, loss.sizes, point.residual, descent, violation, yardstick
         )
         aim = (AIM if steps.life == 1 else AIM_ESTIMATED) if penalised else AIM_UNPENALISED
         if worst <= aim * care or (not penalised and point.loss < SEPARATED):
@@ -54,10 +53,8 @@ def minimise(steps: Steps, penalty: Penalty, fit: Trial) -> tuple[Trial, bool]:
             break
 
         step = steps.step(weights, point, descent, violation)
-        promised = np.vdot(descent, step) + penalty.relief(weights, step)
-        noise = EPS * (
-            64 * fit.objective + min(misfit, 1) * sum(np.abs(weights).dot(loss.sizes).tolist())
-        )
+        promised = promise(descent, weights, step, penalty.factor, penalty.l1)
+        noise = float(EPS) * (64 * fit.objective + bulk)
         reached = _search(loss, penalty, fit, step, promised, noise)
         fit, flat = reached, reached.objective >= fit.objective - noise
     allowed = lasso.TOLERANCE * yardstick + loss.rounding(point, weights)

@@ -13,9 +13,8 @@ import numpy as np
 from scipy.linalg import blas
 
 from genlab.arrays import Floats, Ints
-from genlab.models.active_set import solve_path
 from genlab.models.logistic_curvature import Curvature, Form, cholesky, plan
-from genlab.models.logistic_kernels import penalty_at, shrinkage, working_set
+from genlab.models.logistic_kernels import lasso_step, penalty_at, working_set
 from genlab.models.logistic_loss import LogLoss, Point
 
 MEMORY = 20  # steps that BFGS remembers
@@ -37,10 +36,6 @@ class Penalty:
     def __call__(self, weights: Floats) -> float:
         return penalty_at(weights, self.factor, self.l1, self.l2)
 
-    def relief(self, weights: Floats, step: Floats) -> float:
-        """What the step takes off the L1 term."""
-        return self.l1 * shrinkage(weights, self.factor, step)
-
 
 class Steps:
     """Steps on one loss. `descent` is minus the gradient of all but the L1 term."""
@@ -48,10 +43,11 @@ class Steps:
     def __init__(self, loss: LogLoss, penalty: Penalty) -> None:
         """Every later penalty must be of the same kind, and leave the same weights free."""
         self.loss, self.curvature = loss, Curvature(loss)
-        self.movable = np.tile(loss.sizes > 0, (len(loss.outcomes), 1))
+        self.movable = (loss.sizes > 0)[None].repeat(loss.outputs, axis=0)
         if len(self.movable) > 1:
             # Adding the same to every class changes no chance, so the first holds its free weights.
             self.movable[0] &= penalty.factor > 0
+        self.free = self.movable.ravel().nonzero()[0]
         self.failed: frozenset[Form] = frozenset()
         self.secants: deque[tuple[Floats, Floats, float]] = deque(maxlen=MEMORY)
         self.inverse: Callable[[Floats], Floats]
@@ -79,7 +75,7 @@ class Steps:
         if stale:
             self._renew(point, *weights.shape)
             ridge = self.penalty.l2 * self.penalty.factor
-            self.inverse = self.curvature.inverse(self.form, point, ridge, self.movable)
+            self.inverse = self.curvature.inverse(self.form, point, ridge, self.free)
         return self._smooth(descent)
 
     def _renew(self, point: Point, outputs: int, width: int) -> None:
@@ -118,23 +114,20 @@ class Steps:
             self.positions, stale = self._working_set(weights, close), True
             self._renew(point, 1, len(self.positions))
         positions = self.positions
-        factor, start = penalty.factor.take(positions, mode="wrap"), weights.take(positions)
-        if penalty.l2 and len(start) > point.residual.size:
+        if penalty.l2 and len(positions) > point.residual.size:
             # An elastic net can keep many more weights than there are rows.
             (columns, gap), l2 = self.loss.least_squares(point, positions), penalty.l2
             self.form, self.life = Form.EXACT, 1
         else:
+            ridge = penalty.l2 * penalty.factor.take(positions, mode="wrap")
             if stale:
                 self.hessian = self.curvature.dense(self.form, point, positions)
             elif self.secants:
-                self._correct(penalty.l2 * factor)
-            columns, l2 = cholesky(self.hessian, penalty.l2 * factor), 0.0
+                self._correct(ridge)
+            columns, l2 = cholesky(self.hessian, ridge), 0.0
             gap = blas.dtrsv(columns.T, descent.take(positions), trans=1)
-        found, step = np.zeros((1, 1, len(start))), np.zeros(weights.shape)
-        strengths = np.array([penalty.l1]), np.array([l2])
-        problem = columns, start.dot(columns) + gap, factor, *strengths
-        solve_path(*problem, np.array([len(start)]), start, found, len(start))
-        step.put(positions, found - start)
+        step = np.zeros(weights.shape)
+        lasso_step(columns, gap, penalty.factor, penalty.l1, l2, weights, positions, step)
         return step
 
     def _working_set(self, weights: Floats, violation: Floats) -> Ints:

@@ -8,6 +8,7 @@ from sklearn.preprocessing import StandardScaler
 from genlab import (
     NeighborsClassifier,
     NeighborsRegressor,
+    PolynomialLogistic,
     PolynomialRegression,
     learning_curve,
     sweep,
@@ -97,6 +98,34 @@ def test_every_size_equals_a_fit_of_its_own(model, X, y):
         (predicted,) = model.solve(X[:m], y[:m]).predict(X[rows])
         each = predicted == y[rows] if curve.scoring == "accuracy" else (predicted - y[rows]) ** 2
         assert found == pytest.approx([each[:m].mean(), each[m:].mean()], rel=1e-8, abs=1e-18)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"degree": 3}, {"standardize": False}, {"penalty": "elasticnet"}, {"penalty": "l1"}],
+)
+@pytest.mark.parametrize("odd", [None, "late class", "far row"])
+def test_logistic_fits_that_follow_each_other_equal_fresh_ones(settings, odd):
+    data, sizes = generate("moons", rows=40), np.arange(1, 41)
+    X, y = data.X * [1, 30] + 5, np.array(["a", "b", "c"])[data.y]
+    if odd == "late class":
+        y[25::5] = "c"
+    elif odd == "far row":
+        X[25, 0] = 1e5
+    model = PolynomialLogistic(**settings)
+    runs = list(model.solve_growing(X, y, sizes))
+    assert (len(runs) == 40) == (model.penalty == "l1")
+    assert all(run.converged.all() for run in runs)
+    chances = [each for run in runs for each in run.predict_proba(X[:25])]
+    for m, found in list(zip(sizes, chances, strict=True))[::3]:
+        (fresh,) = model.solve(X[:m], y[:m]).predict_proba(X[:25])
+        np.testing.assert_allclose(found, fresh, atol=1e-5)
+
+
+def test_a_logistic_fit_with_no_weights_gives_even_classes_to_the_first():
+    X, y = generate("moons", rows=40).X, np.arange(40) % 2
+    runs = PolynomialLogistic(penalty="elasticnet", C=1e-3).solve_growing(X, y, np.arange(5, 41))
+    assert not np.concatenate([run.predict(X) for run in runs]).any()
 
 
 def test_sizes_share_their_fits(monkeypatch):

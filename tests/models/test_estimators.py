@@ -11,7 +11,7 @@ from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
 
 import genlab.data
-from genlab import NeighborsClassifier, NeighborsRegressor, PolynomialRegression
+from genlab import NeighborsClassifier, NeighborsRegressor, PolynomialLogistic, PolynomialRegression
 
 PENALTIES = [None, "l2", "l1", "elasticnet"]
 rng = np.random.default_rng(0)
@@ -131,6 +131,8 @@ def test_bad_parameters(model, message):
         (NeighborsClassifier(), np.nan, "a", "y is missing in 1 of 50 rows"),
         (NeighborsClassifier(), 1, "a", "y mixes text with other values"),
         (NeighborsClassifier(), np.inf, 1.0, "y contains infinity"),
+        (PolynomialLogistic(), None, "a", "y is missing in 1 of 50 rows"),
+        (PolynomialLogistic(), np.nan, "a", "y is missing in 1 of 50 rows"),
         (NeighborsRegressor(), "inf", "1", "y contains infinity"),
         (PolynomialRegression(), None, 1.0, "y is missing in 1 of 50 rows"),
         (PolynomialRegression(), "n/a", 1.0, "y holds text"),

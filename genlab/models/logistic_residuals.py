@@ -1,0 +1,152 @@
+"""The loops that take rows to their log loss, residuals and gradient."""
+
+from math import factorial
+
+import numpy as np
+from numba import njit
+
+from genlab.arrays import Floats, Ints
+from genlab.models.active_set import compiled
+
+TILE = 128  # rows whose residuals are worked out together
+TAYLOR = tuple(1 / factorial(power) for power in range(13, -1, -1))
+LN2_HIGH, LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10  # multiples of the first are exact
+
+
+@compiled
+def two_class_pass(
+    design: Floats, weights: Floats, codes: Ints, out: Floats, pull: Floats
+) -> float:
+    """`residuals` and both products around it, for a table stored by rows, which is read once.
+
+    Memory sets the pace. It serves four distant rows faster than one, and while it fetches a
+    tile, the tile before is added to `pull`.
+    """
+    rows, columns = design.shape
+    slopes, miss, total, loss = weights[0, 1:], out[0], np.zeros(columns), 0.0
+    for start in range(0, rows + TILE, TILE):
+        count, before = max(min(TILE, rows - start), 0), min(TILE, rows - start + TILE, start)
+        logits = np.empty((1, count))
+        for i in range((max(count, before) + 3) // 4):
+            if 4 * i < count:
+                a, b, c, d = _four(i, count)
+                p, q, r, s = (
+                    design[start + a],
+                    design[start + b],
+                    design[start + c],
+                    design[start + d],
+                )
+                P = Q = R = S = 0.0
+                for j in range(columns):
+                    P += p[j] * slopes[j]
+                    Q += q[j] * slopes[j]
+                    R += r[j] * slopes[j]
+                    S += s[j] * slopes[j]
+                logits[0, a], logits[0, b], logits[0, c], logits[0, d] = P, Q, R, S
+            first = start - TILE + 4 * i
+            if 4 * i + 4 <= before:
+                p, q, r, s = design[first], design[first + 1], design[first + 2], design[first + 3]
+                P, Q, R, S = miss[first], miss[first + 1], miss[first + 2], miss[first + 3]
+                for j in range(columns):
+                    total[j] += P * p[j] + Q * q[j] + R * r[j] + S * s[j]
+            elif 4 * i < before:
+                for row in range(first, rows):
+                    for j in range(columns):
+                        total[j] += miss[row] * design[row, j]
+        for j in range(columns):  # summing by tiles keeps the rounding error small
+            pull[0, 1 + j] += total[j]
+            total[j] = 0.0
+        if count:
+            loss += residuals(logits, weights, codes, start, out, pull)
+    return loss
+
+
+@compiled
+def _four(i: int, count: int) -> tuple[int, int, int, int]:
+    """The i-th of each quarter of `count` rows. Past the end, the last row stands in."""
+    gap, last = (count + 3) // 4, count - 1
+    return i, min(i + gap, last), min(i + 2 * gap, last), min(i + 3 * gap, last)
+
+
+@compiled
+def residuals(
+    logits: Floats, weights: Floats, codes: Ints, start: int, out: Floats, pull: Floats
+) -> float:
+    """Write outcome - chance for the rows from `start`, and return their summed loss.
+
+    `logits` lack the intercepts, whose `pull` is added up here. No chance is subtracted from 1:
+    near separation, the remainder is all that counts.
+    """
+    outputs, rows = logits.shape
+    own = codes[start : start + rows]
+    # A row's loss is log(1 + rest) + behind, where `behind` is its class's gap to the likeliest.
+    rest, behind = np.zeros(rows), 0.0
+    if outputs == 1:
+        line, miss = logits[0], out[0, start : start + rows]
+        for i in range(rows):
+            line[i] = (line[i] + weights[0, 0]) * (2.0 * own[i] - 1)
+            rest[i] = -abs(line[i])
+        exponentiate(rest)
+        for i in range(rows):
+            miss[i] = (2.0 * own[i] - 1) * (rest[i] if line[i] > 0 else 1.0) / (1 + rest[i])
+            behind -= min(line[i], 0.0)
+    else:
+        top, share = np.full(rows, -np.inf), np.empty(rows)
+        for k in range(outputs):
+            line = logits[k]
+            for i in range(rows):
+                line[i] += weights[k, 0]
+                top[i] = max(top[i], line[i])
+        for i in range(rows):
+            behind += top[i] - logits[own[i], i]
+        for k in range(outputs):
+            line = logits[k]
+            for i in range(rows):
+                line[i] -= top[i]
+            exponentiate(line)
+            for i in range(rows):
+                rest[i] += line[i] if own[i] != k else 0.0
+        for i in range(rows):
+            odds, rivals = logits[own[i], i], rest[i]
+            logits[own[i], i], share[i] = -rivals, -1 / (odds + rivals)
+            rest[i] = rivals if odds == 1 else odds + rivals - 1
+        for k in range(outputs):
+            line, miss = logits[k], out[k, start : start + rows]
+            for i in range(rows):
+                miss[i] = line[i] * share[i]
+    for k in range(outputs):
+        miss, total = out[k, start : start + rows], 0.0
+        for i in range(rows):
+            total += miss[i]
+        pull[k, 0] += total
+    return behind + _sum_log1p(rest)
+
+
+@compiled
+def _sum_log1p(values: Floats) -> float:
+    """Many values share one logarithm: 1 + excess is the product of each 1 + value."""
+    total, excess = 0.0, 0.0
+    for value in values:
+        excess += value + excess * value
+        if excess > 1e100:
+            total, excess = total + np.log1p(excess), 0.0
+    return total + np.log1p(excess)
+
+
+@njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})  # the order matters here
+def exponentiate(values: Floats) -> None:
+    """Replace each x ≤ 0 by exp(x), to the last bit or so; below -708, by 0.
+
+    Numba's `exp` takes one number at a time, and would be a third of a fit with many classes.
+    """
+    bits = np.empty(len(values), np.int64)
+    for i in range(len(values)):
+        x = values[i]
+        twos = np.floor((x if x > -708.0 else -708.0) * (1 / np.log(2.0)) + 0.5)
+        rest, series = x - twos * LN2_HIGH - twos * LN2_LOW, 0.0
+        for coefficient in TAYLOR:
+            series = series * rest + coefficient
+        values[i], bits[i] = 0.0 if x < -708.0 else series, np.int64(np.int32(twos) + 1023) << 52
+    powers = bits.view(np.float64)
+    for i in range(len(values)):
+        values[i] *= powers[i]
