@@ -13,54 +13,61 @@ from genlab.tables import limits
 from genlab.tables.cells import MARKS
 from genlab.tables.numbers import EXACT_DIGITS
 from genlab.tables.plain import all_whole, proven_mark
-from genlab.tables.source import NO_SEPARATOR, Content, Text, open_bytes
+from genlab.tables.source import NO_SEPARATOR, Text, open_bytes
 
 TEXT, DECIMAL, WHOLE = pa.large_string(), pa.float64(), pa.int64()
 
 
 @dataclass(frozen=True)
 class Survey:
-    """What one pass over the bytes shows. The defaults assume the worst."""
+    """What one pass over the bytes shows."""
 
-    lines: int = 0
-    padded: bool = True  # some cell starts with a zero that a number would not have
-    odd_quotes: bool = False  # the last one may never be closed, which Arrow would let pass
+    lines: int
+    odd_quotes: bool  # the last one may never be closed, which Arrow would let pass
 
 
 def survey(text: Text) -> Survey:
     """Also refuses too many rows, before any is parsed."""
-    if text.encoding.startswith(("utf-16", "utf-32")):
-        return Survey()
-    separator = ord(text.separator or ",") % 256
-    lines, quotes, padded, rest, block = 0, 0, False, b"", b""
-    for block in _blocks(text.content):
-        lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+    lines, quotes, block = 0, 0, b""
+    for block in _blocks(text):
+        lines += _line_ends(block)
         quotes += block.count(b'"') if b'"' in block else 0
-        if not padded:
-            codes, rest = np.frombuffer(rest + block, np.uint8), block[-2:]
-            starts = (codes[:-2] == separator) | (codes[:-2] <= ord('"'))
-            padded = bool((starts & (codes[1:-1] == ord("0")) & (codes[2:] - ord("0") < 10)).any())
     if lines > limits.MAX_ROWS + limits.SPARE_ROWS:
         rows, inside = 0, False
-        for block in _blocks(text.content):  # some line ends may lie within quotes
+        for block in _blocks(text):  # some line ends may lie within quotes
             parts = block.split(b'"')
-            rows += b"".join(parts[inside::2]).count(b"\n")
+            rows += _line_ends(b"".join(parts[inside::2]))
             inside ^= len(parts) % 2 == 0
             limits.check_shape(rows - limits.SPARE_ROWS, 1)
-    return Survey(lines + (not block.endswith(b"\n")), padded, quotes % 2 == 1)
+    return Survey(lines + (not block.endswith((b"\n", b"\r"))), quotes % 2 == 1)
 
 
-def _blocks(content: Content) -> Iterator[bytes]:
-    with open_bytes(content) as file:
+def _blocks(text: Text) -> Iterator[bytes]:
+    """In an encoding that spells digits, quotes and line ends as ASCII does."""
+    wide = text.encoding.startswith(("utf-16", "utf-32"))
+    with text.open() if wide else open_bytes(text.content) as file:
         while block := file.read(2**18):
-            yield block
+            yield block.encode() if isinstance(block, str) else block
 
 
-def likely_type(cells: Sequence[str], seen: Survey) -> pa.DataType:
+def _line_ends(block: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))) or block.count(b"\r")
+
+
+def _has_padding(text: Text) -> bool:
+    """Whether some cell starts with a zero that a number would not have."""
+    separator, rest = ord(text.separator or ",") % 256, b""
+    for block in _blocks(text):
+        codes, rest = np.frombuffer(rest + block, np.uint8), block[-2:]
+        starts = (codes[:-2] == separator) | (codes[:-2] <= ord('"'))
+        if (starts & (codes[1:-1] == ord("0")) & (codes[2:] - ord("0") < 10)).any():
+            return True
+    return False
+
+
+def likely_type(cells: Sequence[str]) -> pa.DataType:
     """Numbers are parsed at once only where their spelling can tell nothing more."""
-    if not seen.padded and all_whole(cells):
-        return WHOLE
-    return DECIMAL if proven_mark(cells) == "." else TEXT
+    return WHOLE if all_whole(cells) else DECIMAL if proven_mark(cells) == "." else TEXT
 
 
 def read_regular(
@@ -69,6 +76,8 @@ def read_regular(
     """The columns, and whether some were parsed with a decimal point. None if irregular."""
     if seen.odd_quotes:
         return None
+    if WHOLE in types and _has_padding(text):
+        types = [TEXT if kind == WHOLE else kind for kind in types]
     for multiline in (False, True):  # allowing for line breaks within cells is slower
         try:
             arrays = _parse(text, skip, types, multiline)

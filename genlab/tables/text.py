@@ -172,7 +172,7 @@ def _read(
     )
     if regular:
         named = zip_longest(layout.names, zip(*sample[:100], strict=True), fillvalue="")
-        types = [likely_type(cells, seen) if parsable(name) else TEXT for name, cells in named]
+        types = [likely_type(cells) if parsable(name) else TEXT for name, cells in named]
         above = "".join(cell + " " for row in first[: layout.start] for cell in row)
         lines = layout.start + len(re.findall(r"\r\n?|\n", above))
         if found := read_regular(text, lines, types, seen):

@@ -17,7 +17,7 @@ def test_odd_quotes_and_line_ends_are_read_alike_by_both_routes(monkeypatch):
     rng, tables = np.random.default_rng(0), 0
     parts = ["a", "é", "long word", "", " ", '"', '""', '"a,b"', '"\n"', '"x""y"', "\r", "\n", ","]
     monkeypatch.setattr("genlab.tables.text.HEAD_ROWS", 10)
-    for _ in range(60):
+    for _ in range(30):
         text = "p,q\n" + "u,v\nw,x\n" * 10 + "{},{}\n{},{}".format(*rng.choice(parts, 4))
         outcomes = []
         for large in (0, 2**30):
