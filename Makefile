@@ -9,7 +9,7 @@ run: $(READY)  ## make run ARGS="--port 8600 --no-browser"
 	$(BIN)/genlab $(ARGS)
 
 test: lint
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

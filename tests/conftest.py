@@ -5,11 +5,19 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 from threadpoolctl import threadpool_limits
 
+from benchmarks.serving import find_browser
 from genlab.ui.answer import answer
 from genlab.ui.lesson import load_lesson
 
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-gpu",
+]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 
@@ -25,6 +33,25 @@ def one_thread():
 def missing():
     """Skip for want of something that a developer's machine may lack, but CI must have."""
     return pytest.fail if os.environ.get("CI") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def profile(missing, tmp_path_factory):
+    """One profile for most tests, so that Chromium fetches and compiles the scripts only once."""
+    if not (executable := find_browser()):
+        missing("no Chromium or Chrome was found, so the browser tests cannot run")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch_persistent_context(
+            tmp_path_factory.mktemp("profile"),
+            executable_path=executable,
+            args=QUIET,
+            viewport={"width": 1280, "height": 720},
+        )
+
+
+@pytest.fixture(scope="session")
+def browser(profile):
+    return profile.browser
 
 
 @pytest.fixture(scope="session")

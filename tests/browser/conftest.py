@@ -1,16 +1,10 @@
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from benchmarks.serving import find_browser, serving
+from benchmarks.serving import serving
 
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-gpu",
-]
 expect.set_options(timeout=30_000)
 
 
@@ -76,23 +70,15 @@ class Board:
 
 
 @pytest.fixture(scope="session")
-def browser(missing):
-    if not (executable := find_browser()):
-        missing("no Chromium or Chrome was found, so the browser tests cannot run")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable, args=QUIET)
-
-
-@pytest.fixture(scope="session")
 def url(browser):
     with serving() as address:
         yield address
 
 
 @pytest.fixture
-def board(browser):
+def board(profile):
     """Every test also holds the page to no script error and no request to another host."""
-    tab = Board(browser.new_page(viewport={"width": 1280, "height": 720}))
+    tab = Board(profile.new_page())
     yield tab
     tab.page.close()
     assert tab.errors == []

@@ -1,6 +1,5 @@
 import csv
 import io
-import shutil
 from functools import cache
 from unittest.mock import patch
 
@@ -8,7 +7,6 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import pytest
-from playwright.sync_api import sync_playwright
 from sklearn.metrics import accuracy_score
 
 from genlab import export
@@ -54,16 +52,8 @@ def test_plotly_accepts_every_figure(study):
         assert low < high
 
 
-@pytest.fixture(scope="module")
-def browser(missing):
-    with sync_playwright() as playwright:
-        path = shutil.which("chromium") or missing("Chromium is not installed")
-        with playwright.chromium.launch(executable_path=path) as launched:
-            yield launched
-
-
 def test_the_report_draws_offline_and_shows_names_as_text(study, browser):
-    page, problems = browser.new_context(offline=True).new_page(), []
+    page, problems = browser.new_page(offline=True), []
     page.on("request", lambda request: problems.append(request.url))
     page.on("pageerror", problems.append)
     page.on("console", lambda message: problems.append(message.text))

@@ -16,7 +16,7 @@ from genlab.ui.lesson import load_lesson
 
 VIEWS = ["answer", "table", "advice", "sliders", "what-if", "take-away"]
 SYMBOLS = "lasso alpha mse rmse mae auc na mb csv excel parquet utf cp gb shift_jis"
-ALLOWED = {*SYMBOLS.split(), "genlab", "pandas", "scikit", "learn", *RULES}
+ALLOWED = {*SYMBOLS.split(), "genlab", "pandas", "scikit", "learn", "big", *RULES}
 # Where a panel, a figure or a control keeps what is read. The rest is for the board.
 SHOWN = {
     *("title", "text", "label", "note", "flag", "help", "sentence", "detail", "header", "rows"),
