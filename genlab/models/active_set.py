@@ -51,12 +51,27 @@ def solve_path(
             depth[j] -= 1
     size_b = np.sqrt(dot(b, b, m))
     k = np.intp(0)
+    # A triangle is its own factor. That leaves most of `gram` unset, which a later l2 would need.
+    factored = len(l1s) == 1 and l2s[0] == 0 and room == p
+    for j in range(p):
+        factored &= depth[j] == j + 1
 
     for penalty in range(len(l1s)):
         l1 = l1s[penalty]
         for j in range(p):
             ridge[j] = l2s[penalty] * factor[j]
-        if penalty == 0 or len(widths) > 1:
+        if factored:
+            for j in range(p):
+                w[j], active[j], sign[j] = start[j], j, 1.0 if start[j] > 0 else -1.0
+                gram[j, j] = size[j] ** 2
+                for t in range(j + 1):
+                    L[j, t] = columns[j, t]
+            k = np.intp(p)
+            for j in range(p - 1, -1, -1):
+                if w[j] == 0:
+                    _remove(L, gram, active, sign, j, k)
+                    k -= 1
+        elif penalty == 0 or len(widths) > 1:
             k = np.intp(0)
             for j in range(p):
                 w[j] = start[j] if penalty == 0 else out[0, penalty - 1, j]

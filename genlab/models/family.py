@@ -1,6 +1,7 @@
 """What all model families share: the many-settings interface and the parameter checks."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any, ClassVar, Protocol
 
@@ -61,6 +62,12 @@ class Family(BaseEstimator):
     def idle_parameters(self) -> dict[str, str]:
         """The parameters that have no effect as the model stands, each with the reason."""
         return {}
+
+    @classmethod
+    @lru_cache(64)
+    def _get_param_names(cls) -> list[str]:
+        """scikit-learn inspects the signature anew for each `get_params`, and twice for a clone."""
+        return super()._get_param_names()
 
     def _axis(self, name: str, axes: dict[str, Sequence[Any]]) -> Sequence[Any]:
         return axes.get(name, [getattr(self, name)])

@@ -115,7 +115,7 @@ def lasso_step(
     positions: Ints,
     step: Floats,
 ) -> None:
-    """Write the step on `positions` that minimises ½‖gap - columnsᵀ·step‖² plus the penalty."""
+    """Write the step on `positions` minimising ½‖gap - columnsᵀ·step‖² plus the penalty."""
     count, width = len(positions), len(factor)
     start, own, found, b = np.empty(count), np.empty(count), np.zeros((1, 1, count)), gap.copy()
     for i, at in enumerate(positions):

@@ -27,7 +27,7 @@ class Reduced:
             (summary,) = summaries(X, y, [np.arange(rows)], degree)
             return cls.of_summary(summary, standardize=standardize)
         terms, A = Terms.learn(X, degree, standardize=standardize)
-        mean = y[0] + (y - y[0]).mean()
+        mean = y[0] + (y - y[0]).sum() / rows
         if rows <= width:
             return cls(terms, A, y - mean, mean, rows)
         R = triangle(A, y - mean)

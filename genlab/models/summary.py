@@ -48,10 +48,10 @@ class Summary:
             for chosen in parts:
                 block = room[: len(chosen)]
                 if degree == 1 and not scaled:  # the terms are the table's own columns
-                    gather(X, chosen, origin[:-1], block)
+                    gather(X, y, chosen, origin, block)
                 else:
                     np.subtract(expand(X[chosen] / unit, degree), origin[:-1], out=block[:, 1:-1])
-                block[:, -1] = y[chosen] - origin[-1]
+                    block[:, -1] = y[chosen] - origin[-1]
                 yield block
 
         sample = next(blocks(rows[:: -(-len(rows) // SAMPLE)], np.zeros(width - 1)))[:, 1:]

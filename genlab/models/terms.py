@@ -1,12 +1,14 @@
 """Polynomial terms, centred and scaled on the training rows."""
 
 from dataclasses import dataclass
+from functools import reduce
 from math import comb
 
 import numpy as np
 from sklearn.preprocessing import PolynomialFeatures
 
 from genlab.arrays import EPS, Floats
+from genlab.models.blocks import row_blocks
 
 MAX_DEGREE = 500  # the square of 0.5**500 is the smallest that float64 holds in full
 MAX_TERMS = 20_000
@@ -74,7 +76,7 @@ class Terms:
         # Measuring from the first row leaves a constant column exactly zero.
         first = columns[0].copy()
         columns -= first
-        shift = columns.mean(axis=0)
+        shift = columns.sum(axis=0) / len(X)
         columns -= shift
         spread = np.sqrt(np.einsum("ij,ij->j", columns, columns) / len(X))
         terms = cls.of(degree, unit, first + shift, spread, standardize=standardize)
@@ -114,7 +116,8 @@ class Terms:
 
 def units(X: Floats) -> Floats:
     """For each column, the power of two just above its largest magnitude."""
-    return np.ldexp(1.0, np.frexp(np.maximum(X.max(axis=0), -X.min(axis=0)))[1])
+    tops = (np.abs(X[rows]).max(axis=0) for rows in row_blocks(*X.shape))
+    return np.ldexp(1.0, np.frexp(reduce(np.maximum, tops))[1])
 
 
 def term_units(unit: Floats, degree: int) -> Floats:
