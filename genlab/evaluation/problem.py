@@ -33,7 +33,7 @@ class Problem:
         if y is None or not (np.iterable(X) or hasattr(X, "shape")):
             raise ValueError("X must be a table, and y must hold a value for each of its rows.")
         X, y = indexable(X)[0], checked_target(y, classes=score.for_classes)
-        y = y if _is_plain(y, 1) else column_or_1d(y)
+        y = np.ascontiguousarray(y) if _is_plain(y, 1) else column_or_1d(y)
         if (rows := X.shape[0] if hasattr(X, "shape") else len(X)) != len(y):
             raise ValueError(f"X has {rows} rows but y has {len(y)}.")
         if not score.for_classes:

@@ -106,10 +106,11 @@ def _started(loss: LogLoss, penalty: Penalty, weights: Floats, listed: Ints) -> 
 
 def _missed(loss: LogLoss, l1: float, fit: Trial, listed: Ints) -> Ints:
     """The unlisted columns that pull hardest; none if all of their weights should stay zero."""
-    pull = np.abs(fit.point.residual @ loss.design).max(axis=0)
-    pull[listed[1:] - 1] = 0.0
-    if pull.max() <= l1:
+    pulls = np.abs(fit.point.residual.dot(loss.design))
+    pulls[:, listed[1:] - 1] = 0.0
+    if pulls.max() <= l1:
         return listed[:0]
+    pull = pulls.max(axis=0)
     bar = np.partition(pull, count := -max(isqrt(len(pull)), len(listed) // 4))[count]
     return 1 + np.flatnonzero((pull >= bar) & (pull > 0))
 
