@@ -7,6 +7,8 @@ import statistics
 import sys
 import time
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from urllib.parse import urlencode
@@ -23,7 +25,12 @@ TOOLS = Path(__file__).parents[2] / "shared" / "tools"
 sys.path.insert(0, str(TOOLS))
 probe = import_module("probe")
 
-LOCAL = ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"]
+LOCAL = [
+    "--server.address=127.0.0.1",
+    "--server.headless=true",
+    "--logger.level=error",
+    "--browser.gatherUsageStats=false",
+]
 BASELINE = [*STREAMLIT, str(TOOLS / "baseline_app.py"), *LOCAL, "--server.port"]
 USUAL = "the baseline app"
 MAIN = [
@@ -103,28 +110,30 @@ def every_slider(name: str) -> dict[str, list[str]]:
     return found
 
 
-def first_changes(browser, url, name) -> Iterator[tuple[float, str]]:
-    """Each slider's median seconds from an arrow key to the first chart's change."""
+def other_steps(browser, url, name) -> Iterator[tuple[float, float, str]]:
+    """Each slider's median seconds from an arrow key to the first and the last chart's change."""
+
+    def press(page, key):
+        page.keyboard.press(key)
+        idle(page, 0)
+
     path = "/" + name.replace("_", "-") * (name != "overfitting")
     for query, labels in every_slider(name).items():
         with opened(browser, f"{url}{path}?{query}") as page:
             for label in labels:
-                slider, times = probe.find_slider(page, label), []
-                slider.focus()
+                (slider := probe.find_slider(page, label)).focus()
                 low = slider.evaluate("e => 2 * e.value < +e.min + +e.max")
                 there, back = ("ArrowRight", "ArrowLeft")[:: 1 if low else -1]
-                for _ in range(5):
-
-                    def press(page=page, key=there):
-                        page.keyboard.press(key)
-                        idle(page, 0)
-
-                    times.append(probe.measure_action(page, press, 150)["first_chart_ms"])
-                for _ in range(5):
+                steps = [
+                    probe.measure_action(page, partial(press, page, there), 100) for _ in range(5)
+                ]
+                for _ in steps:
                     page.keyboard.press(back)
-                idle(page, 150)
-                if times := [each for each in times if each]:  # some move only a sentence
-                    yield statistics.median(times) / 1e3, f"{label}{f' at `{query}`' * bool(query)}"
+                idle(page, 100)
+                found = probe.summarise(steps)
+                if found["first_chart_ms"]:  # some sliders move only a table or a sentence
+                    first, last = (found[f"{end}_chart_ms"]["p50"] for end in ("first", "last"))
+                    yield first / 1e3, last / 1e3, label + f" at `{query}`" * bool(query)
 
 
 def drags(browser, url, path, label) -> Iterator[Result]:
@@ -157,8 +166,11 @@ def run() -> Iterator[Result]:
             for path, label in MAIN:
                 yield from drags(browser, url, path, label)
             for name in lesson_names():
-                times = list(first_changes(browser, url, name))
-                print(name, [(round(t * 1e3), n) for t, n in times], file=sys.stderr)
-                ours, label = max(times)
-                what = f"Slowest of {len(times)} on {say(load_lesson(name).title)}: {label}"
-                yield speedup(what, USUAL, ours, usual, 4)
+                # The page's slowest, and any other that misses.
+                steps = sorted(other_steps(browser, url, name), reverse=True)
+                title = f"{say(load_lesson(name).title)}, {len(steps)} sliders"
+                for rank, (first, last, label) in enumerate(steps):
+                    result = speedup(f"{title}: {label}", USUAL, first, usual, 4)
+                    if not (rank and result.met):
+                        figures = f"{result.figures}; last chart at {last * 1e3:,.0f} ms"
+                        yield replace(result, figures=figures)

@@ -8,6 +8,7 @@ from genlab.charts.panels import Chart, Table, Verdict
 from genlab.data import Curve
 from genlab.language import _, later, ngettext, say
 from genlab.lessons import folds, leakage, protocols, samples
+from genlab.lessons.background import so_far
 from genlab.numerals import estimate, number, percent
 from genlab.settings import Choice, Slider, Values
 from genlab.ui import common
@@ -129,9 +130,8 @@ def protocol_verdict(s: Values) -> Verdict:
 
 
 def protocol_spread(s: Values) -> Chart:
-    return Chart(
-        _("How far each method’s report is from the truth"), validation.protocol_figure(trials(s))
-    )
+    title = _("How far each method’s report is from the truth")
+    return so_far(lambda: trials(s), lambda found: Chart(title, validation.protocol_figure(found)))
 
 
 def protocol_table(s: Values) -> Table:

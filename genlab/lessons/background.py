@@ -1,7 +1,8 @@
 """Slow computations run beside the board, which asks again until they are done.
 
 A job runs for as long as some viewer's latest request asked for it. Outside a request from the
-board, a call simply waits for its result.
+board, a call simply waits for its result. Jobs and requests share one interpreter lock, so jobs
+pause while a request is being answered.
 """
 
 import threading
@@ -18,8 +19,10 @@ from genlab.settings import NotReady
 
 P = ParamSpec("P")
 T = TypeVar("T")
+R = TypeVar("R")
 
 PATIENCE = 0.03  # seconds that a request's new jobs get before the board goes on without them
+PAUSE = 0.03  # seconds that a job gives way at a time, so that a busy server still finishes it
 
 
 class Pending(NotReady):
@@ -36,6 +39,7 @@ class _Job:
     progress: float = 0.0
     partial: Any = None
     stopped: bool = False
+    awaited: bool = False  # a request is waiting for it just now
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     def run(self, work: Callable[[], Any]) -> None:
@@ -43,9 +47,16 @@ class _Job:
         _watch.set(None)
         holder.set(None)
         try:
+            self.give_way()
             self.future.set_result(work())
+        except (CancelledError, ValueError) as expected:  # its frames would keep their arrays alive
+            self.future.set_exception(expected.with_traceback(None))
         except Exception as problem:
             self.future.set_exception(problem)
+
+    def give_way(self) -> None:
+        with _turn:
+            _turn.wait_for(lambda: self.awaited or not in_hand, PAUSE)
 
     def join(self, watch: "Watch") -> bool:
         """Keep the job going for `watch`, unless it has been stopped already."""
@@ -65,15 +76,23 @@ class Watch:
 
     def __enter__(self) -> Self:
         self._tokens = _watch.set(self), holder.set(self._results)
+        in_hand.add(self)
         return self
 
     def __exit__(self, *problem: object) -> None:
         _watch.reset(self._tokens[0])
         holder.reset(self._tokens[1])
+        with _turn:
+            in_hand.remove(self)
+            _turn.notify_all()
 
-    def wait_for(self, job: _Job, *, new: bool) -> None:
+    def wait_for(self, job: _Job) -> None:
         start = time.monotonic()
-        wait([job.future], self.patience if new or self.patience is None else 0)
+        with _turn:
+            job.awaited = True
+            _turn.notify_all()
+        wait([job.future], self.patience)
+        job.awaited = False
         if self.patience is not None:
             self.patience = max(self.patience - (time.monotonic() - start), 0)
 
@@ -83,6 +102,8 @@ class Watch:
             self.jobs.pop().wanted.discard(self)
 
 
+in_hand: set[Watch] = set()  # the requests that are being answered, over all viewers
+_turn = threading.Condition()
 _running: ContextVar[_Job] = ContextVar("job")
 _watch: ContextVar[Watch | None] = ContextVar("watch", default=None)
 
@@ -94,14 +115,32 @@ def report(progress: float) -> None:
             job.progress, job.stopped = progress, job.stopped or not job.wanted
         if job.stopped:
             raise CancelledError
+        job.give_way()
 
 
 def report_partial(partial: Any) -> None:
     _running.get().partial = partial
 
 
+def so_far(compute: Callable[[], T], show: Callable[[T], R]) -> R:
+    """Show a job's result. Until it is done, raise `Pending` with what there is of it shown."""
+    try:
+        return show(compute())
+    except Pending as pending:
+        shown = None if pending.partial is None else show(pending.partial)
+        raise Pending(pending.progress, shown) from None
+
+
 def background(function: Callable[P, T]) -> Callable[P, T]:
     """Like `cached`, but raise `Pending` rather than keep the board waiting."""
+    slow = False  # its last run was, so no request waits for the next
+
+    def timed(*args: P.args, **kwargs: P.kwargs) -> T:
+        nonlocal slow
+        start = time.thread_time()
+        result = function(*args, **kwargs)
+        slow = time.thread_time() - start > 2 * PATIENCE
+        return result
 
     @wraps(function)
     def ask(*args: P.args, **kwargs: P.kwargs) -> T:
@@ -109,9 +148,9 @@ def background(function: Callable[P, T]) -> Callable[P, T]:
         with store.lock:
             job = store.get(key)
             if new := job is ABSENT or not job.join(watch):
-                job = _start(lambda: function(*args, **kwargs), store, key, watch)
-        if not job.future.done():
-            watch.wait_for(job, new=new)
+                job = _start(lambda: timed(*args, **kwargs), store, key, watch)
+        if not job.future.done() and (watch.patience is None or (new and not slow)):
+            watch.wait_for(job)
         if watch.patience is None:
             watch.release()
         if not job.future.done():

@@ -1,5 +1,6 @@
 """Choosing features before the split finds skill in pure noise. Inside the folds it does not."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,11 +31,22 @@ class Noise:
 
 @background
 def noise(rows: int, seed: int) -> list[Noise]:
-    rng, drawn = np.random.default_rng(seed), []
-    for done in range(SAMPLES):
+    drawn = []
+    for done, sample in zip(range(SAMPLES), _draws(rows, seed), strict=False):
         report(done / SAMPLES)
-        drawn.append(_noise(rng.normal(size=(rows, FEATURES)), rng.permutation(rows) % 2))
+        drawn.append(sample)
     return drawn
+
+
+@cached
+def _first(rows: int, seed: int) -> Noise:
+    return next(_draws(rows, seed))
+
+
+def _draws(rows: int, seed: int) -> Iterator[Noise]:
+    rng = np.random.default_rng(seed)
+    while True:
+        yield _noise(rng.normal(size=(rows, FEATURES)), rng.permutation(rows) % 2)
 
 
 def _noise(X: Floats, y: Ints) -> Noise:
@@ -84,7 +96,7 @@ def _by_kept(rows: int, seed: int, counts: tuple[int, ...]) -> Floats:
 
 def mirage(rows: int, seed: int, kept: int) -> Dataset:
     """The first sample on two sums of its chosen features, each turned to favour class 1."""
-    sample = noise(rows, seed)[0]
+    sample = _first(rows, seed)
     X = sample.before[:, : max(kept, 2)]
     X = X * np.sign((sample.y - sample.y.mean()) @ X)
     sums = np.column_stack(

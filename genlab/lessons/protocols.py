@@ -9,7 +9,7 @@ from genlab.data import Curve, Dataset
 from genlab.evaluation.splits import Split
 from genlab.evaluation.sweep import sweep, tied_for_least
 from genlab.language import later
-from genlab.lessons.background import background, report
+from genlab.lessons.background import background, report, report_partial
 from genlab.models.neighbors import NeighborsRegressor
 
 # Neighbours rather than polynomials: their errors are bounded, so a mean over samples settles.
@@ -42,14 +42,14 @@ class Trials:
 
 @background
 def trials(curve: Curve, rows: int, folds: int, seed: int) -> Trials:
-    outcomes = []
+    ks, outcomes = len(_candidates(rows)), []
+    search = folds * ks + 1
     for sample in range(SAMPLES):
         report(sample / SAMPLES)
         outcomes.append(_trial(curve, curve.sample(rows, seed * SAMPLES + sample), folds))
-    ks = len(_candidates(rows))
-    search = folds * ks + 1
-    reported, true = np.transpose(outcomes, (2, 0, 1))
-    return Trials(reported, true, (ks, ks, ks, search, (folds + 1) * search))
+        reported, true = np.transpose(outcomes, (2, 0, 1))
+        report_partial(found := Trials(reported, true, (ks, ks, ks, search, (folds + 1) * search)))
+    return found
 
 
 def _candidates(rows: int) -> list[int]:

@@ -15,13 +15,11 @@ from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
 
-from genlab.lessons.background import Watch
+from genlab.lessons.background import Watch, in_hand
 from genlab.models.kernels import load_kernels
 from genlab.ui.answer import answer
 from genlab.ui.desk import Desk, desk_of
 from genlab.ui.lesson import load_lesson
-
-_answering: set[Watch] = set()  # the requests in hand, over all viewers
 
 
 async def converse(socket: WebSocket) -> None:
@@ -38,7 +36,7 @@ async def converse(socket: WebSocket) -> None:
                 if not request.get("ahead"):
                     previous, watch = watch, Watch()
                     await _serve(socket, request, desk, watch, ending=previous)
-                elif _answering:  # values that only may come next give way to other viewers' moves
+                elif in_hand:  # values that only may come next give way to other viewers' moves
                     await socket.send_text("null")
                 else:  # and their jobs are dropped if they turn out to be slow
                     glance = Watch()
@@ -54,11 +52,9 @@ async def converse(socket: WebSocket) -> None:
 async def _serve(
     socket: WebSocket, request: dict[str, Any], desk: Desk, watch: Watch, *, ending: Watch
 ) -> None:
-    _answering.add(watch)
     try:
         reply = await run_in_threadpool(_reply, request, desk, watch)
     finally:
-        _answering.remove(watch)
         ending.release()
     await socket.send_text(reply)
     _load_kernels_once()

@@ -77,3 +77,22 @@ def test_a_wanted_job_outlasts_any_number_of_others():
         viewer.release()
         zeros(6000)
         assert zeros(5000) is not first
+
+
+def test_a_job_gives_way_while_another_viewer_is_answered(monkeypatch):
+    monkeypatch.setattr("genlab.lessons.background.PAUSE", 10)
+    answering, done = threading.Event(), threading.Event()
+
+    @background
+    def work():
+        answering.wait(10)
+        report(0.5)
+        done.set()
+
+    with (analyst := Watch()), pytest.raises(Pending):
+        work()
+    with Watch():
+        answering.set()
+        assert not done.wait(0.1)
+    assert done.wait(10)
+    analyst.release()

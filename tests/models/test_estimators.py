@@ -164,7 +164,7 @@ gc.disable()  # a quarter of the imports' time
 import sklearn.linear_model, threadpoolctl
 threadpoolctl.threadpool_limits(2)
 before = threadpoolctl.threadpool_info(), dict(os.environ)
-import genlab
+from genlab import *
 assert not {"streamlit", "plotly", "numba"} & set(sys.modules)
 assert all(pool in threadpoolctl.threadpool_info() for pool in before[0])
 assert dict(os.environ) == before[1]

@@ -10,7 +10,7 @@ import { Tools } from "./tools.js"
 import { made, save } from "./transfers.js"
 import { learn, say } from "./words.js"
 
-const NOTICE_MS = 8000, ADDRESS_MS = 150, CROWDED = 6
+const NOTICE_MS = 8000, ADDRESS_MS = 150, CROWDED = 6, DRAW_MS = 30
 
 class Board {
   panels = new Map()
@@ -52,11 +52,7 @@ class Board {
     // The first answer after a frame is drawn at once, while the browser would be idle. Answers can
     // come faster than frames, and of the rest only the last is drawn.
     if (!this.frame) this.draw()
-    this.frame ||= requestAnimationFrame(() => {
-      this.frame = null
-      this.draw()
-      this.element.ariaBusy = this.channel.busy || !!this.leaving
-    })
+    this.drawSoon()
     this.rememberSoon()
   }
 
@@ -174,8 +170,22 @@ class Board {
     }))
   }
 
+  // A chart whose axes move is slow to draw. Those that do not fit in one frame go first in the next.
   draw() {
-    for (const panel of this.panels.values()) if (panel.outdated) panel.draw(name => this.colour(name))
+    const end = (this.deadline ??= performance.now() + DRAW_MS)
+    const waiting = [...this.panels.values()].filter(panel => panel.outdated).sort((a, b) => a.outdated - b.outdated)
+    for (const panel of waiting) if (panel.kind !== "Chart" || performance.now() < end) panel.draw(name => this.colour(name))
+  }
+
+  drawSoon() {
+    this.frame ||= requestAnimationFrame(() => {
+      this.frame = null
+      this.draw()
+      this.deadline = null
+      const behind = [...this.panels.values()].some(panel => panel.outdated)
+      if (behind) this.drawSoon()
+      this.element.ariaBusy = behind || this.channel.busy || !!this.leaving
+    })
   }
 
   colour(name) {
@@ -189,8 +199,8 @@ class Board {
     if (theme === this.element.dataset.theme) return
     this.element.dataset.theme = theme
     this.colours.clear()
-    this.panels.forEach(panel => (panel.outdated = !!panel.json))
-    this.draw()
+    this.panels.forEach(panel => panel.outdate())
+    if (this.panels.size) this.drawSoon()
   }
 
   close() {

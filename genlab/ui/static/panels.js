@@ -69,7 +69,12 @@ export class Panel {
     setText(this.error, part.error ?? "")
     this.element.classList.toggle("stale", !part.stamp)
     this.element.classList.toggle("failed", "error" in part)
-    if (part.stamp && part.stamp !== this.stamp) Object.assign(this, { stamp: part.stamp, json: part.json, outdated: true })
+    if (part.stamp && part.stamp !== this.stamp) Object.assign(this, { stamp: part.stamp, json: part.json }).outdate()
+  }
+
+  // `outdated` is the time since which the panel has been waiting to be drawn.
+  outdate() {
+    if (this.json) this.outdated ||= performance.now()
   }
 
   // Figures name their colours as CSS variables, so that Python need not know the theme.
@@ -82,7 +87,7 @@ export class Panel {
       this.view = KINDS[content.kind](this.body, this.actions)
     }
     this.view.write(content)
-    this.outdated = false
+    this.outdated = null
   }
 
   close() {

@@ -1,6 +1,5 @@
 """The answer and the advice."""
 
-from collections.abc import Callable
 from typing import Any
 
 from genlab import analysis
@@ -10,7 +9,7 @@ from genlab.analysis.wording import capital
 from genlab.charts import study as charts
 from genlab.charts.panels import Chart, Content, Field, Note, Notes, Table, Tone, Verdict
 from genlab.language import _
-from genlab.lessons.background import Pending
+from genlab.lessons.background import Pending, so_far
 from genlab.settings import Values
 from genlab.ui.your_data import choices, preview, stages
 from genlab.ui.your_data.choices import bench, flagging, plan, source, study
@@ -18,15 +17,6 @@ from genlab.ui.your_data.choices import bench, flagging, plan, source, study
 
 def comparison(s: Values) -> Comparison:
     return stages.compared(bench(s))
-
-
-def _so_far(s: Values, show: Callable[[Comparison], Content]) -> Content:
-    """Show the models that are done while the rest are still running."""
-    try:
-        return show(comparison(s))
-    except Pending as pending:
-        partial = show(pending.partial) if isinstance(pending.partial, Comparison) else None
-        raise Pending(pending.progress, partial) from None
 
 
 def threshold(s: Values) -> analysis.Threshold | None:
@@ -111,12 +101,13 @@ def put_back(s: Values, key: str, text: str) -> dict[str, Any]:
 
 
 def models(s: Values) -> Content:
-    return _so_far(s, lambda found: charts.comparison_chart(plan(s), found))
+    return so_far(lambda: comparison(s), lambda found: charts.comparison_chart(plan(s), found))
 
 
 def model_table(s: Values) -> Content:
-    return _so_far(
-        s, lambda found: Table(*sentences.comparison_cells(plan(s), found), _("On the same folds"))
+    return so_far(
+        lambda: comparison(s),
+        lambda found: Table(*sentences.comparison_cells(plan(s), found), _("On the same folds")),
     )
 
 
