@@ -69,13 +69,12 @@ async def p95_beside_a_study(url: str) -> float:
         build_opener(ProxyHandler({})).open(upload).close()
 
         async def study() -> None:
-            for seed in seeds:
-                await analyst.wait_for(table="yours", seed=seed)
+            for folds in range(5, 11):
+                await analyst.wait_for(table="yours", view="advice", folds=folds)
 
         studying = asyncio.create_task(study())
         found = await p95(url, "overfitting", CLASS)
-        if studying.done():
-            studying.result()
+        assert not studying.done(), studying.exception() or "The studies ended before the class."
         studying.cancel()
     return found
 

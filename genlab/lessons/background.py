@@ -47,7 +47,7 @@ class _Job:
         _watch.set(None)
         holder.set(None)
         try:
-            self.give_way()
+            report(0.0)
             self.future.set_result(work())
         except (CancelledError, ValueError) as expected:  # its frames would keep their arrays alive
             self.future.set_exception(expected.with_traceback(None))
@@ -111,11 +111,11 @@ _watch: ContextVar[Watch | None] = ContextVar("watch", default=None)
 def report(progress: float) -> None:
     """Note the share done of the running job, and stop it if nobody wants it any more."""
     if job := _running.get(None):
+        job.give_way()
         with job.lock:
             job.progress, job.stopped = progress, job.stopped or not job.wanted
         if job.stopped:
             raise CancelledError
-        job.give_way()
 
 
 def report_partial(partial: Any) -> None:

@@ -1,7 +1,9 @@
 """The web server's routes, and what it does on starting."""
 
+import ctypes
 import gc
 import gzip
+import platform
 import sys
 import threading
 import warnings
@@ -27,6 +29,7 @@ from genlab.ui.socket import converse
 
 STATIC = Path(__file__).with_name("static")
 PLOTLY_VERSION = version("plotly")
+M_ARENA_MAX = -8  # from glibc's malloc.h
 OPEN_BROWSER = "--open-browser"  # the argument with which the command asks for a browser tab
 
 
@@ -71,6 +74,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     threadpool_limits(1)  # viewers' threads would fight over the BLAS pool, and slow it 100-fold
     sys.setswitchinterval(0.0005)  # so that a background job never holds up a drag for long
+    if platform.libc_ver()[0] == "glibc":  # a heap for each thread would hoard what jobs have freed
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     warnings.simplefilter("ignore", ConvergenceWarning)  # the charts say so themselves
     gc.freeze()  # spares the collector from walking the imported libraries again and again
     gc.enable()
