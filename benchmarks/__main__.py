@@ -26,6 +26,8 @@ def main(names: list[str]) -> int:
         with threadpool_limits(1):  # for genlab and its peers alike
             for result in module.run():
                 decimals = 0 if result.value >= 100 or not result.unit else 1
+                if result.target and abs(result.value / result.target - 1) < 0.03:
+                    decimals += 1  # so that a near miss does not round to its target
                 value = f"{result.value:,.{decimals}f}{result.unit}"
                 target = (
                     ""

@@ -141,7 +141,7 @@ def drags(browser, url, path, label) -> Iterator[Result]:
         slider = probe.find_slider(page, label)
         drag = probe.drag(page, slider)
         rate = slider.evaluate(SCRUB)
-    drawn, values = drag["updates_per_s"], drag["slider_values_per_s"]
+    drawn, values = max(drag["per_chart_per_s"]), drag["slider_values_per_s"]
     flaws = drag["blank_frames"] + drag["remounts"]
     assert not flaws, f"Dragging {label} on {path} gave {flaws} blank frames or remounts."
     what, figures = f"Dragging {label} on `{path}`", f"{drawn} updates for {values} values a second"

@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.random import RandomState
 
-from genlab.arrays import Floats
 from genlab.data.dataset import Dataset
 from genlab.language import later
 
@@ -18,18 +17,8 @@ def correlated_gaussians(seed: int = 0) -> Dataset:
     mixing = rng.rand(20, 20)
     _, variances, axes = np.linalg.svd(mixing.T @ mixing)
     root = (np.sqrt(variances) * AXIS_SIGNS * np.sign(axes[:, 0]))[:, None] * axes
-    return _labelled([rng.rand(20) + gap + rng.standard_normal((100, 20)) @ root for gap in (0, 5)])
-
-
-def two_gaussians(seed: int = 0) -> Dataset:
-    """5,000 rows a class around (0, 0) and (1, 4), with unit variances and a covariance of 0.75."""
-    rng = RandomState(FIRST_SEED + seed)
-    root = np.sqrt([[0.875], [0.125]]) * [[-1, -1], [-1, 1]]
-    return _labelled([mean + rng.standard_normal((5000, 2)) @ root for mean in ((0, 0), (1, 4))])
-
-
-def _labelled(clouds: list[Floats]) -> Dataset:
-    # The classic experiments that these reproduce held their rows in single precision.
+    clouds = [rng.rand(20) + gap + rng.standard_normal((100, 20)) @ root for gap in (0, 5)]
+    # The classic experiment that this reproduces held its rows in single precision.
     X = np.vstack(clouds).astype(np.float32).astype(np.float64)
     subscripts = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
     columns = tuple(f"x{j + 1}".translate(subscripts) for j in range(X.shape[1]))

@@ -13,13 +13,20 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from genlab import sweep
-from genlab.data import generate, load
-from genlab.data.gaussians import correlated_gaussians, two_gaussians
+from genlab.data import Dataset, generate, load
+from genlab.data.gaussians import correlated_gaussians
 from genlab.models import logistic_newton
 from genlab.models.logistic import PolynomialLogistic
 
 PENALTIES = [None, "l2", "l1", "elasticnet"]
 SCORES = ["accuracy", "balanced_accuracy", "log_loss", "roc_auc"]
+
+
+def two_gaussians():
+    """The classic experiment's 5,000 rows a class, with its seed and single precision."""
+    rng, root = np.random.RandomState(12), np.sqrt([[0.875], [0.125]]) * [[-1, -1], [-1, 1]]
+    X = np.vstack([mean + rng.standard_normal((5000, 2)) @ root for mean in ((0, 0), (1, 4))])
+    return Dataset(X.astype(np.float32).astype(float), np.repeat([0, 1], 5000), ("a", "b"), "class")
 
 
 @pytest.mark.parametrize("penalty", ["l1", "l2"])
