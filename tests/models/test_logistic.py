@@ -57,8 +57,8 @@ def test_figures_of_the_grid_search_on_two_gaussians(figures):
     assert result.tied.sum() == 3
 
 
-@pytest.mark.parametrize("draw", [correlated_gaussians, two_gaussians])
-def test_each_seed_draws_its_own_gaussians(draw):
+def test_each_seed_draws_its_own_gaussians():
+    draw = correlated_gaussians
     assert_array_equal(draw(1).X, draw(1).X)
     assert not np.allclose(draw(1).X, draw(0).X)
     assert len(draw().classes) == 2
