@@ -1,6 +1,7 @@
 """The quick way through a large text file whose rows all have the same length."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -56,9 +57,9 @@ def _line_ends(block: bytes) -> int:
 
 def _has_padding(text: Text) -> bool:
     """Whether some cell starts with a zero that a number would not have."""
-    separator, rest = ord(text.separator or ",") % 256, b""
+    separator, rest = ord(text.separator or ",") % 256, b"\n"
     for block in _blocks(text):
-        codes, rest = np.frombuffer(rest + block, np.uint8), block[-2:]
+        codes, rest = np.frombuffer(rest + block.removeprefix(BOM_UTF8), np.uint8), block[-2:]
         starts = (codes[:-2] == separator) | (codes[:-2] <= ord('"'))
         if (starts & (codes[1:-1] == ord("0")) & (codes[2:] - ord("0") < 10)).any():
             return True

@@ -1,6 +1,7 @@
 """The route for large files, against Python's own `float` and the route for small ones."""
 
 import numpy as np
+import pytest
 
 from genlab.tables import read_table
 
@@ -11,6 +12,12 @@ def test_numbers_of_every_length_are_correctly_rounded(route):
     cells = [f"{x:.{rng.integers(1, 20)}{'ffge'[i % 4]}}" for i, x in enumerate(values)]
     text = "n,x\n" + "".join(f"a,{cell}\n" for cell in cells)
     assert read_table(text.encode())["x"].tolist() == list(map(float, cells))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_padded_key_in_the_very_first_cell_stays_text(route, encoding):
+    frame = read_table("007,1\n12,2\n13,3\n".encode(encoding), header=None)
+    assert frame.iloc[:, 0].tolist() == ["007", "12", "13"]
 
 
 def test_odd_quotes_and_line_ends_are_read_alike_by_both_routes(monkeypatch):
