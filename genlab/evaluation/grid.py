@@ -158,5 +158,10 @@ def _listed(values: Any) -> dict[str, list[Any]]:
 
 
 def log_steps(low: int, high: int, count: int) -> list[float]:
-    """From 10**low to 10**high, rounded to the two digits that a person would type."""
-    return [float(f"{value:.2g}") for value in np.logspace(low, high, count)]
+    """From 10**low to 10**high, as typed."""
+    return as_typed(np.logspace(low, high, count))
+
+
+def as_typed(values: Iterable[float]) -> list[float]:
+    """Rounded to the two digits that a person would type, and that a log slider gives."""
+    return [float(f"{value:.2g}") for value in values]

@@ -21,7 +21,7 @@ def table_body(columns: list[pd.Series], names: Row, notes: Notes) -> dict[str, 
     """Named columns of data, from all that lies below the header."""
     frame = pd.DataFrame(dict(enumerate(columns)), copy=False)
     names = names + [""] * (len(columns) - len(names))
-    empty = _rows_where(frame, lambda j, column: _blank(column))
+    empty = empty_rows(frame)
     if (spaces := int(empty.sum())) and spaces < len(frame):
         notes.say(ngettext("Skipped {count:,} empty row.", "Skipped {count:,} empty rows.", spaces))
         frame = frame[~empty]
@@ -98,6 +98,10 @@ def _refuse_reordered_header(frame: pd.DataFrame, names: Row) -> None:
                     row=quoted_row(row),
                 )
             )
+
+
+def empty_rows(frame: pd.DataFrame) -> Mask:
+    return _rows_where(frame, lambda j, column: _blank(column))
 
 
 def _blank(column: pd.Series) -> Mask:

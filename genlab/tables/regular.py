@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from genlab.tables import limits
+from genlab.tables.body import empty_rows
 from genlab.tables.cells import MARKS
 from genlab.tables.numbers import EXACT_DIGITS
 from genlab.tables.plain import all_whole, proven_mark
@@ -105,23 +106,17 @@ def read_regular(
         ):
             return read_regular(text, skip, [TEXT if t == WHOLE else t for t in types], seen)
         columns.append(pd.Series(values, copy=False))
-    if set(types) != {TEXT} and _has_void_row(columns):  # only text tells it from a row of NA
+    # Only as text can an empty row be told from a row of NA.
+    if (
+        set(types) != {TEXT}
+        and empty_rows(pd.DataFrame(dict(enumerate(columns)), copy=False)).any()
+    ):
         return read_regular(text, skip, [TEXT] * len(types), seen)
     # Arrow lets a stray quotation mark swallow the rows after it.
     row = rf"[\r\n](?:[^\r\n]*{re.escape(text.separator or '')}){{{min(len(types) - 1, 9)}}}"
     if multiline and any(c.dtype == "str" and c.str.contains(row).any() for c in columns):
         return None
     return columns, DECIMAL in types
-
-
-def _has_void_row(columns: list[pd.Series]) -> bool:
-    rows = np.arange(len(columns[0]))
-    for column in sorted(columns, key=lambda column: column.dtype == "str"):
-        cells = column if len(rows) == len(column) else column.iloc[rows]
-        rows = rows[cells.str.strip() == "" if column.dtype == "str" else cells.isna()]
-        if not len(rows):
-            return False
-    return True
 
 
 def _parse(

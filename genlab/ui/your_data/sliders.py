@@ -13,6 +13,7 @@ from genlab.charts import errors, heatmaps
 from genlab.charts import figure as draw
 from genlab.charts import study as charts
 from genlab.charts.panels import UNVERIFIED, Chart, Content, Note, Notes
+from genlab.evaluation.grid import as_typed
 from genlab.evaluation.sweep import Sweep
 from genlab.language import _, later, say
 from genlab.settings import Values
@@ -46,7 +47,7 @@ def _together(s: Values) -> tuple[Setting, ...]:
     elif s.penalty != "none":
         grid = analysis.strengths(plan(s), s.penalty)
         steps = np.arange(np.log10(grid[0]), np.log10(grid[-1]), common.ALPHA.step)
-        values = sorted({*grid, *(float(f"{v:.2g}") for v in 10**steps)})  # as the board rounds
+        values = sorted({*grid, *as_typed(10**steps)})
     return analysis.companions(plan(s), _setting(s), values)
 
 
