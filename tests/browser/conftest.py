@@ -65,8 +65,7 @@ class Board:
 
     @property
     def query(self):
-        self.page.wait_for_timeout(300)  # the address is written once a move pauses
-        return dict(parse_qsl(self.page.evaluate("location.search")[1:]))
+        return dict(parse_qsl(self.settle().page.evaluate("location.search")[1:]))
 
 
 @pytest.fixture(scope="session")

@@ -75,6 +75,15 @@ def test_settings_survive_a_page_switch_a_reload_and_the_back_button(board, url)
     expect(board.open(url).readout("Degree")).to_have_value("20")  # a bare link is the defaults
 
 
+def test_a_choice_is_in_the_address_at_once_so_that_a_quick_reload_keeps_it(board, url):
+    ridge = board.open(url).page.get_by_role("radio", name="Ridge")
+    assert ridge.evaluate("radio => (radio.click(), location.search)") == "?penalty=l2"
+    board.settle().slider("Degree").focus()
+    board.page.evaluate("void addEventListener('keyup', () => (window.seen = location.search))")
+    board.page.keyboard.press("ArrowLeft")
+    assert "degree=19" in board.page.evaluate("seen")
+
+
 def test_bad_values_get_a_notice_as_plain_text(board, url):
     board.open(f"{url}/?degree=900&<b>x</b>=1")
     notice = board.page.locator(".notice")
@@ -108,9 +117,9 @@ def test_clicks_on_empty_space_points_and_cells(board, url):
 def test_edits_belong_to_their_data_and_come_back_with_it(board, url):
     menu = board.open(f"{url}/?added=0:9").page.get_by_label("Data", exact=True)
     menu.select_option("mpg")
-    assert board.settle().query == {"data": "mpg"}
+    assert board.query == {"data": "mpg"}
     menu.select_option("parabola")
-    assert board.settle().query == {"added": "0:9"}
+    assert board.query == {"added": "0:9"}
 
 
 def test_the_charts_follow_the_theme(board, url):

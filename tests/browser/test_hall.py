@@ -60,12 +60,12 @@ def test_a_point_can_be_dragged_and_one_added_by_keyboard(board, url):
     page.mouse.down()
     page.mouse.move(*board.pixel("fit", -1, 9), steps=15)
     page.mouse.up()
-    query = board.settle().query
+    query = board.query
     assert query["removed"] == str(row)
     assert list(map(float, query["added"].split(":"))) == pytest.approx([-1, 9], abs=0.1)
     for key in ("Shift+ArrowUp", "Shift+ArrowUp", "Enter"):
         board.panel("fit").get_by_role("img").first.press(key)
-    assert board.settle().query["added"].count(":") == 2
+    assert board.query["added"].count(":") == 2
 
 
 def test_a_chart_fills_the_screen_and_can_be_saved(board, url):

@@ -59,6 +59,7 @@ def test_nothing_is_lost_when_the_server_restarts(board, browser):
     board.slider("Degree").evaluate("e => { e.stepUp(); e.dispatchEvent(new Event('input')) }")
     with serving(port=port, env=prefix):
         expect(board.settle().panel("coefficients")).to_contain_text("of 21")
+        page.wait_for_url("**degree=21*")  # no key or button was let go, so it waits for a pause
         assert set(board.query) == {"seed", "added", "degree"}
         page.get_by_role("button", name="Share", exact=True).click()
         link = page.get_by_role("dialog").get_by_role("textbox").first.input_value()

@@ -22,7 +22,7 @@ class Board {
   lead = make("p", { className: "lead" })
   rows = make("div", { className: "rows" })
   notice = make("p", { className: "notice", role: "status", onclick: () => this.tell("") })
-  column = make("div", { className: "column", onpointerup: () => this.remember() })
+  column = make("div", { className: "column" })
   tabs = make("div", { className: "views" })
   tools = new Tools(this)
 
@@ -36,6 +36,7 @@ class Board {
     const main = make("div", { className: "main" }, make("div", { className: "strip" }, this.tabs, chips), this.rows, banners)
     const className = new URLSearchParams(location.search).get("embed") === "true" ? "board embedded" : "board"
     this.element = parent.appendChild(make("div", { className, "data-page": page }, bar, this.column, main, this.notice))
+    this.element.onpointerup = this.element.onkeyup = () => this.release()
   }
 
   take(answer, moved) {
@@ -53,23 +54,24 @@ class Board {
     // come faster than frames, and of the rest only the last is drawn.
     if (!this.frame) this.draw()
     this.drawSoon()
-    this.rememberSoon()
+    this.remember()
   }
 
   change(changes) {
     this.channel.change(changes)
     this.element.ariaBusy = true
-    this.rememberSoon()
+    this.remember()
   }
 
   click(click) {
+    if (click.to) this.hold()
     this.channel.click(click)
     this.element.ariaBusy = true
   }
 
   // To exactly these settings, on this page or on another. Without any, that page keeps its own.
   go({ page, values }) {
-    this.remember()
+    this.release()
     this.controls.stop()
     if (page === this.page)
       return this.change({ ...Object.fromEntries(Object.keys(this.channel.newest).map(name => [name, null])), ...withLasting(values) })
@@ -108,15 +110,20 @@ class Board {
     return only(this.channel.newest, name => name !== "scenario" && !secret.includes(name))
   }
 
-  // Browsers limit how often the address may change, so a drag writes it only when it pauses.
-  rememberSoon() {
-    clearTimeout(this.addressTimer)
-    this.addressTimer = setTimeout(() => this.remember(), ADDRESS_MS)
+  // At once, or a quick reload would undo the change.
+  remember() {
+    if (!this.held) writeAddress(this.path, this.linked())
   }
 
-  remember() {
-    clearTimeout(this.addressTimer)
-    writeAddress(this.path, this.linked())
+  // Browsers limit how often the address may change, so a drag writes it only when it pauses or ends.
+  hold() {
+    clearTimeout(this.held)
+    this.held = setTimeout(() => this.release(), ADDRESS_MS)
+  }
+
+  release() {
+    this.held = clearTimeout(this.held)
+    this.remember()
   }
 
   arrange(frame) {
@@ -204,8 +211,7 @@ class Board {
   }
 
   close() {
-    clearTimeout(this.addressTimer)
-    writeAddress(this.path, this.linked())
+    this.release()
     this.channel.close()
     cancelAnimationFrame(this.frame)
     this.panels.forEach(panel => panel.close())
@@ -218,6 +224,6 @@ export default function (streamlit) {
   board.streamlit = streamlit
   board.pages.replaceChildren(...streamlit.data.pages.map(([name, title]) => new Option(title, name, false, name === board.page)))
   board.followTheme()
-  board.rememberSoon()
+  if (board.controls) board.remember()
   return () => board.close()
 }

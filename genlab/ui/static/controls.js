@@ -51,7 +51,7 @@ function player(range, { label, play }) {
   return button
 }
 
-function slider(spec, change, { channel }) {
+function slider(spec, change, board) {
   const range = make("input", { type: "range", id: `setting-${spec.name}` }), box = typedBox(spec, change)
   const position = value => (spec.log ? Math.log10(value) : value)
   const describe = text => {
@@ -66,11 +66,12 @@ function slider(spec, change, { channel }) {
     const at = Number(range.value), step = at < last ? -spec.step : spec.step
     const places = Array.from({ length: AHEAD[range.matches(":active") ? "dragged" : "resting"] }, (_, i) => [at + (i + 1) * step, at - (i + 1) * step])
     const within = place => place > range.min - 1e-9 && place < Number(range.max) + 1e-9
-    channel.expect(range.disabled ? [] : places.flat().filter(within).map(place => ({ [spec.name]: textAt(place) })))
+    board.channel.expect(range.disabled ? [] : places.flat().filter(within).map(place => ({ [spec.name]: textAt(place) })))
     last = at
   }
   range.onfocus = range.onpointerenter = range.onpointerup = foresee
   range.oninput = () => {
+    board.hold()
     describe(textAt(range.value))
     change(textAt(range.value))
     foresee()

@@ -62,6 +62,7 @@ export class Tools {
   press(event) {
     const { board } = this, { key, target } = event
     if (!board.element.isConnected || event.ctrlKey || event.metaKey || event.altKey) return
+    if (event.repeat) board.hold()
     if (document.querySelector("dialog[open], :popover-open")) return
     if (this.beat && (key === "PageDown" || key === "PageUp")) {
       event.preventDefault()  // a clicker must not move the slider that has the focus
