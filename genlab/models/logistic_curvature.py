@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from scipy.linalg import lapack
@@ -16,6 +16,8 @@ FEW = 150  # with fewer weights, the classes are not worth taking apart
 BROAD = 300  # with more columns, even a sample's Hessian costs tens of steps
 MANY = 3000  # with more weights, a Hessian is too large to hold
 ROWS_EACH = 30  # a sample has at least so many rows for each column, and a sixth as many a weight
+
+Inverse = Callable[[Floats], Floats]
 
 
 class Form(Enum):
@@ -41,7 +43,7 @@ def plan(
     if smooth and count >= FEW:
         fitting = {
             Form.DIAGONAL: width > BROAD,
-            Form.BY_CLASS: width <= BROAD or (outputs > 1 and count * width <= 3 * MANY**2),
+            Form.BY_CLASS: width <= BROAD or (width <= MANY and count * width <= 3 * MANY**2),
             Form.EXACT: count <= MANY,
         }
     *cheaper, best = (form for form, fits in fitting.items() if fits)
@@ -65,32 +67,20 @@ class Curvature:
         hessian = loss.hessian(*sampled, positions, rows)
         return self._floored(hessian, rows, self._typical(variance).take(positions))
 
-    def inverse(
-        self, form: Form, point: Point, ridge: Floats, movable: Ints
-    ) -> Callable[[Floats], Floats]:
-        """The map from b to (Hessian + ridge)⁻¹·b. `ridge` has an entry for each column."""
+    def inverter(self, form: Form, point: Point, movable: Ints) -> Callable[[Floats], Inverse]:
+        """Given a ridge for each column, it makes the map from b to (Hessian + ridge)⁻¹·b."""
         if form is Form.DIAGONAL:
-            diagonal = np.maximum(self._typical(point.variance) + ridge, 1e-200)
-            return lambda b: b / diagonal
-        if form is Form.BY_CLASS:
-            columns, variance, width = np.flatnonzero(self.loss.sizes), point.variance, len(ridge)
-            blocks = []
-            for output, typical in enumerate(self._typical(variance)):
-                rows, stands_for = self._sample(variance[output], len(columns))
-                root = np.sqrt(variance[None, output, rows] * stands_for)
-                hessian = self._floored(self.loss.gram(root, columns, rows), rows, typical[columns])
-                blocks.append((output * width + columns, cholesky(hessian, ridge[columns])))
-        else:
-            hessian = self.dense(form, point, movable)
-            blocks = [(movable, cholesky(hessian, ridge.take(movable, mode="wrap")))]
-
-        def solve(b: Floats) -> Floats:
-            solution = np.zeros(b.shape)
-            for positions, factor in blocks:
-                solution.put(positions, lapack.dpotrs(factor.T, b.take(positions))[0])
-            return solution
-
-        return solve
+            diagonal = self._typical(point.variance)
+            return lambda ridge: partial(np.multiply, 1 / np.maximum(diagonal + ridge, 1e-200))
+        if form is not Form.BY_CLASS:
+            return partial(_inverse, [(movable, self.dense(form, point, movable))])
+        columns, variance, blocks = np.flatnonzero(self.loss.sizes), point.variance, []
+        for output, typical in enumerate(self._typical(variance)):
+            rows, stands_for = self._sample(variance[output], len(columns))
+            root = np.sqrt(variance[None, output, rows] * stands_for)
+            hessian = self._floored(self.loss.gram(root, columns, rows), rows, typical[columns])
+            blocks.append((output * len(typical) + columns, hessian))
+        return partial(_inverse, blocks)
 
     def _sample(self, variance: Floats, count: int) -> tuple[Ints, Floats]:
         """Rows drawn in proportion to their curvature, and how many rows each stands for."""
@@ -116,6 +106,18 @@ class Curvature:
         if len(rows) < len(self.rows):
             np.fill_diagonal(hessian, np.maximum(hessian.diagonal(), 0.1 * typical))
         return hessian
+
+
+def _inverse(blocks: list[tuple[Ints, Floats]], ridge: Floats) -> Inverse:
+    factors = [(at, cholesky(hessian, ridge.take(at, mode="wrap"))) for at, hessian in blocks]
+
+    def solve(b: Floats) -> Floats:
+        solution = np.zeros(b.shape)
+        for positions, factor in factors:
+            solution.put(positions, lapack.dpotrs(factor.T, b.take(positions))[0])
+        return solution
+
+    return solve
 
 
 def cholesky(hessian: Floats, ridge: Floats) -> Floats:

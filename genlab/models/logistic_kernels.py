@@ -9,6 +9,8 @@ import numpy as np
 from genlab.arrays import Floats, Ints, Mask
 from genlab.models.active_set import compiled, dot, solve_path, violation
 
+ROUGH = 0.02  # the share of a violation that a step on an estimated Hessian may leave
+
 
 @compiled
 def variances(residual: Floats, out: Floats) -> None:
@@ -126,6 +128,34 @@ def lasso_step(
     solve_path(columns, b, own, l1s, l2s, np.full(1, count), start, found, count)
     for i, at in enumerate(positions):
         step[at // width, at % width] = found[0, 0, i] - start[i]
+
+
+@compiled
+def relax(
+    hessian: Floats, ridge: Floats, l1s: Floats, descent: Floats, w: Floats, sweeps: int
+) -> bool:
+    """Move `w` towards the model's optimum a weight at a time, and say if it came close.
+
+    With hundreds of weights, a sweep costs less than one change to an exact active set.
+    """
+    count, left, first = len(w), descent.copy(), 0.0
+    for sweep in range(sweeps):
+        worst = 0.0
+        for j in range(count):
+            row = hessian[j]
+            worst = max(worst, violation(left[j], w[j], l1s[j]))
+            curvature = max(row[j] + ridge[j], 1e-200)
+            free = w[j] + left[j] / curvature
+            move = np.copysign(max(abs(free) - l1s[j] / curvature, 0.0), free) - w[j]
+            if move:
+                w[j] += move
+                left[j] -= ridge[j] * move
+                for i in range(count):
+                    left[i] -= move * row[i]
+        first = first if sweep else worst
+        if worst <= ROUGH * first:
+            return True
+    return False
 
 
 @compiled

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from math import isqrt, prod
+from math import isqrt
 
 import numpy as np
 from scipy.linalg import qr
 
 from genlab.arrays import Floats, Ints, Mask
 from genlab.models.blocks import row_blocks
+from genlab.models.extrapolation import extrapolated
 from genlab.models.logistic_loss import LogLoss
 from genlab.models.logistic_newton import Trial, minimise
 from genlab.models.logistic_separation import is_separable
@@ -32,7 +33,7 @@ def penalised(
     factor = np.concatenate([[float(penalize_intercept)], np.ones(columns)])
     ascending, position = np.unique(Cs, return_inverse=True)
     penalties = [Penalty(share / C, (1 - share) / C, factor) for C in ascending.tolist()]
-    logs, start = np.log(ascending).tolist(), loss.base_rate() * (1 - factor)
+    start = loss.base_rate() * (1 - factor)
     weights = np.zeros((len(penalties), *start.shape))
     converged = np.empty(len(penalties), dtype=bool)
     # An L1 fit on many columns works on a shortlist of them, and then checks the others.
@@ -42,8 +43,9 @@ def penalised(
         penalty = Penalty(whole.l1, whole.l2, factor[listed])
         fit = Trial(fit.weights, fit.point, fit.point.loss + penalty(fit.weights))
         if i > 1:
-            recent = slice(max(0, i - (2 if share else 5)), i)  # an L1 path has corners
-            ahead = _extrapolated(logs[recent], weights[recent].take(listed, axis=2), logs[i])
+            first = max(0, i - (3 if share else 6))  # an L1 path has corners
+            known = weights[first:i].take(listed, axis=2).reshape(i - first, -1)
+            ahead = extrapolated(ascending[first : i + 1], known).reshape(fit.weights.shape)
             if share:
                 ahead[:, 1:] *= ahead[:, 1:] * fit.weights[:, 1:] > 0
             trial = Trial.of(steps.loss, penalty, ahead)
@@ -113,12 +115,6 @@ def _missed(loss: LogLoss, l1: float, fit: Trial, listed: Ints) -> Ints:
     pull = pulls.max(axis=0)
     bar = np.partition(pull, count := -max(isqrt(len(pull)), len(listed) // 4))[count]
     return 1 + np.flatnonzero((pull >= bar) & (pull > 0))
-
-
-def _extrapolated(known: list[float], weights: Floats, at: float) -> Floats:
-    """The polynomial through the last few solutions, which saves about half the Newton steps."""
-    shares = [prod([(at - b) / (a - b) for b in known if b != a]) for a in known]
-    return np.dot(shares, weights.reshape(len(known), -1)).reshape(weights.shape[1:])
 
 
 def _restored(weights: Floats, restore: Callable[[Floats], Floats]) -> Floats:

@@ -124,9 +124,17 @@ def residuals(
 
 @compiled
 def _sum_log1p(values: Floats) -> float:
-    """Many values share one logarithm: 1 + excess is the product of each 1 + value."""
-    total, excess = 0.0, 0.0
-    for value in values:
+    """Many values share one logarithm: 1 + excess is the product of each 1 + value.
+
+    It overwrites them. Joining them in pairs first lets the processor take several at a time.
+    """
+    total, excess, count = 0.0, 0.0, len(values)
+    for _ in range(4):
+        kept, joined = values[: count // 2], values[count - count // 2 : count]
+        for i in range(len(kept)):
+            kept[i] += joined[i] + kept[i] * joined[i]
+        count -= len(kept)
+    for value in values[:count]:
         excess += value + excess * value
         if excess > 1e100:
             total, excess = total + np.log1p(excess), 0.0

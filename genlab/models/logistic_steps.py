@@ -13,11 +13,12 @@ import numpy as np
 from scipy.linalg import blas
 
 from genlab.arrays import Floats, Ints
-from genlab.models.logistic_curvature import Curvature, Form, cholesky, plan
-from genlab.models.logistic_kernels import lasso_step, penalty_at, working_set
+from genlab.models.logistic_curvature import Curvature, Form, Inverse, cholesky, plan
+from genlab.models.logistic_kernels import lasso_step, penalty_at, relax, working_set
 from genlab.models.logistic_loss import LogLoss, Point
 
 MEMORY = 20  # steps that BFGS remembers
+SWEEPS = 20  # with one more for every six weights, they cost about as much as an exact step
 CLOSE = 0.7  # a zero weight that is within this share of l1 from moving may soon do so
 DRIFT = 0.1  # once the loss has moved by this share, a Hessian is out of date
 
@@ -42,7 +43,7 @@ class Steps:
 
     def __init__(self, loss: LogLoss, penalty: Penalty) -> None:
         """Every later penalty must be of the same kind, and leave the same weights free."""
-        self.loss, self.curvature = loss, Curvature(loss)
+        self.loss, self.penalty, self.curvature = loss, penalty, Curvature(loss)
         self.movable = (loss.sizes > 0)[None].repeat(loss.outputs, axis=0)
         if len(self.movable) > 1:
             # Adding the same to every class changes no chance, so the first holds its free weights.
@@ -50,33 +51,46 @@ class Steps:
         self.free = self.movable.ravel().nonzero()[0]
         self.failed: frozenset[Form] = frozenset()
         self.secants: deque[tuple[Floats, Floats, float]] = deque(maxlen=MEMORY)
-        self.inverse: Callable[[Floats], Floats]
+        self.inverter: Callable[[Floats], Inverse]
+        self.inverse: Inverse  # with the present penalty's ridge
         self.hessian: Floats
         self.form, self.life = Form.EXACT, 1  # until the first step plans them
+        self.relaxing = True  # until that fails, as a weaker penalty only makes it harder
+        self.taken = 0  # steps that count against the form's life
         self.positions = np.empty(0, np.intp)  # of the weights that the model covers
         self.loss_then = np.inf  # when the model was made
 
     def begin(self, penalty: Penalty) -> None:
-        self.penalty, self.taken, self.age = penalty, 0, 0
-        if not penalty.l1:
-            self.loss_then = np.inf  # the inverse holds the last penalty
+        """Go on to another penalty. What is known of the loss's curvature still holds."""
+        added, known = (penalty.l2 - self.penalty.l2) * penalty.factor, list(self.secants)
+        self.secants.clear()
+        for moved, turned, _ in known:
+            self._learn(moved, turned + added * moved)
+        self.penalty, self.age = penalty, 0
         self.last: tuple[Floats, Floats] | None = None  # the weights and descent of a step ago
+        if self.form is Form.DIAGONAL:  # its steps add up along the path, as a Hessian would last
+            self.loss_then = np.inf
+        else:
+            self.taken = 0
 
     def step(self, weights: Floats, point: Point, descent: Floats, violation: Floats) -> Floats:
         self.age, self.taken = self.age + 1, self.taken + 1
         stale = self.age >= self.life or abs(point.loss - self.loss_then) > DRIFT * point.loss
         if self.last is not None and self.life > 1:
-            moved, turned = weights - self.last[0], self.last[1] - descent
-            if (bend := float(np.vdot(moved, turned))) > 0:
-                self.secants.append((moved, turned, bend))
-        self.last = weights, descent
+            self._learn(weights - self.last[0], self.last[1] - descent)
+        begun, self.last = self.last is None, (weights, descent)
         if self.penalty.l1:
             return self._proximal(weights, point, descent, violation, stale)
         if stale:
             self._renew(point, *weights.shape)
-            ridge = self.penalty.l2 * self.penalty.factor
-            self.inverse = self.curvature.inverse(self.form, point, ridge, self.free)
+            self.inverter = self.curvature.inverter(self.form, point, self.free)
+        if stale or begun:
+            self.inverse = self.inverter(self.penalty.l2 * self.penalty.factor)
         return self._smooth(descent)
+
+    def _learn(self, moved: Floats, turned: Floats) -> None:
+        if (bend := float(np.vdot(moved, turned))) > 0:
+            self.secants.append((moved, turned, bend))
 
     def _renew(self, point: Point, outputs: int, width: int) -> None:
         """Plan a new model. A form has failed once a fit outlasts the steps allowed for it."""
@@ -113,20 +127,27 @@ class Steps:
             close = violation if self.life == 1 else violation + CLOSE * penalty.l1
             self.positions, stale = self._working_set(weights, close), True
             self._renew(point, 1, len(self.positions))
-        positions = self.positions
+        positions, step = self.positions, np.zeros(weights.shape)
         if penalty.l2 and len(positions) > point.residual.size:
             # An elastic net can keep many more weights than there are rows.
             (columns, gap), l2 = self.loss.least_squares(point, positions), penalty.l2
             self.form, self.life = Form.EXACT, 1
         else:
-            ridge = penalty.l2 * penalty.factor.take(positions, mode="wrap")
+            factor = penalty.factor.take(positions, mode="wrap")
+            ridge = penalty.l2 * factor
             if stale:
                 self.hessian = self.curvature.dense(self.form, point, positions)
             elif self.secants:
                 self._correct(ridge)
+            if self.life > 1 and self.relaxing:
+                moved, sweeps = weights.take(positions), SWEEPS + len(positions) // 6
+                model = self.hessian, ridge, penalty.l1 * factor, descent.take(positions)
+                self.relaxing = relax(*model, moved, sweeps)
+                if self.relaxing:
+                    step.put(positions, moved - weights.take(positions))
+                    return step
             columns, l2 = cholesky(self.hessian, ridge), 0.0
             gap = blas.dtrsv(columns.T, descent.take(positions), trans=1)
-        step = np.zeros(weights.shape)
         lasso_step(columns, gap, penalty.factor, penalty.l1, l2, weights, positions, step)
         return step
 

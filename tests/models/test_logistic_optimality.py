@@ -112,6 +112,22 @@ def test_estimated_hessians_with_rare_categories_and_a_rare_class(penalty, rows,
     assert_optimal(X, y, penalty=penalty, C=30)
 
 
+@pytest.mark.parametrize("penalty", PENALTIES)
+@pytest.mark.parametrize(("rows", "columns", "classes"), [(1500, 320, 2), (1500, 30, 6)])
+def test_a_path_that_keeps_its_estimated_hessian_is_optimal_throughout(
+    penalty, rows, columns, classes
+):
+    X, y = random_table(3, rows, columns, classes)
+    X[:, -1], Cs = X[:, 0], np.logspace(-3, 1, 9)
+    model = PolynomialLogistic(penalty=penalty, C=Cs[0]).fit(X, y)
+    fits = model.solve(X, y, C=Cs)
+    assert fits.converged.all()
+    assert fits.weights[-1].any()
+    for C, weights, offset in zip(Cs, fits.standardized(), fits.offset, strict=True):
+        model.standardized_coef_, model.fits_.offset[0] = weights, offset
+        assert worst_violation(model.set_params(C=C), X, y) <= 1e-4
+
+
 @pytest.mark.parametrize(("penalty", "ratio"), [("l2", 0), ("l1", 1), ("elasticnet", 0.5)])
 def test_a_path_on_a_wide_table_equals_single_fits(penalty, ratio):
     X, y = random_table(2, 60, 3500, 2)
