@@ -13,6 +13,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
+from genlab.ui.socket import READY
+
 
 @dataclass
 class Viewer:
@@ -26,7 +28,8 @@ class Viewer:
         """Move to these settings. Gives the round trip in seconds."""
         start = time.perf_counter()
         await self.socket.send(json.dumps({"page": self.page, "values": values, "has": self.has}))
-        text = await asyncio.wait_for(self.socket.recv(), 60)
+        while (text := await asyncio.wait_for(self.socket.recv(), 60)) == READY:
+            pass
         elapsed, answer = time.perf_counter() - start, json.loads(text)
         parts = {"": answer["frame"], **answer["panels"]}
         if problems := answer["notices"] + [p["error"] for p in parts.values() if "error" in p]:

@@ -1,4 +1,4 @@
-"""Slow computations run beside the board, which asks again until they are done.
+"""Slow computations run beside the board, which is woken when one is done.
 
 A job runs for as long as some viewer's latest request asked for it. Outside a request from the
 board, a call simply waits for its result. Jobs and requests share one interpreter lock, so jobs
@@ -53,6 +53,12 @@ class _Job:
             self.future.set_exception(expected.with_traceback(None))
         except Exception as problem:
             self.future.set_exception(problem)
+        self.wake()
+
+    def wake(self) -> None:
+        for watch in self.wanted.copy():
+            if self in watch.missed:
+                watch.wake()
 
     def give_way(self) -> None:
         with _turn:
@@ -67,11 +73,18 @@ class _Job:
 
 
 class Watch:
-    """One request's hold on jobs and results. It lasts until the next one takes over."""
+    """One request's hold on jobs and results. It lasts until the next one takes over.
 
-    def __init__(self, patience: float | None = PATIENCE) -> None:
-        self.patience = patience
+    A job that the request went without calls `wake`, from its own thread, at its first partial
+    result and at its end.
+    """
+
+    def __init__(
+        self, patience: float | None = PATIENCE, wake: Callable[[], object] = lambda: None
+    ) -> None:
+        self.patience, self.wake = patience, wake
         self.jobs: list[_Job] = []
+        self.missed: set[_Job] = set()
         self._results: list[Any] = []
 
     def __enter__(self) -> Self:
@@ -98,6 +111,7 @@ class Watch:
 
     def release(self) -> None:
         self._results.clear()
+        self.missed.clear()
         while self.jobs:
             self.jobs.pop().wanted.discard(self)
 
@@ -119,7 +133,10 @@ def report(progress: float) -> None:
 
 
 def report_partial(partial: Any) -> None:
-    _running.get().partial = partial
+    job = _running.get()
+    first, job.partial = job.partial is None, partial
+    if first:
+        job.wake()
 
 
 def so_far(compute: Callable[[], T], show: Callable[[T], R]) -> R:
@@ -154,6 +171,7 @@ def background(function: Callable[P, T]) -> Callable[P, T]:
         if watch.patience is None:
             watch.release()
         if not job.future.done():
+            watch.missed.add(job)
             raise Pending(job.progress, job.partial)
         if problem := job.future.exception():
             # Raising one exception again and again would pile every caller's frames onto it.

@@ -6,7 +6,6 @@ import numpy as np
 
 from genlab.arrays import Floats
 from genlab.lessons.cache import cached
-from genlab.lessons.descent import descend
 from genlab.models.regression import PolynomialRegression
 
 ALPHAS = np.logspace(-2, 1, 91)
@@ -41,11 +40,14 @@ class Bowl:
         circle = np.sqrt(2 * level) * AROUND
         return self.optimum + circle @ np.linalg.inv(np.linalg.cholesky(self.curvature))
 
-    def solve(self, ratio: float, alphas: list[float]) -> Floats:
-        """The core's solutions, on four rows that have exactly this loss."""
+    def rows(self) -> tuple[Floats, Floats]:
+        """Four that have exactly this loss."""
         X = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]) @ np.linalg.cholesky(self.curvature).T
+        return X, X @ self.optimum
+
+    def solve(self, ratio: float, alphas: list[float]) -> Floats:
         model = PolynomialRegression(penalty="elasticnet", l1_ratio=ratio)
-        return model.solve(X, X @ self.optimum, alpha=alphas).standardized()
+        return model.solve(*self.rows(), alpha=alphas).standardized()
 
 
 def penalty(w: Floats, ratio: float) -> Floats:
@@ -91,8 +93,11 @@ def zero_regions(bowl: Bowl, ratio: float, alpha: float) -> Floats:
 
 @cached
 def walk(bowl: Bowl, ratio: float, alpha: float, rate: float, proximal: bool) -> Floats:
-    l1, l2 = alpha * ratio, alpha * (1 - ratio)
-    return descend(bowl.gradient, START, rate, STEPS, l1=l1, l2=l2, proximal=proximal)
+    from genlab.models.descent import descend  # Numba loads only once it is needed
+
+    (X, y), strength = bowl.rows(), np.full(2, float(alpha))
+    l1, l2 = ratio * strength, (1 - ratio) * strength
+    return descend(X.T.copy(), y, False, START, float(rate), STEPS, l1, l2, proximal)
 
 
 def excess(bowl: Bowl, ratio: float, alpha: float, weights: Floats) -> Floats:

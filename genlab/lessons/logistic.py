@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from genlab.arrays import Floats, Ints
 from genlab.data import Dataset, generate
@@ -17,7 +16,6 @@ from genlab.evaluation.sweep import Sweep, sweep
 from genlab.lessons import samples
 from genlab.lessons.background import background, report
 from genlab.lessons.cache import cached
-from genlab.lessons.descent import descend
 from genlab.lessons.plane import Plane, plane
 from genlab.models.logistic import LogisticFits, PolynomialLogistic
 from genlab.models.polynomial import l1_share
@@ -139,20 +137,15 @@ class Training:
 
 @background
 def training(data: Dataset, settings: Settings) -> Training:
-    A = np.column_stack([np.ones(len(data)), data.X]) * (2 * data.y[:, None] - 1)
+    from genlab.models.descent import descend  # Numba loads only once it is needed
+
+    A, y = np.array([np.ones(len(data)), *data.X.T]), data.y.astype(float)
     share = l1_share(settings.penalty, settings.l1_ratio)
-    strength = np.array([settings.penalize_intercept, 1, 1]) / (len(A) * (settings.C or np.inf))
-    rate = 4 * len(A) / np.linalg.norm(A, 2) ** 2  # one over the loss's greatest curvature
-    pull = -A / len(A)
-    weights = descend(
-        lambda w: expit(-A @ w) @ pull,
-        np.zeros(3),
-        rate,
-        STEPS,
-        l1=share * strength,
-        l2=(1 - share) * strength,
-    )
-    return Training(weights, np.logaddexp(0, -weights[WATCHED] @ A.T).mean(axis=1))
+    strength = np.array([settings.penalize_intercept, 1, 1]) / (len(y) * (settings.C or np.inf))
+    rate = 4 * len(y) / np.linalg.norm(A, 2) ** 2  # one over the loss's greatest curvature
+    l1, l2 = share * strength, (1 - share) * strength
+    weights = descend(A, y, True, np.zeros(3), rate, STEPS, l1, l2, True)
+    return Training(weights, np.logaddexp(0, weights[WATCHED] @ A * (1 - 2 * y)).mean(axis=1))
 
 
 def log_odds_after(data: Dataset, settings: Settings, step: int) -> tuple[Plane, Floats]:

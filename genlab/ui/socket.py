@@ -3,8 +3,10 @@
 A move that went through Streamlit would start a script thread and make the browser render the
 whole app twice over, which takes several times as long as the fits. So Streamlit shows the page,
 and moves come straight here. The first message names the viewer; each later one is a request.
+Each request gets one answer. Between answers, `READY` says that a slow result can be fetched.
 """
 
+import asyncio
 import threading
 from functools import cache
 from typing import Any
@@ -21,6 +23,8 @@ from genlab.ui.answer import answer
 from genlab.ui.desk import Desk, desk_of
 from genlab.ui.lesson import load_lesson
 
+READY = '"ready"'
+
 
 async def converse(socket: WebSocket) -> None:
     # The same pages may connect here as to Streamlit's socket, under the same options.
@@ -28,13 +32,17 @@ async def converse(socket: WebSocket) -> None:
         await socket.close(WS_1008_POLICY_VIOLATION)
         return
     await socket.accept()
-    watch = Watch()
+    watch, loop = Watch(), asyncio.get_running_loop()
+
+    def wake() -> None:
+        asyncio.run_coroutine_threadsafe(socket.send_text(READY), loop)
+
     try:
         with desk_of(await socket.receive_text()) as desk:
             while True:
                 request = orjson.loads(await socket.receive_text())
                 if not request.get("ahead"):
-                    previous, watch = watch, Watch()
+                    previous, watch = watch, Watch(wake=wake)
                     await _serve(socket, request, desk, watch, ending=previous)
                 elif in_hand:  # values that only may come next give way to other viewers' moves
                     await socket.send_text("null")

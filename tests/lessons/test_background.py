@@ -1,6 +1,8 @@
+import queue
 import threading
 import time
 import weakref
+from functools import partial
 
 import numpy as np
 import pytest
@@ -33,6 +35,28 @@ def test_a_slow_job_reports_progress_and_runs_once():
         8,
         [4],
     )
+
+
+def test_a_request_that_went_without_is_woken_by_the_first_part_and_by_the_end():
+    go, woken = threading.Event(), queue.Queue()
+
+    @background
+    def work():
+        go.wait(10)
+        report_partial(1)
+        report_partial(2)
+        return 3
+
+    waiting, gone = (Watch(0, partial(woken.put, name)) for name in ("waiting", "gone"))
+    for watch in (waiting, gone):
+        with watch, pytest.raises(Pending):
+            work()
+    gone.release()
+    go.set()
+    assert [woken.get(timeout=10) for _ in range(2)] == ["waiting"] * 2
+    with Watch(0):
+        assert work() == 3
+    assert woken.empty()
 
 
 def test_a_job_stops_when_its_last_viewer_moves_on_and_can_start_again():

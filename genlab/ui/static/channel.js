@@ -3,7 +3,7 @@
 // In the pauses it asks for the values that may come next, so that a move need not wait at all.
 import { restoreUploads, viewer } from "./transfers.js"
 
-const FIRST_POLL_MS = 15, LAST_POLL_MS = 250, RECONNECT_MS = 1000
+const PROGRESS_MS = 250, RECONNECT_MS = 1000
 const KEPT = 250  // answers; more than are ever asked for ahead at once
 
 const keyOf = values => JSON.stringify(Object.entries(values).sort())
@@ -17,7 +17,6 @@ export class Channel {
   likely = []   // changes that the user may make next, the likeliest first
   flying = null
   owed = true   // the values as they stand still need an answer from Python
-  poll = FIRST_POLL_MS
 
   // `values` are the settings that are not at their defaults.
   constructor(page, values, { onAnswer, onConnection }) {
@@ -47,7 +46,6 @@ export class Channel {
 
   change(changes) {
     Object.assign(this.changed, changes)
-    this.poll = FIRST_POLL_MS
     this.owed = true
     this.recall()
     this.flush()
@@ -70,8 +68,12 @@ export class Channel {
     return Object.fromEntries(Object.entries({ ...this.values, ...this.changed }).filter(([, value]) => value !== null))
   }
 
+  get asking() {
+    return !!this.flying && !this.flying.ahead
+  }
+
   get busy() {
-    return this.owed || this.pending || this.clicks.length > 0 || (!!this.flying && !this.flying.ahead)
+    return this.owed || this.pending || this.clicks.length > 0 || this.asking
   }
 
   // Show a kept answer, if there is one. A click that is still to be answered would outdate it.
@@ -104,6 +106,8 @@ export class Channel {
   }
 
   receive(answer) {
+    // A slow result is there. An answer that is on its way may have just missed it.
+    if (answer === "ready") return (this.pending || this.asking) && this.again()
     const { values, click, ahead } = this.flying
     this.flying = null
     if (!answer) return this.expect([])  // Python has no time for guesses just now
@@ -129,15 +133,13 @@ export class Channel {
     const moved = this.changed
     this.values = answer.query
     this.pending = answer.pending
-    // Most slow results are only a little late, so ask again soon at first, and then less often.
-    if (answer.pending) this.later(() => this.pending && this.again(), this.poll)
-    this.poll = Math.min(1.4 * this.poll, LAST_POLL_MS)
+    if (answer.pending) this.later(() => this.pending && !this.asking && this.again(), PROGRESS_MS)
     this.flush()
     this.onAnswer(answer, moved)
   }
 
   again() {
-    this.owed ||= !this.flying || !!this.flying.ahead
+    this.owed = true
     this.flush()
   }
 
