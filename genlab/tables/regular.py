@@ -4,6 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from genlab.tables.plain import all_whole, proven_mark
 from genlab.tables.source import NO_SEPARATOR, Text, open_bytes
 
 TEXT, DECIMAL, WHOLE = pa.large_string(), pa.float64(), pa.int64()
+BLOCK = 2**18  # bytes that are looked at together
 
 
 @dataclass(frozen=True)
@@ -25,15 +27,15 @@ class Survey:
     """What one pass over the bytes shows."""
 
     lines: int
-    odd_quotes: bool  # the last one may never be closed, which Arrow would let pass
+    quoted: bool
 
 
 def survey(text: Text) -> Survey:
     """Also refuses too many rows, before any is parsed."""
-    lines, quotes, block = 0, 0, b""
+    lines, quoted, block = 0, False, b""
     for block in _blocks(text):
         lines += _line_ends(block)
-        quotes += block.count(b'"') if b'"' in block else 0
+        quoted = quoted or b'"' in block
     if lines > limits.MAX_ROWS + limits.SPARE_ROWS:
         rows, inside = 0, False
         for block in _blocks(text):  # some line ends may lie within quotes
@@ -41,15 +43,15 @@ def survey(text: Text) -> Survey:
             rows += _line_ends(b"".join(parts[inside::2]))
             inside ^= len(parts) % 2 == 0
             limits.check_shape(rows - limits.SPARE_ROWS, 1)
-    return Survey(lines + (not block.endswith((b"\n", b"\r"))), quotes % 2 == 1)
+    return Survey(lines + (not block.endswith((b"\n", b"\r"))), quoted)
 
 
 def _blocks(text: Text) -> Iterator[bytes]:
     """In an encoding that spells digits, quotes and line ends as ASCII does."""
     wide = text.encoding.startswith(("utf-16", "utf-32"))
     with text.open() if wide else open_bytes(text.content) as file:
-        while block := file.read(2**18):
-            yield block.encode() if isinstance(block, str) else block
+        while block := file.read(BLOCK):
+            yield (block.encode() if isinstance(block, str) else block).removeprefix(BOM_UTF8)
 
 
 def _line_ends(block: bytes) -> int:
@@ -60,11 +62,28 @@ def _has_padding(text: Text) -> bool:
     """Whether some cell starts with a zero that a number would not have."""
     separator, rest = ord(text.separator or ",") % 256, b"\n"
     for block in _blocks(text):
-        codes, rest = np.frombuffer(rest + block.removeprefix(BOM_UTF8), np.uint8), block[-2:]
+        codes, rest = np.frombuffer(rest + block, np.uint8), block[-2:]
         starts = (codes[:-2] == separator) | (codes[:-2] <= ord('"'))
         if (starts & (codes[1:-1] == ord("0")) & (codes[2:] - ord("0") < 10)).any():
             return True
     return False
+
+
+def _has_loose_quotes(text: Text) -> bool:
+    """Whether a quotation mark is never closed, or stands apart from the edge of its cell.
+
+    Arrow lets the first pass, drops the marks of `"Big" Ben`, and keeps those after `, `.
+    """
+    edges = np.isin(np.arange(256), [ord(text.separator or NO_SEPARATOR), *b'"\r\n'])
+    rest, count = b"\n\n", 0
+    for block in chain(_blocks(text), [b"\n"]):
+        codes = np.frombuffer(joined := rest + block, np.uint8)
+        at, rest = 1 + np.flatnonzero(codes[1:-1] == ord('"')), joined[-2:]
+        opening, closing = at[count % 2 :: 2], at[1 - count % 2 :: 2]
+        if not (edges[codes[opening - 1]].all() and edges[codes[closing + 1]].all()):
+            return True
+        count += len(at)
+    return count % 2 == 1
 
 
 def likely_type(cells: Sequence[str]) -> pa.DataType:
@@ -76,7 +95,7 @@ def read_regular(
     text: Text, skip: int, types: list[pa.DataType], seen: Survey
 ) -> tuple[list[pd.Series], bool] | None:
     """The columns, and whether some were parsed with a decimal point. None if irregular."""
-    if seen.odd_quotes:
+    if seen.quoted and _has_loose_quotes(text):
         return None
     if WHOLE in types and _has_padding(text):
         types = [TEXT if kind == WHOLE else kind for kind in types]

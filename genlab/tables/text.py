@@ -168,7 +168,6 @@ def _read(
         and set(lengths) == {width}
         and not quoting
         and text.separator in (*SEPARATORS, None)
-        and f'{text.separator} "' not in "".join(head)
     )
     if regular:
         named = zip_longest(layout.names, zip(*sample[:100], strict=True), fillvalue="")
