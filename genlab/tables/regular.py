@@ -4,7 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
@@ -27,15 +27,15 @@ class Survey:
     """What one pass over the bytes shows."""
 
     lines: int
-    quoted: bool
+    quoted: int  # blocks up to the last quotation mark, which is often in the header
 
 
 def survey(text: Text) -> Survey:
     """Also refuses too many rows, before any is parsed."""
-    lines, quoted, block = 0, False, b""
-    for block in _blocks(text):
+    lines, quoted, block = 0, 0, b""
+    for number, block in enumerate(_blocks(text), 1):
         lines += _line_ends(block)
-        quoted = quoted or b'"' in block
+        quoted = number if b'"' in block else quoted
     if lines > limits.MAX_ROWS + limits.SPARE_ROWS:
         rows, inside = 0, False
         for block in _blocks(text):  # some line ends may lie within quotes
@@ -69,14 +69,14 @@ def _has_padding(text: Text) -> bool:
     return False
 
 
-def _has_loose_quotes(text: Text) -> bool:
+def _has_loose_quotes(text: Text, blocks: int) -> bool:
     """Whether a quotation mark is never closed, or stands apart from the edge of its cell.
 
     Arrow lets the first pass, drops the marks of `"Big" Ben`, and keeps those after `, `.
     """
     edges = np.isin(np.arange(256), [ord(text.separator or NO_SEPARATOR), *b'"\r\n'])
     rest, count = b"\n\n", 0
-    for block in chain(_blocks(text), [b"\n"]):
+    for block in chain(islice(_blocks(text), blocks + 1), [b"\n"]):
         codes = np.frombuffer(joined := rest + block, np.uint8)
         at, rest = 1 + np.flatnonzero(codes[1:-1] == ord('"')), joined[-2:]
         opening, closing = at[count % 2 :: 2], at[1 - count % 2 :: 2]
@@ -95,7 +95,7 @@ def read_regular(
     text: Text, skip: int, types: list[pa.DataType], seen: Survey
 ) -> tuple[list[pd.Series], bool] | None:
     """The columns, and whether some were parsed with a decimal point. None if irregular."""
-    if seen.quoted and _has_loose_quotes(text):
+    if _has_loose_quotes(text, seen.quoted):
         return None
     if WHOLE in types and _has_padding(text):
         types = [TEXT if kind == WHOLE else kind for kind in types]
