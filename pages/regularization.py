@@ -202,8 +202,8 @@ def twin_verdict(s: Values) -> Verdict:
         net=net.kept,
     )
     detail = _(
-        "The a features are noisy copies of the one cause of y, with a correlation of "
-        "{correlation:.4g} between any two. The n features are pure noise.",
+        "Features a1 to a4 are noisy copies of the one cause of y, with a correlation of "
+        "{correlation:.4g} between any two; n1 to n4 are pure noise.",
         correlation=1 - s.unlike,
     )
     return Verdict(label, sentence, detail)

@@ -21,8 +21,8 @@ PENALTY_SIDE = heatmaps.Side("penalty", later("penalty"), PENALTIES, labels=NAME
 
 def surface_chart(result: Sweep, now: tuple[float, str] | None) -> Chart:
     note = ngettext(
-        "Lowest: {penalty} at C = {C}. {count} near-tie. Click a cell.",
-        "Lowest: {penalty} at C = {C}. {count} near-ties. Click a cell.",
+        "Lowest: {penalty} at C = {C}, with {count} near-tie. Click a cell.",
+        "Lowest: {penalty} at C = {C}, with {count} near-ties. Click a cell.",
         int(result.near_best.sum()) - 1,
         penalty=NAMES[result.best["penalty"]],
         C=short(result.best["C"]),
@@ -69,7 +69,7 @@ def _over_steps(free: Floats, held: Floats, step: int, ys: draw.Range, y: Axis) 
         draw.upright(step, ys, "muted"),
     ]
     return draw.figure(
-        traces, draw.log_axis(_("steps of gradient descent"), (1, 1.05 * STEPS), most=5), y
+        traces, draw.log_axis(_("steps of gradient descent"), (1, 1.3 * STEPS), most=5), y
     )
 
 
