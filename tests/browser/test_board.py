@@ -82,6 +82,9 @@ def test_a_choice_is_in_the_address_at_once_so_that_a_quick_reload_keeps_it(boar
     board.page.evaluate("void addEventListener('keyup', () => (window.seen = location.search))")
     board.page.keyboard.press("ArrowLeft")
     assert "degree=19" in board.page.evaluate("seen")
+    moved = "e => (e.stepUp(5), e.dispatchEvent(new Event('input')), location.search)"
+    assert "degree=19" in board.settle().slider("Degree").evaluate(moved)  # a drag waits
+    board.page.wait_for_url("**degree=24*")
 
 
 def test_bad_values_get_a_notice_as_plain_text(board, url):

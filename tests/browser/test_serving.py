@@ -1,3 +1,4 @@
+import json
 import socket
 import subprocess
 from pathlib import Path
@@ -71,6 +72,17 @@ def test_nothing_is_lost_when_the_server_restarts(board, browser):
         page.keyboard.press("Escape")
         board.go("Your data")
         expect(board.panel("summary")).to_contain_text("mine.csv")
+
+
+def test_a_viewer_is_told_unasked_when_a_slow_result_is_there(url):
+    request = {"page": "cross_validation", "values": {"view": "leakage", "seed": "71"}}
+    with connect(f"ws{url[4:]}/board/live", proxy=None) as link:
+        link.send("viewer" * 8)
+        link.send(json.dumps(request))
+        # Whether the answer or the news comes first is a matter of chance.
+        news, answer = sorted(link.recv(timeout=30) for _ in range(2))
+    assert json.loads(news) == "ready"
+    assert any("progress" in part for part in json.loads(answer)["panels"].values())
 
 
 def test_a_port_in_use_is_one_sentence():
