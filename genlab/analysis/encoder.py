@@ -5,16 +5,14 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.model_selection import KFold
-from sklearn.preprocessing import TargetEncoder
 
 from genlab.analysis.columns import Input
+from genlab.analysis.level_means import LevelMeans, inner_folds
 from genlab.arrays import EPS, Floats, Labels
 from genlab.language import _
 from genlab.models.terms import Terms
 
 MANY_LEVELS = 30  # above this, a category becomes the mean target of its levels
-INNER_FOLDS = 5  # a training row's own target must not enter its encoding
 
 
 class Encoder(TransformerMixin, BaseEstimator):
@@ -24,6 +22,7 @@ class Encoder(TransformerMixin, BaseEstimator):
     A level that the training rows lack has a constant indicator there, which no model uses. One
     that the whole study lacks gets the indicators' means, so that it passes for no other level.
     `most` keeps only so many columns: those most correlated with the target.
+    To learn many levels, X needs each row's unit as one more column: see `Plan.with_units`.
     """
 
     def __init__(
@@ -71,7 +70,7 @@ class Encoder(TransformerMixin, BaseEstimator):
     def fit_transform(self, X: Floats, y: Any = None) -> Floats:
         self.numeric_, self.few_, self.many_ = kinds(self.inputs)
         self.gaps_ = [at for at, each in enumerate(self.inputs) if each.gaps]
-        numbers = self._numbers(X, self._learn_levels(X[:, self.many_], y) if self.many_ else None)
+        numbers = self._numbers(X, self._learn_levels(X, y) if self.many_ else [])
         known = numbers == numbers
         counts = np.maximum(known.sum(axis=0), 1)
         self.means_ = numbers.sum(axis=0, where=known) / counts
@@ -86,28 +85,18 @@ class Encoder(TransformerMixin, BaseEstimator):
         return design[:, self.chosen_]
 
     def transform(self, X: Floats) -> Floats:
-        encoded = self.by_target_.transform(X[:, self.many_]) if self.many_ else None
+        encoded = [means(X[:, at]) for at, means in self.by_target_.items()] if self.many_ else []
         return self._joined(self._numbers(X, encoded), X)[:, self.chosen_]
 
-    def _learn_levels(self, levels: Floats, y: Labels) -> Floats:
-        """`seen_` are the outputs that get a mean: of only two classes, the second says it all."""
-        kind, self.seen_ = "continuous", np.unique(y) if len(self.classes) > 2 else np.zeros(1, int)
-        if len(self.seen_) > 2:
-            kind = "multiclass"
-        elif len(self.classes) > 2:
-            self.seen_ = self.seen_[-1:]
-            y = y == self.seen_[0]
-        inner = KFold(min(INNER_FOLDS, max(len(levels), 2)), shuffle=True, random_state=0)
-        self.by_target_ = TargetEncoder(target_type=kind, cv=inner)
-        return self.by_target_.fit_transform(levels, y if kind == "multiclass" else 1.0 * y)
+    def _learn_levels(self, X: Floats, y: Labels) -> list[Floats]:
+        targets, fold = as_targets(y, len(self.classes)), inner_folds(X[:, len(self.inputs)])
+        learned = {at: LevelMeans.learn(X[:, at], targets, fold) for at in self.many_}
+        self.by_target_ = {at: means for at, (means, _known) in learned.items()}
+        return [known for _means, known in learned.values()]
 
-    def _numbers(self, X: Floats, encoded: Floats | None) -> Floats:
+    def _numbers(self, X: Floats, encoded: list[Floats]) -> Floats:
         numbers = X if len(self.numeric_) == X.shape[1] else X[:, self.numeric_]
-        if encoded is None:
-            return numbers
-        means = np.zeros((len(X), len(self.many_), max(len(outputs(self.classes)), 1)))
-        means[..., self.seen_] = encoded.reshape(len(X), len(self.many_), -1)
-        return np.hstack([numbers, means.reshape(len(X), -1)])
+        return np.hstack([numbers, *encoded]) if encoded else numbers
 
     def _indicators(self, X: Floats, at: int) -> Floats:
         return as_targets(X[:, at], len(self.inputs[at].levels))

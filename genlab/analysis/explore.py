@@ -46,7 +46,7 @@ def sweep_setting(
     spec = {parameter_of(plan, name): values for name, values in grid.items()}
     pipeline = Pipeline([("encoder", encoder_of(plan, setting)), ("model", model)])
     largest = replace(setting, degree=max(grid.get("degree", [setting.degree])))
-    problem = Problem.of(pipeline, plan.X, plan.y, plan.score.name)
+    problem = Problem.of(pipeline, plan.with_units(slice(None)), plan.y, plan.score.name)
     scores = resample(
         problem,
         Grid(pipeline, {f"model__{name}": values for name, values in spec.items()}),

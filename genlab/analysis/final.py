@@ -54,7 +54,7 @@ def prediction_table(
 def final_model(plan: Plan, setting: Setting) -> FinalModel:
     rows = plan.folds.sample(np.arange(len(plan.rows)), most_rows(plan, setting))
     recipe = Recipe.of(plan, [setting])
-    fit = recipe.fit(recipe.inputs(plan.X, rows), plan.y[rows])
+    fit = recipe.fit(recipe.inputs(plan, rows), plan.y[rows])
     return FinalModel(setting, plan.target, plan.classes, plan.inputs, fit)
 
 

@@ -92,9 +92,9 @@ class Recipe:
         estimator = None if first.kind == "baseline" else estimator_of(plan, first)
         return cls(encoder_of(plan, first), estimator, first.recent, axes, len(settings))
 
-    def inputs(self, X: Floats, rows: Ints) -> Floats:
+    def inputs(self, plan: Plan, rows: Ints) -> Floats:
         """The baseline reads no column, and is spared the copy."""
-        return X[rows, :0] if self.estimator is None else X[rows]
+        return plan.X[rows, :0] if self.estimator is None else plan.with_units(rows)
 
     def fit(self, X: Floats, y: Labels) -> Constant | Fitted:
         """It may be called once: the recipe's parts become those of the result."""

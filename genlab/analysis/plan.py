@@ -9,7 +9,7 @@ import pandas as pd
 from genlab.analysis import checks, wording
 from genlab.analysis.checks import Finding
 from genlab.analysis.columns import Input
-from genlab.analysis.encoder import Encoder
+from genlab.analysis.encoder import Encoder, kinds
 from genlab.analysis.folds import Folds, deal
 from genlab.analysis.options import Options, Task
 from genlab.analysis.structure import Grouping
@@ -76,6 +76,11 @@ class Plan:
     def width(self) -> int:
         """How many columns the features make, once encoded."""
         return Encoder(self.inputs, self.classes).width
+
+    def with_units(self, rows: Ints | slice) -> Floats:
+        """Those rows of X, with their units as a last column if the encoder has a use for them."""
+        X = self.X[rows]
+        return np.column_stack([X, self.units[rows]]) if kinds(self.inputs)[2] else X
 
     @cached_property
     def score(self) -> Score:

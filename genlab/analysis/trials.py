@@ -97,7 +97,7 @@ def try_settings(
 
     def job(k: int) -> Any:
         recipe, (train, held) = Recipe.of(plan, settings), splits[k]
-        sides = (recipe.inputs(plan.X, rows) for rows in (train, held, shown[k]))
+        sides = (recipe.inputs(plan, rows) for rows in (train, held, shown[k]))
         return delayed(_one_fold)(recipe, plan.y[train], *sides)
 
     results: list[Any] = []

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genlab.analysis import Plan, Threshold, Trial
+from genlab.analysis import Plan, Threshold, Trial, level_means
 from genlab.analysis.candidates import encoder_of, most_rows
 from genlab.analysis.columns import as_labels, as_numbers, parts_of
-from genlab.analysis.encoder import INNER_FOLDS, kinds
+from genlab.analysis.encoder import kinds
 from genlab.analysis.final import Opened, scored_test_rows
 from genlab.export.rendering import render
 from genlab.export.sheets import distinct, inert, to_csv
 from genlab.models.polynomial import l1_share
 
-OWN = ("_fold", "_draw", "_scored", "_test")
+OWN = ("_fold", "_draw", "_unit", "_scored", "_test")
 
 
 def script_bundle(
@@ -45,7 +45,7 @@ def script_bundle(
         gaps=[columns[at] for at in numeric if plan.inputs[at].gaps],
         levels={columns[at]: list(map(inert, plan.inputs[at].levels)) for at in few},
         many=[columns[at] for at in many],
-        inner_folds=INNER_FOLDS,
+        level_means=level_means,
         scale=encoder_of(plan, trial.setting).scale,
         most_rows=most_rows(plan, trial.setting),
         module=module,
@@ -68,6 +68,7 @@ def _table(plan: Plan, opened: bool) -> pd.DataFrame:
     columns = [
         np.append(plan.folds.fold, blank),
         np.append(plan.folds.draw, blank),
+        np.append(plan.units, blank),
         np.isin(at, plan.folds.scored),
         at >= len(plan.rows),
         np.array(plan.classes, dtype=object)[y] if plan.classes else y,

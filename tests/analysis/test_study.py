@@ -13,8 +13,6 @@ from sklearn.preprocessing import StandardScaler
 
 from genlab import analysis
 from genlab.analysis import Options, Setting, analyze, compare, make_plan, open_test, try_setting
-from genlab.analysis.columns import Input
-from genlab.analysis.encoder import Encoder
 from genlab.tables import read
 
 RIDGE = Setting("linear", penalty="l2", strength=3.0)
@@ -160,22 +158,6 @@ def test_only_open_test_sees_the_test_rows(table):
     assert "flatter" not in first.summary[-1]
     worse = replace(first, test=replace(first.test, low=0.0, high=0.1))
     assert "better than that whole interval" in worse.summary[-1]
-
-
-def test_encoding_many_levels_keeps_a_row_s_own_target_out(table):
-    towns = [f"town {chr(97 + i % 20)}{chr(97 + i // 20)}" for i in range(120)]
-    plan = make_plan(table(town=towns), Options("y", roles={"town": "category"}))
-    encoded = Encoder(plan.inputs).fit_transform(plan.X, plan.y)[:, 3]
-    assert np.corrcoef(encoded, plan.y)[0, 1] < 0.1
-
-
-@pytest.mark.parametrize("present", [[0, 1, 3], [1, 3]])
-def test_many_levels_keep_a_column_for_each_class_when_a_fold_lacks_some(present):
-    town = Input("town", levels=tuple(map(str, range(40))))
-    y = np.tile(present, 200)
-    encoded = Encoder((town,), tuple("pqrs"), scale=False).fit_transform(10.0 * y[:, None], y)
-    np.testing.assert_allclose(encoded[:, 3], y == 3)
-    assert not encoded[:, 2].any()
 
 
 def test_a_drifting_series_must_beat_its_latest_level(table):

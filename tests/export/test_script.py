@@ -37,6 +37,7 @@ def table(classes):
     a, b, noise = rng.normal(size=(3, 300))
     y = a + 2 * noise
     towns = [f"town {chr(97 + i % 20)}{chr(97 + i // 20)}" for i in rng.integers(40, size=300)]
+    y += [ord(town[5]) % 3 for town in towns]
     ranks = y.argsort().argsort() * classes // 300
     return pd.DataFrame(
         {
