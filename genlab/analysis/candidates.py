@@ -7,6 +7,8 @@ from typing import Any, Literal
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
+from genlab.analysis.baseline import windows
+from genlab.analysis.columns import Input
 from genlab.analysis.encoder import Encoder, outputs
 from genlab.analysis.plan import Plan
 from genlab.language import _, later
@@ -16,7 +18,6 @@ from genlab.models.regression import PolynomialRegression
 from genlab.models.terms import term_count
 
 KS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 75, 100)
-RECENT = (300, 100, 30, 10, 3, 1)
 MOST_WEIGHTS = 500  # for degree 2 in the comparison, and for a logistic model with no penalty
 MOST_SPARSE_WEIGHTS = 700  # with several classes, an L1 path costs their number cubed
 MOST_TREE_COLUMNS = 3000
@@ -47,6 +48,7 @@ class Setting:
     p: float = 2
     leaves: int = 8  # of each boosted tree
     recent: int | None = None  # the baseline looks at only so many of the latest rows
+    own: bool = False  # the baseline looks at each series of a panel by itself
     most_columns: int | None = None  # chosen afresh in each fold
 
 
@@ -83,7 +85,8 @@ def dial_of(setting: Setting) -> str | None:
 def params_of(plan: Plan, setting: Setting) -> dict[str, Any]:
     """The estimator's parameters."""
     if setting.kind == "baseline":
-        return {} if setting.recent is None else {"recent_rows": setting.recent}
+        each = {"for_each": plan.panel.column} if setting.own and plan.panel else {}
+        return each | ({"recent_rows": setting.recent} if setting.recent else {})
     if setting.kind == "boosting":
         least = int(np.clip(min(plan.folds.sizes) // 20, 2, 20))
         bins = 255 if weight_count(plan) <= 30 else 63  # the search for splits costs the most
@@ -106,6 +109,11 @@ def estimator_of(plan: Plan, setting: Setting) -> Any:
     # Early stopping would validate on a shuffled share, whatever the groups or the time.
     trees = HistGradientBoostingClassifier if classes else HistGradientBoostingRegressor
     return trees(**params, early_stopping=False, random_state=plan.options.seed)
+
+
+def inputs_of(plan: Plan, setting: Setting) -> tuple[Input, ...]:
+    """What the model reads of a new row."""
+    return (plan.panel,) if setting.own and plan.panel else plan.inputs
 
 
 def encoder_of(plan: Plan, setting: Setting) -> Encoder:
@@ -151,12 +159,21 @@ def neighbor_counts(plan: Plan) -> list[int]:
     return [k for k in KS if k <= min(plan.folds.sizes)]
 
 
+def baselines(plan: Plan) -> Iterator[Setting]:
+    """In a drifting series the honest guess to beat is the latest level: in a panel, one's own."""
+    yield Setting("baseline")
+    if plan.folds.forward:
+        fewest = np.zeros(min(plan.folds.sizes), np.intp)
+        yield from (Setting("baseline", recent=count) for count in windows(fewest))
+    if plan.panel:
+        for count in (None, *windows(plan.series)):
+            yield Setting("baseline", recent=count, own=True)
+
+
 def candidates(plan: Plan) -> Iterator[Candidate | str]:
     """From simplest up. A sentence stands in for a model that this table rules out."""
     rows, width = min(plan.folds.sizes), plan.width
-    # In a drifting series, the honest guess to beat is the latest level.
-    recent = [n for n in RECENT if n < rows and plan.folds.forward]
-    yield Candidate(Setting("baseline"), {"recent": [None, *recent]})
+    yield Candidate(Setting("baseline"))
     if not width or rows < 3:
         yield _("Only the baseline was tried: too few rows or columns are left to learn from.")
         return

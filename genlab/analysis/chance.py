@@ -6,24 +6,27 @@ only boosting, or only the full number of rows, can find. It takes the untuned m
 predictions for a fold owe nothing to that fold's targets, and reorders those targets alone.
 
 Both test whether the columns say anything about the target. So however many models the comparison
-tries, it claims skill on at most 5% of unrelated targets.
+tries, it claims skill on at most 5% of unrelated targets. In a panel, the columns must say
+something that a series' own past does not.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 from scipy.stats import rankdata
 
-from genlab.analysis.candidates import MOST_WEIGHTS, RECENT
+from genlab.analysis import baseline
+from genlab.analysis.candidates import MOST_WEIGHTS
 from genlab.analysis.comparison import Comparison
 from genlab.analysis.encoder import MANY_LEVELS, Encoder, as_targets, standard
-from genlab.analysis.permutations import shuffler
+from genlab.analysis.permutations import panel_shuffler, shuffler
 from genlab.analysis.plan import Plan, quiet
 from genlab.analysis.trials import Trial, stage
-from genlab.arrays import Floats, Labels
+from genlab.arrays import EPS, Floats, Ints, Labels
 from genlab.evaluation.resample import Progress
 from genlab.language import _
 from genlab.models.neighbors import NeighborsRegressor
@@ -36,6 +39,8 @@ RERUNS = 199
 SEARCH_ROWS = 2500
 MOST_OUTPUTS = 10
 SMALLEST_FOLD = 3  # rows, for there to be orders enough within the folds
+SMALLEST_PANEL_FOLD = 30  # rows, for the fit to their past to cost few degrees of freedom
+SERIES_AT_ONCE = 50  # a sample of a panel takes so many whole series at a time
 
 
 @dataclass(frozen=True)
@@ -116,9 +121,16 @@ def _search_gains(plan: Plan, rng: np.random.Generator, progress: Progress) -> t
         rows = rows[np.argsort(turn.to_numpy(), kind="stable")]
         # The real classes are balanced over the folds, so reordered ones must be too.
         within = folds.fold if len(rows) >= SMALLEST_FOLD * folds.count else None
+    if plan.panel:
+        batch = rng.permutation(plan.series.max() + 1) // SERIES_AT_ONCE
+        rows = rows[np.argsort(batch[plan.series[rows]], kind="stable")]
     rows = np.sort(rows[:most])
     within = None if within is None else within[rows]
-    draw = shuffler(plan.units[rows], forward=folds.forward, within=within)
+    series = np.unique(plan.series[rows], return_inverse=True)[1]
+    if plan.panel:
+        draw = panel_shuffler(plan.units[rows], series)
+    else:
+        draw = shuffler(plan.units[rows], forward=folds.forward, within=within)
     orders = np.column_stack([np.arange(len(rows)), *(draw(rng) for _ in range(RERUNS))])
     targets = standard(_outputs(plan, plan.y[rows])[0])[orders].reshape(len(rows), -1)
     # Encoding by the target would have to be redone for each order, so the commonest levels serve.
@@ -130,27 +142,42 @@ def _search_gains(plan: Plan, rng: np.random.Generator, progress: Progress) -> t
             continue
         encoder = Encoder(inputs)
         X = encoder.fit_transform(plan.X[rows[train]], plan.y[rows[train]])
-        mean = targets[train].mean(axis=0)
-        known, truth = targets[train] - mean, targets[held] - mean
-        for name, guess in _guesses(X, known, encoder.transform(plan.X[rows[held]]), folds.forward):
+        new, past, present = encoder.transform(plan.X[rows[held]]), series[train], series[held]
+        known, truth = _centred(targets[train], targets[held], past, present)
+        if plan.panel:
+            X, new = _centred(X, new, past, present)
+        constants = _constants(known, past, present, baseline.windows(series) * folds.forward)
+        for name, guess in chain(constants, _guesses(X, known, new)):
             squares = ((truth - guess) ** 2).sum(axis=0).reshape(1 + RERUNS, -1).sum(axis=1)
             errors[name] = errors.get(name, 0) + squares
             progress(k / folds.count)
     if not errors:
         return np.zeros(1 + RERUNS), len(rows)
-    baseline, search = (
+    plain, search = (
         np.min([e for name, e in errors.items() if name.startswith("constant") == side], axis=0)
         for side in (True, False)
     )
-    saved = np.divide(baseline - search, baseline, out=np.zeros(1 + RERUNS), where=baseline > 0)
+    saved = np.divide(plain - search, plain, out=np.zeros(1 + RERUNS), where=plain > EPS)
     return saved, len(rows)
 
 
-def _guesses(X: Floats, Y: Floats, new: Floats, forward: bool) -> Iterator[tuple[str, Floats]]:
-    """Each quick model's predictions for all the centred targets in Y's columns at once."""
+def _centred(known: Floats, new: Floats, past: Ints, present: Ints) -> tuple[Floats, Floats]:
+    """Training and validation rows, less the training mean of their series."""
+    means = baseline.means(known, past)
+    return known - baseline.of_series(means, past), new - baseline.of_series(means, present)
+
+
+def _constants(
+    Y: Floats, past: Ints, present: Ints, windows: list[int]
+) -> Iterator[tuple[str, Floats]]:
+    """Each baseline's predictions for the centred targets."""
     yield "constant", np.zeros(Y.shape[1])
-    for recent in RECENT if forward else ():
-        yield f"constant {recent}", Y[-recent:].mean(axis=0)
+    for count in windows:
+        yield f"constant {count}", baseline.of_series(baseline.means(Y, past, count), present)
+
+
+def _guesses(X: Floats, Y: Floats, new: Floats) -> Iterator[tuple[str, Floats]]:
+    """Each quick model's predictions for all the centred targets in Y's columns at once."""
     for degree in (1, 2) if term_count(X.shape[1], 2) <= MOST_WEIGHTS else (1,):
         terms, design = Terms.learn(X, degree, standardize=True)
         columns, products = terms(new), design.T @ Y
@@ -177,6 +204,22 @@ def _axes(design: Floats) -> tuple[Floats, Floats]:
     return s * s, Vt.T
 
 
+def _news(plan: Plan, k: int, parts: list[Floats], classes: Labels) -> Iterator[Floats]:
+    """A panel's values in fold k, without what each date shares or a series' past foretells.
+
+    That leaves a residual for the first row of each series, and steps for its later ones.
+    """
+    train, held = plan.folds.train(k), plan.folds.held[k]
+    known = plan.y[train, None] == classes if plan.classes else plan.y[train, None]
+    past, series, dates = plan.series[train], plan.series[held], plan.units[held]
+    levels = (baseline.means(1.0 * known, past, count) for count in (None, *baseline.windows(past)))
+    history = np.hstack([baseline.of_series(each, series) for each in levels])
+    history, *parts = (e - baseline.means(e, dates)[dates] for e in (history, *parts))
+    for each in parts:
+        left = pd.DataFrame(each - history @ np.linalg.lstsq(history, each)[0])
+        yield left.groupby(series).diff().fillna(left).to_numpy()
+
+
 def _fold_test(
     plan: Plan, trials: list[Trial], rng: np.random.Generator, progress: Progress
 ) -> float:
@@ -185,14 +228,18 @@ def _fold_test(
     reruns = round(2 * count / (LEVEL * UNTUNED_SHARE))  # so that one match is allowed
     for k, held in enumerate(plan.folds.held):
         targets, classes = _outputs(plan, plan.y[held])
-        if len(held) < 3:
+        if len(held) < (SMALLEST_PANEL_FOLD if plan.panel else SMALLEST_FOLD):
             continue
         guesses = [trial.predictions[fold == k] for trial in trials]
         guesses = [each[:, classes] if plan.classes else each[:, None] for each in guesses]
-        if plan.folds.forward:  # two series that both drift agree by accident; their steps do not
+        if plan.panel:
+            targets, *guesses = _news(plan, k, [targets, *guesses], classes)
+            draw = shuffler(plan.series[held], forward=False)
+        elif plan.folds.forward:  # two series that both drift agree by accident; their steps do not
             targets, *guesses = (np.diff(each, axis=0) for each in (targets, *guesses))
-            held = held[1:]
-        draw = shuffler(plan.units[held], forward=plan.folds.forward)
+            draw = shuffler(plan.units[held[1:]], forward=True)
+        else:
+            draw = shuffler(plan.units[held], forward=False)
         # Ranks, so that a few extreme rows do not decide.
         targets, *guesses = (standard(rankdata(each, axis=0)) for each in (targets, *guesses))
         flat = np.reshape(guesses, (len(guesses), -1))

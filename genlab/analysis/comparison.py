@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from genlab.analysis.candidates import Candidate, candidates, parameter_of
+from genlab.analysis.candidates import Candidate, baselines, candidates, parameter_of
 from genlab.analysis.checks import Finding
 from genlab.analysis.explore import sweep_setting
 from genlab.analysis.plan import Plan, quiet
@@ -116,8 +116,7 @@ def _tuned(
     start, setting, grid = time.perf_counter(), candidate.setting, candidate.grid
     edge: tuple[Finding, ...] = ()
     if setting.kind == "baseline":
-        tried = (try_setting(plan, replace(setting, recent=rows)) for rows in grid["recent"])
-        trial = min(tried, key=_loss)
+        trial = min((try_setting(plan, each) for each in baselines(plan)), key=_loss)
     else:
         if grid and np.ptp(plan.y[plan.folds.scored]):
             result = sweep_setting(plan, setting, grid, progress=stage(progress, 0, 0.7))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from genlab.analysis.candidates import Setting, most_rows
+from genlab.analysis.candidates import Setting, inputs_of, most_rows
 from genlab.analysis.columns import Input, to_array
 from genlab.analysis.fitting import Constant, Fitted, Recipe
 from genlab.analysis.folds import ranks
@@ -55,7 +55,7 @@ def final_model(plan: Plan, setting: Setting) -> FinalModel:
     rows = plan.folds.sample(np.arange(len(plan.rows)), most_rows(plan, setting))
     recipe = Recipe.of(plan, [setting])
     fit = recipe.fit(recipe.inputs(plan, rows), plan.y[rows])
-    return FinalModel(setting, plan.target, plan.classes, plan.inputs, fit)
+    return FinalModel(setting, plan.target, plan.classes, inputs_of(plan, setting), fit)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +86,7 @@ def open_test(plan: Plan, setting: Setting, *, progress: Progress = quiet) -> Op
     """Score the final model on the sealed rows. The interval resamples whole units."""
     progress(0.0)
     model, chosen = final_model(plan, setting), scored_test_rows(plan)
-    predictions = model.fit.predict(to_array(plan.frame, plan.inputs, plan.test.rows[chosen]))[0]
+    predictions = model.fit.predict(to_array(plan.frame, model.inputs, plan.test.rows[chosen]))[0]
     y, units = plan.test.y[chosen], np.unique(plan.test.units[chosen], return_inverse=True)[1]
     if plan.folds.forward:  # errors come in runs
         units //= int(np.sqrt(units.max() + 1))

@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from threadpoolctl import ThreadpoolController
 
+from genlab.analysis import baseline
 from genlab.analysis.candidates import Setting, dial_of, encoder_of, estimator_of, parameter_of
 from genlab.analysis.encoder import Encoder
 from genlab.analysis.plan import Plan
@@ -21,7 +22,8 @@ CELLS = 2_000_000  # of the input, predicted at a time
 
 @dataclass(frozen=True)
 class Constant:
-    value: Floats  # a mean, or the share of each class
+    levels: Floats  # for each series: a mean, or the share of each class
+    own: bool  # X holds each row's series; otherwise all rows are one
     settings: int
 
     @property
@@ -29,7 +31,8 @@ class Constant:
         return np.ones(self.settings, dtype=bool)
 
     def predict(self, X: Floats) -> Floats:
-        return np.full((self.settings, len(X), *self.value.shape), self.value)
+        guesses = baseline.of_series(self.levels, _series(X, self.own))
+        return np.repeat(guesses[None], self.settings, axis=0)
 
     def weights(self) -> None:
         return None
@@ -81,6 +84,7 @@ class Recipe:
     encoder: Encoder
     estimator: Any  # None for the baseline
     recent: int | None
+    own: bool
     axes: dict[str, list[Any]]  # the parameter in which the settings differ, with its values
     settings: int
 
@@ -90,17 +94,24 @@ class Recipe:
         if dial := dial_of(first):
             axes[parameter_of(plan, dial)] = [getattr(each, dial) for each in settings]
         estimator = None if first.kind == "baseline" else estimator_of(plan, first)
-        return cls(encoder_of(plan, first), estimator, first.recent, axes, len(settings))
+        return cls(encoder_of(plan, first), estimator, first.recent, first.own, axes, len(settings))
 
     def inputs(self, plan: Plan, rows: Ints) -> Floats:
-        """The baseline reads no column, and is spared the copy."""
-        return plan.X[rows, :0] if self.estimator is None else plan.with_units(rows)
+        """The baseline reads no column but the series, and is spared the copy."""
+        if self.estimator is None:
+            return plan.series[rows, None].astype(np.float64)
+        return plan.with_units(rows)
 
     def fit(self, X: Floats, y: Labels) -> Constant | Fitted:
         """It may be called once: the recipe's parts become those of the result."""
         classes = len(self.encoder.classes)
         if self.estimator is None or not np.ptp(y):
-            return Constant(constant(y, classes, self.recent), self.settings)
+            series = _series(X, self.own)
+            if classes:
+                levels = baseline.shares(y, classes, series, self.recent)
+            else:
+                levels = baseline.means(y[:, None], series, self.recent)[:, 0]
+            return Constant(levels, self.own, self.settings)
         design = self.encoder.fit_transform(X, y)
         if isinstance(self.estimator, Family):
             model = self.estimator.solve(design, y, **self.axes)
@@ -110,14 +121,8 @@ class Recipe:
         return Fitted(self.encoder, model, np.unique(y) if classes else np.arange(0))
 
 
-def constant(y: Labels, classes: int, recent: int | None) -> Floats:
-    """The mean, or the classes' shares, of the last `recent` rows."""
-    latest = y[-(recent or len(y)) :]
-    if not classes:
-        return np.asarray(latest.mean())
-    # One more row, spread as all rows are, keeps a short run from ruling a class out.
-    overall = np.bincount(y, minlength=classes) / len(y)
-    return (np.bincount(latest, minlength=classes) + overall) / (len(latest) + 1)
+def _series(X: Floats, own: bool) -> Ints:
+    return X[:, 0].astype(np.intp) if own else np.zeros(len(X), np.intp)
 
 
 def _one_thread(model: Any) -> AbstractContextManager[Any]:

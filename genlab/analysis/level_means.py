@@ -9,6 +9,7 @@ A model then puts a large weight on that tiny spread, and new rows lie far outsi
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csc_array
 
 from genlab.arrays import Floats, Ints
 
@@ -54,9 +55,8 @@ def inner_folds(units: Floats) -> Ints:
 
 def sums_by(codes: Ints, values: Floats, size: int) -> Floats:
     """The sum of the rows of `values` for each code below `size`."""
-    width = values.shape[1]
-    cells = codes[:, None] * width + np.arange(width)
-    return np.bincount(cells.ravel(), values.ravel(), size * width).reshape(size, width)
+    members = csc_array((np.ones(len(codes)), codes, np.arange(len(codes) + 1)), (size, len(codes)))
+    return members @ values
 
 
 def _prior_rows(centred: Floats, sums: Floats, counts: Floats) -> float:

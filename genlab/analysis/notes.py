@@ -32,6 +32,11 @@ def plan_notes(plan: Plan, valued: int, usable: int) -> Iterator[str]:
             "{column} is taken as a quantity. If it holds labels, change the task.",
             column=quoted(plan.target),
         )
+    if plan.panel:
+        yield _(
+            "Each {column} is a series of its own, so skill means more than knowing its past.",
+            column=quoted(plan.panel.column),
+        )
     floats = frame[list(plan.features)].select_dtypes("floating")
     if infinite := floats.columns[np.isinf(floats).any()].tolist():
         yield _("Infinite values in {columns} count as missing.", columns=listed(infinite))

@@ -20,6 +20,21 @@ def shuffler(units: Ints, *, forward: bool, within: Ints | None = None) -> Shuff
     return _in_stretches(len(units)) if forward else _by_units(units, within)
 
 
+def panel_shuffler(times: Ints, series: Ints) -> Shuffler:
+    """Each series keeps its own targets, and all follow one reordering of the times.
+
+    So a series keeps its level, and a shock that hits them all still does so at once.
+    """
+    times = np.unique(times, return_inverse=True)[1]
+    steps = int(times.max()) + 1
+    reorder, places = _in_stretches(steps), np.argsort(np.lexsort((times, series)))
+
+    def draw(rng: np.random.Generator) -> Ints:
+        return np.lexsort((np.argsort(reorder(rng))[times], series))[places]
+
+    return draw
+
+
 def _in_stretches(count: int) -> Shuffler:
     """Cut the series at random, and put the long pieces in a random order and direction.
 

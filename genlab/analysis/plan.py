@@ -35,7 +35,7 @@ class Sealed:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """`rows`, `X`, `y`, `units` and `folds` cover the rows outside the test set, and no others."""
+    """`rows`, `X`, `y`, `units`, `series` and `folds` cover only the rows outside the test set."""
 
     options: Options
     frame: pd.DataFrame
@@ -50,6 +50,8 @@ class Plan:
     X: Floats
     y: Labels
     units: Ints  # rows with the same number stay together
+    panel: Input | None  # the label, such as a firm, that tells a panel's series apart
+    series: Ints  # each row's position among its levels; all 0 without a panel
     folds: Folds
     test: Sealed
     findings: tuple[Finding, ...]  # leaks first
@@ -120,6 +122,7 @@ class Plan:
         """The same rows, dealt into folds with no regard for groups, time or copies."""
         folds, units = replace(self.folds, forward=False), np.arange(len(self.rows))
         loose = replace(self, split=Grouping("shuffled"), units=units, folds=folds)
+        loose = replace(loose, panel=None, series=np.zeros_like(units))
         return loose.dealt(self.options.folds)
 
     def dealt(self, count: int) -> "Plan":

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from genlab.analysis import checks, structure, wording
-from genlab.analysis.columns import as_numbers, learn_inputs, to_array
+from genlab.analysis.columns import Input, as_numbers, learn_inputs, to_array
 from genlab.analysis.folds import Folds, deal, ranks, seal
 from genlab.analysis.notes import plan_notes
 from genlab.analysis.options import MIN_ROWS, Options
@@ -37,7 +37,8 @@ def make_plan(
     task = options.task or infer_task(frame[target], roles[target])
     choose_score(options.score, for_classes=task == "classification")
 
-    offers, called = structure.groupings(frame, {n: r for n, r in roles.items() if n != target})
+    others = {name: role for name, role in roles.items() if name != target}
+    offers, called = structure.groupings(frame, others)
     split = structure.choose_grouping(offers, options)
     forward = split.kind == "time"
     valued = has_value(frame[target])
@@ -84,6 +85,7 @@ def make_plan(
     strata = y[rest] if classes else None
     fold = deal(units[rest], strata, options.folds, options.seed, forward=forward)
     most_scored = int(np.clip(3_000_000 // max(len(inputs), 1), 2000, 50_000))
+    panel, series = _panel(frame, structure.series_label(frame, others, split), rows[rest])
     plan = Plan(
         options=options,
         frame=frame,
@@ -98,6 +100,8 @@ def make_plan(
         X=X,
         y=y[rest],
         units=units[rest],
+        panel=panel,
+        series=series,
         folds=Folds(fold, draw, forward, most_scored),
         test=Sealed(rows[test], y[test], units[test]),
         findings=tuple(findings),
@@ -147,6 +151,13 @@ def _parted(
             )
         )
     return rest[wanted], np.flatnonzero(sealed), draw[wanted]
+
+
+def _panel(frame: pd.DataFrame, label: str | None, rows: Ints) -> tuple[Input | None, Ints]:
+    if label is None:
+        return None, np.zeros(len(rows), np.intp)
+    inputs = learn_inputs(frame, {label: "category"}, rows)
+    return inputs[0], to_array(frame, inputs, rows)[:, 0].astype(np.intp)
 
 
 def _sorted_columns(

@@ -3,6 +3,7 @@
 import math
 
 from genlab.analysis import wording
+from genlab.analysis.candidates import Setting
 from genlab.analysis.chance import Skill
 from genlab.analysis.comparison import Comparison
 from genlab.analysis.final import Opened
@@ -41,7 +42,7 @@ def headline(plan: Plan, comparison: Comparison) -> str:
     fields = {
         "question": capital(plan.split.question),
         "target": quoted(plan.target),
-        "guess": _guess(plan, baseline.setting.recent),
+        "guess": _guess(plan, baseline.setting),
         "baseline": figures(plan, baseline.figures),
     }
     if chosen is baseline:
@@ -58,13 +59,15 @@ def headline(plan: Plan, comparison: Comparison) -> str:
     )
 
 
-def _guess(plan: Plan, recent: int | None) -> str:
+def _guess(plan: Plan, setting: Setting) -> str:
     guess = _("the commonest class") if plan.classes else _("the mean")
-    if not recent:
-        return guess
-    if recent == 1:
-        return _("the latest row's value")
-    return _("{guess} of the latest {rows}", guess=guess, rows=wording.rows(recent))
+    if setting.recent == 1:
+        guess = _("the latest row's value")
+    elif setting.recent:
+        guess = _("{guess} of the latest {rows}", guess=guess, rows=wording.rows(setting.recent))
+    if setting.own and plan.panel:
+        return _("{guess} for each {column}", guess=guess, column=quoted(plan.panel.column))
+    return guess
 
 
 def design(plan: Plan) -> str:

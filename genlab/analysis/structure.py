@@ -1,6 +1,6 @@
 """Which rows belong together, and so which question the folds answer. No score is seen here."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,8 @@ MIN_GROUPS = 6  # for an identifier to split the rows unasked
 MIN_STEPS = 10  # changes of date, for their order to mean anything
 IN_ORDER = 0.9  # the share of those changes that must go one way
 PANEL_STEPS, FILLED = 6, 0.7  # a panel's fewest times, and the share of its grid that has a row
+LABELS = ("id", "text", "category")
+FEWEST_MEETINGS, RARELY = 3, 0.1  # see `series_label`
 YEARS = np.arange(1800, 2200)
 COINCIDENCE = 0.2  # the share of rows that may repeat by chance before repeats mean nothing
 
@@ -50,14 +52,13 @@ class Grouping:
 
 def groupings(frame: pd.DataFrame, roles: Mapping[str, Role]) -> tuple[list[Grouping], int]:
     """The splits on offer, and how many at the front the table's structure calls for."""
-    labels = [name for name, role in roles.items() if role in ("id", "text", "category")]
-    counts = {name: frame[name].nunique() for name in labels}
-    repeating = [name for name in labels if MIN_GROUPS <= counts[name] < frame[name].count()]
+    counts = {name: frame[name].nunique() for name, role in roles.items() if role in LABELS}
+    repeating = [name for name in counts if MIN_GROUPS <= counts[name] < frame[name].count()]
     # The coarsest identifier asks the hardest question, and keeps those inside it whole too.
     ids = sorted((name for name in repeating if roles[name] == "id"), key=counts.__getitem__)
     dates = [name for name, role in roles.items() if role == "date" and frame[name].nunique() > 3]
-    years = [name for name in _years(frame, roles) if _is_panel(frame, name, counts)]
-    ordered = [n for n in dates if _in_order(frame[n]) or _is_panel(frame, n, counts)] + years
+    years = [name for name in _years(frame, roles) if _is_panel(frame, name, roles)]
+    ordered = [n for n in dates if _in_order(frame[n]) or _is_panel(frame, n, roles)] + years
     called = [*(Grouping("group", n) for n in ids), *(Grouping("time", n) for n in ordered)]
     others = [
         Grouping("shuffled"),
@@ -97,15 +98,44 @@ def _years(frame: pd.DataFrame, roles: Mapping[str, Role]) -> list[str]:
     return [name for name in likely if frame[name].isin(YEARS).all()]
 
 
-def _is_panel(frame: pd.DataFrame, time: str, labels: Mapping[str, int]) -> bool:
+def _is_panel(frame: pd.DataFrame, time: str, roles: Mapping[str, Role]) -> bool:
     """Whether some label, such as a firm, has one row at nearly each time, in whatever order."""
     steps = frame[time].nunique()
-    return steps >= PANEL_STEPS and any(
+    return PANEL_STEPS <= steps < len(frame) and any(
         FILLED * count * steps <= len(frame) <= count * steps
         and not frame.duplicated([name, time]).any()
-        for name, count in labels.items()
-        if count > 1
+        for name, count in _keys(frame, roles)
     )
+
+
+def series_label(frame: pd.DataFrame, roles: Mapping[str, Role], split: Grouping) -> str | None:
+    """Under a split in time, the label that tells series apart, however uneven their histories.
+
+    By chance, some rows of one time would meet in one value of it. They hardly ever do.
+    """
+    if split.kind != "time" or not (together := _pairs(frame[[split.column]])):
+        return None
+    for name, _count in _keys(frame, {n: role for n, role in roles.items() if n != split.column}):
+        expected = together * np.sum(frame[name].value_counts(normalize=True) ** 2)
+        if expected >= FEWEST_MEETINGS and _pairs(frame[[name, split.column]]) <= RARELY * expected:
+            return name
+    return None
+
+
+def _keys(frame: pd.DataFrame, roles: Mapping[str, Role]) -> Iterator[tuple[str, int]]:
+    """Labels and then whole numbers, whose values have two rows or more, with their counts."""
+    first = frame.iloc[:20][[name for name, role in roles.items() if role == "numeric"]]
+    values = first.to_numpy(np.float64, na_value=np.nan)
+    whole = first.columns[(values == values.round()).all(axis=0)]
+    for name in (*(name for name, role in roles.items() if role in LABELS), *whole):
+        if 1 < (count := frame[name].nunique()) <= len(frame) / 2:
+            yield name, count
+
+
+def _pairs(columns: pd.DataFrame) -> float:
+    """How many pairs of rows agree in all these columns."""
+    counts = columns.value_counts(sort=False).to_numpy()
+    return float(counts @ (counts - 1) / 2)
 
 
 def originals(frame: pd.DataFrame, names: list[str], rows: Ints) -> tuple[Ints, bool]:

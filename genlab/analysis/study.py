@@ -65,7 +65,7 @@ class Study:
         """The recommended model's predictions for new rows, whose cells are read as the table's."""
         plan = self.plan
         model = self.test.model if self.test else final_model(plan, self.comparison.chosen.setting)
-        rows = tidy(frame, {name: plan.roles[name] for name in plan.features}).frame
+        rows = tidy(frame, {each.column: plan.roles[each.column] for each in model.inputs}).frame
         return model.predict(rows, self.threshold).set_axis(frame.index)
 
     def to_dict(self) -> dict[str, Any]:

@@ -61,6 +61,12 @@ class Trial:
         ]
         if self.setting.kind == "boosting":
             return later("{count} leaves", count=self.setting.leaves)
+        if self.setting.own:
+            if self.setting.recent == 1:
+                return later("its own latest row")
+            if self.setting.recent:
+                return later("its own latest {count} rows", count=self.setting.recent)
+            return later("its own past")
         if self.setting.recent == 1:
             return later("the latest row")
         if self.setting.recent:
@@ -115,7 +121,7 @@ def try_settings(
     train = measure(score, plan.y[np.concatenate(shown)], np.hstack(fitted))
     without = [measure(score, y[fold != k], predictions[:, fold != k]) for k in range(len(splits))]
     jackknife = np.transpose(without)
-    if first.kind == "baseline" and plan.classes:
+    if first.kind == "baseline" and plan.classes and not first.own:
         # A constant ranks no row above another. Pooling would rank the folds' constants instead.
         figures["roc_auc"] = np.where(np.isnan(figures["roc_auc"]), np.nan, 0.5)
         if score.name == "roc_auc":

@@ -2,14 +2,15 @@
 
 import io
 import zipfile
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from genlab.analysis import Plan, Threshold, Trial, level_means
-from genlab.analysis.candidates import encoder_of, most_rows
-from genlab.analysis.columns import as_labels, as_numbers, parts_of
+from genlab.analysis.candidates import encoder_of, inputs_of, most_rows
+from genlab.analysis.columns import Input, as_labels, as_numbers, parts_of
 from genlab.analysis.encoder import kinds
 from genlab.analysis.final import Opened, scored_test_rows
 from genlab.export.rendering import render
@@ -28,9 +29,10 @@ def script_bundle(
     """
     if trial.setting.most_columns:
         raise ValueError("There is no script for a model that picks its columns in each fold.")
-    names = distinct([*OWN, *(inert(n) for n in (plan.target, *(i.name for i in plan.inputs)))])
+    inputs = inputs_of(plan, trial.setting)
+    names = distinct([*OWN, *(inert(n) for n in (plan.target, *(i.name for i in inputs)))])
     target, *columns = names[len(OWN) :]
-    numeric, few, many = kinds(plan.inputs)
+    numeric, few, many = kinds(inputs)
     module, estimator, params = _counterpart(plan, trial)
     script = render(
         "reproduce.py",
@@ -42,8 +44,8 @@ def script_bundle(
         target=target,
         classes=[inert(name) for name in plan.classes],
         numbers=[columns[at] for at in numeric],
-        gaps=[columns[at] for at in numeric if plan.inputs[at].gaps],
-        levels={columns[at]: list(map(inert, plan.inputs[at].levels)) for at in few},
+        gaps=[columns[at] for at in numeric if inputs[at].gaps],
+        levels={columns[at]: list(map(inert, inputs[at].levels)) for at in few},
         many=[columns[at] for at in many],
         level_means=level_means,
         scale=encoder_of(plan, trial.setting).scale,
@@ -56,12 +58,12 @@ def script_bundle(
     with zipfile.ZipFile(bundle, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("reproduce.py", script)
         archive.writestr(
-            "table.csv", to_csv(_table(plan, test is not None).set_axis(names, axis=1))
+            "table.csv", to_csv(_table(plan, inputs, test is not None).set_axis(names, axis=1))
         )
     return bundle.getvalue()
 
 
-def _table(plan: Plan, opened: bool) -> pd.DataFrame:
+def _table(plan: Plan, inputs: Sequence[Input], opened: bool) -> pd.DataFrame:
     tested = scored_test_rows(plan) if opened else np.arange(0)
     rows, y = np.append(plan.rows, plan.test.rows[tested]), np.append(plan.y, plan.test.y[tested])
     at, blank = np.arange(len(rows)), np.full(len(tested), -1)
@@ -73,7 +75,7 @@ def _table(plan: Plan, opened: bool) -> pd.DataFrame:
         at >= len(plan.rows),
         np.array(plan.classes, dtype=object)[y] if plan.classes else y,
     ]
-    for each, values in parts_of(plan.frame, plan.inputs, rows):
+    for each, values in parts_of(plan.frame, inputs, rows):
         if each.levels:
             codes, labels = as_labels(values)
             columns.append(np.array(labels, dtype=object)[codes])

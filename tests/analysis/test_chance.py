@@ -47,7 +47,7 @@ def test_the_quick_search_s_ridge_matches_scikit_learn(columns):
     )
     Y -= Y.mean(axis=0)
     expected = make_pipeline(StandardScaler(), Ridge(0.1 * 20)).fit(X, Y).predict(new)
-    np.testing.assert_allclose(dict(chance._guesses(X, Y, new, False))["ridge 1 0.1"], expected)
+    np.testing.assert_allclose(dict(chance._guesses(X, Y, new))["ridge 1 0.1"], expected)
 
 
 def test_a_unit_takes_all_its_targets_from_one_other():

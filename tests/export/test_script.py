@@ -107,6 +107,14 @@ def test_a_threshold_and_a_constant_s_auc_are_reproduced(tmp_path, capsys):
     assert found == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(("classes", "score", "recent"), [(0, None, None), (3, "roc_auc", 3)])
+def test_a_panel_s_baseline_is_reproduced(classes, score, recent, tmp_path, capsys):
+    frame = table(classes).assign(year=2000 + np.arange(300) // 15).query("site > 0 or year > 2016")
+    frame = frame[["year", "y"]].assign(**{ODD: frame["site"]})
+    plan = make_plan(frame, Options("y", folds=2, score=score))
+    check(plan, Setting("baseline", recent=recent, own=True), tmp_path, capsys)
+
+
 def test_a_level_seen_only_in_the_test_rows_is_reproduced(tmp_path, capsys):
     frame, options = table(0), Options("y", folds=2)
     frame.loc[make_plan(frame, options).test.rows[::2], ["kind", "<b>**sign**</b> $x$"]] = "new"
