@@ -16,6 +16,7 @@ from itertools import chain
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse import csr_array
 from scipy.stats import rankdata
 
@@ -184,10 +185,11 @@ def _guesses(X: Floats, Y: Floats, new: Floats) -> Iterator[tuple[str, Floats]]:
         if degree == 1:  # the best single column, which is where the lasso starts
             best = np.abs(products).argmax(axis=0)
             yield "single", columns[:, best] * products[best, np.arange(len(best))] / len(X)
-        squares, V = _axes(design)
-        turned, along = columns @ V, V.T @ products
-        for alpha in (0.001, 0.1, 1, 10):
-            yield f"ridge {degree} {alpha}", (turned / (squares + alpha * len(X))) @ along
+        if len(design) >= design.shape[1]:
+            ridges = _ridges(columns, design.T @ design, products, len(X))
+        else:  # the same models, by the smaller system
+            ridges = _ridges(columns @ design.T, design @ design.T, Y, len(X))
+        yield from ((f"ridge {degree} {alpha}", guess) for alpha, guess in ridges)
     nearest = NeighborsRegressor(min(30, len(X))).solve(X, Y[:, 0]).neighbors(new, 2)[0]
     for k in (3, 10, 30):
         near = nearest[:, :k]
@@ -196,12 +198,14 @@ def _guesses(X: Floats, Y: Floats, new: Floats) -> Iterator[tuple[str, Floats]]:
         yield f"neighbours {k}", votes @ Y / near.shape[1]
 
 
-def _axes(design: Floats) -> tuple[Floats, Floats]:
-    """The squared singular values and the right vectors. With a penalty, the Gram matrix serves."""
-    if len(design) >= design.shape[1]:
-        return np.linalg.eigh(design.T @ design)
-    s, Vt = np.linalg.svd(design, full_matrices=False)[1:]
-    return s * s, Vt.T
+def _ridges(left: Floats, gram: Floats, right: Floats, rows: int) -> Iterator[tuple[float, Floats]]:
+    """left (gram + alpha rows I)⁻¹ right, solved on whichever side is narrower."""
+    for alpha in (0.001, 0.1, 1, 10):
+        factor = cho_factor(gram + alpha * rows * np.eye(len(gram)))
+        if len(left) < right.shape[1]:
+            yield alpha, cho_solve(factor, left.T).T @ right
+        else:
+            yield alpha, left @ cho_solve(factor, right)
 
 
 def _news(plan: Plan, k: int, parts: list[Floats], classes: Labels) -> Iterator[Floats]:

@@ -77,7 +77,7 @@ class Encoder(TransformerMixin, BaseEstimator):
         spreads = np.sqrt(np.square(numbers - self.means_).sum(axis=0, where=known) / counts)
         # In a constant column, the spread is the mean's rounding error. It must not be magnified.
         self.spreads_ = np.where(spreads > len(X) * EPS * np.abs(self.means_), spreads, 1.0)
-        self.shares_ = [self._indicators(X, at).mean(axis=0) for at in self.few_]
+        self.shares_ = [self._shares(X, at) for at in self.few_]
         design = self._joined(numbers, X)
         self.chosen_: Any = slice(None)
         if self.most is not None:
@@ -98,18 +98,30 @@ class Encoder(TransformerMixin, BaseEstimator):
         numbers = X if len(self.numeric_) == X.shape[1] else X[:, self.numeric_]
         return np.hstack([numbers, *encoded]) if encoded else numbers
 
-    def _indicators(self, X: Floats, at: int) -> Floats:
-        return as_targets(X[:, at], len(self.inputs[at].levels))
+    def _shares(self, X: Floats, at: int) -> Floats:
+        """The means of a category's indicators."""
+        size = len(self.inputs[at].levels)
+        counts = np.bincount(X[:, at].astype(np.intp) + 1, minlength=size + 1)
+        return counts[1 + (size == 2) : 1 + size] / len(X)
 
     def _joined(self, numbers: Floats, X: Floats) -> Floats:
         numbers = np.where(np.isnan(numbers), self.means_, numbers)
         if self.scale:
             numbers -= self.means_
             numbers /= self.spreads_
-        marks = [np.isnan(X[:, self.gaps_])] if self.gaps_ else []
+        if not self.gaps_ and not self.few_:
+            return numbers
+        start = numbers.shape[1] + len(self.gaps_)
+        design = np.zeros((len(X), start + sum(map(len, self.shares_))))
+        design[:, :start] = np.hstack([numbers, np.isnan(X[:, self.gaps_])])
         for at, shares in zip(self.few_, self.shares_, strict=True):
-            marks.append(np.where(X[:, [at]] < 0, shares, self._indicators(X, at)))
-        return np.hstack([numbers, *marks]) if marks else numbers
+            codes, block = X[:, at].astype(np.intp), design[:, start : start + len(shares)]
+            places = codes - (len(self.inputs[at].levels) - len(shares))
+            marked = np.flatnonzero((places >= 0) & (places < len(shares)))
+            block[marked, places[marked]] = 1
+            block[codes < 0] = shares
+            start += len(shares)
+        return design
 
 
 def kinds(inputs: Sequence[Input]) -> tuple[list[int], list[int], list[int]]:

@@ -38,12 +38,13 @@ def test_structure_alone_does_not_beat_chance(make, options):
 
 
 @pytest.mark.parametrize("columns", [4, 40])
-def test_the_quick_search_s_ridge_matches_scikit_learn(columns):
+@pytest.mark.parametrize("targets", [2, 9])
+def test_the_quick_search_s_ridge_matches_scikit_learn(columns, targets):
     rng = np.random.default_rng(0)
     X, new, Y = (
         rng.normal(size=(20, columns)),
         rng.normal(size=(5, columns)),
-        rng.normal(size=(20, 2)),
+        rng.normal(size=(20, targets)),
     )
     Y -= Y.mean(axis=0)
     expected = make_pipeline(StandardScaler(), Ridge(0.1 * 20)).fit(X, Y).predict(new)
