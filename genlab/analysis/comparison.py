@@ -1,7 +1,7 @@
 """Compare the candidates on the same folds, and choose the simplest that is as good as any."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -92,17 +92,23 @@ def compare(
         partial(Comparison(tuple(trials), tuple(notes)))
 
     result = Comparison(tuple(trials), tuple(notes))
-    # A flexible model gains most from seeing a row's relatives, so it shows the gap best.
-    flexible = sorted((trial for trial in trials if trial.setting.kind in SLOW), key=_loss)
-    shown = [t for t in dict.fromkeys([result.chosen, *flexible[:1]]) if t is not result.baseline]
-    loose, part = plan.shuffled() if structured else None, stage(progress, len(todo) / steps, 1)
-    pairs = []
-    for at, trial in enumerate(shown if loose else []):
-        if loose and trial.setting.k <= min(loose.folds.sizes):
-            share = stage(part, at / len(shown), (at + 1) / len(shown))
-            pairs.append((trial, try_setting(loose, trial.setting, progress=share)))
+    pairs = (
+        tuple(_shuffled(plan, result, stage(progress, len(todo) / steps, 1))) if structured else ()
+    )
     progress(1.0)
-    return replace(result, findings=edges[result.chosen], shuffled=tuple(pairs), done=True)
+    return replace(result, findings=edges[result.chosen], shuffled=pairs, done=True)
+
+
+def _shuffled(plan: Plan, result: Comparison, progress: Progress) -> Iterator[tuple[Trial, Trial]]:
+    """Trials, each with its like on shuffled folds."""
+    # A flexible model gains most from seeing a row's relatives, so it shows the gap best.
+    flexible = sorted((trial for trial in result.trials if trial.setting.kind in SLOW), key=_loss)
+    shown = [t for t in dict.fromkeys([result.chosen, *flexible[:1]]) if t is not result.baseline]
+    loose = plan.shuffled()
+    for at, trial in enumerate(shown):
+        if trial.setting.kind != "neighbors" or trial.setting.k <= min(loose.folds.sizes):
+            share = stage(progress, at / len(shown), (at + 1) / len(shown))
+            yield trial, try_setting(loose, trial.setting, progress=share)
 
 
 def _loss(trial: Trial) -> float:

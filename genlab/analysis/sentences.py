@@ -223,7 +223,10 @@ def opened(
         "The folds gave {held}, which is better than that whole interval and may flatter.",
         held=scored(plan.metric, held),
     )
-    beyond = held > test.high if rising else held < test.low
+    end = test.high if rising else test.low
+    # A lead that the printed figures do not show is not worth a warning.
+    shows = scored(plan.metric, held) != scored(plan.metric, end)
+    beyond = shows and (held > end if rising else held < end)
     return paragraph(text, caveat, gap * beyond, flags, worn * (openings > 1))
 
 

@@ -134,7 +134,7 @@ def _keys(frame: pd.DataFrame, roles: Mapping[str, Role]) -> Iterator[tuple[str,
 
 def _pairs(columns: pd.DataFrame) -> float:
     """How many pairs of rows agree in all these columns."""
-    counts = columns.value_counts(sort=False).to_numpy()
+    counts = columns.groupby(list(columns), observed=True, sort=False).size().to_numpy()
     return float(counts @ (counts - 1) / 2)
 
 

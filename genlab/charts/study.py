@@ -43,7 +43,7 @@ def comparison_chart(plan: Plan, comparison: Comparison) -> Chart:
         ),
     ]
     figure = _by_name(traces, draw.axis(score_title(plan), xs), [trial.name for trial in trials])
-    note = _("The star is the recommended model. Bars: one standard error of the gap to the best.")
+    note = _("The star is the model picked. Bars: one standard error of the gap to the best.")
     return Chart(_("Models, simplest first"), figure, note)
 
 
