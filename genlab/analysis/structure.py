@@ -125,7 +125,7 @@ def series_label(frame: pd.DataFrame, roles: Mapping[str, Role], split: Grouping
 def _keys(frame: pd.DataFrame, roles: Mapping[str, Role]) -> Iterator[tuple[str, int]]:
     """Labels and then whole numbers, whose values have two rows or more, with their counts."""
     first = frame.iloc[:20][[name for name, role in roles.items() if role == "numeric"]]
-    values = first.to_numpy(np.float64, na_value=np.nan)
+    values = np.nan_to_num(first.to_numpy(np.float64, na_value=np.nan))
     whole = first.columns[(values == values.round()).all(axis=0)]
     for name in (*(name for name, role in roles.items() if role in LABELS), *whole):
         if 1 < (count := frame[name].nunique()) <= len(frame) / 2:

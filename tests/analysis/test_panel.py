@@ -52,6 +52,7 @@ def test_each_firm_gets_its_last_value_and_a_new_one_the_mean():
 
 def test_uneven_histories_are_series_but_a_chance_label_is_not():
     frame = panel(walk=True).iloc[:200]
+    frame["firm"] = frame["firm"].mask(np.arange(200) == 0)
     assert make_plan(frame, Options("y", time="year")).panel.column == "firm"
     loose = frame.assign(firm=np.random.default_rng(0).permutation(frame["firm"]))
     assert make_plan(loose, Options("y", time="year")).panel is None
