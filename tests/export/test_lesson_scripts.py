@@ -144,7 +144,7 @@ def logistic(s, printed):
     yield "verdict", "degree, #, misclassifies #", best, "new rows that it misclassifies"
     winner = printed.get("penalty with the lowest CV log loss", "")
     name = {"l1": "L1", "l2": "L2", "elasticnet": "Elastic net"}.get(winner)
-    yield "heat_map", rf"{name} at C = #\. #", "its C", "others within one standard error"
+    yield "heat_map", rf"{name} at C = #, with #", "its C", "others within one standard error"
     free = "length with no penalty"
     yield "growth_verdict", r"After # steps \D* length #", (free, 1), (free, 0)
     yield "growth_verdict", "they are at #", "length with the penalty"
