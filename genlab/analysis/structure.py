@@ -20,7 +20,7 @@ MIN_STEPS = 10  # changes of date, for their order to mean anything
 IN_ORDER = 0.9  # the share of those changes that must go one way
 PANEL_STEPS, FILLED = 6, 0.7  # a panel's fewest times, and the share of its grid that has a row
 LABELS = ("id", "text", "category")
-FEWEST_MEETINGS, RARELY = 3, 0.1  # see `series_label`
+FEWEST_MEETINGS, RARELY = 10, 0.1  # chance alone passes these for one column in 2,000
 YEARS = np.arange(1800, 2200)
 COINCIDENCE = 0.2  # the share of rows that may repeat by chance before repeats mean nothing
 
@@ -99,12 +99,18 @@ def _years(frame: pd.DataFrame, roles: Mapping[str, Role]) -> list[str]:
 
 
 def _is_panel(frame: pd.DataFrame, time: str, roles: Mapping[str, Role]) -> bool:
-    """Whether some label, such as a firm, has one row at nearly each time, in whatever order."""
     steps = frame[time].nunique()
-    return PANEL_STEPS <= steps < len(frame) and any(
-        FILLED * count * steps <= len(frame) <= count * steps
-        and not frame.duplicated([name, time]).any()
-        for name, count in _keys(frame, roles)
+    return steps < len(frame) and any(
+        _fills(frame, name, count, time, steps) for name, count in _keys(frame, roles)
+    )
+
+
+def _fills(frame: pd.DataFrame, label: str, count: int, time: str, steps: int) -> bool:
+    """Whether each of a label's values, such as firms, has one row at nearly each time."""
+    return (
+        steps >= PANEL_STEPS
+        and FILLED * count * steps <= len(frame) <= count * steps
+        and not frame.duplicated([label, time]).any()
     )
 
 
@@ -113,11 +119,14 @@ def series_label(frame: pd.DataFrame, roles: Mapping[str, Role], split: Grouping
 
     By chance, some rows of one time would meet in one value of it. They hardly ever do.
     """
-    if split.kind != "time" or not (together := _pairs(frame[[split.column]])):
+    time = str(split.column)
+    if split.kind != "time" or not (together := _pairs(frame[[time]])):
         return None
-    for name, _count in _keys(frame, {n: role for n, role in roles.items() if n != split.column}):
+    steps = frame[time].nunique()
+    for name, count in _keys(frame, {n: role for n, role in roles.items() if n != time}):
         expected = together * np.sum(frame[name].value_counts(normalize=True) ** 2)
-        if expected >= FEWEST_MEETINGS and _pairs(frame[[name, split.column]]) <= RARELY * expected:
+        apart = expected >= FEWEST_MEETINGS and _pairs(frame[[name, time]]) <= RARELY * expected
+        if apart or _fills(frame, name, count, time, steps):
             return name
     return None
 

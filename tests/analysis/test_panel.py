@@ -6,6 +6,7 @@ import pytest
 
 from genlab.analysis import Options, Setting, analyze, chance, compare, make_plan, open_test, skill
 from genlab.analysis.permutations import panel_shuffler
+from genlab.analysis.structure import Grouping, series_label
 
 FIRMS, YEARS = 40, 10
 
@@ -56,6 +57,18 @@ def test_uneven_histories_are_series_but_a_chance_label_is_not():
     assert make_plan(frame, Options("y", time="year")).panel.column == "firm"
     loose = frame.assign(firm=np.random.default_rng(0).permutation(frame["firm"]))
     assert make_plan(loose, Options("y", time="year")).panel is None
+
+
+def test_counts_in_an_ordinary_dated_table_are_not_taken_for_series_by_luck():
+    rng, split = np.random.default_rng(0), Grouping("time", "day")
+    for _ in range(20):
+        frame = pd.DataFrame(rng.integers([150, 70, 80, 90, 100], size=(300, 5)))
+        frame.columns = ["day", *"abcd"]
+        assert series_label(frame, dict.fromkeys(frame, "numeric"), split) is None
+
+
+def test_two_firms_over_a_few_years_are_still_series():
+    assert make_plan(panel(walk=True).query("firm < 2"), Options("y")).panel.column == "firm"
 
 
 def test_all_firms_follow_one_reordering_of_the_years():
