@@ -18,6 +18,21 @@ from genlab.models.active_set import solve_path
 ALPHAS = np.logspace(-6, 6, 13)
 
 
+def violations(X, y, degree, w, alphas, ratio, standardize=True):
+    """Each fit's worst, in extended precision, and the least L1 strength that keeps no weight."""
+    powers = PolynomialFeatures(degree).fit(X).powers_[1:]
+    scaled = X.astype(np.longdouble) / (abs(X).max(axis=0) if standardize else 1)
+    ladder = np.cumprod([np.ones_like(scaled), *[scaled] * degree], axis=0)
+    Z = ladder[powers, :, np.arange(X.shape[1])].prod(axis=1).T
+    Z = (Z - Z.mean(axis=0)) / (Z.std(axis=0) if standardize else 1)
+    assert not w[:, len(powers) :].any()
+    w, centred = w[:, : len(powers)], y - y.astype(np.longdouble).mean()
+    l1, l2 = alphas[:, None] * ratio, alphas[:, None] * (1 - ratio)
+    pull = (centred - w @ Z.T) @ Z / len(y) - l2 * w
+    excess = np.where(w == 0, abs(pull) - l1, abs(pull - l1 * np.sign(w)))
+    return excess.max(axis=1, initial=0), abs(centred @ Z).max(initial=0) / len(y)
+
+
 def assert_optimal(X, y, degrees, alphas, ratio, standardize=True):
     """Check every fit, and that it is all zeros only where it should be. Returns the weights."""
     model = PolynomialRegression(penalty="elasticnet", l1_ratio=ratio, standardize=standardize)
@@ -26,19 +41,9 @@ def assert_optimal(X, y, degrees, alphas, ratio, standardize=True):
     weights = fits.standardized() if standardize else fits.unscaled()[0]
     weights = weights.reshape(len(degrees), len(alphas), -1)
     for degree, w in zip(degrees, weights, strict=True):
-        powers = PolynomialFeatures(degree).fit(X).powers_[1:]
-        scaled = X.astype(np.longdouble) / (abs(X).max(axis=0) if standardize else 1)
-        ladder = np.cumprod([np.ones_like(scaled), *[scaled] * degree], axis=0)
-        Z = ladder[powers, :, np.arange(X.shape[1])].prod(axis=1).T
-        Z = (Z - Z.mean(axis=0)) / (Z.std(axis=0) if standardize else 1)
-        assert not w[:, len(powers) :].any()
-        w, centred = w[:, : len(powers)], y - y.astype(np.longdouble).mean()
-        l1, l2 = alphas[:, None] * ratio, alphas[:, None] * (1 - ratio)
-        pull = (centred - w @ Z.T) @ Z / len(y) - l2 * w
-        excess = np.where(w == 0, abs(pull) - l1, abs(pull - l1 * np.sign(w)))
-        assert (excess <= 1e-4 * l1).all()
-        strongest = abs(centred @ Z).max(initial=0) / len(y)
-        assert (w.any(axis=1) == (l1[:, 0] < strongest)).all()
+        worst, strongest = violations(X, y, degree, w, alphas, ratio, standardize)
+        assert (worst <= 1e-4 * alphas * ratio).all()
+        assert (w.any(axis=1) == (alphas * ratio < strongest)).all()
     return weights
 
 
@@ -79,10 +84,20 @@ def test_any_single_fit_with_y_at_any_scale(
 def test_real_tables(name, ratio):
     data = load("mpg").select(name) if name == "horsepower" else load(name)
     degrees = [2, 30, 100] if name == "horsepower" else [1, 2, 3]
-    # At 1e-6 the cubic lasso on diabetes has weights of 1e6, whose own rounding is too coarse.
-    alphas = ALPHAS[1:] if (name, ratio) == ("diabetes", 1) else ALPHAS
+    assert_optimal(data.X, data.y, degrees[:2], ALPHAS[:1], ratio)
+    alphas = ALPHAS[1:] if name == "diabetes" else ALPHAS  # the next test has that corner
     weights = assert_optimal(data.X, data.y, degrees, alphas, ratio)
     assert np.count_nonzero(weights[-1, 0]) > 10
+
+
+@pytest.mark.parametrize("ratio", [0.01, 0.05, 1])
+def test_huge_weights_are_optimal_to_their_own_rounding(ratio):
+    """Here that is about 1e-4 of the L1 strength, on one side or the other by the processor."""
+    data, alphas = load("diabetes"), ALPHAS[:1]
+    model = PolynomialRegression(3, penalty="elasticnet", l1_ratio=ratio)
+    w = model.solve(data.X, data.y, alpha=alphas.tolist()).standardized()
+    worst, _ = violations(data.X, data.y, 3, w, alphas, ratio)
+    assert worst[0] <= 10 * np.finfo(float).eps * np.linalg.norm(w) < 0.01 * alphas[0] * ratio
 
 
 @pytest.mark.parametrize("name", ["diabetes", "mpg"])
