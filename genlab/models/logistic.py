@@ -11,7 +11,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import validate_data
 
 from genlab.arrays import Floats, Ints, Labels, Mask
-from genlab.models.blocks import CELLS, row_blocks
+from genlab.models.blocks import row_blocks
 from genlab.models.family import checked_target, one_of
 from genlab.models.growing import in_runs
 from genlab.models.polynomial import PolynomialFamily, warn_unless
@@ -147,12 +147,10 @@ class PolynomialLogistic(ClassifierMixin, PolynomialFamily):
             columns = design[:, :width]
             if self.penalty is None:
                 # It overwrites its columns, which only the last and highest degree can spare.
-                columns = columns if degree == terms.degree else columns.copy()
+                columns = columns if degree == terms.degree else columns.copy("F")
                 loss = LogLoss(columns, codes, len(classes))
                 found, converged[at], separable[at] = logistic_path.unpenalised(loss)
             else:
-                if columns.size <= CELLS:  # the loss is quickest on a table stored by rows
-                    columns = np.ascontiguousarray(columns)
                 loss = LogLoss(columns, codes, len(classes))
                 found, converged[at] = logistic_path.penalised(
                     loss, Cs, share, penalize_intercept=self.penalize_intercept

@@ -26,7 +26,7 @@ def followed(
     if classes < 2 or not terms.gain.all() or not 0 < len(terms.gain) <= sizes[0]:
         return fit
     with np.errstate(over="ignore", invalid="ignore"):
-        columns = np.ascontiguousarray(terms(X))
+        columns = np.asfortranarray(terms(X))
         near = (np.abs(columns) < FARTHEST * terms.gain * terms.spread).all(axis=1)
     sizes = sizes[np.logical_and.accumulate(near & np.isin(y, fit.classes))[sizes - 1]]
     if len(sizes) < 2:

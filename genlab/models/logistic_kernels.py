@@ -20,23 +20,21 @@ def variances(residual: Floats, out: Floats) -> None:
 
 
 @compiled
-def weighted(design: Floats, rows: Ints, positions: Ints, scale: Floats, block: Floats) -> None:
-    """Write each position's column on these rows, times `scale`, shaped (outputs, rows)."""
-    width, columns = design.shape[1] + 1, np.empty(len(positions), np.uintp)
-    first = 0
-    while first < len(positions):  # one output's positions at a time
-        output, end = positions[first] // width, first
-        while end < len(positions) and positions[end] < (output + 1) * width:
-            columns[end] = max(positions[end] - output * width - 1, 0)
-            end += 1
-        ones = int(positions[first] == output * width)
-        own = columns[first + ones : end]
-        for i in range(len(rows)):
-            row, times, out = np.uintp(rows[i]), scale[output, i], block[i, first + ones : end]
-            block[i, first] = times
-            for j in range(len(own)):
-                out[j] = design[row, own[j]] * times
-        first = end
+def weighted(columns: Floats, rows: Ints, positions: Ints, scale: Floats, block: Floats) -> None:
+    """Write each position's column on these ascending rows, times its output's `scale`."""
+    first = np.uintp(rows[0] if len(rows) else 0)
+    unbroken = len(rows) == 0 or rows[-1] - rows[0] == len(rows) - 1
+    for k, at in enumerate(positions):
+        output, j = divmod(at, len(columns) + 1)
+        if j == 0:
+            for i in range(len(rows)):
+                block[k, i] = scale[output, i]
+        elif unbroken:  # which the processor takes several at a time
+            for i in range(len(rows)):
+                block[k, i] = scale[output, i] * columns[j - 1, first + np.uintp(i)]
+        else:
+            for i in range(len(rows)):
+                block[k, i] = scale[output, i] * columns[j - 1, np.uintp(rows[i])]
 
 
 @compiled

@@ -37,13 +37,17 @@ class Point(NamedTuple):
 class LogLoss:
     """The loss on these rows. `codes` number the classes from 0, and every class occurs."""
 
-    design: Floats
+    design: Floats  # best stored by columns, or `columns` is a copy
     codes: Ints
     classes: int
 
     @property
     def outputs(self) -> int:
         return 1 if self.classes == 2 else self.classes
+
+    @cached_property
+    def columns(self) -> Floats:
+        return np.ascontiguousarray(self.design.T)
 
     @cached_property
     def outcomes(self) -> Mask:
@@ -68,8 +72,8 @@ class LogLoss:
     def at(self, weights: Floats) -> Point:
         """Each block of rows serves both products while it is in the processor's cache."""
         residual, pull = np.empty((len(weights), len(self.codes))), np.zeros(weights.shape)
-        if self.classes == 2 and self.design.flags.c_contiguous:
-            loss = two_class_pass(self.design, weights, self.codes, residual, pull)
+        if self.classes == 2:
+            loss = two_class_pass(self.columns, weights, self.codes, residual, pull)
             return Point(loss, residual, pull)
         loss = 0.0
         for rows in row_blocks(*self.design.shape):
@@ -100,9 +104,9 @@ class LogLoss:
         """The cross-products of the positions' columns, each times its output's `scale`."""
         parts = row_blocks(len(rows), len(positions))
         if len(parts) == 1:
-            block = np.empty((len(rows), len(positions)))
-            weighted(self.design, rows, positions, np.ascontiguousarray(scale), block)
-            return block.T.dot(block)
+            block = np.empty((len(positions), len(rows)))
+            weighted(self.columns, rows, positions, np.ascontiguousarray(scale), block)
+            return block.dot(block.T)
         return reduce(iadd, (self.gram(scale[:, part], positions, rows[part]) for part in parts))
 
     def least_squares(self, point: Point, positions: Ints) -> tuple[Floats, Floats]:
@@ -110,9 +114,9 @@ class LogLoss:
         chances, outputs = self.chances(point), positions // len(self.sizes)
         curvature = point.variance if self.classes == 2 else chances
         root = np.sqrt(np.maximum(curvature, 1e-12 * np.abs(point.residual) + 1e-200))
-        block = np.empty((len(self.codes), len(positions)))
-        weighted(self.design, np.arange(len(block)), positions, np.ones(root.shape), block)
-        A = block.T[:, None] * root
+        block = np.empty((len(positions), len(self.codes)))
+        weighted(self.columns, np.arange(len(self.codes)), positions, np.ones(root.shape), block)
+        A = block[:, None] * root
         if self.classes > 2:
             A *= np.eye(self.classes)[outputs, :, None] - chances[outputs, None]
         return np.ascontiguousarray(A.reshape(len(positions), -1)), (point.residual / root).ravel()

@@ -101,7 +101,7 @@ def _in_row_space(design: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
 def _started(loss: LogLoss, penalty: Penalty, weights: Floats, listed: Ints) -> tuple[Steps, Trial]:
     """Start from `weights` on only the listed columns, of which 0 is the intercept's."""
     if len(listed) < len(penalty.factor):
-        loss = replace(loss, design=loss.design.take(listed[1:] - 1, axis=1))
+        loss = replace(loss, design=loss.columns[listed[1:] - 1].T)
     penalty = replace(penalty, factor=penalty.factor[listed])
     return Steps(loss, penalty), Trial.of(loss, penalty, weights.take(listed, axis=1))
 

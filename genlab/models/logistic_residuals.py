@@ -6,66 +6,52 @@ import numpy as np
 from numba import njit
 
 from genlab.arrays import Floats, Ints
-from genlab.models.active_set import compiled
+from genlab.models.active_set import compiled, dot
 
-TILE = 128  # rows whose residuals are worked out together
+TILE = 1024  # rows whose residuals are worked out together
 TAYLOR = tuple(1 / factorial(power) for power in range(13, -1, -1))
 LN2_HIGH, LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10  # multiples of the first are exact
 
 
 @compiled
 def two_class_pass(
-    design: Floats, weights: Floats, codes: Ints, out: Floats, pull: Floats
+    columns: Floats, weights: Floats, codes: Ints, out: Floats, pull: Floats
 ) -> float:
-    """`residuals` and both products around it, for a table stored by rows, which is read once.
+    """`residuals` and both products around it, while a tile of rows is in the processor's cache.
 
-    Memory sets the pace. It serves four distant rows faster than one, and while it fetches a
-    tile, the tile before is added to `pull`.
+    `columns` holds the design's columns as rows. Four of them share each trip along the tile.
     """
-    rows, columns = design.shape
-    slopes, miss, total, loss = weights[0, 1:], out[0], np.zeros(columns), 0.0
-    for start in range(0, rows + TILE, TILE):
-        count, before = max(min(TILE, rows - start), 0), min(TILE, rows - start + TILE, start)
-        logits = np.empty((1, count))
-        for i in range((max(count, before) + 3) // 4):
-            if 4 * i < count:
-                a, b, c, d = _four(i, count)
-                p, q, r, s = (
-                    design[start + a],
-                    design[start + b],
-                    design[start + c],
-                    design[start + d],
+    (count, rows), slopes, loss = columns.shape, weights[0, 1:], 0.0
+    whole = count - count % 4
+    for start in range(0, rows, TILE):
+        first, size = np.uintp(start), np.uintp(min(TILE, rows - start))  # unsigned is quicker
+        logits = np.zeros((1, size))
+        for j in range(0, whole, 4):
+            a, b, c, d = slopes[j], slopes[j + 1], slopes[j + 2], slopes[j + 3]
+            for i in range(size):
+                logits[0, i] += (
+                    a * columns[j, first + i]
+                    + b * columns[j + 1, first + i]
+                    + c * columns[j + 2, first + i]
+                    + d * columns[j + 3, first + i]
                 )
-                P = Q = R = S = 0.0
-                for j in range(columns):
-                    P += p[j] * slopes[j]
-                    Q += q[j] * slopes[j]
-                    R += r[j] * slopes[j]
-                    S += s[j] * slopes[j]
-                logits[0, a], logits[0, b], logits[0, c], logits[0, d] = P, Q, R, S
-            first = start - TILE + 4 * i
-            if 4 * i + 4 <= before:
-                p, q, r, s = design[first], design[first + 1], design[first + 2], design[first + 3]
-                P, Q, R, S = miss[first], miss[first + 1], miss[first + 2], miss[first + 3]
-                for j in range(columns):
-                    total[j] += P * p[j] + Q * q[j] + R * r[j] + S * s[j]
-            elif 4 * i < before:
-                for row in range(first, rows):
-                    for j in range(columns):
-                        total[j] += miss[row] * design[row, j]
-        for j in range(columns):  # summing by tiles keeps the rounding error small
-            pull[0, 1 + j] += total[j]
-            total[j] = 0.0
-        if count:
-            loss += residuals(logits, weights, codes, start, out, pull)
+        for j in range(whole, count):
+            a = slopes[j]
+            for i in range(size):
+                logits[0, i] += a * columns[j, first + i]
+        loss += residuals(logits, weights, codes, start, out, pull)
+        for j in range(0, whole, 4):
+            a = b = c = d = 0.0
+            for row in range(first, first + size):
+                a += out[0, row] * columns[j, row]
+                b += out[0, row] * columns[j + 1, row]
+                c += out[0, row] * columns[j + 2, row]
+                d += out[0, row] * columns[j + 3, row]
+            for k, total in enumerate((a, b, c, d)):
+                pull[0, 1 + j + k] += total
+        for j in range(whole, count):
+            pull[0, 1 + j] += dot(out[0, start:], columns[j, start:], np.intp(size))
     return loss
-
-
-@compiled
-def _four(i: int, count: int) -> tuple[int, int, int, int]:
-    """The i-th of each quarter of `count` rows. Past the end, the last row stands in."""
-    gap, last = (count + 3) // 4, count - 1
-    return i, min(i + gap, last), min(i + 2 * gap, last), min(i + 3 * gap, last)
 
 
 @compiled

@@ -70,9 +70,11 @@ class Terms:
 
     @classmethod
     def learn(cls, X: Floats, degree: int, *, standardize: bool) -> tuple["Terms", Floats]:
-        """The map, and the training rows' columns under it."""
-        unit = units(X)
-        columns = expand(X / unit, degree)
+        """The map, and the training rows' columns under it, stored by columns."""
+        unit, columns = units(X), np.empty(X.shape, order="F")
+        for rows in row_blocks(*X.shape):
+            columns[rows] = X[rows] / unit
+        columns = np.asfortranarray(expand(columns, degree))
         # Measuring from the first row leaves a constant column exactly zero.
         first = columns[0].copy()
         columns -= first
