@@ -14,6 +14,10 @@ def run() -> Iterator[Result]:
         ("breast cancer", (cancer.X, cancer.y), 30),
         ("tall", table(200_000, 100, 2), 10),
         ("wide", table(100, 5000, 2), 30),
+        ("small", table(3000, 40, 2, seed=3000), 30),
+        ("narrow", table(50_000, 30, 2, seed=50_000), 10),
+        ("broad", table(8000, 450, 2, seed=8000), 10),
+        ("wide with more rows", table(300, 2000, 2, seed=300), 30),
         ("digits' 10 classes", (digits.X, digits.y), 10),
         ("tall with 10 classes", table(20_000, 50, 10), 10),
     ]:

@@ -157,13 +157,36 @@ def relax(
 
 
 @compiled
-def working_set(weights: Floats, factor: Floats, excess: Floats, movable: Mask) -> tuple[Ints, int]:
-    """The positions that are non-zero, free or not optimal, and how many are only the last."""
-    positions, count, waiting = np.empty(weights.size, np.intp), 0, 0
+def correct(hessian: Floats, moved: Floats, turned: Floats, expected: Floats) -> None:
+    """The BFGS update: the step `moved` turned the gradient by `turned`, not by `expected`."""
+    count = len(moved)
+    bend, foretold = dot(moved, turned, count), dot(moved, expected, count)
+    for i in range(count):
+        up, down = turned[i] / bend, expected[i] / foretold
+        for j in range(count):
+            hessian[i, j] += up * turned[j] - down * expected[j]
+
+
+@compiled
+def working_set(
+    weights: Floats, factor: Floats, excess: Floats, movable: Mask, growth: float
+) -> Ints:
+    """The positions that are non-zero or free, and then the zeros furthest from optimal.
+
+    It takes at most `growth` zeros for each of the others, or twenty.
+    """
+    positions, waiting = np.empty(weights.size, np.intp), np.empty(weights.size, np.intp)
+    keys, held, count = np.empty(weights.size), 0, 0
     for k in range(len(weights)):
         for j in range(len(factor)):
-            held = weights[k, j] != 0 or factor[j] == 0
-            if (held or excess[k, j] > 0) and movable[k, j]:
-                positions[count] = k * len(factor) + j
-                count, waiting = count + 1, waiting + (not held)
-    return positions[:count], waiting
+            if not movable[k, j]:
+                continue
+            if weights[k, j] != 0 or factor[j] == 0:
+                positions[held] = k * len(factor) + j
+                held += 1
+            elif excess[k, j] > 0:
+                waiting[count], keys[count] = k * len(factor) + j, -excess[k, j]
+                count += 1
+    room = min(count, max(20, int(growth * held)))
+    positions[held : held + room] = waiting[np.argsort(keys[:count], kind="mergesort")[:room]]
+    return positions[: held + room]

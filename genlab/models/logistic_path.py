@@ -2,21 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from math import isqrt
 
 import numpy as np
 from scipy.linalg import qr
 
-from genlab.arrays import Floats, Ints, Mask
+from genlab.arrays import Floats, Mask
 from genlab.models.blocks import row_blocks
 from genlab.models.extrapolation import extrapolated
 from genlab.models.logistic_loss import LogLoss
 from genlab.models.logistic_newton import Trial, minimise
 from genlab.models.logistic_separation import is_separable
+from genlab.models.logistic_shortlist import Shortlist
 from genlab.models.logistic_steps import Penalty, Steps
 from genlab.models.spectrum import Spectrum, noise_level
-
-SHORTLIST_FROM = 400  # columns; with fewer, copying some costs more than it saves
 
 
 def penalised(
@@ -36,29 +34,28 @@ def penalised(
     start = loss.base_rate() * (1 - factor)
     weights = np.zeros((len(penalties), *start.shape))
     converged = np.empty(len(penalties), dtype=bool)
-    # An L1 fit on many columns works on a shortlist of them, and then checks the others.
-    listed = np.arange(1 if share and columns > SHORTLIST_FROM else 1 + columns)
-    steps, fit = _started(loss, penalties[0], start, listed)
+    short = Shortlist(loss, sparse=share > 0)
+    steps, fit = _started(short, penalties[0], start)
     for i, whole in enumerate(penalties):
-        penalty = Penalty(whole.l1, whole.l2, factor[listed])
+        if short.foresee(whole.l1):
+            steps, fit = _started(short, whole, weights[i - 1])
+        penalty = Penalty(whole.l1, whole.l2, factor[short.listed])
         fit = Trial(fit.weights, fit.point, fit.point.loss + penalty(fit.weights))
         if i > 1:
             first = max(0, i - (3 if share else 6))  # an L1 path has corners
-            known = weights[first:i].take(listed, axis=2).reshape(i - first, -1)
+            known = weights[first:i].take(short.listed, axis=2).reshape(i - first, -1)
             ahead = extrapolated(ascending[first : i + 1], known).reshape(fit.weights.shape)
             if share:
                 ahead[:, 1:] *= ahead[:, 1:] * fit.weights[:, 1:] > 0
             trial = Trial.of(steps.loss, penalty, ahead)
             fit = trial if trial.objective < fit.objective else fit
-        fit, converged[i] = minimise(steps, penalty, fit)
-        while len(listed) <= columns and len(missed := _missed(loss, whole.l1, fit, listed)):
-            weights[i][:, listed] = fit.weights
-            listed = np.union1d(listed, missed)
-            if len(listed) > 0.4 * columns:  # too many to be worth a copy
-                listed = np.arange(1 + columns)
-            steps, fit = _started(loss, whole, weights[i], listed)
-            fit, converged[i] = minimise(steps, replace(whole, factor=factor[listed]), fit)
-        weights[i][:, listed] = fit.weights
+        while True:
+            fit, converged[i] = minimise(steps, penalty, fit)
+            weights[i][:, short.listed] = fit.weights
+            if not short.check(whole.l1, fit.point):
+                break
+            steps, fit = _started(short, whole, weights[i])
+            penalty = steps.penalty
     if loss.classes > 2 and not penalize_intercept:
         weights[..., 0] -= weights[..., 0].mean(axis=1, keepdims=True)
     return weights[position], converged[position]
@@ -98,23 +95,11 @@ def _in_row_space(design: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
     return triangle.T, lambda weights: weights @ span.T
 
 
-def _started(loss: LogLoss, penalty: Penalty, weights: Floats, listed: Ints) -> tuple[Steps, Trial]:
-    """Start from `weights` on only the listed columns, of which 0 is the intercept's."""
-    if len(listed) < len(penalty.factor):
-        loss = replace(loss, design=loss.columns[listed[1:] - 1].T)
-    penalty = replace(penalty, factor=penalty.factor[listed])
-    return Steps(loss, penalty), Trial.of(loss, penalty, weights.take(listed, axis=1))
-
-
-def _missed(loss: LogLoss, l1: float, fit: Trial, listed: Ints) -> Ints:
-    """The unlisted columns that pull hardest; none if all of their weights should stay zero."""
-    pulls = np.abs(fit.point.residual.dot(loss.design))
-    pulls[:, listed[1:] - 1] = 0.0
-    if pulls.max() <= l1:
-        return listed[:0]
-    pull = pulls.max(axis=0)
-    bar = np.partition(pull, count := -max(isqrt(len(pull)), len(listed) // 4))[count]
-    return 1 + np.flatnonzero((pull >= bar) & (pull > 0))
+def _started(short: Shortlist, penalty: Penalty, weights: Floats) -> tuple[Steps, Trial]:
+    """Start from `weights` on only the listed columns."""
+    penalty = replace(penalty, factor=penalty.factor[short.listed])
+    start = Trial.of(short.loss, penalty, weights.take(short.listed, axis=1))
+    return Steps(short.loss, penalty), start
 
 
 def _restored(weights: Floats, restore: Callable[[Floats], Floats]) -> Floats:

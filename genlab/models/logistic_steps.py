@@ -5,7 +5,6 @@ serves for many steps, and BFGS corrects it by what they show. If that is slow t
 better estimate takes over.
 """
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -14,11 +13,12 @@ from scipy.linalg import blas
 
 from genlab.arrays import Floats, Ints
 from genlab.models.logistic_curvature import Curvature, Form, Inverse, cholesky, plan
-from genlab.models.logistic_kernels import lasso_step, penalty_at, relax, working_set
+from genlab.models.logistic_kernels import correct, lasso_step, penalty_at, relax, working_set
 from genlab.models.logistic_loss import LogLoss, Point
+from genlab.models.secants import Secants
 
-MEMORY = 20  # steps that BFGS remembers
 SWEEPS = 20  # with one more for every six weights, they cost about as much as an exact step
+GROWTH = 0.5  # a step may add so many weights for each that is not zero
 CLOSE = 0.7  # a zero weight that is within this share of l1 from moving may soon do so
 DRIFT = 0.1  # once the loss has moved by this share, a Hessian is out of date
 
@@ -50,7 +50,7 @@ class Steps:
             self.movable[0] &= penalty.factor > 0
         self.free = self.movable.ravel().nonzero()[0]
         self.failed: frozenset[Form] = frozenset()
-        self.secants: deque[tuple[Floats, Floats, float]] = deque(maxlen=MEMORY)
+        self.secants = Secants(self.movable.size)
         self.inverter: Callable[[Floats], Inverse]
         self.inverse: Inverse  # with the present penalty's ridge
         self.hessian: Floats
@@ -58,14 +58,13 @@ class Steps:
         self.relaxing = True  # until that fails, as a weaker penalty only makes it harder
         self.taken = 0  # steps that count against the form's life
         self.positions = np.empty(0, np.intp)  # of the weights that the model covers
+        self.covered = np.zeros(self.movable.size, dtype=bool)  # the same, as a mask
         self.loss_then = np.inf  # when the model was made
 
     def begin(self, penalty: Penalty) -> None:
         """Go on to another penalty. What is known of the loss's curvature still holds."""
-        added, known = (penalty.l2 - self.penalty.l2) * penalty.factor, list(self.secants)
-        self.secants.clear()
-        for moved, turned, _ in known:
-            self._learn(moved, turned + added * moved)
+        if self.secants.count:
+            self.secants.add_ridge((penalty.l2 - self.penalty.l2) * penalty.factor)
         self.penalty, self.age = penalty, 0
         self.last: tuple[Floats, Floats] | None = None  # the weights and descent of a step ago
         if self.form is Form.DIAGONAL:  # its steps add up along the path, as a Hessian would last
@@ -77,7 +76,7 @@ class Steps:
         self.age, self.taken = self.age + 1, self.taken + 1
         stale = self.age >= self.life or abs(point.loss - self.loss_then) > DRIFT * point.loss
         if self.last is not None and self.life > 1:
-            self._learn(weights - self.last[0], self.last[1] - descent)
+            self.secants.learn(weights - self.last[0], self.last[1] - descent)
         begun, self.last = self.last is None, (weights, descent)
         if self.penalty.l1:
             return self._proximal(weights, point, descent, violation, stale)
@@ -86,11 +85,7 @@ class Steps:
             self.inverter = self.curvature.inverter(self.form, point, self.free)
         if stale or begun:
             self.inverse = self.inverter(self.penalty.l2 * self.penalty.factor)
-        return self._smooth(descent)
-
-    def _learn(self, moved: Floats, turned: Floats) -> None:
-        if (bend := float(np.vdot(moved, turned))) > 0:
-            self.secants.append((moved, turned, bend))
+        return self.secants.solve(self._guess, descent)
 
     def _renew(self, point: Point, outputs: int, width: int) -> None:
         """Plan a new model. A form has failed once a fit outlasts the steps allowed for it."""
@@ -98,23 +93,16 @@ class Steps:
             self.failed, self.taken = self.failed | {self.form}, 1
         rows = len(self.loss.codes)
         self.form, self.life = plan(rows, outputs, width, not self.penalty.l1, self.failed)
-        self.age, self.loss_then = 0, point.loss
-        self.secants.clear()
+        self.age, self.loss_then, self.secants.count = 0, point.loss, 0
 
-    def _smooth(self, descent: Floats) -> Floats:
-        """With no L1 term, a step solves a linear system: here, by the two loops of L-BFGS."""
-        wanted, shares = descent.copy(), []
-        for moved, turned, bend in reversed(self.secants):
-            shares.append(np.vdot(moved, wanted) / bend)
-            wanted -= shares[-1] * turned
-        step = self.inverse(wanted)
-        if self.secants and self.form is Form.DIAGONAL:
-            _, turned, bend = self.secants[-1]
-            step *= bend / np.vdot(turned, self.inverse(turned))
+    def _guess(self, descent: Floats) -> Floats:
+        """With no L1 term, a step solves a linear system. This is its solution before BFGS."""
+        step = self.inverse(descent)
+        if self.secants.count and self.form is Form.DIAGONAL:
+            moved, turned = self.secants.latest()
+            step *= (moved @ turned) / np.vdot(turned, self.inverse(turned.reshape(step.shape)))
         if len(step) > 1:
             step -= step.sum(axis=0) / len(step)
-        for moved, turned, bend in self.secants:
-            step += (shares.pop() - np.vdot(turned, step) / bend) * moved
         return step
 
     def _proximal(
@@ -122,11 +110,11 @@ class Steps:
     ) -> Floats:
         """With one, it is a lasso over the non-zero weights and the zeros furthest from optimal."""
         penalty = self.penalty
-        if stale or not np.isin(self._working_set(weights, violation), self.positions).all():
-            # A model that must last also covers the zeros that are close to moving.
-            close = violation if self.life == 1 else violation + CLOSE * penalty.l1
-            self.positions, stale = self._working_set(weights, close), True
-            self._renew(point, 1, len(self.positions))
+        working = working_set(weights, penalty.factor, violation, self.movable, GROWTH)
+        if stale or not self.covered[working].all():
+            self._renew(point, 1, len(working))
+            self._cover(working, weights, violation, outgrown=not stale)
+            stale = True
         positions, step = self.positions, np.zeros(weights.shape)
         if penalty.l2 and len(positions) > point.residual.size:
             # An elastic net can keep many more weights than there are rows.
@@ -137,7 +125,7 @@ class Steps:
             ridge = penalty.l2 * factor
             if stale:
                 self.hessian = self.curvature.dense(self.form, point, positions)
-            elif self.secants:
+            elif self.secants.count:
                 self._correct(ridge)
             if self.life > 1 and self.relaxing:
                 moved, sweeps = weights.take(positions), SWEEPS + len(positions) // 6
@@ -146,25 +134,32 @@ class Steps:
                 if self.relaxing:
                     step.put(positions, moved - weights.take(positions))
                     return step
-            columns, l2 = cholesky(self.hessian, ridge), 0.0
+            hessian = self.hessian
+            if self.life > 1:  # the working set's zeros come last, where they are cheap to drop
+                at = positions.searchsorted(working)
+                hessian, ridge, positions = hessian.take(at, 0).take(at, 1), ridge[at], working
+            columns, l2 = cholesky(hessian, ridge), 0.0
             gap = blas.dtrsv(columns.T, descent.take(positions), trans=1)
         lasso_step(columns, gap, penalty.factor, penalty.l1, l2, weights, positions, step)
         return step
 
-    def _working_set(self, weights: Floats, violation: Floats) -> Ints:
-        factor = self.penalty.factor
-        positions, waiting = working_set(weights, factor, violation, self.movable)
-        room = max(20, (len(positions) - waiting) // 2)
-        if waiting <= room:
-            return positions
-        held = (weights.take(positions) != 0) | (factor.take(positions, mode="wrap") == 0)
-        order = np.argsort(np.where(held, -np.inf, -violation.take(positions)), kind="stable")
-        return np.sort(positions[order[: room - waiting]])
+    def _cover(self, working: Ints, weights: Floats, violation: Floats, *, outgrown: bool) -> None:
+        """A model that must last also covers the zeros that are close to moving.
+
+        One that was outgrown triples, so that all those before it cost less than it does.
+        """
+        if self.life == 1:
+            self.positions = np.sort(working)
+        else:
+            margin, growth = (1.0, 2.0) if outgrown else (CLOSE, GROWTH)
+            close = violation + margin * self.penalty.l1
+            wider = working_set(weights, self.penalty.factor, close, self.movable, growth)
+            self.positions = np.union1d(working, wider)
+        self.covered[:] = False
+        self.covered[self.positions] = True
 
     def _correct(self, ridge: Floats) -> None:
         """The BFGS update, by the last step."""
-        moved, turned, bend = self.secants.pop()
-        moved, turned = moved.take(self.positions), turned.take(self.positions)
-        expected = self.hessian @ moved + ridge * moved
-        self.hessian += np.outer(turned, turned / bend)
-        self.hessian -= np.outer(expected, expected / (moved @ expected))
+        moved, turned = (each[self.positions] for each in self.secants.latest())
+        self.secants.count -= 1
+        correct(self.hessian, moved, turned, self.hessian @ moved + ridge * moved)
