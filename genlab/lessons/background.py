@@ -150,13 +150,13 @@ def so_far(compute: Callable[[], T], show: Callable[[T], R]) -> R:
 
 def background(function: Callable[P, T]) -> Callable[P, T]:
     """Like `cached`, but raise `Pending` rather than keep the board waiting."""
-    slow = False  # its last run was, so no request waits for the next
+    slow = False  # its last run outlasted a request's patience, so none waits for the next
 
     def timed(*args: P.args, **kwargs: P.kwargs) -> T:
         nonlocal slow
         start = time.thread_time()
         result = function(*args, **kwargs)
-        slow = time.thread_time() - start > 2 * PATIENCE
+        slow = time.thread_time() - start > PATIENCE
         return result
 
     @wraps(function)

@@ -174,3 +174,17 @@ def test_values_fetched_ahead_are_shown_without_python_and_equal_a_fresh_page(bo
     assert board.query == {"degree": "4"}
     assert held
     assert all('"ahead":true' in request for request in held)
+
+
+def test_a_step_fetched_ahead_without_its_slow_panels_gets_them_later(board, url):
+    board.open(f"{url}/bias-variance?view=limits&noise=0.5&seed=58")
+    before = board.panel("rival_verdict").text_content()
+    kept = "[...document.querySelector('.board').parentElement.board.channel.answers.values()]"
+    ahead = f"{kept}.some(answer => answer.pending && answer.values.noise > 0.5)"
+    while not board.page.evaluate(ahead):
+        board.slider("Noise").dispatch_event("focus")  # a busy server declines
+    board.slider("Noise").press("ArrowRight")
+    stepped = board.settle().page.locator(".board .rows").text_content()
+    assert board.page.locator(".board .stale").count() == 0
+    assert board.panel("rival_verdict").text_content() != before
+    assert board.open(board.page.url).page.locator(".board .rows").text_content() == stepped

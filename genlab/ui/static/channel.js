@@ -114,7 +114,8 @@ export class Channel {
     for (const [name, part] of partsOf(answer))
       if (part.stamp) this.parts[name] = Object.assign(part, { json: part.json ?? this.parts[name].json })
     answer.pending = answer.waiting || partsOf(answer).some(([, part]) => "progress" in part)
-    if (answer.pending) this.likely = []  // slow work is not worth doing on a guess
+    // Slow work is not done on a guess, but the next step's quick charts are worth having.
+    if (answer.pending) this.likely = this.likely.slice(0, 2)
     this.repeatable = answer.repeatable
     if (answer.repeatable && !click) this.keep(keyOf(values), answer)
     if (!ahead) return this.show(answer)
