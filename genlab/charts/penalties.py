@@ -101,13 +101,15 @@ def _cv_figure(tuning: Tuning, path: Path, alpha: float, ys: draw.Range) -> Figu
             },
         ),
         draw.cursor(alpha, ys),
+    ]
+    marks = [
         draw.points(ALPHAS[best], mean[best], "ink", _("minimum"), size=12, symbol="star"),
         draw.points(
             ALPHAS[simple], mean[simple], "ink", _("one SE"), size=11, symbol="diamond-open"
         ),
-        draw.labels(ALPHAS[marked], [ys[1]] * len(counts), counts, where="top center")
-        | {"cliponaxis": False},
+        draw.labels(ALPHAS[marked], [ys[1]] * len(counts), counts, where="top center"),
     ]
+    traces += [mark | {"cliponaxis": False} for mark in marks]  # whole at the chart's edge too
     y = draw.log_axis(_("CV MSE (lower is better)"), ys, most=5)
     return draw.figure(traces, alpha_axis(ALPHAS), y, margin={"t": 1.5})
 
