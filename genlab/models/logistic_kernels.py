@@ -168,25 +168,18 @@ def correct(hessian: Floats, moved: Floats, turned: Floats, expected: Floats) ->
 
 
 @compiled
-def working_set(
-    weights: Floats, factor: Floats, excess: Floats, movable: Mask, growth: float
-) -> Ints:
-    """The positions that are non-zero or free, and then the zeros furthest from optimal.
+def candidates(weights: Floats, factor: Floats, excess: Floats, movable: Mask) -> tuple[Ints, int]:
+    """The positions that are non-zero or free, then the other ones that are not optimal.
 
-    It takes at most `growth` zeros for each of the others, or twenty.
+    It also counts the first kind.
     """
-    positions, waiting = np.empty(weights.size, np.intp), np.empty(weights.size, np.intp)
-    keys, held, count = np.empty(weights.size), 0, 0
-    for k in range(len(weights)):
-        for j in range(len(factor)):
-            if not movable[k, j]:
-                continue
-            if weights[k, j] != 0 or factor[j] == 0:
-                positions[held] = k * len(factor) + j
-                held += 1
-            elif excess[k, j] > 0:
-                waiting[count], keys[count] = k * len(factor) + j, -excess[k, j]
-                count += 1
-    room = min(count, max(20, int(growth * held)))
-    positions[held : held + room] = waiting[np.argsort(keys[:count], kind="mergesort")[:room]]
-    return positions[: held + room]
+    positions, count, held = np.empty(weights.size, np.intp), 0, 0
+    for zeros in (False, True):
+        held = count
+        for k in range(len(weights)):
+            for j in range(len(factor)):
+                zero = weights[k, j] == 0 and factor[j] != 0
+                if zero == zeros and movable[k, j] and (excess[k, j] > 0 or not zero):
+                    positions[count] = k * len(factor) + j
+                    count += 1
+    return positions[:count], held

@@ -41,10 +41,11 @@ class Shortlist:
         return self._add(self.pulls[l1], l1)
 
     def _add(self, pulls: Floats, l1: float) -> bool:
-        pull = np.abs(pulls).max(axis=0)
-        pull[self.listed[1:] - 1] = 0.0
-        if pull.max() <= l1:
+        pulls = np.abs(pulls)
+        pulls[:, self.listed[1:] - 1] = 0.0
+        if pulls.max() <= l1:
             return False
+        pull = pulls.max(axis=0)
         # Some that pull less come too, as each new list costs a copy and a Hessian.
         close = min(int(np.count_nonzero(pull > CLOSE * l1)), len(self.listed))
         count = max(isqrt(len(pull)), len(self.listed) // 4, close)
@@ -53,5 +54,5 @@ class Shortlist:
         else:
             chosen = (pull >= np.partition(pull, -count)[-count]) & (pull > 0)
             self.listed = np.union1d(self.listed, 1 + np.flatnonzero(chosen))
-            self.loss = replace(self.whole, design=self.whole.columns[self.listed[1:] - 1].T)
+            self.loss = replace(self.whole, design=self.whole.design.T[self.listed[1:] - 1].T)
         return True

@@ -13,7 +13,7 @@ from scipy.linalg import blas
 
 from genlab.arrays import Floats, Ints
 from genlab.models.logistic_curvature import Curvature, Form, Inverse, cholesky, plan
-from genlab.models.logistic_kernels import correct, lasso_step, penalty_at, relax, working_set
+from genlab.models.logistic_kernels import candidates, correct, lasso_step, penalty_at, relax
 from genlab.models.logistic_loss import LogLoss, Point
 from genlab.models.secants import Secants
 
@@ -110,7 +110,7 @@ class Steps:
     ) -> Floats:
         """With one, it is a lasso over the non-zero weights and the zeros furthest from optimal."""
         penalty = self.penalty
-        working = working_set(weights, penalty.factor, violation, self.movable, GROWTH)
+        working = self._working_set(weights, violation, GROWTH)
         if stale or not self.covered[working].all():
             self._renew(point, 1, len(working))
             self._cover(working, weights, violation, outgrown=not stale)
@@ -143,6 +143,14 @@ class Steps:
         lasso_step(columns, gap, penalty.factor, penalty.l1, l2, weights, positions, step)
         return step
 
+    def _working_set(self, weights: Floats, violation: Floats, growth: float) -> Ints:
+        """Its zeros come last. It takes at most `growth` for each other weight, or twenty."""
+        positions, held = candidates(weights, self.penalty.factor, violation, self.movable)
+        room, zeros = max(20, int(growth * held)), positions[held:]
+        if len(zeros) > room:
+            zeros[:] = zeros[np.argsort(-violation.take(zeros), kind="stable")]
+        return positions[: held + room]
+
     def _cover(self, working: Ints, weights: Floats, violation: Floats, *, outgrown: bool) -> None:
         """A model that must last also covers the zeros that are close to moving.
 
@@ -152,8 +160,7 @@ class Steps:
             self.positions = np.sort(working)
         else:
             margin, growth = (1.0, 2.0) if outgrown else (CLOSE, GROWTH)
-            close = violation + margin * self.penalty.l1
-            wider = working_set(weights, self.penalty.factor, close, self.movable, growth)
+            wider = self._working_set(weights, violation + margin * self.penalty.l1, growth)
             self.positions = np.union1d(working, wider)
         self.covered[:] = False
         self.covered[self.positions] = True

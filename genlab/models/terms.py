@@ -70,11 +70,12 @@ class Terms:
 
     @classmethod
     def learn(cls, X: Floats, degree: int, *, standardize: bool) -> tuple["Terms", Floats]:
-        """The map, and the training rows' columns under it, stored by columns."""
-        unit, columns = units(X), np.empty(X.shape, order="F")
+        """The map, and the training rows' columns under it."""
+        # Loops are quickest along the longer side.
+        unit, columns = units(X), np.empty(X.shape, order="F" if len(X) >= X.shape[1] else "C")
         for rows in row_blocks(*X.shape):
             columns[rows] = X[rows] / unit
-        columns = np.asfortranarray(expand(columns, degree))
+        columns = expand(columns, degree)
         # Measuring from the first row leaves a constant column exactly zero.
         first = columns[0].copy()
         columns -= first
