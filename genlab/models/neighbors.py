@@ -96,14 +96,11 @@ class SubsetFits(NeighborFits):
 
     def _voters(self, X: Floats, p: float, start: int) -> tuple[Ints, Floats]:
         """Each subset's neighbours in turn, for a block that begins at row `start`."""
-        (rows, distances), own, k = (
-            self.neighbors(X, p, self.spare),
-            np.arange(len(X)),
-            self.ks.max(),
-        )
-        lacking = self.lacks(rows, start + own[:, None])
-        first = own[:, None], np.argsort(lacking, axis=-1, kind="stable")[..., :k]
-        return rows[first].reshape(-1, k), distances[first].reshape(-1, k)
+        (rows, distances), k = self.neighbors(X, p, self.spare), int(self.ks.max())
+        present = ~self.lacks(rows, start + np.arange(len(X))[:, None])
+        first = np.flatnonzero(present & (present.cumsum(axis=-1, dtype=np.int32) <= k))
+        first = (first - first // rows.size * rows.size).reshape(-1, k)  # % is slower
+        return rows.take(first), distances.take(first)
 
     @property
     def _depth(self) -> int:
