@@ -43,7 +43,7 @@ class Shortlist:
     def _add(self, pulls: Floats, l1: float) -> bool:
         pulls = np.abs(pulls)
         pulls[:, self.listed[1:] - 1] = 0.0
-        if pulls.max() <= l1:
+        if not pulls.max() > l1:
             return False
         pull = pulls.max(axis=0)
         # Some that pull less come too, as each new list costs a copy and a Hessian.

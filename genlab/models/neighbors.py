@@ -98,8 +98,8 @@ class SubsetFits(NeighborFits):
         """Each subset's neighbours in turn, for a block that begins at row `start`."""
         (rows, distances), k = self.neighbors(X, p, self.spare), int(self.ks.max())
         present = ~self.lacks(rows, start + np.arange(len(X))[:, None])
-        first = np.flatnonzero(present & (present.cumsum(axis=-1, dtype=np.int32) <= k))
-        first = (first - first // rows.size * rows.size).reshape(-1, k)  # % is slower
+        found = np.flatnonzero(present & (present.cumsum(axis=-1, dtype=np.int32) <= k))
+        first = (found - found // rows.size * rows.size).reshape(-1, k)  # % is slower
         return rows.take(first), distances.take(first)
 
     @property
