@@ -119,7 +119,7 @@ class LogLoss:
         A = block[:, None] * root
         if self.classes > 2:
             A *= np.eye(self.classes)[outputs, :, None] - chances[outputs, None]
-        return np.ascontiguousarray(A.reshape(len(positions), -1)), (point.residual / root).ravel()
+        return A.reshape(len(positions), -1), (point.residual / root).ravel()
 
     def rounding(self, point: Point, weights: Floats) -> Floats:
         """How far the gradient can move when each weight and each residual is rounded once."""

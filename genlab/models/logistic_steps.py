@@ -57,8 +57,7 @@ class Steps:
         self.form, self.life = Form.EXACT, 1  # until the first step plans them
         self.relaxing = True  # until that fails, as a weaker penalty only makes it harder
         self.taken = 0  # steps that count against the form's life
-        self.positions = np.empty(0, np.intp)  # of the weights that the model covers
-        self.covered = np.zeros(self.movable.size, dtype=bool)  # the same, as a mask
+        self.positions = np.empty(0, np.intp)  # of the weights that the model covers, ascending
         self.loss_then = np.inf  # when the model was made
 
     def begin(self, penalty: Penalty) -> None:
@@ -111,7 +110,7 @@ class Steps:
         """With one, it is a lasso over the non-zero weights and the zeros furthest from optimal."""
         penalty = self.penalty
         working = self._working_set(weights, violation, GROWTH)
-        if stale or not self.covered[working].all():
+        if stale or not self._covers(working):
             self._renew(point, 1, len(working))
             self._cover(working, weights, violation, outgrown=not stale)
             stale = True
@@ -151,6 +150,11 @@ class Steps:
             zeros[:] = zeros[np.argsort(-violation.take(zeros), kind="stable")]
         return positions[: held + room]
 
+    def _covers(self, working: Ints) -> bool:
+        """By bisection, since `np.isin` is several times slower."""
+        found = self.positions.take(self.positions.searchsorted(working), mode="clip")
+        return bool((found == working).all())
+
     def _cover(self, working: Ints, weights: Floats, violation: Floats, *, outgrown: bool) -> None:
         """A model that must last also covers the zeros that are close to moving.
 
@@ -162,8 +166,6 @@ class Steps:
             margin, growth = (1.0, 2.0) if outgrown else (CLOSE, GROWTH)
             wider = self._working_set(weights, violation + margin * self.penalty.l1, growth)
             self.positions = np.union1d(working, wider)
-        self.covered[:] = False
-        self.covered[self.positions] = True
 
     def _correct(self, ridge: Floats) -> None:
         """The BFGS update, by the last step."""
