@@ -53,7 +53,7 @@ async def p95(url: str, page: str, size: int) -> float:
         for tab, seed in tabs:
             await tab.wait_for(seed=seed)
         offsets = np.random.default_rng(size).random(size)
-        times = await asyncio.gather(*map(student, *zip(*tabs, strict=True), offsets))
+        times = await asyncio.gather(*map(student, *zip(*tabs, strict=True), offsets, strict=True))
     return float(np.percentile(times, 95))
 
 

@@ -3,9 +3,6 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -31,7 +28,7 @@ def speedup(what: str, against: str, ours: float, theirs: float, target: float |
     return Result(what, against, figures, theirs / ours, target)
 
 
-def best_time(work: Callable[[], T], repeats: int = 5) -> tuple[float, T]:
+def best_time[T](work: Callable[[], T], repeats: int = 5) -> tuple[float, T]:
     """The shortest of several runs in seconds, and the last run's result."""
     times = []
     for _ in range(repeats):

@@ -116,7 +116,7 @@ def _check_outputs(options: argparse.Namespace) -> None:
         raise ValueError("Two outputs have the same name: give each its own.")
 
 
-def _declare_analyze(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def _declare_analyze(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     about = "study how well one column of a table can be predicted from the others"
     add = commands.add_parser("analyze", help=about, description=about.capitalize()).add_argument
     add("file", type=Path, metavar="FILE", help="a text table, a workbook or a Parquet file")

@@ -77,7 +77,7 @@ class later(str):
     fields: dict[str, Any]
     context: str | None = None
 
-    def __new__(cls, message: str, /, **fields: Any) -> "later":
+    def __new__(cls, message: str, /, **fields: Any) -> later:
         text = super().__new__(cls, message.format(**fields) if fields else message)
         text.message, text.fields = message, fields
         return text

@@ -113,7 +113,9 @@ def trials(s: Values) -> protocols.Trials:
 
 def protocol_verdict(s: Values) -> Verdict:
     found = trials(s)
-    train, tuned, *_others, nested = map(estimate, found.flattery.mean(axis=0), found.se)
+    train, tuned, *_others, nested = map(
+        estimate, found.flattery.mean(axis=0), found.se, strict=True
+    )
     sentence = _(
         "The training score flatters by {train}, "
         "tuning on the test set by {tuned} and nested CV by {nested}.",

@@ -64,7 +64,7 @@ def peers(fold: Fold) -> list[Peer]:
     if fold.ratio == 0:
         solvers = ["newton-cg", "lbfgs", *["newton-cholesky"] * tall]
     else:
-        solvers = [*["liblinear"] * (fold.classes == 2), "saga"]
+        solvers = [*["newton-cd-gram"] * tall, "newton-cd", "saga"]
     found = [
         Peer(f"`LogisticRegressionCV`, {solver}", partial(_logistic, solver), "C")
         for solver in solvers
@@ -99,15 +99,13 @@ def _logistic(solver: str, fold: Fold, tol: float) -> np.ndarray:
         Z,
         fold.y[fold.train],
         classes=np.arange(fold.classes),
-        Cs=1 / (len(Z) * fold.strengths),
+        alphas=len(Z) * fold.strengths,
         solver=solver,
-        penalty="l1" if fold.ratio else "l2",
+        l1_ratio=fold.ratio,
         tol=tol,
         max_iter=10**5,
-        intercept_scaling=100.0,  # all but frees liblinear's intercept
         random_state=0,
         check_input=False,
-        max_squared_sum=np.einsum("ij,ij->i", Z, Z).max() if solver == "saga" else None,
     )[0]
     return fold.score(weights[..., :-1] @ new.T + weights[..., -1:])
 

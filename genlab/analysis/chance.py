@@ -250,7 +250,7 @@ def _fold_test(
         real, matched = (flat @ targets.ravel()).max(), 0
         for rerun in range(reruns):
             progress((k + rerun / reruns) / count)
-            matched += (flat @ targets[draw(rng)].ravel()).max() >= real - 1e-12
+            matched += int((flat @ targets[draw(rng)].ravel()).max() >= real - 1e-12)
             if matched > 1:
                 break
         else:

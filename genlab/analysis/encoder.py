@@ -37,7 +37,7 @@ class Encoder(TransformerMixin, BaseEstimator):
         self.scale = scale
         self.most = most
 
-    def __sklearn_clone__(self) -> "Encoder":
+    def __sklearn_clone__(self) -> Encoder:
         return Encoder(self.inputs, self.classes, self.scale, self.most)  # spares a deep copy
 
     @property
@@ -63,7 +63,7 @@ class Encoder(TransformerMixin, BaseEstimator):
             ),
         ]
 
-    def fit(self, X: Floats, y: Labels) -> "Encoder":
+    def fit(self, X: Floats, y: Labels) -> Encoder:
         self.fit_transform(X, y)
         return self
 

@@ -89,7 +89,7 @@ class Recipe:
     settings: int
 
     @classmethod
-    def of(cls, plan: Plan, settings: Sequence[Setting]) -> "Recipe":
+    def of(cls, plan: Plan, settings: Sequence[Setting]) -> Recipe:
         first, axes = settings[0], {}
         if dial := dial_of(first):
             axes[parameter_of(plan, dial)] = [getattr(each, dial) for each in settings]

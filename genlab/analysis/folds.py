@@ -53,7 +53,7 @@ class Folds:
 
 def seal(units: Ints, y: Labels | None, share: float, seed: int, *, forward: bool) -> Mask:
     """Which rows are for the test. `y` holds classes, which are kept in proportion."""
-    count = units.max() + 1
+    count = int(units.max()) + 1
     rest, test = holdout(count, share, seed)
     if forward:
         first = np.clip(np.sort(units)[int((1 - share) * len(units))], min(3, count - 1), count - 1)

@@ -24,7 +24,7 @@ class LevelMeans:
     effects: Floats  # (levels, outputs)
 
     @classmethod
-    def learn(cls, codes: Floats, targets: Floats, fold: Ints) -> tuple["LevelMeans", Floats]:
+    def learn(cls, codes: Floats, targets: Floats, fold: Ints) -> tuple[LevelMeans, Floats]:
         """Also the training rows' columns, each from the targets of the other `inner_folds`."""
         levels, level = np.unique(codes, return_inverse=True)
         shape = INNER_FOLDS, len(levels)

@@ -118,14 +118,14 @@ class Plan:
             )
         return ""
 
-    def shuffled(self) -> "Plan":
+    def shuffled(self) -> Plan:
         """The same rows, dealt into folds with no regard for groups, time or copies."""
         folds, units = replace(self.folds, forward=False), np.arange(len(self.rows))
         loose = replace(self, split=Grouping("shuffled"), units=units, folds=folds)
         loose = replace(loose, panel=None, series=np.zeros_like(units))
         return loose.dealt(self.options.folds)
 
-    def dealt(self, count: int) -> "Plan":
+    def dealt(self, count: int) -> Plan:
         """The plan that this many folds would have given. Nothing else depends on them."""
         options, y = replace(self.options, folds=count), self.y if self.classes else None
         fold = deal(self.units, y, count, options.seed, forward=self.folds.forward)

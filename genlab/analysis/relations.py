@@ -64,7 +64,7 @@ def _among_neighbours(y: Labels, pairs: Mask, classes: bool, free: int) -> float
     counts = np.bincount(y)
     if len(y) - counts.max() < MIN_OTHERS:
         return 1.0
-    changes = np.count_nonzero((y[1:] != y[:-1]) & pairs) - max(free, 0)
+    changes = int(np.count_nonzero((y[1:] != y[:-1]) & pairs)) - max(free, 0)
     return max(changes, 0) / (pairs.sum() * (1 - np.sum((counts / len(y)) ** 2)))
 
 

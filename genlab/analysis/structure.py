@@ -166,7 +166,7 @@ def originals(frame: pd.DataFrame, names: list[str], rows: Ints) -> tuple[Ints, 
     codes = numbered(None)
     if codes.max() + 1 >= (1 - COINCIDENCE) * len(rows):
         return codes, True
-    return codes, numbered(np.random.default_rng(0)).max() + 1 >= (1 - COINCIDENCE) * len(rows)
+    return codes, int(numbered(np.random.default_rng(0)).max()) + 1 >= (1 - COINCIDENCE) * len(rows)
 
 
 def units_of(grouping: Grouping, column: pd.Series | None, copies: Ints) -> Ints:
@@ -183,4 +183,4 @@ def units_of(grouping: Grouping, column: pd.Series | None, copies: Ints) -> Ints
     joined = pd.factorize(connected_components(links, directed=False)[1][groups])[0]
     # Copies join their groups, unless that chains most of the table into one.
     largest = np.bincount(joined).max()
-    return joined if largest <= max(len(groups) / 2, np.bincount(groups).max()) else groups
+    return joined if largest <= max(len(groups) / 2, int(np.bincount(groups).max())) else groups

@@ -29,7 +29,7 @@ class Threshold:
 
     @property
     def precision(self) -> float:
-        return _share(self.counts[1, 1], self.counts[:, 1].sum())
+        return _share(self.counts[1, 1], int(self.counts[:, 1].sum()))
 
     @property
     def chance(self) -> str:
@@ -59,7 +59,7 @@ class Threshold:
     def flags(self, chances: Floats) -> Any:
         return chances[..., self.code] >= self.threshold
 
-    def on(self, y: Labels, chances: Floats) -> "Threshold":
+    def on(self, y: Labels, chances: Floats) -> Threshold:
         """The same rule, counted on these rows."""
         cells = 2 * (y == self.code) + self.flags(chances)
         return replace(self, counts=np.bincount(cells, minlength=4).reshape(2, 2))

@@ -47,7 +47,7 @@ class Trial:
     def se(self) -> float:
         return _jackknife_error(self.jackknife)
 
-    def paired_se(self, other: "Trial") -> float:
+    def paired_se(self, other: Trial) -> float:
         """The standard error of the difference, in which an easy or hard fold cancels."""
         return _jackknife_error(self.jackknife - other.jackknife)
 

@@ -115,7 +115,7 @@ def steady_log(limits: Range, steps: int = 3) -> Range:
 
 
 def padded(values: ArrayLike, share: float = 0.06) -> Range:
-    low, high = float(np.min(values)), float(np.max(values))
+    low, high = float(np.asarray(values).min()), float(np.asarray(values).max())
     margin = share * ((high - low) or 1.0)
     return low - margin, high + margin
 

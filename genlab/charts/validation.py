@@ -134,7 +134,9 @@ def protocol_figure(trials: protocols.Trials) -> Figure:
 def protocol_table(trials: protocols.Trials) -> Table:
     columns = {
         _("Method"): map(say, protocols.NAMES),
-        _("Flatters by (0 is honest)"): map(estimate, trials.flattery.mean(axis=0), trials.se),
+        _("Flatters by (0 is honest)"): map(
+            estimate, trials.flattery.mean(axis=0), trials.se, strict=True
+        ),
         _("Varies by (SD) ↓"): map(number, trials.flattery.std(axis=0, ddof=1)),
         _("True MSE of its pick ↓"): map(number, trials.true.mean(axis=0)),
         _("Fits ↓"): map("{:,}".format, trials.fits),

@@ -26,7 +26,7 @@ class Scale:
     knee: float | None = None  # where it turns from linear to logarithmic
 
     @classmethod
-    def holding(cls, weights: Floats, spread: float) -> "Scale":
+    def holding(cls, weights: Floats, spread: float) -> Scale:
         """`spread` is the size of an ordinary weight: the target's standard deviation."""
         largest = np.abs(weights).max(initial=0)
         for modest in (float(f"{share * spread:.1g}") for share in (0.5, 1.3)):

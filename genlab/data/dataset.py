@@ -23,10 +23,10 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.y)
 
-    def take(self, rows: Ints) -> "Dataset":
+    def take(self, rows: Ints) -> Dataset:
         return replace(self, X=self.X[rows], y=self.y[rows])
 
-    def select(self, *columns: str) -> "Dataset":
+    def select(self, *columns: str) -> Dataset:
         positions = [self.columns.index(column) for column in columns]
         names = tuple(self.columns[at] for at in positions)  # its own, which may be translatable
         return replace(self, X=self.X[:, positions], columns=names)

@@ -28,7 +28,7 @@ class Problem:
     truth: Labels  # y as the score wants it
 
     @classmethod
-    def of(cls, model: Any, X: Any, y: Any, scoring: str | None) -> "Problem":
+    def of(cls, model: Any, X: Any, y: Any, scoring: str | None) -> Problem:
         score = choose_score(scoring, for_classes=is_classifier(model))
         if y is None or not (np.iterable(X) or hasattr(X, "shape")):
             raise ValueError("X must be a table, and y must hold a value for each of its rows.")

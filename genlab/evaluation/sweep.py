@@ -96,7 +96,7 @@ class Sweep:
         """Which settings met their optimality conditions in every fold."""
         return self.scores.converged[self.positions]
 
-    def among(self, chosen: Mask) -> "Sweep":
+    def among(self, chosen: Mask) -> Sweep:
         """The result for only some rows of `table`, with its own best and simplest."""
         return replace(self, positions=self.positions[chosen])
 

@@ -97,9 +97,7 @@ def _counterpart(plan: Plan, trial: Trial) -> tuple[str, str, dict[str, Any]]:
     strength = float(setting.strength or 1)
     ratio = l1_share(setting.penalty, setting.l1_ratio)
     if plan.classes:
-        given = {"C": strength if setting.penalty else 1e12, "l1_ratio": ratio}
-        if ratio:
-            return "linear_model", "SparseLogistic", given  # which the script defines
+        given = {"alpha": 1 / strength if setting.penalty else 1e-12, "l1_ratio": ratio}
         return "linear_model", "LogisticRegression", given | {"tol": 1e-10, "max_iter": 100_000}
     if setting.penalty is None:
         return "linear_model", "LinearRegression", {"tol": 1e-12}

@@ -12,14 +12,10 @@ from concurrent.futures import CancelledError, Future, wait
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Any, ParamSpec, Self, TypeVar
+from typing import Any, Self
 
 from genlab.lessons.cache import ABSENT, Key, Store, holder, place
 from genlab.settings import NotReady
-
-P = ParamSpec("P")
-T = TypeVar("T")
-R = TypeVar("R")
 
 PATIENCE = 0.03  # seconds that a request's new jobs get before the board goes on without them
 PAUSE = 0.03  # seconds that a job gives way at a time, so that a busy server still finishes it
@@ -35,7 +31,7 @@ class Pending(NotReady):
 @dataclass(eq=False)
 class _Job:
     future: Future[Any] = field(default_factory=Future)
-    wanted: set["Watch"] = field(default_factory=set)
+    wanted: set[Watch] = field(default_factory=set)
     progress: float = 0.0
     partial: Any = None
     stopped: bool = False
@@ -64,7 +60,7 @@ class _Job:
         with _turn:
             _turn.wait_for(lambda: self.awaited or not in_hand, PAUSE)
 
-    def join(self, watch: "Watch") -> bool:
+    def join(self, watch: Watch) -> bool:
         """Keep the job going for `watch`, unless it has been stopped already."""
         with self.lock:
             self.wanted.add(watch)
@@ -139,7 +135,7 @@ def report_partial(partial: Any) -> None:
         job.wake()
 
 
-def so_far(compute: Callable[[], T], show: Callable[[T], R]) -> R:
+def so_far[T, R](compute: Callable[[], T], show: Callable[[T], R]) -> R:
     """Show a job's result. Until it is done, raise `Pending` with what there is of it shown."""
     try:
         return show(compute())
@@ -148,7 +144,7 @@ def so_far(compute: Callable[[], T], show: Callable[[T], R]) -> R:
         raise Pending(pending.progress, shown) from None
 
 
-def background(function: Callable[P, T]) -> Callable[P, T]:
+def background[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """Like `cached`, but raise `Pending` rather than keep the board waiting."""
     slow = False  # its last run outlasted a request's patience, so none waits for the next
 

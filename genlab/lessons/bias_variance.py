@@ -79,7 +79,7 @@ class Setting:
     mean: Floats
 
     @classmethod
-    def of(cls, result: BiasVariance, at: int) -> "Setting":
+    def of(cls, result: BiasVariance, at: int) -> Setting:
         bias2, variance, noise, error, se = result.table.to_numpy(float)[at, 1:].tolist()
         return cls(bias2, variance, noise, error, se, result.predictions[at], result.mean[at])
 

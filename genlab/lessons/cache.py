@@ -10,14 +10,11 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import wraps
 from types import FunctionType, ModuleType
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
 from pandas.core.base import PandasObject
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 ABSENT: Any = object()
 SHARED_BYTES, OWN_BYTES = 32 << 20, 16 << 20
@@ -32,7 +29,7 @@ holder: ContextVar[list[Any] | None] = ContextVar("holder", default=None)
 class _Weight:
     small: int  # bytes in all the small objects
     blocks: dict[int, int]  # bytes in each large one, by its id
-    stores: list["Store"]  # which go on filling
+    stores: list[Store]  # which go on filling
 
 
 @dataclass
@@ -152,7 +149,7 @@ def place(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple
     return _private.get() or _SHARED, (function, (args, tuple(kwargs.items())))
 
 
-def cached(function: Callable[P, T]) -> Callable[P, T]:
+def cached[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     @wraps(function)
     def recall(*args: P.args, **kwargs: P.kwargs) -> T:
         store, key = place(function, args, kwargs)

@@ -32,7 +32,7 @@ class Penalty:
     @classmethod
     def of(
         cls, kind: str, alpha: float | None, l1_ratio: float, standardize: bool = True
-    ) -> "Penalty":
+    ) -> Penalty:
         """From the controls, dropping those that have no effect so that they spoil no cache."""
         if kind == "none":
             return cls()
@@ -57,7 +57,7 @@ class Tile:
     penalty: Penalty  # without its alpha
 
     @classmethod
-    def around(cls, degree: int, penalty: Penalty, columns: int = 1) -> tuple["Tile", int]:
+    def around(cls, degree: int, penalty: Penalty, columns: int = 1) -> tuple[Tile, int]:
         """The tile with this setting, and the setting's position among its fits."""
         degrees = degrees_near(degree, columns)
         alphas: tuple[float | None, ...] = (penalty.alpha,)

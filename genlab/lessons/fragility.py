@@ -36,7 +36,7 @@ class Picks:
     choices: int  # different sets of them
 
     @classmethod
-    def of(cls, weights: Floats) -> "Picks":
+    def of(cls, weights: Floats) -> Picks:
         kept = weights[:, :TWINS] != 0
         return cls(float(kept.sum(axis=1).mean()), len(np.unique(kept, axis=0)))
 

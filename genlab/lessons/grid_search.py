@@ -58,7 +58,7 @@ class Search:
     scaled: bool = False  # standardise inside each fold, for columns in different units
 
     @classmethod
-    def of(cls, s: Values) -> "Search":
+    def of(cls, s: Values) -> Search:
         if s.model != "knn":
             return cls(s.model, scaled=s.data == OWN)
         first, top = k_range(s)

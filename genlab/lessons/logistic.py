@@ -40,7 +40,7 @@ class Settings:
     penalize_intercept: bool = False
 
     @classmethod
-    def of(cls, s: Values, kind: str = "") -> "Settings":
+    def of(cls, s: Values, kind: str = "") -> Settings:
         """From the controls, with this kind of penalty in place of the chosen one."""
         if (kind := kind or s.penalty) == "none":
             return cls()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -16,12 +16,11 @@ MOST_ADDED = 100  # rows between the first and last size of a run
 FEWEST_SIZES = 4  # for fewer, fitting afresh is as quick
 CELLS = 200_000  # numbers reduced at a time, so that they stay in the processor's cache
 
-F = TypeVar("F", bound=Fits)
 # From the fit on `sizes[0]` rows of X and y, the fits on as many of the sizes as it can reach.
-Extend = Callable[[F, Floats, Labels, Ints], F]
+type Extend[F] = Callable[[F, Floats, Labels, Ints], F]
 
 
-def in_runs(
+def in_runs[F: Fits](
     solve: Callable[[Floats, Labels], F], extend: Extend[F], X: Floats, y: Labels, sizes: Ints
 ) -> Iterator[F]:
     """The fits for ascending `sizes`, in runs that each begin with a call of `solve`."""

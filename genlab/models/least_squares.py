@@ -27,7 +27,7 @@ class NewtonBasis:
     x: Floats
 
     @classmethod
-    def learn(cls, x: Floats, degree: int) -> "NewtonBasis":
+    def learn(cls, x: Floats, degree: int) -> NewtonBasis:
         nodes, scales = [], []
         column, at = np.ones_like(x), x.argmin()
         for _ in range(degree):

@@ -18,8 +18,8 @@ FARTHEST = 1e4  # standard deviations; a row beyond that would cost the shared b
 
 
 def followed(
-    l1: float, l2: float, standardize: bool, fit: "LogisticFits", X: Floats, y: Labels, sizes: Ints
-) -> "LogisticFits":
+    l1: float, l2: float, standardize: bool, fit: LogisticFits, X: Floats, y: Labels, sizes: Ints
+) -> LogisticFits:
     """An `Extend` for penalised fits. Each size is centred and scaled on its own rows."""
     terms, classes = fit.basis, len(fit.classes)
     # A term that is constant on the first rows has no place in their basis.

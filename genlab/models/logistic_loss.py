@@ -96,7 +96,7 @@ class LogLoss:
         hessian = -self.gram(chances, positions, rows)
         edges = np.searchsorted(positions, len(self.sizes) * np.arange(len(variance) + 1))
         roots = np.sqrt(variance)
-        for own in map(slice, edges[:-1], edges[1:]):
+        for own in map(slice, edges[:-1], edges[1:], strict=True):
             hessian[own, own] = self.gram(roots, positions[own], rows)
         return hessian
 

@@ -25,7 +25,7 @@ class Trial(NamedTuple):
     objective: float
 
     @classmethod
-    def of(cls, loss: LogLoss, penalty: Penalty, weights: Floats) -> "Trial":
+    def of(cls, loss: LogLoss, penalty: Penalty, weights: Floats) -> Trial:
         point = loss.at(weights)
         return cls(weights, point, point.loss + penalty(weights))
 

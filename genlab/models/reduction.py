@@ -21,7 +21,7 @@ class Reduced:
     rows: int
 
     @classmethod
-    def of(cls, X: Floats, y: Floats, degree: int, *, standardize: bool) -> "Reduced":
+    def of(cls, X: Floats, y: Floats, degree: int, *, standardize: bool) -> Reduced:
         rows, width = len(X), term_count(X.shape[1], degree)
         if pays(rows, width):
             (summary,) = summaries(X, y, [np.arange(rows)], degree)
@@ -34,7 +34,7 @@ class Reduced:
         return cls(terms, R[:-1, :-1], R[:-1, -1], mean, rows)
 
     @classmethod
-    def of_summary(cls, summary: Summary, *, standardize: bool) -> "Reduced":
+    def of_summary(cls, summary: Summary, *, standardize: bool) -> Reduced:
         return cls(*summary.centred(standardize), summary.rows)
 
     def widths(self, degrees: Ints) -> Ints:

@@ -112,7 +112,7 @@ class PolynomialRegression(RegressorMixin, PolynomialFamily):
 
     def _needs_own_basis(self, X: Floats, degrees: Ints) -> bool:
         """A penalty is tied to the plain terms. Without one, better-conditioned ones serve."""
-        return self.penalty is None and (X.shape[1] == 1 or degrees.max() > 1)
+        return self.penalty is None and (X.shape[1] == 1 or int(degrees.max()) > 1)
 
     def _solve(self, problem: Reduced, degrees: Ints, alphas: Floats, share: float) -> LinearFits:
         A, b, rows, widths = problem.A, problem.b, problem.rows, problem.widths(degrees)

@@ -26,7 +26,7 @@ class Spectrum:
     mix: Floats | None = None
 
     @classmethod
-    def of(cls, A: Floats) -> "Spectrum":
+    def of(cls, A: Floats) -> Spectrum:
         if A.shape[1] <= SMALL:  # here NumPy's wrapper costs as much as the work
             U, s, Vt, failed = lapack.dgesdd(A, full_matrices=False)
             if not failed:
@@ -37,7 +37,7 @@ class Spectrum:
         return cls(Ut.T, s, V.T)
 
     @classmethod
-    def by_gram(cls, A: Floats) -> "Spectrum | None":
+    def by_gram(cls, A: Floats) -> Spectrum | None:
         """None unless each direction is either well resolved or, measured on A itself, null."""
         if len(A) > A.shape[1]:
             return None

@@ -36,7 +36,7 @@ class Summary:
     R: Floats
 
     @classmethod
-    def of(cls, X: Floats, y: Floats, rows: Ints, degree: int, unit: Floats) -> "Summary":
+    def of(cls, X: Floats, y: Floats, rows: Ints, degree: int, unit: Floats) -> Summary:
         from genlab.models.gathering import gather  # Numba loads only once it is needed
 
         width = term_count(X.shape[1], degree) + 2
@@ -64,7 +64,7 @@ class Summary:
         return cls(degree, unit, len(rows), origin, R)
 
     @classmethod
-    def joined(cls, parts: Sequence["Summary"]) -> "Summary":
+    def joined(cls, parts: Sequence[Summary]) -> Summary:
         """The summary of all the parts' rows."""
         first = parts[0]
         if len(parts) == 1:

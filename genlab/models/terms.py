@@ -69,7 +69,7 @@ class Terms:
     gain: Floats  # what the centred term is multiplied by; 0 for a constant term
 
     @classmethod
-    def learn(cls, X: Floats, degree: int, *, standardize: bool) -> tuple["Terms", Floats]:
+    def learn(cls, X: Floats, degree: int, *, standardize: bool) -> tuple[Terms, Floats]:
         """The map, and the training rows' columns under it."""
         # Loops are quickest along the longer side.
         unit, columns = units(X), np.empty(X.shape, order="F" if len(X) >= X.shape[1] else "C")
@@ -89,7 +89,7 @@ class Terms:
     @classmethod
     def of(
         cls, degree: int, unit: Floats, mean: Floats, spread: Floats, *, standardize: bool
-    ) -> "Terms":
+    ) -> Terms:
         """The map for terms with these moments."""
         varies = spread > 2 * EPS * np.abs(mean)
         spread = spread * varies

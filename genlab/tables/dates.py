@@ -125,7 +125,7 @@ def _assembled(parts: pd.DataFrame) -> Labels:
         parts[field].tolist() if field in parts else [absent] * len(parts)
         for field, absent in (("y", "1900"), ("m", "1"), ("d", "1"))
     )
-    days = pd.Series(list(map(_iso, year, month, day)), parts.index, "str")
+    days = pd.Series(list(map(_iso, year, month, day, strict=True)), parts.index, "str")
     timed = "hour" in parts and (parts["hour"] != "").any()
     return timestamps(days + " " + _clock(parts) if timed else days, "ISO8601")
 

@@ -90,7 +90,9 @@ def totals(frame: pd.DataFrame) -> Ints:
             agrees = _agree(own, whole) | _agree(own, since) | (_agree(own, mean) & (row > end - 3))
             if (stands_out and row == end) or agrees.sum() >= max(numbers / 2, 1):
                 found.append(row)
-        elif _agree(own, whole, 1e-6).sum() >= max(numbers, 1) and kind(last[opening]) != "word":
+        elif (
+            _agree(own, whole, 1e-6).sum() >= max(int(numbers), 1) and kind(last[opening]) != "word"
+        ):
             found.append(row)
     return np.array(found, np.intp)
 

@@ -34,7 +34,7 @@ def read_parquet(content: Content) -> pd.DataFrame:
                 batches.append(batch.cast(schema))
         table = pa.Table.from_batches(batches, schema)
         table.validate(full=True)
-    except (pa.ArrowException, OSError, UnicodeError):
+    except pa.ArrowException, OSError, UnicodeError:
         raise ValueError(say(DAMAGED)) from None
     try:
         return table.to_pandas(split_blocks=True, date_as_object=False, types_mapper=_LONG.get)

@@ -51,7 +51,7 @@ async def converse(socket: WebSocket) -> None:
                     await _serve(socket, request, desk, glance, ending=glance)
     except WebSocketDisconnect:
         pass
-    except (AttributeError, KeyError, TypeError, ValueError):
+    except AttributeError, KeyError, TypeError, ValueError:
         await socket.close(WS_1008_POLICY_VIOLATION, "That is not a request from the board.")
     finally:
         watch.release()

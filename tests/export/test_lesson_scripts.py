@@ -381,8 +381,8 @@ def test_a_script_is_the_same_in_every_language():
 
 def test_separable_rows_go_to_genlab_only_without_a_penalty():
     assert solvers.SEPARABLE in script("logistic?penalty=none&rows=30")
-    assert "LogisticRegression(C=C" in script("logistic?rows=30")
-    assert "LogisticRegression(C=np.inf" in script("logistic?penalty=none&degree=1")
+    assert "LogisticRegression(alpha=1 / C" in script("logistic?rows=30")
+    assert "LogisticRegression(alpha=0" in script("logistic?penalty=none&degree=1")
 
 
 @pytest.mark.parametrize("seed", range(4))

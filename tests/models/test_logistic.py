@@ -82,7 +82,7 @@ def test_matches_converged_scikit_learn(name, penalty, ratio):
     ours = PolynomialLogistic(2, penalty=penalty, C=0.2, l1_ratio=ratio).fit(X, y)
     solver = "saga" if ratio else "newton-cholesky"
     last = LogisticRegression(
-        C=0.2, l1_ratio=ratio, solver=solver, tol=1e-11, max_iter=100_000, random_state=0
+        alpha=5, l1_ratio=ratio, solver=solver, tol=1e-11, max_iter=100_000, random_state=0
     )
     peer = make_pipeline(PolynomialFeatures(2, include_bias=False), StandardScaler(), last)
     peer.fit(X, y)
@@ -97,13 +97,16 @@ def test_matches_converged_scikit_learn(name, penalty, ratio):
 
 
 @pytest.mark.parametrize("standardize", [True, False])
-def test_penalised_intercept_matches_liblinear_beside_a_constant_column(standardize):
+def test_penalised_intercept_matches_a_weight_on_ones_beside_a_constant_column(standardize):
     data = generate("blobs")
     X = np.column_stack([data.X + 2, np.full(100, 3.0)])[:71]
     y = data.y[:71]
     ours = PolynomialLogistic(C=0.3, standardize=standardize, penalize_intercept=True).fit(X, y)
     seen = StandardScaler().fit_transform(X) if standardize else X
-    peer = LogisticRegression(C=0.3, solver="liblinear", tol=1e-12).fit(seen, y)
+    seen = np.column_stack([np.ones(len(X)), seen])
+    peer = LogisticRegression(
+        alpha=1 / 0.3, fit_intercept=False, solver="newton-cholesky", tol=1e-12
+    ).fit(seen, y)
     assert_allclose(ours.decision_function(X), peer.decision_function(seen), atol=1e-6)
 
 
@@ -152,7 +155,8 @@ def test_sweep_equals_refitting_scikit_learn(scoring):
     grid = {"C": [0.01, 1, 100]}
     ours = sweep(PolynomialLogistic(), data.X, data.y, grid, scoring=scoring)
     peer = make_pipeline(StandardScaler(), LogisticRegression(solver="newton-cholesky", tol=1e-10))
-    theirs = sweep(peer, data.X, data.y, {"logisticregression__C": grid["C"]}, scoring=scoring)
+    alphas = {"logisticregression__alpha": [1 / C for C in grid["C"]]}
+    theirs = sweep(peer, data.X, data.y, alphas, scoring=scoring)
     assert_allclose(ours.fold_scores, theirs.fold_scores, rtol=1e-5)
 
 

@@ -201,7 +201,7 @@ def test_no_penalty_matches_an_independent_solver_on_unscaled_columns(name, colu
     X, y = load(name).X[:, columns], load(name).y
     model = PolynomialLogistic(penalty=None).fit(X, y)
     scaler = StandardScaler().fit(X)
-    peer = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-13)
+    peer = LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-13)
     peer.fit(scaler.transform(X), y)
     coefficients = peer.coef_ / scaler.scale_
     assert not model.separable_
@@ -256,7 +256,7 @@ def test_separable_rows_get_a_finite_repeatable_fit_that_separates_them(data, de
 def test_partly_separable_rows_leave_the_others_their_own_optimum():
     X, y = load("iris").X, load("iris").y
     model = PolynomialLogistic(penalty=None).fit(X, y)
-    peer = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12).fit(X[50:], y[50:])
+    peer = LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-12).fit(X[50:], y[50:])
     assert model.separable_
     assert model.predict_proba(X[:50])[:, 0].min() > 0.99
     assert_allclose(model.predict_proba(X[50:])[:, 1:], peer.predict_proba(X[50:]), atol=1e-6)

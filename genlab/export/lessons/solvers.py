@@ -33,6 +33,7 @@ DESCENT = {"tol": 1e-12, "max_iter": 100_000, "precompute": True}
 IMPRECISE = "These terms are too alike or too large for scikit-learn: rounding spoils its fit."
 PERFECT = "A lower degree fits perfectly, and scikit-learn would leave rounding in place of zeros."
 STALLED = "scikit-learn's solver stops short of the optimum here, even with tight tolerances."
+FREE_INTERCEPT = "scikit-learn has no setting that penalises the intercept."
 SEPARABLE = "The rows can be separated, so no fit is best and scikit-learn would stop elsewhere."
 
 
@@ -93,17 +94,14 @@ def classifier(data: Dataset, degree: int | None, settings: Settings) -> Fitter:
     source = _call("genlab.PolynomialLogistic", *first, *strength, **options)
     if settings.penalty is None and ours.solve(data.X, data.y).separable[0]:
         return Fitter(source, SEPARABLE)
+    if settings.penalize_intercept and settings.penalty:
+        return Fitter(source, FREE_INTERCEPT)
     share = {"l1": 1, "elasticnet": settings.l1_ratio}.get(settings.penalty or "", 0)
-    if settings.penalize_intercept and settings.penalty == "elasticnet":
-        return Fitter(source, "No solver in scikit-learn puts an elastic net on the intercept.")
-    solver = "liblinear" if settings.penalize_intercept else "saga" if share else "newton-cholesky"
+    solver = "newton-cd-gram" if share else "newton-cholesky"
     options = {"l1_ratio": share, "solver": solver, "tol": 1e-10}
-    if solver == "saga":
-        options["max_iter"] = 3000
-    if solver != "newton-cholesky":
-        options["random_state"] = 0
-    if _agrees(LogisticRegression(C=settings.C or np.inf, **options), ours, data):
-        return Fitter(_call("LogisticRegression", *(strength or ["C=np.inf"]), **options))
+    if _agrees(LogisticRegression(alpha=1 / (settings.C or np.inf), **options), ours, data):
+        alpha = "alpha=1 / C" if settings.penalty else "alpha=0"
+        return Fitter(_call("LogisticRegression", alpha, **options))
     return Fitter(source, STALLED)
 
 
