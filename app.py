@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from genlab.language import later
+from genlab.language import lazy_gettext
 from genlab.ui import page, server
 
 COURSE: dict[str, list[str]] = {
-    later("1. Why models fail"): ["overfitting", "learning_curves", "bias_variance"],
-    later("2. Choosing a model"): ["cross_validation", "grid_search"],
-    later("3. Penalties"): ["regularization", "geometry", "logistic", "priors"],
-    later("4. Your turn"): ["your_data"],
+    lazy_gettext("1. Why models fail"): ["overfitting", "learning_curves", "bias_variance"],
+    lazy_gettext("2. Choosing a model"): ["cross_validation", "grid_search"],
+    lazy_gettext("3. Penalties"): ["regularization", "geometry", "logistic", "priors"],
+    lazy_gettext("4. Your turn"): ["your_data"],
 }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from benchmarks.contest import contest, table
 from benchmarks.timing import Result
 from genlab.data import load
-from genlab.models.logistic import PolynomialLogistic
+from genlab.models.logistic.estimator import PolynomialLogistic
 
 
 def run() -> Iterator[Result]:

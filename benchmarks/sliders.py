@@ -15,10 +15,10 @@ from urllib.parse import urlencode
 
 from benchmarks.serving import STREAMLIT, find_browser, serving
 from benchmarks.timing import Result, speedup
-from genlab.language import say
+from genlab.language import translate
+from genlab.runtime.session import Session
 from genlab.settings import Choice, Counter, Slider, Switch
 from genlab.ui import shell
-from genlab.ui.desk import Desk
 from genlab.ui.lesson import lesson_names, load_lesson
 
 TOOLS = Path(__file__).parents[2] / "shared" / "tools"
@@ -102,11 +102,11 @@ def every_slider(name: str) -> dict[str, list[str]]:
     for view in views:
         left = [s.name for s in lesson.settings if isinstance(s, Slider) and type(s) is not Counter]
         for query in (view | change for change in changes):
-            state = shell.state_of(lesson, query, Desk())
+            state = shell.state_of(lesson, query, Session())
             for slider in [state.settings[key] for key in left if key not in state.held]:
                 if slider.shown(state.values) and slider.enabled(state.values):
                     left.remove(slider.name)
-                    found.setdefault(urlencode(query), []).append(say(slider.label))
+                    found.setdefault(urlencode(query), []).append(translate(slider.label))
     return found
 
 
@@ -168,7 +168,7 @@ def run() -> Iterator[Result]:
             for name in lesson_names():
                 # The page's slowest, and any other that misses.
                 steps = sorted(other_steps(browser, url, name), reverse=True)
-                title = f"{say(load_lesson(name).title)}, {len(steps)} sliders"
+                title = f"{translate(load_lesson(name).title)}, {len(steps)} sliders"
                 for rank, (first, last, label) in enumerate(steps):
                     result = speedup(f"{title}: {label}", USUAL, first, usual, 4)
                     if not (rank and result.met):

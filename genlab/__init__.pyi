@@ -5,8 +5,8 @@ from .analysis import analyze as analyze
 from .evaluation.bias_variance import bias_variance as bias_variance
 from .evaluation.learning_curve import learning_curve as learning_curve
 from .evaluation.sweep import sweep as sweep
-from .models.logistic import PolynomialLogistic as PolynomialLogistic
-from .models.neighbors import NeighborsClassifier as NeighborsClassifier
-from .models.neighbors import NeighborsRegressor as NeighborsRegressor
-from .models.regression import PolynomialRegression as PolynomialRegression
+from .models.linear.regression import PolynomialRegression as PolynomialRegression
+from .models.logistic.estimator import PolynomialLogistic as PolynomialLogistic
+from .models.neighbors.estimators import NeighborsClassifier as NeighborsClassifier
+from .models.neighbors.estimators import NeighborsRegressor as NeighborsRegressor
 from .tables import read_table as read_table

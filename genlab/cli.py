@@ -10,6 +10,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from genlab.errors import InputError
+
 STUDY_FLAGS = (
     "drop",
     "keep",
@@ -79,7 +81,7 @@ def analyze(options: argparse.Namespace) -> None:
         reading = tables.read(options.file, **given, **orders)
     except tables.AmbiguityError as doubt:
         flag = f"--{doubt.option.replace('_', '-')} "
-        raise ValueError(str(doubt).replace(f"({doubt.option}=", f"({flag}")) from None
+        raise InputError(str(doubt).replace(f"({doubt.option}=", f"({flag}")) from None
     new = read_like(options.predict[0], reading) if options.predict else None
     flags = {name: value for name in STUDY_FLAGS if (value := getattr(options, name)) is not None}
     with threadpool_limits(1):  # the result must not depend on the number of cores
@@ -109,11 +111,11 @@ def _check_outputs(options: argparse.Namespace) -> None:
     paths = {name: path for name, path in outputs.items() if path}
     for name, path in paths.items():
         if path.is_dir() or not path.parent.is_dir():
-            raise ValueError(f"The {name} cannot be written to {str(path)!r}.")
+            raise InputError(f"The {name} cannot be written to {str(path)!r}.")
         if path.exists() and any(path.samefile(table) for table in (options.file, new) if table):
-            raise ValueError(f"The {name} would overwrite the table: choose another name.")
+            raise InputError(f"The {name} would overwrite the table: choose another name.")
     if len({path.resolve() for path in paths.values()}) < len(paths):
-        raise ValueError("Two outputs have the same name: give each its own.")
+        raise InputError("Two outputs have the same name: give each its own.")
 
 
 def _declare_analyze(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:

@@ -1,7 +1,7 @@
 """The language in which genlab speaks, and its gettext catalogues.
 
 `_("Degree {degree}", degree=3)` translates now. Text that is declared once for all viewers, such as
-a label, is `later(...)`: it reads as English until `say` translates it.
+a label, is `lazy_gettext(...)`: it reads as English until `translate` translates it.
 """
 
 from collections.abc import Iterator
@@ -64,34 +64,34 @@ def ngettext(one: str, many: str, count: int, /, **fields: Any) -> str:
 
 def _filled(template: str, fields: dict[str, Any]) -> str:
     return (
-        template.format(**{name: say(value) for name, value in fields.items()})
+        template.format(**{name: translate(value) for name, value in fields.items()})
         if fields
         else template
     )
 
 
-class later(str):
+class lazy_gettext(str):
     """English text that remembers how to say itself in the viewer's language."""
 
     message: str
     fields: dict[str, Any]
     context: str | None = None
 
-    def __new__(cls, message: str, /, **fields: Any) -> later:
+    def __new__(cls, message: str, /, **fields: Any) -> lazy_gettext:
         text = super().__new__(cls, message.format(**fields) if fields else message)
         text.message, text.fields = message, fields
         return text
 
 
-def pgettext_later(context: str, message: str, /, **fields: Any) -> later:
-    text = later(message, **fields)
+def lazy_pgettext(context: str, message: str, /, **fields: Any) -> lazy_gettext:
+    text = lazy_gettext(message, **fields)
     text.context = context
     return text
 
 
-def say(text: Any) -> Any:
-    """Translate `later` text. Anything else, such as a user's own words, is left as it is."""
-    if not isinstance(text, later):
+def translate(text: Any) -> Any:
+    """Translate lazy text. Anything else, such as a user's own words, is left as it is."""
+    if not isinstance(text, lazy_gettext):
         return text
     if text.context:
         return pgettext(text.context, text.message, **text.fields)

@@ -9,7 +9,8 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from genlab.language import _, later, say
+from genlab.errors import InputError
+from genlab.language import _, lazy_gettext, translate
 
 OWN = "yours"  # the choice that stands for the viewer's own table
 Parsed = tuple[Any, str]  # a value, and a notice if it is not the one asked for
@@ -41,7 +42,7 @@ class Setting:
     default: Any
     _keywords: KW_ONLY
     help: str = ""
-    group: str = later("Model")
+    group: str = lazy_gettext("Model")
     enabled: Callable[[Values], bool] = always  # otherwise it has no effect, and looks disabled
     shown: Callable[[Values], bool] = always
     # Fields, such as a range, that depend on other settings.
@@ -104,10 +105,10 @@ class Slider(Setting):
 class Counter(Slider):
     """A whole number with a button that moves it on by one."""
 
-    button: str = later("Next")
+    button: str = lazy_gettext("Next")
 
     def control(self) -> dict[str, Any]:
-        return super().control() | {"kind": "counter", "button": say(self.button)}
+        return super().control() | {"kind": "counter", "button": translate(self.button)}
 
 
 @dataclass(frozen=True)
@@ -127,12 +128,12 @@ class Choice(Setting):
                 "This view needs a file that is not part of the link. "
                 "Open it on the Your data page."
             )
-        raise ValueError(_("one of {options}", options=_short(", ".join(self.options), 90)))
+        raise InputError(_("one of {options}", options=_short(", ".join(self.options), 90)))
 
     def control(self) -> dict[str, Any]:
         return {
             "kind": self.kind,
-            "options": [(value, say(label)) for value, label in self.options.items()],
+            "options": [(value, translate(label)) for value, label in self.options.items()],
         }
 
 
@@ -140,7 +141,7 @@ class Choice(Setting):
 class Switch(Setting):
     def parse(self, raw: str) -> Parsed:
         if raw.casefold() not in ("1", "true", "on", "0", "false", "off"):
-            raise ValueError(_("1 or 0"))
+            raise InputError(_("1 or 0"))
         return raw.casefold() in ("1", "true", "on"), ""
 
     def text(self, value: bool) -> str:
@@ -162,7 +163,7 @@ class Items(Setting):
         items = [tuple(map(_number, item.split(":"))) for item in raw.split(",") if item]
         if any(len(item) != self.size or max(map(abs, item)) > self.bound for item in items):
             example = ",".join([":".join("123"[: self.size])] * 2)
-            raise ValueError(_("a list like {example}", example=example))
+            raise InputError(_("a list like {example}", example=example))
         notice = _(
             "Only the first {limit} entries of {name} are kept.", limit=self.limit, name=self.name
         )
@@ -190,7 +191,7 @@ class Entries(Setting):
     def parse(self, raw: str) -> Parsed:
         pairs = parse_qsl(raw, keep_blank_values=True, separator=",")
         if not all(at.isdecimal() for at, _ in pairs):
-            raise ValueError(_("a list like {example}", example="1=date,4=text"))
+            raise InputError(_("a list like {example}", example="1=date,4=text"))
         return {int(at): text for at, text in pairs}, ""
 
     def text(self, value: Mapping[int, str]) -> str:
@@ -211,12 +212,13 @@ class Upload(Setting):
     then: tuple[tuple[str, str], ...] = ()  # what a new file does to other settings
 
     def parse(self, raw: str) -> Parsed:
-        raise ValueError(_("chosen on the page"))
+        raise InputError(_("chosen on the page"))
 
     def control(self) -> dict[str, Any]:
         large = _("The file is larger than the limit of {size} MB.", size=self.limit // 2**20)
         fields = {
-            name: say(getattr(self, name)) for name in ("hint", "limit", "current", "anywhere")
+            name: translate(getattr(self, name))
+            for name in ("hint", "limit", "current", "anywhere")
         }
         return {"kind": "upload", "then": dict(self.then), "tooLarge": large, **fields}
 
@@ -304,7 +306,7 @@ def _number(raw: str) -> float:
     except ValueError:
         number = math.nan
     if math.isnan(number):
-        raise ValueError(_("a number"))
+        raise InputError(_("a number"))
     return number
 
 

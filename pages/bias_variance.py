@@ -7,7 +7,7 @@ from typing import Any
 from genlab.charts import decomposition as charts
 from genlab.charts.heatmaps import Side
 from genlab.charts.panels import Chart, Verdict
-from genlab.language import _, later
+from genlab.language import _, lazy_gettext
 from genlab.lessons import bias_variance as lesson
 from genlab.lessons import samples
 from genlab.lessons.samples import LINE
@@ -16,7 +16,11 @@ from genlab.settings import Choice, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row
 
-DIALS = {"degree": later("Degree"), "alpha": later("Ridge"), "k": later("Neighbours")}
+DIALS = {
+    "degree": lazy_gettext("Degree"),
+    "alpha": lazy_gettext("Ridge"),
+    "k": lazy_gettext("Neighbours"),
+}
 trade_off = common.viewing("tradeoff")
 
 
@@ -25,14 +29,17 @@ def turning(dial: str) -> Callable[[Values], bool]:
 
 
 SETTINGS = [
-    common.tabs(tradeoff=later("The trade-off"), limits=later("Where “simpler is better” fails")),
-    Choice("dial", later("What sets the flexibility"), "degree", DIALS, shown=trade_off),
+    common.tabs(
+        tradeoff=lazy_gettext("The trade-off"),
+        limits=lazy_gettext("Where “simpler is better” fails"),
+    ),
+    Choice("dial", lazy_gettext("What sets the flexibility"), "degree", DIALS, shown=trade_off),
     replace(common.DEGREE, default=5, max=lesson.TOP_DEGREE, shown=turning("degree")),
     replace(
         common.ALPHA,
         default=1e-4,
         shown=turning("alpha"),
-        help=later("Ridge's alpha at degree {degree}.", degree=lesson.RIDGE_DEGREE),
+        help=lazy_gettext("Ridge's alpha at degree {degree}.", degree=lesson.RIDGE_DEGREE),
     ),
     Slider(
         "k",
@@ -43,10 +50,10 @@ SETTINGS = [
         shown=turning("k"),
         adapt=lambda s: {"max": min(lesson.TOP_K, s.rows)},
     ),
-    Slider("x", later("Dartboard at x"), 0.6, -3, 3, 0.05, shown=trade_off),
+    Slider("x", lazy_gettext("Dartboard at x"), 0.6, -3, 3, 0.05, shown=trade_off),
     Slider(
         "features",
-        later("Features"),
+        lazy_gettext("Features"),
         150,
         1,
         lesson.TOP_FEATURES,
@@ -55,7 +62,10 @@ SETTINGS = [
     ),
     replace(common.data_menu("sine"), shown=trade_off),
     replace(
-        common.ROWS, default=25, max=lesson.ROW_COUNTS[-1], help=later("In each training set.")
+        common.ROWS,
+        default=25,
+        max=lesson.ROW_COUNTS[-1],
+        help=lazy_gettext("In each training set."),
     ),
     common.NOISE,
     common.SEED,
@@ -181,16 +191,16 @@ LAYOUTS = {
 }
 
 LESSON = Lesson(
-    title=later("Bias and variance"),
+    title=lazy_gettext("Bias and variance"),
     lead={
         "tradeoff": (
-            later(
+            lazy_gettext(
                 "Fit the same model to many training sets. Is it wrong on average, "
                 "or different every time?"
             )
         ),
         "limits": (
-            later(
+            lazy_gettext(
                 "Simplicity is no virtue in itself, and counting weights is a poor measure of it."
             )
         ),
@@ -201,7 +211,7 @@ LESSON = Lesson(
         cloud: lambda s, at: {"x": round(LINE[charts.nearest(at.x)], 2)},
         stack: set_dial,
     },
-    explanation=later("""
+    explanation=lazy_gettext("""
 Your training set is one of many that you might have drawn. **Bias** is how far the average of all
 their fits is from the truth. **Variance** is their mean squared distance from that average.
 Flexibility usually lowers the first and raises the second, and the noise is there whatever you do.
@@ -214,20 +224,20 @@ weights acts as a penalty. So the error can fall a second time.
         r"\sigma^2"
     ),
     things_to_try=[
-        later(
+        lazy_gettext(
             "Drag **Degree** from 0 to 20. The darts go from a tight bunch off centre to a wide "
             "one around it."
         ),
-        later(
+        lazy_gettext(
             "Choose the **Cubic**. From degree 3 on the bias is gone, "
             "and each further degree only adds variance."
         ),
-        later(
+        lazy_gettext(
             "In the second view, **Play** the features. "
             "The wildest fits are those that only just reach every point."
         ),
     ],
-    method=later(
+    method=lazy_gettext(
         """
 The formula holds at each x, over training sets and a new y; the page averages it over x. All
 {draws} training sets have the same evenly spaced x and fresh noise. These models' predictions are

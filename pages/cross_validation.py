@@ -6,25 +6,29 @@ from typing import Any
 from genlab.charts import validation
 from genlab.charts.panels import Chart, Table, Verdict
 from genlab.data import Curve
-from genlab.language import _, later, ngettext, say
+from genlab.language import _, lazy_gettext, ngettext, translate
 from genlab.lessons import folds, leakage, protocols, samples
-from genlab.lessons.background import so_far
 from genlab.numerals import estimate, number, percent
+from genlab.runtime.jobs import so_far
 from genlab.settings import Choice, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Lesson, Row
 
 SCHEMES = {
-    "shuffled": later("Shuffled"),
-    "stratified": later("Stratified"),
-    "grouped": later("Grouped"),
-    "time": later("Time-ordered"),
+    "shuffled": lazy_gettext("Shuffled"),
+    "stratified": lazy_gettext("Stratified"),
+    "grouped": lazy_gettext("Grouped"),
+    "time": lazy_gettext("Time-ordered"),
 }
 SCHEME_NOTES = {
-    "shuffled": later("Every row validates once. Use it when rows are independent."),
-    "stratified": later("Marks: low, middle and high y. Each fold gets its share of all three."),
-    "grouped": later("Marks: pairs, like one patient’s visits. A pair is never split."),
-    "time": later("With x as time, each fold trains on the past only, so it must extrapolate."),
+    "shuffled": lazy_gettext("Every row validates once. Use it when rows are independent."),
+    "stratified": lazy_gettext(
+        "Marks: low, middle and high y. Each fold gets its share of all three."
+    ),
+    "grouped": lazy_gettext("Marks: pairs, like one patient’s visits. A pair is never split."),
+    "time": lazy_gettext(
+        "With x as time, each fold trains on the past only, so it must extrapolate."
+    ),
 }
 folding_view = common.viewing("folds")
 
@@ -35,10 +39,14 @@ def row_range(s: Values) -> dict[str, Any]:
 
 SETTINGS = [
     common.tabs(
-        folds=later("Folds"), protocols=later("Five ways to choose"), leakage=later("Leakage")
+        folds=lazy_gettext("Folds"),
+        protocols=lazy_gettext("Five ways to choose"),
+        leakage=lazy_gettext("Leakage"),
     ),
-    Choice("split", later("Split"), "shuffled", SCHEMES, "menu", shown=folding_view),
-    replace(common.ROWS, adapt=row_range, cleared_by=("view",), help=later("In each sample.")),
+    Choice("split", lazy_gettext("Split"), "shuffled", SCHEMES, "menu", shown=folding_view),
+    replace(
+        common.ROWS, adapt=row_range, cleared_by=("view",), help=lazy_gettext("In each sample.")
+    ),
     replace(
         common.FOLDS,
         shown=common.viewing("folds", "protocols"),
@@ -47,7 +55,12 @@ SETTINGS = [
     ),
     replace(common.DEGREE, default=5, max=folds.DEGREES[-1], shown=folding_view),
     Slider(
-        "kept", later("Features kept"), 20, 1, leakage.KEPT[-1], shown=common.viewing("leakage")
+        "kept",
+        lazy_gettext("Features kept"),
+        20,
+        1,
+        leakage.KEPT[-1],
+        shown=common.viewing("leakage"),
     ),
     *common.only(common.viewing("folds", "protocols"), common.data_menu("parabola"), common.NOISE),
     common.SEED,
@@ -90,7 +103,7 @@ def diagram(s: Values) -> Chart:
     return Chart(
         _("Who trains and who validates"),
         validation.diagram_figure(folding(s)),
-        say(SCHEME_NOTES[s.split]),
+        translate(SCHEME_NOTES[s.split]),
     )
 
 
@@ -195,18 +208,18 @@ LAYOUTS = {
 }
 
 LESSON = Lesson(
-    title=later("Cross-validation"),
+    title=lazy_gettext("Cross-validation"),
     lead={
-        "folds": later(
+        "folds": lazy_gettext(
             "Let every row take a turn at being new. Drag Folds to the end for leave-one-out."
         ),
         "protocols": (
-            later(
+            lazy_gettext(
                 "Five ways to choose a model and report its error, graded against the known truth."
             )
         ),
         "leakage": (
-            later(
+            lazy_gettext(
                 "Any step that learns from the rows is part of the model, "
                 "and belongs inside the folds."
             )
@@ -215,7 +228,7 @@ LESSON = Lesson(
     settings=SETTINGS,
     layout=lambda s: LAYOUTS[s.view],
     clicks={cv_curve: common.sets("degree", 0, folds.DEGREES[-1])},
-    explanation=later("""
+    explanation=lazy_gettext("""
 One validation set wastes rows and is at the mercy of luck. **K-fold** cuts the rows into K parts,
 validates on each in turn, and averages. Cut them the way that new data will differ: by group, or
 forward in time.
@@ -224,20 +237,24 @@ The best of many cross-validated scores still flatters a little, because it was 
 an error, use a test set that took no part, or **nest**: cross-validate the whole search.
 """),
     formula=(
-        later(
+        lazy_gettext(
             r"\text{CV} = \frac1K \sum_{k=1}^{K} \text{MSE}\bigl(\text{fold } k \mid "
             r"\text{fit without it}\bigr)"
         )
     ),
     things_to_try=[
-        later(
+        lazy_gettext(
             "Go from 2 **Folds** to leave-one-out. The fits draw together, "
             "while single scores scatter more."
         ),
-        later("Among the five ways, raise **Rows**. Which flattery shrinks, and which stays?"),
-        later("Under Leakage, lower **Rows**. Less data makes the false skill easier to find."),
+        lazy_gettext(
+            "Among the five ways, raise **Rows**. Which flattery shrinks, and which stays?"
+        ),
+        lazy_gettext(
+            "Under Leakage, lower **Rows**. Less data makes the false skill easier to find."
+        ),
     ],
-    method=later(
+    method=lazy_gettext(
         """
 Each ± and error bar is one standard error. Those over folds treat the folds as independent, though
 their training rows overlap, so read them as a guide. Cross-validation estimates how the method

@@ -9,7 +9,7 @@ from genlab.arrays import Floats
 from genlab.charts import figure as draw
 from genlab.charts import geometry as charts
 from genlab.charts.panels import Chart, Verdict
-from genlab.language import _, later, say
+from genlab.language import _, lazy_gettext, translate
 from genlab.lessons import geometry
 from genlab.models.polynomial import l1_share
 from genlab.numerals import number, short
@@ -19,15 +19,15 @@ from genlab.ui.lesson import Click, Lesson, Row, each
 
 REACH = 2.8
 SHAPES = {
-    "l2": later("L2: a circle"),
-    "l1": later("L1: a diamond"),
-    "elasticnet": later("Elastic net"),
+    "l2": lazy_gettext("L2: a circle"),
+    "l1": lazy_gettext("L1: a diamond"),
+    "elasticnet": lazy_gettext("Elastic net"),
 }
 # For each way of descending: its title, the penalty's L1 ratio, and whether it is proximal.
 WALKS = {
-    "l2": (later("Gradient, L2"), 0.0, False),
-    "subgradient": (later("Subgradient, L1"), 1.0, False),
-    "proximal": (later("Proximal, L1"), 1.0, True),
+    "l2": (lazy_gettext("Gradient, L2"), 0.0, False),
+    "subgradient": (lazy_gettext("Subgradient, L1"), 1.0, False),
+    "proximal": (lazy_gettext("Proximal, L1"), 1.0, True),
 }
 touching, descending = common.viewing("shapes"), common.viewing("descent")
 
@@ -40,29 +40,33 @@ def optimum(name: str, label: str, default: float) -> Slider:
         -REACH,
         REACH,
         0.05,
-        group=later("Loss"),
-        help=later("With no penalty."),
+        group=lazy_gettext("Loss"),
+        help=lazy_gettext("With no penalty."),
     )
 
 
 SETTINGS = [
-    common.tabs(shapes=later("Where they touch"), descent=later("Getting there")),
+    common.tabs(shapes=lazy_gettext("Where they touch"), descent=lazy_gettext("Getting there")),
     replace(common.ALPHA, default=1.0, min=0.01, max=10, step=0.025),
     replace(common.L1_RATIO, shown=touching),
-    Choice("penalty", later("Penalty in the lower row"), "l1", common.PENALTIES, shown=touching),
-    Slider("step", later("Step"), geometry.STEPS, 0, geometry.STEPS, play=True, shown=descending),
-    Slider("rate", later("Learning rate"), 0.15, 0.01, 0.5, 0.01, shown=descending),
-    optimum("w1", later("Optimum w₁"), 2.0),
-    optimum("w2", later("Optimum w₂"), 0.7),
+    Choice(
+        "penalty", lazy_gettext("Penalty in the lower row"), "l1", common.PENALTIES, shown=touching
+    ),
+    Slider(
+        "step", lazy_gettext("Step"), geometry.STEPS, 0, geometry.STEPS, play=True, shown=descending
+    ),
+    Slider("rate", lazy_gettext("Learning rate"), 0.15, 0.01, 0.5, 0.01, shown=descending),
+    optimum("w1", lazy_gettext("Optimum w₁"), 2.0),
+    optimum("w2", lazy_gettext("Optimum w₂"), 0.7),
     Slider(
         "correlation",
-        later("Correlation"),
+        lazy_gettext("Correlation"),
         0.2,
         -0.95,
         0.95,
         0.05,
-        group=later("Loss"),
-        help=later("Between the two features."),
+        group=lazy_gettext("Loss"),
+        help=lazy_gettext("Between the two features."),
     ),
 ]
 
@@ -115,7 +119,7 @@ def shape(s: Values, kind: str) -> Chart:
         "elasticnet": ["gives a zero"],
     }
     return Chart(
-        say(SHAPES[kind]), draw.listing(figure, *listed[kind]), f"w = {pair(found.solution)}"
+        translate(SHAPES[kind]), draw.listing(figure, *listed[kind]), f"w = {pair(found.solution)}"
     )
 
 
@@ -180,7 +184,7 @@ def walk(s: Values, way: str) -> Chart:
     listed = {"l2": "no penalty", "subgradient": "steps", "proximal": "solution"}[way]
     wild = geometry.diverges(bowl(s), share, s.alpha, s.rate) or np.abs(steps[-1]).max() > 4
     flag = _("It overshoots: lower the learning rate") if wild else ""
-    return Chart(say(title), draw.listing(figure, listed), f"w = {pair(steps[-1])}", flag)
+    return Chart(translate(title), draw.listing(figure, listed), f"w = {pair(steps[-1])}", flag)
 
 
 def jitter(s: Values) -> Chart:
@@ -210,16 +214,16 @@ LAYOUTS = {
 }
 
 LESSON = Lesson(
-    title=later("Geometry"),
+    title=lazy_gettext("Geometry"),
     lead={
         "shapes": (
-            later(
+            lazy_gettext(
                 "The solution is where the loss’s rings first touch the penalty’s shape. "
                 "That is often at a corner."
             )
         ),
         "descent": (
-            later(
+            lazy_gettext(
                 "Plain descent cannot rest on L1’s corner. "
                 "A step that shrinks and stops at zero can."
             )
@@ -228,30 +232,30 @@ LESSON = Lesson(
     settings=SETTINGS,
     layout=lambda s: LAYOUTS[s.view],
     clicks=dict.fromkeys([*PLANES, *WALKED], move_optimum),
-    explanation=later("""
+    explanation=lazy_gettext("""
 With two weights, the loss is a bowl, drawn as rings around its lowest point. Charging for the
 weights is the same as giving them a budget, which confines them to a shape. The solution is the
 point of that shape on the lowest ring. A circle can be touched anywhere. A diamond is often
 touched at a corner, and at a corner one weight is zero.
 """),
-    formula=later(r"""\begin{gathered}
+    formula=lazy_gettext(r"""\begin{gathered}
 \min_w\; L(w) + \alpha P(w) \\ \Updownarrow \\ \min_w\; L(w) \;\text{ with }\; P(w) \le t
 \end{gathered}"""),
     things_to_try=[
-        later(
+        lazy_gettext(
             "Raise **Alpha** from 0.1. The grey region grows, "
             "and the diamond's solution slides to a corner and stays."
         ),
-        later(
+        lazy_gettext(
             "Set **Correlation** to 0.9 and click near the diagonal. "
             "Lasso swings between the weights; the elastic net shares."
         ),
-        later(
+        lazy_gettext(
             "In the second view press **Play**, then lower the **Learning rate**. "
             "The jitter shrinks and never ends."
         ),
     ],
-    method=later("""
+    method=lazy_gettext("""
 L is RSS/(2n) on two standardised features, above its least value. P is r·‖w‖₁ + ½(1 − r)·‖w‖²,
 with r = 0 for the circle, 1 for the diamond and the L1 ratio between: scikit-learn's elastic net.
 The solution comes from the same solver as on the other pages, and the shape and the ring are then

@@ -8,7 +8,7 @@ from genlab.charts import classes
 from genlab.charts import search as charts
 from genlab.charts.digits import gallery_chart, voters_chart
 from genlab.charts.panels import Chart, Verdict
-from genlab.language import _, later, ngettext, say
+from genlab.language import _, lazy_gettext, ngettext, translate
 from genlab.lessons import grid_search, samples
 from genlab.lessons.grid_search import DIALS, Search, by_cv, by_test, sample
 from genlab.numerals import percent
@@ -17,10 +17,10 @@ from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row
 
 DATA = {
-    "digits": later("Digits"),
+    "digits": lazy_gettext("Digits"),
     **common.SHAPES,
-    "iris": later("Iris"),
-    "penguins": later("Penguins"),
+    "iris": lazy_gettext("Iris"),
+    "penguins": lazy_gettext("Penguins"),
 }
 
 
@@ -32,7 +32,7 @@ def using(model: str) -> Callable[[Values], bool]:
     return lambda s: s.model == model
 
 
-MODELS = {"knn": later("Neighbours"), "svm": "SVM", "forest": later("Forest")}
+MODELS = {"knn": lazy_gettext("Neighbours"), "svm": "SVM", "forest": lazy_gettext("Forest")}
 NEIGHBOURS = [
     Slider(
         "k",
@@ -41,7 +41,7 @@ NEIGHBOURS = [
         1,
         40,
         adapt=lambda s: dict(zip(("min", "max"), grid_search.k_range(s), strict=True)),
-        help=later("How many neighbours vote."),
+        help=lazy_gettext("How many neighbours vote."),
     ),
     Slider(
         "p",
@@ -50,16 +50,16 @@ NEIGHBOURS = [
         1,
         5,
         adapt=lambda s: {"step": 1.0 if digits(s) else 0.25},
-        help=later(
+        help=lazy_gettext(
             "The order of the distance: 1 adds up the differences, and 2 is the straight line."
         ),
     ),
     Choice(
         "weights",
-        later("Weights"),
+        lazy_gettext("Weights"),
         "uniform",
-        {"uniform": later("Uniform"), "distance": later("By distance")},
-        help=later("By distance, a neighbour's vote counts 1/distance."),
+        {"uniform": lazy_gettext("Uniform"), "distance": lazy_gettext("By distance")},
+        help=lazy_gettext("By distance, a neighbour's vote counts 1/distance."),
     ),
 ]
 SVM = [
@@ -71,7 +71,7 @@ SVM = [
         1000,
         0.25,
         log=True,
-        help=later("The price of a training row inside the margin or on its wrong side."),
+        help=lazy_gettext("The price of a training row inside the margin or on its wrong side."),
     ),
     Slider(
         "gamma",
@@ -82,17 +82,29 @@ SVM = [
         0.25,
         log=True,
         adapt=lambda s: {"default": 1e-3} if digits(s) else {},
-        help=later("How fast a row's influence fades with distance."),
+        help=lazy_gettext("How fast a row's influence fades with distance."),
     ),
 ]
 FOREST = [
     Slider(
-        "depth", later("Depth"), 5, 1, 12, help=later("The most questions that a tree may ask.")
+        "depth",
+        lazy_gettext("Depth"),
+        5,
+        1,
+        12,
+        help=lazy_gettext("The most questions that a tree may ask."),
     ),
-    Slider("leaf", later("Leaf size"), 2, 1, 20, help=later("The fewest rows behind an answer.")),
+    Slider(
+        "leaf",
+        lazy_gettext("Leaf size"),
+        2,
+        1,
+        20,
+        help=lazy_gettext("The fewest rows behind an answer."),
+    ),
 ]
 SETTINGS = [
-    Choice("model", later("Model"), "knn", MODELS),
+    Choice("model", lazy_gettext("Model"), "knn", MODELS),
     *common.only(using("knn"), *NEIGHBOURS),
     *common.only(using("svm"), *SVM),
     *common.only(using("forest"), *FOREST),
@@ -103,23 +115,23 @@ SETTINGS = [
     ),
     Switch(
         "classic",
-        later("The classic search"),
+        lazy_gettext("The classic search"),
         False,
         shown=lambda s: s.model == "knn" or s.classic,  # its folds apply to any model
-        help=later("k from 2 to 10, on unshuffled folds as GridSearchCV cuts them."),
+        help=lazy_gettext("k from 2 to 10, on unshuffled folds as GridSearchCV cuts them."),
     ),
     Counter(
         "image",
-        later("Image"),
+        lazy_gettext("Image"),
         1,
         1,
         999,
-        button=later("Next misread"),
+        button=lazy_gettext("Next misread"),
         shown=lambda s: digits(s) and s.model == "knn",
     ),
     common.data_menu("digits", DATA, own=[2, 3]),
-    common.column_menu("x", later("Across"), 0),
-    common.column_menu("y", later("Up"), 1),
+    common.column_menu("x", lazy_gettext("Across"), 0),
+    common.column_menu("y", lazy_gettext("Up"), 1),
     *common.only(
         samples.generated, replace(common.ROWS, default=300, min=20), common.NOISE, common.OUTLIERS
     ),
@@ -194,7 +206,9 @@ def boundary(s: Values) -> Chart:
     predicted = grid_search.predictions(sample(s), Search.of(s), *chosen(s), mesh=True)
     train = sample(s).train
     figure = classes.plane_figure(grid_search.mesh_of(sample(s)), predicted, train)
-    note = say(train.credit) or _("The training rows, over the class predicted at each place.")
+    note = translate(train.credit) or _(
+        "The training rows, over the class predicted at each place."
+    )
     return Chart(_("Decision boundary"), figure, note)
 
 
@@ -226,12 +240,14 @@ def layout(s: Values) -> list[Row]:
 
 
 LESSON = Lesson(
-    title=later("Grid search"),
-    lead=later("Try every setting and keep the best. Which rows may decide what “best” means?"),
+    title=lazy_gettext("Grid search"),
+    lead=lazy_gettext(
+        "Try every setting and keep the best. Which rows may decide what “best” means?"
+    ),
     settings=SETTINGS,
     layout=layout,
     clicks={cv_map: set_cell, test_map: set_cell, accuracy: set_first},
-    explanation=later("""
+    explanation=lazy_gettext("""
 Nearest neighbours gives a row the commonest class among the **k** closest training rows, and **p**
 says what close means. The training score cannot choose them: at k = 1 each row votes for itself,
 whatever p is. So try them all on rows held out. But the best of many scores is partly luck: if the
@@ -240,17 +256,17 @@ alone.
 """),
     formula=r"d_p(a, b) = \Bigl(\sum_j |a_j - b_j|^p\Bigr)^{1/p}",
     things_to_try=[
-        later(
+        lazy_gettext(
             "Press **New sample** a few times. The best cell moves: "
             "the dotted ones are too close to tell apart."
         ),
-        later("Choose **Moons** and drag **k**: the boundary goes from ragged to blunt."),
-        later(
+        lazy_gettext("Choose **Moons** and drag **k**: the boundary goes from ragged to blunt."),
+        lazy_gettext(
             "Give the moons fewer **Rows**. The smaller the test set, "
             "the more tuning on it flatters."
         ),
     ],
-    method=later(
+    method=lazy_gettext(
         """
 Two fifths of the rows are the test set. The folds keep the classes in proportion, and are shuffled
 except in the classic search. Equal distances go to the earlier row, equal votes to the first

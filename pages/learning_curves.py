@@ -3,7 +3,7 @@
 from genlab.charts import errors, fits
 from genlab.charts.panels import Chart, Tone, Verdict
 from genlab.evaluation.verdicts import MARGIN, MORE, NEAR_FLOOR
-from genlab.language import _, later, say
+from genlab.language import _, lazy_gettext, translate
 from genlab.lessons import learning_curves, samples
 from genlab.lessons.learning_curves import DRAWS, MOST_ROWS, SIZES, TEST_ROWS, TOP_DEGREE, TOP_K
 from genlab.numerals import number
@@ -13,7 +13,11 @@ from genlab.ui.lesson import Lesson, Row, each
 
 # For each column, the suffix of its sliders.
 COLUMNS = {"simple": "_simple", "middling": "", "complex": "_complex"}
-NAMES = {"simple": later("Simple"), "middling": later("Middling"), "complex": later("Complex")}
+NAMES = {
+    "simple": lazy_gettext("Simple"),
+    "middling": lazy_gettext("Middling"),
+    "complex": lazy_gettext("Complex"),
+}
 TONES: dict[str, Tone] = {"helps": "good", "done": "good", "needs far more": "plain"}
 RIGHT_DEGREE = {"line": 1, "parabola": 2, "cubic": 3, "sine": 7, "step": 5}
 
@@ -38,25 +42,25 @@ def degree(name: str, label: str, scale: float, extra: int) -> Slider:
 SETTINGS = [
     Slider(
         "rows",
-        later("Rows"),
+        lazy_gettext("Rows"),
         30,
         2,
         MOST_ROWS,
         play=True,
-        help=later("Each model is fitted on this many rows."),
+        help=lazy_gettext("Each model is fitted on this many rows."),
     ),
     Choice(
         "model",
-        later("Model"),
+        lazy_gettext("Model"),
         "polynomial",
-        {"polynomial": later("Polynomial"), "knn": later("Neighbours")},
+        {"polynomial": lazy_gettext("Polynomial"), "knn": lazy_gettext("Neighbours")},
     ),
-    degree("degree_simple", later("Degree, simple"), 0.5, 0),
-    degree("degree", later("Degree"), 1, 0),
-    degree("degree_complex", later("Degree, complex"), 1, 8),
-    Slider("k_simple", later("k, simple"), 25, 1, TOP_K, shown=neighbors),
+    degree("degree_simple", lazy_gettext("Degree, simple"), 0.5, 0),
+    degree("degree", lazy_gettext("Degree"), 1, 0),
+    degree("degree_complex", lazy_gettext("Degree, complex"), 1, 8),
+    Slider("k_simple", lazy_gettext("k, simple"), 25, 1, TOP_K, shown=neighbors),
     Slider("k", "k", 5, 1, TOP_K, shown=neighbors),
-    Slider("k_complex", later("k, complex"), 1, 1, TOP_K, shown=neighbors),
+    Slider("k_complex", lazy_gettext("k, complex"), 1, 1, TOP_K, shown=neighbors),
     common.data_menu("parabola"),
     common.NOISE,
     common.SEED,
@@ -81,7 +85,7 @@ def fit(s: Values, column: str) -> Chart:
     if level > s.rows and neighbors(s):
         flag = _("Only {rows} rows can vote", rows=s.rows)
     elif level >= s.rows and not neighbors(s):
-        flag = say(fits.NOT_UNIQUE)
+        flag = translate(fits.NOT_UNIQUE)
     return Chart(title, fits.curves_figure(curve, [rows], curves[level]), flag=flag)
 
 
@@ -117,33 +121,35 @@ ROWS = [
 ]
 
 LESSON = Lesson(
-    title=later("Learning curves"),
-    lead=later("Would more data help? Watch the training and test errors as the rows come in."),
+    title=lazy_gettext("Learning curves"),
+    lead=lazy_gettext(
+        "Would more data help? Watch the training and test errors as the rows come in."
+    ),
     settings=SETTINGS,
     layout=lambda s: ROWS,
     clicks=dict.fromkeys(ROWS[2].panels, common.sets("rows", 2, MOST_ROWS)),
-    explanation=later("""
+    explanation=lazy_gettext("""
 A model fits a few rows well, and new rows badly. As rows come in, a polynomial's two errors close
 in on each other. **Where** they meet is the model's limit: far above the noise floor, it is too
 simple, and no amount of data mends that. **How wide** the gap still is tells what more rows could
 buy.
 """),
-    formula=later(r"""\begin{aligned}
+    formula=lazy_gettext(r"""\begin{aligned}
 \mathbb E\,\text{train} &= \sigma^2\,(1 - d/m) \\
 \mathbb E\,\text{test} &\approx \sigma^2\,(1 + d/m), \quad m \gg d
 \end{aligned}"""),
     things_to_try=[
-        later(
+        lazy_gettext(
             "Press **Play**. The complex model starts wild and ends nearly as good as the "
             "middling one."
         ),
-        later("Take **Rows** down to 3. Which of the three is best now?"),
-        later(
+        lazy_gettext("Take **Rows** down to 3. Which of the three is best now?"),
+        lazy_gettext(
             "Switch to **Neighbours**. At k = 1 the gap never closes: "
             "the error stays at twice the noise floor."
         ),
     ],
-    method=later(
+    method=lazy_gettext(
         """
 The formula is for least squares with d unknowns that can express the truth, m rows and noise of
 variance σ². The curves are measured: lines are medians over {draws} training sets, and bands hold

@@ -10,16 +10,16 @@ from genlab.charts import logistic as charts
 from genlab.charts.logistic import C_SIDE, NAMES, PENALTY_SIDE
 from genlab.charts.panels import Chart, Verdict, unverified
 from genlab.data import Dataset
-from genlab.language import _, later, say
+from genlab.language import _, lazy_gettext, translate
 from genlab.lessons import logistic
 from genlab.lessons.logistic import Settings, table
-from genlab.models.logistic import LogisticFits
+from genlab.models.logistic.estimator import LogisticFits
 from genlab.numerals import number, percent, short
 from genlab.settings import Choice, Slider, Switch, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row, each
 
-TABLES = {"gaussians": later("20 correlated"), "cancer": later("Breast cancer")}
+TABLES = {"gaussians": lazy_gettext("20 correlated"), "cancer": lazy_gettext("Breast cancer")}
 FIRST_C = {"boundary": 1000, "separable": 1, "weights": 0.1}
 in_plane, on_table = common.viewing("boundary"), common.viewing("weights")
 
@@ -30,14 +30,14 @@ def penalised(s: Values) -> bool:
 
 SETTINGS = [
     common.tabs(
-        boundary=later("The boundary"),
-        separable=later("Separable data"),
-        weights=later("L1 against L2"),
+        boundary=lazy_gettext("The boundary"),
+        separable=lazy_gettext("Separable data"),
+        weights=lazy_gettext("L1 against L2"),
     ),
     replace(common.DEGREE, default=8, min=1, max=logistic.DEGREES[-1], shown=in_plane),
     Slider(
         "steps",
-        later("Steps"),
+        lazy_gettext("Steps"),
         logistic.STEPS,
         10,
         logistic.STEPS,
@@ -46,7 +46,7 @@ SETTINGS = [
         play=True,
         shown=common.viewing("separable"),
     ),
-    Choice("penalty", later("Penalty"), "l2", NAMES, shown=lambda s: not on_table(s)),
+    Choice("penalty", lazy_gettext("Penalty"), "l2", NAMES, shown=lambda s: not on_table(s)),
     Slider(
         "C",
         "C",
@@ -57,7 +57,7 @@ SETTINGS = [
         log=True,
         enabled=penalised,
         adapt=lambda s: {"default": FIRST_C[s.view]},
-        help=later("The inverse of the penalty's strength: a small C is a strong penalty."),
+        help=lazy_gettext("The inverse of the penalty's strength: a small C is a strong penalty."),
     ),
     replace(
         common.FOLDS,
@@ -66,11 +66,11 @@ SETTINGS = [
     ),
     Switch(
         "penalize_intercept",
-        later("Penalise the intercept"),
+        lazy_gettext("Penalise the intercept"),
         False,
         enabled=penalised,
         help=(
-            later(
+            lazy_gettext(
                 "As scikit-learn's liblinear solver does. "
                 "It matters most on columns that are not centred."
             )
@@ -78,7 +78,7 @@ SETTINGS = [
     ),
     Switch(
         "standardize",
-        later("Standardise the columns"),
+        lazy_gettext("Standardise the columns"),
         True,
         shown=on_table,
         adapt=lambda s: {"default": s.table != "gaussians"},
@@ -90,7 +90,7 @@ SETTINGS = [
         default=120,
         max=300,
         shown=lambda s: not on_table(s),
-        help=later("Training rows."),
+        help=lazy_gettext("Training rows."),
     ),
     replace(common.NOISE, shown=in_plane),
     replace(common.SEED, enabled=lambda s: not (on_table(s) and s.table != "gaussians")),
@@ -212,7 +212,7 @@ def bars_verdict(s: Values) -> Verdict:
         count=len(table(s).columns),
         l2=l2,
     )
-    detail = say(table(s).credit)
+    detail = translate(table(s).credit)
     if s.table == "gaussians":
         detail = _("The columns are strongly correlated, so a few can stand in for the rest.")
     return Verdict(label, sentence, detail)
@@ -241,40 +241,40 @@ LAYOUTS = {
 }
 
 LESSON = Lesson(
-    title=later("Logistic regression"),
+    title=lazy_gettext("Logistic regression"),
     lead={
         "boundary": (
-            later(
+            lazy_gettext(
                 "A boundary can overfit just as a curve can. Here a small C is the strong penalty."
             )
         ),
-        "separable": later(
+        "separable": lazy_gettext(
             "When a line separates the classes, being surer always lowers the loss."
         ),
-        "weights": later("Two penalties can score alike with very different weights."),
+        "weights": lazy_gettext("Two penalties can score alike with very different weights."),
     },
     settings=SETTINGS,
     layout=lambda s: LAYOUTS[s.view],
     clicks={heat_map: set_cell, misread: common.sets("degree", 1, logistic.DEGREES[-1])},
-    explanation=later("""
+    explanation=lazy_gettext("""
 Logistic regression turns a weighted sum into a probability, and is fitted by **log loss**, which
 punishes confident mistakes. Higher degrees bend the boundary. Once it separates the training rows,
 doubling every weight leaves the boundary where it is and lowers the loss. So there is no best fit,
 and the model grows certain on both sides of the boundary. Any penalty stops that.
 """),
-    formula=later(
+    formula=lazy_gettext(
         r"\min_{w,b}\; C \sum_i \log\bigl(1 + e^{-y_i (w \cdot x_i + b)}\bigr) + \text{penalty}(w)"
     ),
     things_to_try=[
-        later("Take **Degree** from 1 to 10, then lower **C** until the islands melt away."),
-        later(
+        lazy_gettext("Take **Degree** from 1 to 10, then lower **C** until the islands melt away."),
+        lazy_gettext(
             "On separable data, press **Play**. One map keeps sharpening while the other settles."
         ),
-        later(
+        lazy_gettext(
             "Under L1 against L2, switch **Penalise the intercept** on. L1 picks different columns."
         ),
     ],
-    method=later(
+    method=lazy_gettext(
         """
 In the formula y is ±1, x holds the terms and b is the intercept. The penalty is ½‖w‖² for L2, ‖w‖₁
 for L1, and half of each for the elastic net, as in scikit-learn. Every fit is checked against its

@@ -6,7 +6,7 @@ from typing import Any
 from genlab.charts import errors, fits, weights
 from genlab.charts.panels import Chart, Table, Verdict
 from genlab.evaluation.verdicts import MARGIN, NEGLIGIBLE
-from genlab.language import _, later
+from genlab.language import _, lazy_gettext
 from genlab.lessons import fitting, overfitting, samples
 from genlab.lessons.overfitting import sample
 from genlab.numerals import number, percent
@@ -14,11 +14,16 @@ from genlab.settings import Choice, Items, Slider, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row
 
-DATA = {**common.CURVES, "mpg": later("Auto MPG")}
+DATA = {**common.CURVES, "mpg": lazy_gettext("Auto MPG")}
 
 SETTINGS = [
     replace(common.DEGREE, default=20),
-    Choice("penalty", later("Penalty"), "none", {"none": later("None"), **common.PENALTIES}),
+    Choice(
+        "penalty",
+        lazy_gettext("Penalty"),
+        "none",
+        {"none": lazy_gettext("None"), **common.PENALTIES},
+    ),
     replace(common.ALPHA, enabled=lambda s: s.penalty != "none"),
     replace(common.L1_RATIO, shown=lambda s: s.penalty == "elasticnet"),
     common.data_menu("parabola", DATA, own=[0]),
@@ -35,18 +40,18 @@ SETTINGS = [
     common.OUTLIERS,
     Slider(
         "test",
-        later("Test share"),
+        lazy_gettext("Test share"),
         0.25,
         0.05,
         0.6,
         0.05,
         group=common.DATA,
-        help=later("The rows that no fit sees."),
+        help=lazy_gettext("The rows that no fit sees."),
     ),
     common.SEED,
     Items(
         "added",
-        later("Clear added points"),
+        lazy_gettext("Clear added points"),
         (),
         2,
         group=common.DATA,
@@ -55,7 +60,7 @@ SETTINGS = [
     ),
     Items(
         "removed",
-        later("Restore removed points"),
+        lazy_gettext("Restore removed points"),
         (),
         1,
         group=common.DATA,
@@ -180,8 +185,10 @@ def edit_points(s: Values, click: Click) -> dict[str, Any]:
 
 
 LESSON = Lesson(
-    title=later("Overfitting"),
-    lead=later("A more flexible curve never fits its own rows worse. New rows are another matter."),
+    title=lazy_gettext("Overfitting"),
+    lead=lazy_gettext(
+        "A more flexible curve never fits its own rows worse. New rows are another matter."
+    ),
     settings=SETTINGS,
     layout=lambda s: [
         Row([verdict, scores], widths=(2, 1), height=0),
@@ -190,7 +197,7 @@ LESSON = Lesson(
     ],
     clicks={fit: edit_points, error_by_degree: lambda s, at: {"degree": errors.degree_at(at.x)}},
     draggable=[fit],
-    explanation=later("""
+    explanation=lazy_gettext("""
 The rows are a pattern plus noise. A curve of too low a degree cannot follow the pattern: it
 **underfits**, and is wrong on old and new rows alike. Each further power is one more way to bend
 towards the training rows, and the fit cannot tell their noise from their pattern. New rows share
@@ -201,16 +208,18 @@ on those no model beats the **noise floor**, the noise's variance, except by luc
 """),
     formula=r"\text{MSE} = \frac{1}{n}\sum_{i=1}^{n}\bigl(y_i - \hat f(x_i)\bigr)^2",
     things_to_try=[
-        later(
+        lazy_gettext(
             "Drag **Degree** up from 0. Training error never rises. Where does the true error turn?"
         ),
-        later(
+        lazy_gettext(
             "Choose the **Line** at degree 20 and find the one point behind the test error. "
             "Click it away: the test error drops, and the model is no better."
         ),
-        later("Mend a high degree in two ways: with more **Rows**, then with a **Ridge** penalty."),
+        lazy_gettext(
+            "Mend a high degree in two ways: with more **Rows**, then with a **Ridge** penalty."
+        ),
     ],
-    method=later(
+    method=lazy_gettext(
         """
 The verdict compares the model with the unpenalised degree that does best on new rows. It is
 **good** within {margin:.0%} of that error (plus {negligible:.1%} of the variance of y). Otherwise

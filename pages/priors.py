@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from genlab.charts import priors as charts
 from genlab.charts.panels import Chart, Verdict
-from genlab.language import _, later
+from genlab.language import _, lazy_gettext
 from genlab.lessons import priors
 from genlab.numerals import number, short
 from genlab.settings import Choice, Slider, Values
@@ -12,37 +12,47 @@ from genlab.ui import common
 from genlab.ui.lesson import Lesson, Row
 
 SETTINGS = [
-    Slider("rows", later("Rows"), 10, 2, priors.MOST_ROWS, play=True, group=later("Evidence")),
-    Slider("weight", later("True weight"), 1.5, -2.5, 2.5, 0.05, group=later("Evidence")),
+    Slider(
+        "rows",
+        lazy_gettext("Rows"),
+        10,
+        2,
+        priors.MOST_ROWS,
+        play=True,
+        group=lazy_gettext("Evidence"),
+    ),
+    Slider(
+        "weight", lazy_gettext("True weight"), 1.5, -2.5, 2.5, 0.05, group=lazy_gettext("Evidence")
+    ),
     Slider(
         "noise",
-        later("Noise"),
+        lazy_gettext("Noise"),
         2.0,
         0.05,
         4,
         0.05,
-        group=later("Evidence"),
-        help=later("σ. A likelihood needs some."),
+        group=lazy_gettext("Evidence"),
+        help=lazy_gettext("σ. A likelihood needs some."),
     ),
-    replace(common.SEED, group=later("Evidence")),
+    replace(common.SEED, group=lazy_gettext("Evidence")),
     Choice(
         "prior",
-        later("Prior"),
+        lazy_gettext("Prior"),
         "gaussian",
-        {"gaussian": later("Gaussian"), "laplace": later("Laplace")},
-        group=later("Belief"),
+        {"gaussian": lazy_gettext("Gaussian"), "laplace": lazy_gettext("Laplace")},
+        group=lazy_gettext("Belief"),
     ),
     Slider(
         "scale",
-        later("Prior width"),
+        lazy_gettext("Prior width"),
         1.0,
         0.03,
         10,
         0.05,
         log=True,
-        group=later("Belief"),
+        group=lazy_gettext("Belief"),
         help=(
-            later(
+            lazy_gettext(
                 "τ for the Gaussian and b for the Laplace. "
                 "Narrow means sure that the weight is small."
             )
@@ -111,8 +121,8 @@ def growth(s: Values) -> Chart:
 
 
 LESSON = Lesson(
-    title=later("Priors"),
-    lead=later(
+    title=lazy_gettext("Priors"),
+    lead=lazy_gettext(
         "Believe that weights are small, take the most probable ones, and you have a penalty."
     ),
     settings=SETTINGS,
@@ -122,29 +132,29 @@ LESSON = Lesson(
         Row([growth, lines], widths=(1.3, 1)),
     ],
     clicks={growth: common.sets("rows", 2, priors.MOST_ROWS)},
-    explanation=later("""
+    explanation=lazy_gettext("""
 The **likelihood** says how well each weight explains the rows; its peak is the maximum likelihood
 estimate, the **MLE**, which under Gaussian noise is least squares. The **prior** says what you
 believed before. Their product, rescaled, is the **posterior**, whose peak is the maximum a
 posteriori estimate, the **MAP**. Take minus the log, and the product becomes a sum: squared error
 plus a penalty. With a Gaussian prior the MAP is ridge, and with a Laplace prior it is lasso.
 """),
-    formula=later(r"""\begin{aligned}
+    formula=lazy_gettext(r"""\begin{aligned}
 \text{Gaussian:}\quad & \text{RSS}/(2\sigma^2) + w^2/(2\tau^2) \\
 \text{Laplace:}\quad & \text{RSS}/(2\sigma^2) + |w|/b
 \end{aligned}"""),
     things_to_try=[
-        later("Press **Play**. The likelihood narrows, and the MAP closes in on the MLE."),
-        later(
+        lazy_gettext("Press **Play**. The likelihood narrows, and the MAP closes in on the MLE."),
+        lazy_gettext(
             "Choose **Laplace** and narrow the prior until the MAP snaps to zero. "
             "Can the Gaussian do that?"
         ),
-        later(
+        lazy_gettext(
             "Set the **True weight** near 0 and press **New sample** a few times. "
             "Which estimate is closer?"
         ),
     ],
-    method=later("""
+    method=lazy_gettext("""
 The rows follow y = w·x + noise, with Gaussian noise of known size σ. The intercept is fitted too,
 with a flat prior, just as the penalties leave it free.
 

@@ -10,7 +10,7 @@ from genlab.charts import penalties as charts
 from genlab.charts.fragility import first_picks_figure, gain_figure, picks_figure, shaken_chart
 from genlab.charts.panels import Chart, Verdict
 from genlab.evaluation.sweep import Sweep
-from genlab.language import _, later, ngettext
+from genlab.language import _, lazy_gettext, ngettext
 from genlab.lessons import fragility, regularization, samples
 from genlab.lessons.fitting import Penalty
 from genlab.lessons.regularization import ALPHAS, fitted, penalty, top_degree
@@ -20,9 +20,9 @@ from genlab.settings import Choice, Slider, Switch, Values
 from genlab.ui import common
 from genlab.ui.lesson import Click, Lesson, Row, each
 
-KINDS = {"none": later("No penalty"), **common.PENALTIES}
+KINDS = {"none": lazy_gettext("No penalty"), **common.PENALTIES}
 SPARSE = ["l1", "elasticnet"]
-TABLES = {"diabetes": later("Diabetes"), "mpg": later("Auto MPG")}
+TABLES = {"diabetes": lazy_gettext("Diabetes"), "mpg": lazy_gettext("Auto MPG")}
 DATA = common.CURVES | TABLES
 
 
@@ -43,38 +43,38 @@ tuning = common.viewing("penalties")
 
 SETTINGS = [
     common.tabs(
-        penalties=later("Four fits"),
-        twins=later("Near-duplicate features"),
-        jitter=later("Noisy inputs"),
+        penalties=lazy_gettext("Four fits"),
+        twins=lazy_gettext("Near-duplicate features"),
+        jitter=lazy_gettext("Noisy inputs"),
     ),
     replace(common.DEGREE, min=1, adapt=degree_range, shown=with_rows),
     replace(common.ALPHA, adapt=lambda s: {} if with_rows(s) else {"default": 0.25}),
     common.L1_RATIO,
     Switch(
         "standardize",
-        later("Standardise the terms"),
+        lazy_gettext("Standardise the terms"),
         True,
         shown=lambda s: with_rows(s) and not samples.generated(s),
-        help=later("Off, the penalty falls hardest on the terms whose values spread least."),
+        help=lazy_gettext("Off, the penalty falls hardest on the terms whose values spread least."),
     ),
     Choice(
         "penalty",
-        later("Penalty to tune"),
+        lazy_gettext("Penalty to tune"),
         "l1",
         common.PENALTIES,
-        group=later("Choosing alpha"),
+        group=lazy_gettext("Choosing alpha"),
         shown=tuning,
     ),
     replace(
         common.FOLDS,
-        group=later("Choosing alpha"),
+        group=lazy_gettext("Choosing alpha"),
         shown=tuning,
         adapt=lambda s: {"max": min(20, len(sample(s).train))},
     ),
     *common.only(with_rows, common.data_menu("line", DATA, own=[0])),
     Slider(
         "unlike",
-        later("1 − correlation"),
+        lazy_gettext("1 − correlation"),
         0.001,
         1e-4,
         1,
@@ -82,11 +82,11 @@ SETTINGS = [
         log=True,
         group=common.DATA,
         shown=common.viewing("twins"),
-        help=later("How much the near-duplicates differ from each other."),
+        help=lazy_gettext("How much the near-duplicates differ from each other."),
     ),
     Slider(
         "jitter",
-        later("Input noise"),
+        lazy_gettext("Input noise"),
         0.01,
         1e-8,
         1,
@@ -94,7 +94,7 @@ SETTINGS = [
         log=True,
         group=common.DATA,
         shown=common.viewing("jitter"),
-        help=later("Added to each term, in its own standard deviations."),
+        help=lazy_gettext("Added to each term, in its own standard deviations."),
     ),
     *common.only(drawn, common.ROWS, common.NOISE, common.OUTLIERS),
     common.SEED,
@@ -266,48 +266,50 @@ LAYOUTS = {
 }
 
 LESSON = Lesson(
-    title=later("Regularization"),
+    title=lazy_gettext("Regularization"),
     lead={
         "penalties": (
-            later(
+            lazy_gettext(
                 "Wild curves need huge weights. Put a price on the weights, "
                 "and the curve calms down."
             )
         ),
-        "twins": later("Among features that say the same thing, which one lasso keeps is luck."),
-        "jitter": later(
+        "twins": lazy_gettext(
+            "Among features that say the same thing, which one lasso keeps is luck."
+        ),
+        "jitter": lazy_gettext(
             "Huge weights work only by cancelling, and the least noise upsets the balance."
         ),
     },
     settings=SETTINGS,
     layout=lambda s: LAYOUTS[s.view],
     clicks={gains: set_alpha, paths: set_alpha, cv_curve: set_alpha, heat_map: set_cell},
-    explanation=later("""
+    explanation=lazy_gettext("""
 Least squares pays only for RSS, the sum of its squared errors on the n training rows. A penalty
 makes it pay for its weights too. **Ridge** charges their squares, which shrinks them overall and
 zeroes none. **Lasso** charges their absolute values, which can set many to exactly zero. The
 **elastic net** mixes the two. Too small an alpha overfits and too large a one underfits, so choose
 it by cross-validation.
 """),
-    formula=later(r"""\begin{aligned}
+    formula=lazy_gettext(r"""\begin{aligned}
 \text{ridge:}\quad & \text{RSS} + \alpha \textstyle\sum w_j^2 \\
 \text{lasso:}\quad & \tfrac{1}{2n}\text{RSS} + \alpha \textstyle\sum |w_j|
 \end{aligned}"""),
     things_to_try=[
-        later(
+        lazy_gettext(
             "Drag **Alpha** from end to end. Lasso goes flat long before ridge comes close. "
             "Its RSS is divided by 2n, so the same alpha is a far stronger penalty."
         ),
-        later(
+        lazy_gettext(
             "Click along the heat map. With the right alpha, "
             "how much does a high degree still cost?"
         ),
-        later(
+        lazy_gettext(
             "On **Auto MPG** at degree 1, raise alpha and switch standardising off and on. "
             "Unscaled, the penalty picks columns by their units."
         ),
     ],
-    method=later("""
+    method=lazy_gettext("""
 Every fit is the exact optimum, checked against its optimality conditions; a chart says so where
 rounding prevents that. The terms are standardised inside each fold, the intercept is free, and the
 bars show the weight for one standard deviation of each term.

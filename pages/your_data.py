@@ -2,8 +2,8 @@
 
 from genlab.analysis import RULES
 from genlab.analysis.wording import anew
-from genlab.language import _, later, say
-from genlab.ui.desk import LINGER
+from genlab.language import _, lazy_gettext, translate
+from genlab.runtime.session import LINGER
 from genlab.ui.lesson import Lesson, Row
 from genlab.ui.your_data import controls, files, preview, results, sliders, what_if
 
@@ -39,8 +39,8 @@ LAYOUTS = {
 }
 
 LESSON = Lesson(
-    title=later("Your data"),
-    lead=later("How well can a column be predicted, honestly, and what would help?"),
+    title=lazy_gettext("Your data"),
+    lead=lazy_gettext("How well can a column be predicted, honestly, and what would help?"),
     settings=controls.SETTINGS,
     layout=lambda s: LAYOUTS[s.view],
     clicks={sliders.heat_map: sliders.set_cell},
@@ -53,7 +53,7 @@ LESSON = Lesson(
         what_if.inputs: what_if.set_cell_text,
     },
     downloads={name: make for name, (_label, _text, make) in files.FILES.items()},
-    explanation=later(
+    explanation=lazy_gettext(
         "A score only means something for rows that are new in the way that future rows will be. "
         "So the split comes first, from the table's structure: by group where an identifier "
         "repeats, and forward in time where the rows are dated. A test set is sealed, and models "
@@ -64,13 +64,17 @@ LESSON = Lesson(
     ),
     formula=anew(lambda: FORMULA.replace("WHICH", _("held out"))),
     things_to_try=[
-        later("Under **What if**, leave out a column that you would not know at prediction time."),
-        later(
+        lazy_gettext(
+            "Under **What if**, leave out a column that you would not know at prediction time."
+        ),
+        lazy_gettext(
             "Change the **Split**. If shuffling scores much better, the model is recognising rows."
         ),
-        later(
+        lazy_gettext(
             "With your own file open, go back to a lesson and choose **Your table** as its data."
         ),
     ],
-    method=anew(lambda: "\n".join(f"- `{code}`: {say(rule)}" for code, rule in RULES.items())),
+    method=anew(
+        lambda: "\n".join(f"- `{code}`: {translate(rule)}" for code, rule in RULES.items())
+    ),
 )

@@ -73,8 +73,8 @@ def figures(shared):
 def look():
     """What a page's panels hold at some settings."""
 
-    def look(page, click=None, desk=None, **values):
-        reply = answer(load_lesson(page), {"values": values, "click": click}, desk)
+    def look(page, click=None, session=None, **values):
+        reply = answer(load_lesson(page), {"values": values, "click": click}, session)
         panels = {
             name: json.loads(part["json"]) if "json" in part else part
             for name, part in reply["panels"].items()

@@ -5,7 +5,7 @@ from string import Formatter
 import pytest
 from babel.messages import pofile
 
-from genlab.language import _, later, pgettext, pgettext_later, say, speaking
+from genlab.language import _, lazy_gettext, lazy_pgettext, pgettext, speaking, translate
 from genlab.locale.update import DOMAINS, catalogue_path, messages
 
 
@@ -52,15 +52,19 @@ def test_a_message_means_one_thing_in_all_catalogues():
 
 
 def test_only_marked_text_is_translated():
-    label = later("Reset")
+    label = lazy_gettext("Reset")
     with speaking("zh"):
-        assert (label, say(label), say("Reset")) == ("Reset", "重置", "Reset")
+        assert (label, translate(label), translate("Reset")) == ("Reset", "重置", "Reset")
         assert _("Play {label}", label="{x} Reset") == "播放{x} Reset"
-    assert say(label) == "Reset"
+    assert translate(label) == "Reset"
 
 
 def test_a_context_tells_the_senses_of_a_word_apart():
-    label = pgettext_later("of a car", "weight")
-    assert label == say(label) == pgettext("of a car", "weight") == "weight"
+    label = lazy_pgettext("of a car", "weight")
+    assert label == translate(label) == pgettext("of a car", "weight") == "weight"
     with speaking("zh"):
-        assert (say(label), pgettext("of a car", "weight"), _("weight")) == ("车重", "车重", "权重")
+        assert (translate(label), pgettext("of a car", "weight"), _("weight")) == (
+            "车重",
+            "车重",
+            "权重",
+        )

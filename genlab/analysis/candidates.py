@@ -11,10 +11,10 @@ from genlab.analysis.baseline import windows
 from genlab.analysis.columns import Input
 from genlab.analysis.encoder import Encoder, outputs
 from genlab.analysis.plan import Plan
-from genlab.language import _, later
-from genlab.models.logistic import PolynomialLogistic
-from genlab.models.neighbors import NeighborsClassifier, NeighborsRegressor
-from genlab.models.regression import PolynomialRegression
+from genlab.language import _, lazy_gettext
+from genlab.models.linear.regression import PolynomialRegression
+from genlab.models.logistic.estimator import PolynomialLogistic
+from genlab.models.neighbors.estimators import NeighborsClassifier, NeighborsRegressor
 from genlab.models.terms import term_count
 
 KS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 75, 100)
@@ -23,15 +23,15 @@ MOST_SPARSE_WEIGHTS = 700  # with several classes, an L1 path costs their number
 MOST_TREE_COLUMNS = 3000
 ROUNDS = 100  # of boosting
 PENALTY_NAMES = {
-    "l1": (later("lasso"), later("L1 logistic")),
-    "elasticnet": (later("elastic net"), later("elastic-net logistic")),
-    "l2": (later("ridge"), later("L2 logistic")),
-    None: (later("least squares"), later("unpenalised logistic")),
+    "l1": (lazy_gettext("lasso"), lazy_gettext("L1 logistic")),
+    "elasticnet": (lazy_gettext("elastic net"), lazy_gettext("elastic-net logistic")),
+    "l2": (lazy_gettext("ridge"), lazy_gettext("L2 logistic")),
+    None: (lazy_gettext("least squares"), lazy_gettext("unpenalised logistic")),
 }
 KIND_NAMES = {
-    "baseline": later("baseline"),
-    "neighbors": later("nearest neighbours"),
-    "boosting": later("gradient boosting"),
+    "baseline": lazy_gettext("baseline"),
+    "neighbors": lazy_gettext("nearest neighbours"),
+    "boosting": lazy_gettext("gradient boosting"),
 }
 
 
@@ -61,13 +61,13 @@ class Candidate:
 
 
 def name_of(plan: Plan, setting: Setting) -> str:
-    """English, as programs read it, until `say` translates it."""
+    """English, as programs read it, until `translate` translates it."""
     if setting.kind != "linear":
         return KIND_NAMES[setting.kind]
     name = PENALTY_NAMES[setting.penalty][bool(plan.classes)]
     if setting.degree == 1:
         return name
-    return later("degree-{degree} {model}", degree=setting.degree, model=name)
+    return lazy_gettext("degree-{degree} {model}", degree=setting.degree, model=name)
 
 
 def parameter_of(plan: Plan, name: str) -> str:

@@ -30,7 +30,7 @@ from genlab.analysis.trials import Trial, stage
 from genlab.arrays import EPS, Floats, Ints, Labels
 from genlab.evaluation.resample import Progress
 from genlab.language import _
-from genlab.models.neighbors import NeighborsRegressor
+from genlab.models.neighbors.estimators import NeighborsRegressor
 from genlab.models.terms import Terms, term_count
 
 LEVEL = 0.05

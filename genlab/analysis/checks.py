@@ -12,7 +12,7 @@ from genlab.analysis.encoder import as_targets
 from genlab.analysis.structure import Grouping
 from genlab.analysis.wording import listed, paragraph, quoted, rows
 from genlab.arrays import Floats, Ints, Labels
-from genlab.language import _, later, ngettext, say
+from genlab.language import _, lazy_gettext, ngettext, translate
 
 EXACT_ALONE, EXACT_SUM, EXACT_CLASS = 5e-4, 1e-4, 0.02
 DOMINANT = 0.2
@@ -20,7 +20,7 @@ RARE = 10
 LOPSIDED = 0.7
 
 RULES = {
-    "leak": later(
+    "leak": lazy_gettext(
         "One column leaves under {alone:.2%} of the target's variation ({classes:.0%} for "
         "classes) or puts the rows in the same order, "
         "or a weighted sum of up to {few} columns leaves under {together:.2%}.",
@@ -29,25 +29,27 @@ RULES = {
         few=relations.FEW,
         together=EXACT_SUM,
     ),
-    "dominant_column": later(
+    "dominant_column": lazy_gettext(
         "One column explains at least {share:.0%} of the target's variation, "
         "or a product or ratio of a few gives it.",
         share=1 - DOMINANT,
     ),
-    "groups": later(
+    "groups": lazy_gettext(
         "An identifier repeats and has at least {least} values, or a group column was named.",
         least=structure.MIN_GROUPS,
     ),
-    "time_order": later(
+    "time_order": lazy_gettext(
         "From row to row, at least {share:.0%} of a date's changes go one way; or each value of a "
         "label has one row for each date or year; or a time column was named.",
         share=structure.IN_ORDER,
     ),
-    "duplicates": later("Rows are identical in every column but the identifiers."),
-    "rare_class": later("A class has fewer than {least} rows outside the test set.", least=RARE),
-    "imbalance": later("One class has at least {share:.0%} of the rows.", share=LOPSIDED),
-    "missing_target": later("Rows have no target, or an infinite one."),
-    "grid_edge": later(
+    "duplicates": lazy_gettext("Rows are identical in every column but the identifiers."),
+    "rare_class": lazy_gettext(
+        "A class has fewer than {least} rows outside the test set.", least=RARE
+    ),
+    "imbalance": lazy_gettext("One class has at least {share:.0%} of the rows.", share=LOPSIDED),
+    "missing_target": lazy_gettext("Rows have no target, or an infinite one."),
+    "grid_edge": lazy_gettext(
         "The recommended setting is at an end of its grid, where the score was still improving."
     ),
 }
@@ -61,7 +63,7 @@ class Finding:
 
     @property
     def rule(self) -> str:
-        return say(RULES[self.code])
+        return translate(RULES[self.code])
 
 
 def check_columns(

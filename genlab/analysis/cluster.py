@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
+from genlab.errors import InputError
+
 TIMEOUT = 10  # seconds
 
 _client: ContextVar[Any] = ContextVar("client", default=None)
@@ -19,14 +21,14 @@ def connected(address: str | None) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
-        raise ValueError("A scheduler needs Dask: install genlab[dask].") from None
+        raise InputError("A scheduler needs Dask: install genlab[dask].") from None
     try:
         client = Client(address, timeout=TIMEOUT, set_as_default=False)
     except (OSError, ValueError) as problem:
-        raise ValueError(f"No Dask scheduler answers at {address!r}.") from problem
+        raise InputError(f"No Dask scheduler answers at {address!r}.") from problem
     with client:
         if not client.nthreads():
-            raise ValueError(f"The Dask scheduler at {address!r} has no workers.")
+            raise InputError(f"The Dask scheduler at {address!r} has no workers.")
         token = _client.set(client)
         try:
             yield

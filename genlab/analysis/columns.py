@@ -10,7 +10,8 @@ import pandas as pd
 
 from genlab.analysis.wording import listed, quoted
 from genlab.arrays import Floats, Ints
-from genlab.language import _, later, say
+from genlab.errors import InputError
+from genlab.language import _, lazy_gettext, translate
 from genlab.tables import Role
 
 MISSING = "(missing)"  # in a category, being missing is one more level
@@ -40,21 +41,21 @@ DATE_PARTS: dict[str, Callable[[Any], Any]] = {
 }
 # For each part: the aspect of a date that it stands for, and its own name.
 PART_NAMES = {
-    "trend": (later("trend"), later("trend")),
-    "season sine": (later("season"), later("season sine")),
-    "season cosine": (later("season"), later("season cosine")),
-    "hour sine": (later("hour"), later("hour sine")),
-    "hour cosine": (later("hour"), later("hour cosine")),
-    "weekday": (later("weekday"), later("weekday")),
+    "trend": (lazy_gettext("trend"), lazy_gettext("trend")),
+    "season sine": (lazy_gettext("season"), lazy_gettext("season sine")),
+    "season cosine": (lazy_gettext("season"), lazy_gettext("season cosine")),
+    "hour sine": (lazy_gettext("hour"), lazy_gettext("hour sine")),
+    "hour cosine": (lazy_gettext("hour"), lazy_gettext("hour cosine")),
+    "weekday": (lazy_gettext("weekday"), lazy_gettext("weekday")),
 }
 WEEKDAYS = (
-    later("Monday"),
-    later("Tuesday"),
-    later("Wednesday"),
-    later("Thursday"),
-    later("Friday"),
-    later("Saturday"),
-    later("Sunday"),
+    lazy_gettext("Monday"),
+    lazy_gettext("Tuesday"),
+    lazy_gettext("Wednesday"),
+    lazy_gettext("Thursday"),
+    lazy_gettext("Friday"),
+    lazy_gettext("Saturday"),
+    lazy_gettext("Sunday"),
 )
 
 
@@ -82,7 +83,7 @@ class Input:
         """Only levels that genlab made up are translated."""
         if level == MISSING:
             return _("(missing)")
-        return say(WEEKDAYS[WEEKDAYS.index(level)]) if self.part == "weekday" else level
+        return translate(WEEKDAYS[WEEKDAYS.index(level)]) if self.part == "weekday" else level
 
 
 def learn_inputs(frame: pd.DataFrame, roles: Mapping[str, Role], rows: Ints) -> tuple[Input, ...]:
@@ -115,7 +116,7 @@ def _inputs_of(name: str, column: pd.Series, role: Role) -> Iterator[Input]:
 def to_array(frame: pd.DataFrame, inputs: Sequence[Input], rows: Ints) -> Floats:
     present = set(frame.columns.tolist())
     if absent := list(dict.fromkeys(i.column for i in inputs if i.column not in present)):
-        raise ValueError(
+        raise InputError(
             _("The model needs {columns}, which this table lacks.", columns=listed(absent))
         )
     X, places = np.empty((len(rows), len(inputs))), {each: at for at, each in enumerate(inputs)}
@@ -163,7 +164,7 @@ def as_numbers(column: pd.Series) -> Floats:
 def _finite(values: Floats, names: Sequence[object]) -> Floats:
     values = np.where(np.isinf(values), np.nan, values)
     if (huge := (np.abs(values) > LARGEST).any(axis=0)).any():
-        raise ValueError(
+        raise InputError(
             _(
                 "{column} holds numbers beyond {limit:g}, too large to model.",
                 column=quoted(names[int(huge.argmax())]),
@@ -192,7 +193,7 @@ def as_labels(column: pd.Series) -> tuple[Ints, list[str]]:
 def _converted(column: pd.Series, converted: pd.Series, kind: str) -> pd.Series:
     if len(failed := column[converted.isna() & column.notna()]):
         fields = {"column": quoted(column.name), "value": quoted(str(failed.iloc[0]))}
-        raise ValueError(
+        raise InputError(
             _("{column} holds {value}, which is not a date.", **fields)
             if kind == "date"
             else _("{column} holds {value}, which is not a number.", **fields)

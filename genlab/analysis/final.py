@@ -13,6 +13,7 @@ from genlab.analysis.plan import Plan, quiet
 from genlab.analysis.thresholds import Threshold
 from genlab.analysis.trials import all_figures, measure
 from genlab.arrays import Floats, Ints, Labels
+from genlab.errors import InputError
 from genlab.evaluation.resample import Progress
 from genlab.evaluation.scores import SCORES
 from genlab.language import _
@@ -32,7 +33,7 @@ class FinalModel:
     def predict(self, frame: pd.DataFrame, threshold: Threshold | None = None) -> pd.DataFrame:
         """The `prediction_table` of a table that has the features' columns."""
         if frame.empty:
-            raise ValueError(_("There are no rows to predict."))
+            raise InputError(_("There are no rows to predict."))
         predictions = self.fit.predict(to_array(frame, self.inputs, np.arange(len(frame))))[0]
         return prediction_table(predictions, self.classes, threshold).set_axis(frame.index)
 

@@ -8,6 +8,7 @@ from genlab.analysis import wording
 from genlab.analysis.plan import Plan
 from genlab.analysis.wording import quoted
 from genlab.data.dataset import Dataset
+from genlab.errors import InputError
 from genlab.language import _
 
 
@@ -21,10 +22,10 @@ def numeric_view(plan: Plan, *, rows: int = 2000, columns: int = 30) -> tuple[Da
     filled = sorted((at for at in numeric if gaps[at] <= 0.5), key=gaps.__getitem__)
     chosen = sorted(filled[:columns])
     if not chosen:
-        raise ValueError(_("The lessons need a numeric column, and this study uses none."))
+        raise InputError(_("The lessons need a numeric column, and this study uses none."))
     complete = np.flatnonzero(~np.any([np.isnan(plan.X[:, at]) for at in chosen], axis=0))
     if len(kept := plan.folds.sample(complete, rows)) < 2 or not np.ptp(plan.y[kept]):
-        raise ValueError(
+        raise InputError(
             _("The lessons need complete rows whose target varies, and there are none.")
         )
     names, y, classes = tuple(plan.inputs[at].column for at in chosen), plan.y[kept], plan.classes

@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 import pandas as pd
 
 from genlab.analysis.wording import listed, quoted
+from genlab.errors import InputError
 from genlab.language import _
 from genlab.models.family import numbers, one_of, whole_numbers
 from genlab.tables import ROLES, Role
@@ -69,23 +70,23 @@ class Options:
 
     def _check_together(self) -> None:
         if self.target in (*self.drop, *self.keep, self.group, self.time):
-            raise ValueError(
+            raise InputError(
                 _(
                     "{column} is the target, so it cannot be dropped, kept or split on.",
                     column=quoted(self.target),
                 )
             )
         if both := [name for name in self.drop if name in self.keep]:
-            raise ValueError(_("{columns} cannot be both dropped and kept.", columns=listed(both)))
+            raise InputError(_("{columns} cannot be both dropped and kept.", columns=listed(both)))
         if self.group is not None and self.time is not None and self.split is None:
-            raise ValueError(_("Folds follow either groups or time: give group or time, not both."))
+            raise InputError(_("Folds follow either groups or time: give group or time, not both."))
 
     def check_columns(self, columns: Collection[str]) -> None:
         """Raise, with the nearest names, for a column that the table lacks."""
         named = [self.target, *self.drop, *self.keep, self.group, self.time, *dict(self.roles)]
         for name in named:
             if name is not None and name not in columns:
-                raise ValueError(_unknown(name, columns))
+                raise InputError(_unknown(name, columns))
 
 
 def _whole(value: Any, least: int, most: int) -> bool:

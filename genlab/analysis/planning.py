@@ -15,13 +15,18 @@ from genlab.analysis.structure import Grouping
 from genlab.analysis.target import has_value, infer_task, target_values
 from genlab.analysis.wording import listed, quoted
 from genlab.arrays import Ints, Labels
+from genlab.errors import InputError
 from genlab.evaluation.resample import Progress
 from genlab.evaluation.scores import choose_score
-from genlab.language import _, later
+from genlab.language import _, lazy_gettext
 from genlab.tables import Reading, Role, tidy
 
 CHECKED_ROWS = 2000  # an exact relation shows in a sample as well as in all rows
-UNUSED = {"id": later("an identifier"), "text": later("free text"), "constant": later("constant")}
+UNUSED = {
+    "id": lazy_gettext("an identifier"),
+    "text": lazy_gettext("free text"),
+    "constant": lazy_gettext("constant"),
+}
 
 
 def make_plan(
@@ -50,7 +55,7 @@ def make_plan(
     units = structure.units_of(split, by, copies if real else np.arange(len(rows)))
     rest, test, draw = _parted(units, y if classes else None, split, options)
     if len(classes) > max(len(rest) / 2, 10):
-        raise ValueError(
+        raise InputError(
             _(
                 "{column} has {count} classes in {rows}: too few rows to learn each from.",
                 column=quoted(target),
@@ -95,7 +100,7 @@ def make_plan(
         split=split,
         offers=tuple(offer for offer in offers if offer != split),
         inputs=inputs,
-        left_out=left_out | dict.fromkeys(leaks, later("a leak")),
+        left_out=left_out | dict.fromkeys(leaks, lazy_gettext("a leak")),
         rows=rows[rest],
         X=X,
         y=y[rest],
@@ -118,7 +123,7 @@ def _usable_rows(frame: pd.DataFrame, rows: Ints, split: Grouping, target: str) 
         rows = rows[np.argsort(times, kind="stable")[: np.count_nonzero(times == times)]]
     if len(rows) < MIN_ROWS:
         needed = listed([target, *([split.column or ""] if split.kind == "time" else [])])
-        raise ValueError(
+        raise InputError(
             _(
                 "Too few to tell: {columns} can be used in {rows}, "
                 "and a study needs at least {least}.",
@@ -141,10 +146,10 @@ def _parted(
     wanted = draw < (options.max_rows or len(rest))
     if len(np.unique(units[rest[wanted]])) < 2 + forward:
         if split.column is None:
-            raise ValueError(
+            raise InputError(
                 _("The rows have too few different values for a test set and two folds.")
             )
-        raise ValueError(
+        raise InputError(
             _(
                 "{column} has too few different values for a test set and two folds.",
                 column=quoted(split.column),
@@ -170,9 +175,9 @@ def _sorted_columns(
         if name == options.target:
             continue
         if name in options.drop:
-            left_out[name] = later("dropped as asked")
+            left_out[name] = lazy_gettext("dropped as asked")
         elif split == Grouping("group", name):
-            left_out[name] = later("the groups of the split")
+            left_out[name] = lazy_gettext("the groups of the split")
         elif role not in UNUSED:
             usable[name] = role
         elif name in options.keep:
@@ -180,7 +185,7 @@ def _sorted_columns(
         else:
             left_out[name] = UNUSED[role]
     if not usable:
-        raise ValueError(
+        raise InputError(
             _(
                 "There is nothing to predict {target} from: every other column is an identifier, "
                 "free text, constant or dropped.",

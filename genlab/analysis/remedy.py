@@ -13,7 +13,7 @@ from genlab.analysis.trials import Trial, stage, try_setting
 from genlab.analysis.wording import SCORE_NAMES, paragraph, scored, series
 from genlab.evaluation.learning_curve import LearningCurve
 from genlab.evaluation.resample import Progress
-from genlab.language import _, later
+from genlab.language import _, lazy_gettext
 from genlab.numerals import percent
 
 GAP = 0.1  # between training and validation, as a share of the baseline's distance from perfect
@@ -23,24 +23,24 @@ CLEAR = 2  # standard errors
 Effect = Literal["helps", "hurts", "under 1%", "no clear effect"]
 Fit = Literal["overfits", "underfits", "fits well", "no skill", "too few to tell"]
 EFFECT_NAMES: dict[Effect, str] = {
-    "helps": later("helps"),
-    "hurts": later("hurts"),
-    "under 1%": later("under 1%"),
-    "no clear effect": later("no clear effect"),
+    "helps": lazy_gettext("helps"),
+    "hurts": lazy_gettext("hurts"),
+    "under 1%": lazy_gettext("under 1%"),
+    "no clear effect": lazy_gettext("no clear effect"),
 }
 FIT_NAMES: dict[Fit, str] = {
-    "overfits": later("overfits"),
-    "underfits": later("underfits"),
-    "fits well": later("fits well"),
-    "no skill": later("no skill"),
-    "too few to tell": later("too few to tell"),
+    "overfits": lazy_gettext("overfits"),
+    "underfits": lazy_gettext("underfits"),
+    "fits well": lazy_gettext("fits well"),
+    "no skill": lazy_gettext("no skill"),
+    "too few to tell": lazy_gettext("too few to tell"),
 }
-RICHER = later("a richer model")
+RICHER = lazy_gettext("a richer model")
 
 
 @dataclass(frozen=True)
 class Remedy:
-    name: str  # like `change`, English until `say` translates it
+    name: str  # like `change`, English until `translate` translates it
     change: str  # what was tried
     before: float  # the plan's score
     after: float
@@ -79,7 +79,10 @@ def remedies(
         found.append(_remedy(plan, comparison, name, change or after.label, trial, after))
     rank = _complexity(trial.setting)
     for name, side in (
-        (later("a simpler model"), [each for each in models if _complexity(each.setting) < rank]),
+        (
+            lazy_gettext("a simpler model"),
+            [each for each in models if _complexity(each.setting) < rank],
+        ),
         (RICHER, [each for each in models if _complexity(each.setting) > rank]),
     ):
         if side:
@@ -88,12 +91,14 @@ def remedies(
     smaller = smaller_trials(plan, [trial.setting], progress=stage(progress, 0.5, 1))[trial.setting]
     curve = curve_of(plan, trial, smaller)
     if 0.5 in smaller and trial.setting.kind != "baseline":
-        change = later(
+        change = lazy_gettext(
             "the last doubling, from {half:,} to {full:,} rows",
             half=smaller[0.5][0],
             full=curve.table["rows"].iloc[-1],
         )
-        found.append(_remedy(plan, comparison, later("more rows"), change, smaller[0.5][1], trial))
+        found.append(
+            _remedy(plan, comparison, lazy_gettext("more rows"), change, smaller[0.5][1], trial)
+        )
     progress(1.0)
     verdict, sentence = _verdict(plan, comparison, skill, trial, found)
     return Advice(trial, verdict, sentence, tuple(found), curve)
@@ -105,7 +110,7 @@ def _complexity(setting: Setting) -> tuple[int, int]:
 
 
 def _changes(plan: Plan, setting: Setting) -> Iterator[tuple[str, str, Setting]]:
-    name = later("a stronger penalty")
+    name = lazy_gettext("a stronger penalty")
     if setting.kind == "linear" and setting.penalty is None:
         rows = min(plan.folds.sizes)
         strength = 10 / rows if plan.classes else rows / 10
@@ -114,16 +119,20 @@ def _changes(plan: Plan, setting: Setting) -> Iterator[tuple[str, str, Setting]]
         strength = (setting.strength or 1.0) * (0.1 if plan.classes else 10)
         yield name, "", replace(setting, strength=strength)
     elif setting.kind == "neighbors" and 3 * setting.k <= min(plan.folds.sizes):
-        yield later("more smoothing"), "", replace(setting, k=3 * setting.k)
+        yield lazy_gettext("more smoothing"), "", replace(setting, k=3 * setting.k)
     elif setting.kind == "boosting":
-        yield later("more smoothing"), "", replace(setting, leaves=max(setting.leaves // 2, 2))
+        yield (
+            lazy_gettext("more smoothing"),
+            "",
+            replace(setting, leaves=max(setting.leaves // 2, 2)),
+        )
     if setting.kind != "baseline" and plan.width > 1:
-        change = later(
+        change = lazy_gettext(
             "the best {count:,} of {width:,}, picked in each fold",
             count=plan.width // 2,
             width=plan.width,
         )
-        yield later("fewer features"), change, replace(setting, most_columns=plan.width // 2)
+        yield lazy_gettext("fewer features"), change, replace(setting, most_columns=plan.width // 2)
 
 
 def _shortfall(plan: Plan, trial: Trial) -> float:

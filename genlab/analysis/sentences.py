@@ -14,7 +14,7 @@ from genlab.analysis.thresholds import Threshold
 from genlab.analysis.trials import Trial
 from genlab.analysis.wording import SCORE_NAMES, capital, listed, paragraph, quoted, scored
 from genlab.evaluation.scores import SCORES
-from genlab.language import _, ngettext, say
+from genlab.language import _, ngettext, translate
 from genlab.numerals import estimate, number
 
 Cells = tuple[list[str], list[list[str]]]  # a header, and rows
@@ -31,7 +31,7 @@ def score_title(plan: Plan) -> str:
 
 def figures(plan: Plan, values: dict[str, float]) -> str:
     """The headline's score, with the one that puts it in the target's units."""
-    text = f"{say(SCORE_NAMES[plan.metric])} {scored(plan.metric, values[plan.metric])}"
+    text = f"{translate(SCORE_NAMES[plan.metric])} {scored(plan.metric, values[plan.metric])}"
     if plan.metric != "r2":
         return text
     return _("{figure} and RMSE {rmse}", figure=text, rmse=number(values["rmse"]))
@@ -244,13 +244,13 @@ def comparison_cells(plan: Plan, comparison: Comparison, *, times: bool = True) 
     shown = [plan.metric, "accuracy" if plan.classes else "rmse", plan.score.name]
     shown = list(dict.fromkeys(shown))
     behind = _("{score} behind the best ± SE", score=SCORE_NAMES[plan.score.name])
-    header = [_("model"), *(say(SCORE_NAMES[name]) for name in shown), behind]
+    header = [_("model"), *(translate(SCORE_NAMES[name]) for name in shown), behind]
     rows = []
     for trial in comparison.trials:
         gap, se = comparison.behind(trial)
         behind = _("best") if trial is comparison.best else estimate(gap, se)
         values = [scored(name, trial.figures[name]) for name in shown]
-        rows.append([say(trial.label), *values, behind if trial.sound else _("ruled out")])
+        rows.append([translate(trial.label), *values, behind if trial.sound else _("ruled out")])
         rows[-1] += [f"{trial.seconds:.2f}"] * times
     return header + [_("seconds")] * times, rows
 
@@ -260,21 +260,21 @@ def remedy_cells(plan: Plan, advice: Advice) -> Cells:
     header = [
         _("remedy"),
         _("what was tried"),
-        say(SCORE_NAMES[score]),
+        translate(SCORE_NAMES[score]),
         _("gain ± SE"),
         _("effect"),
     ]
     return header, [
         [
-            say(each.name),
-            say(each.change),
+            translate(each.name),
+            translate(each.change),
             _(
                 "{before} to {after}",
                 before=scored(score, each.before),
                 after=scored(score, each.after),
             ),
             estimate(each.gain, each.se),
-            say(EFFECT_NAMES[each.effect]),
+            translate(EFFECT_NAMES[each.effect]),
         ]
         for each in advice.remedies
     ]

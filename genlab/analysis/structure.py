@@ -12,6 +12,7 @@ from genlab.analysis.columns import as_numbers
 from genlab.analysis.options import Options, SplitKind
 from genlab.analysis.wording import quoted
 from genlab.arrays import Ints
+from genlab.errors import InputError
 from genlab.language import _
 from genlab.tables import Role
 
@@ -76,10 +77,10 @@ def choose_grouping(offers: list[Grouping], options: Options) -> Grouping:
         return Grouping(kind, column)
     if (offer := next((offer for offer in offers if offer.kind == kind), None)) is None:
         if kind == "group":
-            raise ValueError(
+            raise InputError(
                 _("No column suggests a split by group: name one as the group column.")
             )
-        raise ValueError(_("No column suggests a split by time: name one as the time column."))
+        raise InputError(_("No column suggests a split by time: name one as the time column."))
     return offer
 
 

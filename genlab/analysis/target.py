@@ -9,6 +9,7 @@ from genlab.analysis.columns import as_labels, as_numbers
 from genlab.analysis.options import Task
 from genlab.analysis.wording import quoted
 from genlab.arrays import Labels, Mask
+from genlab.errors import InputError
 from genlab.language import _
 from genlab.tables import Role
 
@@ -20,7 +21,7 @@ CLASS_NAME = re.compile(r"(?i)(.*[\W_])?(class|label|target|type|category|specie
 def infer_task(column: pd.Series, role: Role) -> Task:
     """Labels are classes, and so are numbers that take two values, or that are called so."""
     if role == "date":
-        raise ValueError(
+        raise InputError(
             _(
                 "{column} holds dates: the target must be numbers or labels.",
                 column=quoted(column.name),
@@ -44,13 +45,13 @@ def has_value(column: pd.Series) -> Mask:
 def target_values(column: pd.Series, task: Task) -> tuple[Labels, tuple[str, ...]]:
     """The values of a column with none missing, and its classes in sorted order."""
     if (distinct := column.nunique()) < 2:
-        raise ValueError(
+        raise InputError(
             _("{column} never varies, so there is nothing to predict.", column=quoted(column.name))
         )
     if task == "regression":
         return as_numbers(column), ()
     if distinct > MAX_CLASSES:
-        raise ValueError(
+        raise InputError(
             _(
                 "{column} has {count:,} different values, too many for classes: "
                 "the limit is {limit}.",

@@ -9,6 +9,7 @@ from genlab.analysis.plan import Plan
 from genlab.analysis.trials import Trial
 from genlab.analysis.wording import quoted
 from genlab.arrays import Floats, Ints, Labels
+from genlab.errors import InputError
 from genlab.language import _
 from genlab.numerals import percent
 
@@ -68,7 +69,7 @@ class Threshold:
 def rarest(plan: Plan) -> tuple[int, float]:
     """The class that a threshold flags, and its base rate."""
     if not plan.classes:
-        raise ValueError(_("A threshold needs classes, and this target is a number."))
+        raise InputError(_("A threshold needs classes, and this target is a number."))
     sizes = np.bincount(plan.y, minlength=len(plan.classes))
     code = len(sizes) - 1 - int(np.where(sizes, sizes, np.inf)[::-1].argmin())
     return code, float(sizes[code] / len(plan.y))

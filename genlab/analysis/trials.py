@@ -17,7 +17,7 @@ from genlab.arrays import Floats, Labels, Mask
 from genlab.evaluation.resample import Progress
 from genlab.evaluation.scores import SCORES, Score
 from genlab.evaluation.splits import Split
-from genlab.language import later
+from genlab.language import lazy_gettext
 from genlab.numerals import amount
 
 SLOW = ("neighbors", "boosting")
@@ -55,30 +55,30 @@ class Trial:
     def tuning(self) -> str:
         """The parameters that the name leaves unsaid."""
         parts = [
-            later("{parameter} {value}", parameter=SHORT[name], value=amount(value))
+            lazy_gettext("{parameter} {value}", parameter=SHORT[name], value=amount(value))
             for name, value in self.params.items()
             if name in SHORT
         ]
         if self.setting.kind == "boosting":
-            return later("{count} leaves", count=self.setting.leaves)
+            return lazy_gettext("{count} leaves", count=self.setting.leaves)
         if self.setting.own:
             if self.setting.recent == 1:
-                return later("its own latest row")
+                return lazy_gettext("its own latest row")
             if self.setting.recent:
-                return later("its own latest {count} rows", count=self.setting.recent)
-            return later("its own past")
+                return lazy_gettext("its own latest {count} rows", count=self.setting.recent)
+            return lazy_gettext("its own past")
         if self.setting.recent == 1:
-            return later("the latest row")
+            return lazy_gettext("the latest row")
         if self.setting.recent:
-            return later("the latest {count} rows", count=self.setting.recent)
+            return lazy_gettext("the latest {count} rows", count=self.setting.recent)
         return series(parts) if parts else ""
 
     @property
     def label(self) -> str:
-        """Like `name` and `tuning`, English until `say` translates it."""
+        """Like `name` and `tuning`, English until `translate` translates it."""
         if not self.tuning:
             return self.name
-        return later("{name} ({detail})", name=self.name, detail=self.tuning)
+        return lazy_gettext("{name} ({detail})", name=self.name, detail=self.tuning)
 
 
 def try_setting(plan: Plan, setting: Setting, *, progress: Progress = quiet) -> Trial:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from genlab.language import _, language, later, ngettext, say, speaking
+from genlab.language import _, language, lazy_gettext, ngettext, speaking, translate
 from genlab.numerals import number, percent
 from genlab.tables import notes
 
@@ -13,18 +13,18 @@ SCORE_NAMES = {
     "rmse": "RMSE",
     "mae": "MAE",
     "r2": "R²",
-    "accuracy": later("accuracy"),
-    "balanced_accuracy": later("balanced accuracy"),
-    "log_loss": later("log loss"),
+    "accuracy": lazy_gettext("accuracy"),
+    "balanced_accuracy": lazy_gettext("balanced accuracy"),
+    "log_loss": lazy_gettext("log loss"),
     "roc_auc": "AUC",
 }
 ROLE_NAMES = {
-    "numeric": later("numeric"),
-    "category": later("category"),
-    "date": later("date"),
-    "id": later("id"),
-    "text": later("text"),
-    "constant": later("constant"),
+    "numeric": lazy_gettext("numeric"),
+    "category": lazy_gettext("category"),
+    "date": lazy_gettext("date"),
+    "id": lazy_gettext("id"),
+    "text": lazy_gettext("text"),
+    "constant": lazy_gettext("constant"),
 }
 
 
@@ -42,7 +42,7 @@ def listed(names: Sequence[str], joiner: str = "and", *, most: int = 6) -> str:
 
 def series(words: Iterable[str]) -> str:
     """One or more words, with commas between them."""
-    return reduce(lambda a, b: later("{first}, {second}", first=a, second=b), words)
+    return reduce(lambda a, b: lazy_gettext("{first}, {second}", first=a, second=b), words)
 
 
 def clauses(parts: Iterable[str]) -> str:
@@ -55,7 +55,7 @@ def paragraph(*sentences: str) -> str:
 
 
 def capital(text: str) -> str:
-    said = say(text)
+    said = translate(text)
     return said[:1].upper() + said[1:]
 
 
@@ -68,9 +68,9 @@ class _Fresh:
 
 
 def anew(words: Callable[[], str]) -> str:
-    """`later` text that takes more than one message to word: `say` calls `words` each time."""
+    """Lazy text that takes more than one message to word: `translate` calls `words` each time."""
     with speaking("en"):
-        return later("{words}", words=_Fresh(words))
+        return lazy_gettext("{words}", words=_Fresh(words))
 
 
 def scored(score: str, value: float) -> str:

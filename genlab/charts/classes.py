@@ -11,7 +11,7 @@ from genlab.charts import figure as draw
 from genlab.charts.figure import Figure, Trace
 from genlab.charts.words import as_text
 from genlab.data import Dataset
-from genlab.language import _, say
+from genlab.language import _, translate
 from genlab.lessons.plane import Plane
 
 
@@ -42,7 +42,7 @@ def plane_figure(
         if boundary is None:
             title, values = (
                 _("predicted class"),
-                np.array([say(c) for c in data.classes])[shade.astype(int)],
+                np.array([translate(c) for c in data.classes])[shade.astype(int)],
             )
         else:
             title, values = _("chance of {name}", name=data.classes[1]), shade

@@ -12,7 +12,7 @@ from genlab.charts.errors import MSE, alpha_axis, curve_error_range, noise_floor
 from genlab.charts.figure import Figure
 from genlab.charts.panels import Chart
 from genlab.data import Curve
-from genlab.language import _, ngettext, say
+from genlab.language import _, ngettext, translate
 from genlab.lessons.bias_variance import ROW_COUNTS, Descent, Setting
 from genlab.lessons.geometry import AROUND
 from genlab.lessons.samples import LINE, signal_variance
@@ -37,7 +37,7 @@ def cloud_chart(curve: Curve, setting: Setting, x: float, unique: bool) -> Chart
         "The gap between the mean and the truth is bias; the spread is variance. "
         "Click to move the dartboard."
     )
-    flag = fits.escape_flag(curve, shown) if unique else say(fits.NOT_UNIQUE)
+    flag = fits.escape_flag(curve, shown) if unique else translate(fits.NOT_UNIQUE)
     return Chart(_("Fits to {shown} training sets", shown=SHOWN), figure, note, flag)
 
 

@@ -11,7 +11,7 @@ from genlab.charts import figure as draw
 from genlab.charts.figure import Figure, Trace
 from genlab.charts.panels import Chart
 from genlab.data import Dataset
-from genlab.language import _, ngettext, say
+from genlab.language import _, ngettext, translate
 from genlab.lessons.grid_search import Misread
 
 GALLERY = 21  # misread images shown at a time
@@ -28,7 +28,9 @@ def gallery_chart(test: Dataset, rows: Ints, predicted: Labels) -> Chart:
         "Your sliders misread {count} test images",
         len(rows),
     )
-    return Chart(title, _figure(shown.X, captions, np.zeros(len(shown), bool)), say(test.credit))
+    return Chart(
+        title, _figure(shown.X, captions, np.zeros(len(shown), bool)), translate(test.credit)
+    )
 
 
 def voters_chart(test: Dataset, case: Misread) -> Chart:

@@ -12,13 +12,13 @@ from genlab.charts.figure import Figure, Range, Trace
 from genlab.charts.panels import Chart, unverified
 from genlab.data import Curve
 from genlab.evaluation.sweep import Sweep
-from genlab.language import _, later, say
+from genlab.language import _, lazy_gettext, translate
 from genlab.lessons.overfitting import DEGREES, ByDegree, ByRows
 from genlab.lessons.samples import Sample, signal_variance
 from genlab.numerals import number
 
-MSE = later("MSE (lower is better)")
-ACCURACY = later("accuracy (higher is better)")
+MSE = lazy_gettext("MSE (lower is better)")
+ACCURACY = lazy_gettext("accuracy (higher is better)")
 
 
 def error_range(floor: float, variance: float) -> Range:
@@ -65,7 +65,7 @@ def degree_chart(sample: Sample, errors: ByDegree, degree: int) -> Chart:
     ]
     ticks = {float(x[d]): str(d) for d in (0, 1, 2, 5, 10, 20, 30, 50, 75, 100)}
     figure = draw.figure(traces, draw.axis(_("degree"), xs, ticks), draw.log_axis(MSE, ys))
-    note = say(sample.data.credit) or _(
+    note = translate(sample.data.credit) or _(
         "True error is the MSE on endless new rows. Click to choose a degree."
     )
     error = errors.new[degree]
@@ -94,7 +94,9 @@ def learning_chart(sample: Sample, errors: ByRows) -> Chart:
     )
 
 
-def alpha_axis(alphas: Floats, title: str = later("alpha (stronger penalty →)")) -> draw.Axis:
+def alpha_axis(
+    alphas: Floats, title: str = lazy_gettext("alpha (stronger penalty →)")
+) -> draw.Axis:
     return draw.log_axis(title, (alphas[0] / 1.5, alphas[-1] * 1.5), most=5)
 
 

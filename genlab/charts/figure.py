@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from genlab.arrays import Floats
 from genlab.charts.exact import exact
 from genlab.charts.words import as_text
-from genlab.language import later, say
+from genlab.language import lazy_gettext, translate
 from genlab.numerals import short
 
 Figure = dict[str, Any]
@@ -28,7 +28,11 @@ DASH = {"validation": "dashdot", "test": "dot", "truth": "dash"}
 SYMBOL = {"validation": "square", "test": "diamond", "class1": "square", "class2": "triangle-up"}
 
 
-SIDES = {"train": later("train"), "test": later("test"), "validation": later("validation")}
+SIDES = {
+    "train": lazy_gettext("train"),
+    "test": lazy_gettext("test"),
+    "validation": lazy_gettext("validation"),
+}
 
 
 def colour(role: str) -> str:
@@ -70,7 +74,7 @@ def axis(title: str, limits: Range, ticks: dict[float, str] | None = None, **mor
     """An axis that holds still."""
     labels = {} if ticks is None else {"tickvals": list(ticks), "ticktext": list(ticks.values())}
     return {
-        "title": {"text": say(title), "standoff": 4},
+        "title": {"text": translate(title), "standoff": 4},
         "range": [float(limit) for limit in limits],
         "type": "linear",
         "fixedrange": True,
@@ -153,7 +157,7 @@ def floored(values: ArrayLike, limits: Range) -> Floats:
 
 
 def _scatter(x: ArrayLike, y: ArrayLike, name: str, more: dict[str, Any]) -> Trace:
-    said, hover = say(name), {"hoverinfo": "skip"}
+    said, hover = translate(name), {"hoverinfo": "skip"}
     if name or "hovertemplate" in more:
         hover = {"hovertemplate": f"%{{x:.4~g}}, %{{y:.4~g}}<extra>{as_text(said)}</extra>"}
     return {
@@ -161,7 +165,7 @@ def _scatter(x: ArrayLike, y: ArrayLike, name: str, more: dict[str, Any]) -> Tra
         "x": np.asarray(x),
         "y": np.asarray(y),
         "name": said,
-        **({"meta": {"message": name.message}} if isinstance(name, later) else {}),
+        **({"meta": {"message": name.message}} if isinstance(name, lazy_gettext) else {}),
         "showlegend": bool(name),
         **hover,
         **more,
@@ -281,7 +285,7 @@ def key(role: str, name: str) -> Trace:
 def listing(figure: Figure, *messages: str) -> Figure:
     """Keep only these entries of the legend, where charts side by side can share one.
 
-    An entry is known by the message of its `later` name, which is the same in every language.
+    An entry is known by the message of its lazy name, which is the same in every language.
     """
     for trace in figure["data"]:
         trace["showlegend"] = trace.get("meta", {}).get("message") in messages

@@ -10,12 +10,12 @@ from genlab.charts.figure import Figure, Range, Trace
 from genlab.charts.panels import unverified
 from genlab.charts.words import as_text
 from genlab.data import Curve
-from genlab.language import _, later
+from genlab.language import _, lazy_gettext
 from genlab.lessons.fitting import Fit, Side
 from genlab.lessons.samples import LINE, Sample
 from genlab.numerals import number
 
-NOT_UNIQUE = later("No unique fit: lowest degree shown")
+NOT_UNIQUE = lazy_gettext("No unique fit: lowest degree shown")
 
 
 def target_range(sample: Sample) -> Range:
@@ -33,14 +33,16 @@ def fit_figure(sample: Sample, fit: Fit, *, small: bool = False) -> Figure:
     traces = [
         _extrapolation(train.X.min(), train.X.max(), xs, ys),
         row_points(train.X[:, 0], train.y, size=size),
-        draw.points(test.X[:, 0], test.y, "test", later("test"), size=size + 0.5, opacity=0.85),
-        draw.line(sample.line, draw.tamed(fit.curve, ys), "fit", later("fit"), width=2.5),
+        draw.points(
+            test.X[:, 0], test.y, "test", lazy_gettext("test"), size=size + 0.5, opacity=0.85
+        ),
+        draw.line(sample.line, draw.tamed(fit.curve, ys), "fit", lazy_gettext("fit"), width=2.5),
         draw.points(
             [c.x for c in blamed], [c.y for c in blamed], "test", size=17, symbol="circle-open"
         ),
     ]
     if sample.curve:
-        traces.insert(3, draw.line(*sample.truth, "truth", later("truth"), width=1.5))
+        traces.insert(3, draw.line(*sample.truth, "truth", lazy_gettext("truth"), width=1.5))
     return draw.figure(
         traces, draw.axis(as_text(train.columns[0]), xs), draw.axis(as_text(train.target), ys)
     )
@@ -49,7 +51,7 @@ def fit_figure(sample: Sample, fit: Fit, *, small: bool = False) -> Figure:
 def _extrapolation(first: float, last: float, xs: Range, ys: Range) -> Trace:
     x = [[edge, end, end, edge] for edge, end in zip(xs, (first, last), strict=True)]
     y = [[ys[0], ys[0], ys[1], ys[1]]] * 2
-    return draw.area(draw.joined(x), draw.joined(y), "shade", later("extrapolation"))
+    return draw.area(draw.joined(x), draw.joined(y), "shade", lazy_gettext("extrapolation"))
 
 
 def _residual_ranges(sample: Sample) -> tuple[Range, Range]:
@@ -98,7 +100,7 @@ def curves_figure(
     curve: Curve,
     behind: list[Trace],
     fit: Floats | None,
-    name: str = later("fit"),
+    name: str = lazy_gettext("fit"),
     role: str = "fit",
 ) -> Figure:
     """A curve over `LINE` and the truth, in front of other marks."""
@@ -119,7 +121,7 @@ def cloud(curve: Curve, fits: Floats, name: str, role: str = "fit-faint") -> Tra
     )
 
 
-def row_points(x: Floats, y: Floats, name: str = later("train"), size: float = 6) -> Trace:
+def row_points(x: Floats, y: Floats, name: str = lazy_gettext("train"), size: float = 6) -> Trace:
     return draw.points(x, y, "train", name, size=size, opacity=0.7)
 
 

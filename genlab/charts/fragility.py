@@ -8,7 +8,7 @@ from genlab.charts.errors import alpha_axis
 from genlab.charts.figure import Figure
 from genlab.charts.panels import Chart
 from genlab.charts.weights import Scale, bar_figure
-from genlab.language import _, say
+from genlab.language import _, translate
 from genlab.lessons.fitting import Fit
 from genlab.lessons.fragility import NAMES
 from genlab.lessons.regularization import ALPHAS, Path
@@ -64,7 +64,7 @@ def shaken_chart(sample: Sample, fit: Fit, shift: Floats, title: str) -> Chart:
     note = _("Length of the weights: {length}", length=number(float(np.linalg.norm(fit.weights))))
     lost = np.count_nonzero((clean + shift < limits[0]) | (clean + shift > limits[1]))
     flag = _("{lost} of {count} off the chart", lost=lost, count=len(clean)) if lost else ""
-    return Chart(say(title), figure, note, flag)
+    return Chart(translate(title), figure, note, flag)
 
 
 def gain_figure(alpha: float, unpenalised: Fit, paths: dict[str, Path]) -> Figure:

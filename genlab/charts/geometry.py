@@ -7,7 +7,7 @@ import numpy as np
 from genlab.arrays import Floats
 from genlab.charts import figure as draw
 from genlab.charts.figure import Figure, Trace
-from genlab.language import _, later
+from genlab.language import _, lazy_gettext
 from genlab.lessons import geometry
 from genlab.lessons.geometry import ALPHAS, Bowl, Contact
 
@@ -21,7 +21,7 @@ def _plane(bowl: Bowl, behind: list[Trace], front: list[Trace]) -> Figure:
         *behind,
         draw.line(draw.joined(rings[..., 0]), draw.joined(rings[..., 1]), "faint", width=0.8),
         *front,
-        draw.points([bowl.w1], [bowl.w2], "ink", later("no penalty"), size=9, symbol="x"),
+        draw.points([bowl.w1], [bowl.w2], "ink", lazy_gettext("no penalty"), size=9, symbol="x"),
     ]
     square: dict[str, Any] = {
         "constrain": "domain",
@@ -41,7 +41,7 @@ def contact_figure(bowl: Bowl, ratio: float, alpha: float, found: Contact) -> Fi
     )
     behind = [
         draw.area(*draw.xy(region), "shade", name)
-        for region, name in zip(regions, (later("gives a zero"), ""), strict=True)
+        for region, name in zip(regions, (lazy_gettext("gives a zero"), ""), strict=True)
     ]
     front = [
         draw.area(*draw.xy(shape), "fit-faint"),
@@ -49,9 +49,13 @@ def contact_figure(bowl: Bowl, ratio: float, alpha: float, found: Contact) -> Fi
             draw.line(*draw.xy(shape), "fit"),
             lambda: {"series": _("penalty"), "x": shape[:, 0], "y": shape[:, 1]},
         ),
-        draw.line(*draw.xy(bowl.contour(float(bowl.loss(found.solution)))), "train", later("loss")),
-        draw.line(*draw.xy(found.path), "ink", later("path"), width=1.2, dash="dot"),
-        draw.points(*draw.xy(found.solution), "test", later("solution"), size=11, symbol="circle"),
+        draw.line(
+            *draw.xy(bowl.contour(float(bowl.loss(found.solution)))), "train", lazy_gettext("loss")
+        ),
+        draw.line(*draw.xy(found.path), "ink", lazy_gettext("path"), width=1.2, dash="dot"),
+        draw.points(
+            *draw.xy(found.solution), "test", lazy_gettext("solution"), size=11, symbol="circle"
+        ),
     ]
     return _plane(bowl, behind, front)
 
@@ -123,9 +127,11 @@ def edge_figure(bowl: Bowl, ratio: float, found: Contact) -> Figure:
 def walk_figure(bowl: Bowl, path: Floats, solution: Floats) -> Figure:
     path = draw.tamed(path, LIMITS)
     front = [
-        draw.points(*draw.xy(solution), "test", later("solution"), size=15, symbol="circle-open"),
+        draw.points(
+            *draw.xy(solution), "test", lazy_gettext("solution"), size=15, symbol="circle-open"
+        ),
         draw.line(*draw.xy(path), "fit", width=1.5),
-        draw.points(*draw.xy(path), "fit", later("steps"), size=4),
+        draw.points(*draw.xy(path), "fit", lazy_gettext("steps"), size=4),
         draw.points(*draw.xy(path[-1:]), "fit", size=9),
     ]
     return _plane(bowl, [], front)

@@ -10,10 +10,10 @@ from genlab.arrays import Ints
 from genlab.charts import figure as draw
 from genlab.charts.figure import Axis, Figure
 from genlab.evaluation.sweep import Sweep
-from genlab.language import _, later, say
+from genlab.language import _, lazy_gettext, translate
 from genlab.numerals import number, percent, short
 
-SCORES = {"accuracy": later("accuracy"), "log_loss": later("log loss"), "mse": "MSE"}
+SCORES = {"accuracy": lazy_gettext("accuracy"), "log_loss": lazy_gettext("log loss"), "mse": "MSE"}
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,12 @@ class Side:
 
     def names(self, values: Sequence[Any]) -> list[str]:
         return [
-            say(self.labels[value]) if isinstance(value, str) else short(value) for value in values
+            translate(self.labels[value]) if isinstance(value, str) else short(value)
+            for value in values
         ]
 
     def shown(self, positions: Ints) -> list[Any]:
-        return [say(self.labels.get(self.values[at], self.values[at])) for at in positions]
+        return [translate(self.labels.get(self.values[at], self.values[at])) for at in positions]
 
     def axis(self) -> Axis:
         marked = [value for value in self.ticks or self.values if value in self.values]
@@ -66,7 +67,7 @@ def heat_figure(
     y: Side,
     now: tuple[Any, Any] | None,
     *,
-    near: str = later("within one SE"),
+    near: str = lazy_gettext("within one SE"),
 ) -> Figure:
     """The scores, with the best cell, those near it and the sliders' cell marked."""
     across = next(iter(result.best)) == x.parameter  # the first key is outermost
@@ -88,7 +89,7 @@ def heat_figure(
     shown = percent if result.scoring == "accuracy" else number
     bar = {"thickness": 8, "xpad": 4, "ypad": 6, "outlinewidth": 0, "tickvals": [best, worst]}
     ends = [shown(best), f"{'≤' if higher else '≥'}{shown(worst)}"]
-    score = say(SCORES.get(result.scoring, result.scoring.replace("_", " ")))
+    score = translate(SCORES.get(result.scoring, result.scoring.replace("_", " ")))
     heat = draw.cells(
         scores.astype(np.float32) if abs(ranked).max() < 1e30 else scores,  # fewer digits to send
         (min(best, worst), max(best, worst)),

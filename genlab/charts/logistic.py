@@ -9,14 +9,21 @@ from genlab.charts.figure import Axis, Figure
 from genlab.charts.panels import Chart, unverified
 from genlab.data import Dataset
 from genlab.evaluation.sweep import Sweep
-from genlab.language import _, later, ngettext
+from genlab.language import _, lazy_gettext, ngettext
 from genlab.lessons.logistic import CS, DEGREES, PENALTIES, STEPS, WATCHED, Training
-from genlab.models.logistic import LogisticFits
+from genlab.models.logistic.estimator import LogisticFits
 from genlab.numerals import number, short
 
-NAMES = {"none": later("None"), "l2": "L2", "l1": "L1", "elasticnet": later("Elastic net")}
-C_SIDE = heatmaps.Side("C", later("C (weaker penalty →)"), CS, [1e-3, 0.1, 10, 1e3], log=True)
-PENALTY_SIDE = heatmaps.Side("penalty", later("penalty"), PENALTIES, labels=NAMES)
+NAMES = {
+    "none": lazy_gettext("None"),
+    "l2": "L2",
+    "l1": "L1",
+    "elasticnet": lazy_gettext("Elastic net"),
+}
+C_SIDE = heatmaps.Side(
+    "C", lazy_gettext("C (weaker penalty →)"), CS, [1e-3, 0.1, 10, 1e3], log=True
+)
+PENALTY_SIDE = heatmaps.Side("penalty", lazy_gettext("penalty"), PENALTIES, labels=NAMES)
 
 
 def surface_chart(result: Sweep, now: tuple[float, str] | None) -> Chart:

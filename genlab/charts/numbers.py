@@ -14,6 +14,7 @@ import pandas as pd
 from genlab.charts.exact import exactly
 from genlab.charts.figure import Axis, Trace
 from genlab.charts.panels import Chart
+from genlab.errors import InputError
 from genlab.language import _
 
 
@@ -22,7 +23,7 @@ def numbers_of(draw_panel: Callable[[], Chart]) -> pd.DataFrame:
     with exactly():
         chart = draw_panel()
     if not isinstance(chart, Chart):
-        raise ValueError(_("Only a chart has numbers to download."))
+        raise InputError(_("Only a chart has numbers to download."))
     traces, layout = chart.figure["data"], chart.figure["layout"]
     axes = {side: layout[f"{side}axis"] for side in "xy"}
     marks = [(trace, rows) for trace in traces if len(rows := _marks(trace, axes))]

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from genlab.charts.figure import Figure
-from genlab.language import _, later, say
+from genlab.language import _, lazy_gettext, translate
 
 Tone = Literal["good", "bad", "plain"]
 
-UNVERIFIED = later("Not verified as optimal")
+UNVERIFIED = lazy_gettext("Not verified as optimal")
 
 
 @dataclass(frozen=True)
@@ -72,5 +72,5 @@ def unverified(converged: ArrayLike) -> str:
     """A chart's flag for fits that could not be shown to be optimal."""
     failed, count = np.size(converged) - np.count_nonzero(converged), np.size(converged)
     if not failed or count == 1:
-        return say(UNVERIFIED) if failed else ""
+        return translate(UNVERIFIED) if failed else ""
     return _("{unverified}: {failed} of {count}", unverified=UNVERIFIED, failed=failed, count=count)

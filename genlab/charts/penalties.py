@@ -11,17 +11,17 @@ from genlab.charts.figure import Figure
 from genlab.charts.panels import Chart, unverified
 from genlab.charts.weights import Scale, bar_figure, path_figure
 from genlab.evaluation.sweep import Sweep
-from genlab.language import _, later, ngettext, say
+from genlab.language import _, lazy_gettext, ngettext, translate
 from genlab.lessons.fitting import Fit
 from genlab.lessons.regularization import ALPHAS, TOP_DEGREE, Path, Tuning, names
 from genlab.lessons.samples import Sample
 from genlab.numerals import number, short
 
 TITLES = {
-    "none": later("No penalty"),
-    "l2": later("Ridge (L2)"),
-    "l1": later("Lasso (L1)"),
-    "elasticnet": later("Elastic net"),
+    "none": lazy_gettext("No penalty"),
+    "l2": lazy_gettext("Ridge (L2)"),
+    "l1": lazy_gettext("Lasso (L1)"),
+    "elasticnet": lazy_gettext("Elastic net"),
 }
 # The four fits share one legend, each showing a part of it.
 LISTED = {"none": ["train", "test"], "l2": ["truth", "fit"], "l1": ["extrapolation"]}
@@ -44,7 +44,7 @@ def fit_chart(sample: Sample, fit: Fit, kind: str) -> Chart:
             "R²: train {train}, test {test}", train=fits.r2_text(train), test=fits.r2_text(test)
         )
     figure = draw.listing(figure, *LISTED.get(kind, []))
-    return Chart(say(TITLES[kind]), figure, note, fits.fit_flag(sample, fit))
+    return Chart(translate(TITLES[kind]), figure, note, fits.fit_flag(sample, fit))
 
 
 def weights_chart(sample: Sample, degree: int, fit: Fit, peers: Sequence[Fit]) -> Chart:
@@ -70,7 +70,7 @@ def weights_chart(sample: Sample, degree: int, fit: Fit, peers: Sequence[Fit]) -
 def paths_chart(sample: Sample, path: Path, alpha: float, fit: Fit, penalty: str) -> Chart:
     scale = Scale.holding(path.weights, sample.variance**0.5)
     figure = path_figure(path.weights, ALPHAS, alpha, fit.weights, scale, alpha_axis(ALPHAS))
-    note = say(sample.data.credit) or _("One line for each weight. Click to set alpha.")
+    note = translate(sample.data.credit) or _("One line for each weight. Click to set alpha.")
     return Chart(_("{penalty} paths", penalty=penalty), figure, note, unverified(path.converged))
 
 

@@ -8,18 +8,18 @@ from genlab.charts import errors, heatmaps
 from genlab.charts import figure as draw
 from genlab.charts.panels import Chart
 from genlab.evaluation.sweep import Sweep
-from genlab.language import _, later, ngettext, say
+from genlab.language import _, lazy_gettext, ngettext, translate
 from genlab.lessons.grid_search import DIALS, Flattery, Search, unit_ball
 from genlab.numerals import percent, short
 
-TITLES = {"depth": later("depth"), "leaf": later("leaf")}
+TITLES = {"depth": lazy_gettext("depth"), "leaf": lazy_gettext("leaf")}
 
 
 def sides(search: Search) -> tuple[heatmaps.Side, heatmaps.Side]:
     across, up = (
         heatmaps.Side(
             name,
-            say(TITLES.get(dial, dial)),
+            translate(TITLES.get(dial, dial)),
             values,
             [1, *range(5, 41, 5)] * (len(values) > 10),
             log=search.kind == "svm",

@@ -14,7 +14,7 @@ from genlab.charts.figure import Axis, Figure, Range, Trace
 from genlab.charts.panels import Chart
 from genlab.charts.words import as_text
 from genlab.evaluation.learning_curve import LearningCurve
-from genlab.language import _, say
+from genlab.language import _, translate
 
 MOST_POINTS, MOST_BARS, LONGEST = 1500, 12, 28
 
@@ -170,7 +170,7 @@ def _widened(values: ArrayLike, wanted: ArrayLike) -> Range:
 
 def _by_name(traces: list[Trace], x: Axis, names: Sequence[str], title: str = "") -> Figure:
     """A row for each name, from the top down."""
-    names = [say(name) for name in names]
+    names = [translate(name) for name in names]
     ticks = {float(at): as_text(name, LONGEST) for at, name in enumerate(names)}
     y = draw.axis(title, (len(names) - 0.5, -0.5), ticks, showgrid=False, showline=False)
     # Characters beyond the alphabets are mostly square.

@@ -13,7 +13,7 @@ from genlab.charts.figure import Figure
 from genlab.charts.panels import Chart, Table
 from genlab.charts.words import as_text
 from genlab.data import Curve, Dataset
-from genlab.language import _, pgettext, say
+from genlab.language import _, pgettext, translate
 from genlab.lessons import leakage, protocols
 from genlab.lessons.folds import DEGREES, Folding
 from genlab.numerals import estimate, number
@@ -65,7 +65,7 @@ def fold_fits_chart(curve: Curve, folding: Folding, degree: int) -> Chart:
     ]
     note = _("{folds} fits, each scored on the rows that it did not see.", folds=len(curves))
     unique = all(len(train) > degree for train, _held in folding.splits)
-    flag = fits.escape_flag(curve, curves) if unique else say(fits.NOT_UNIQUE)
+    flag = fits.escape_flag(curve, curves) if unique else translate(fits.NOT_UNIQUE)
     return Chart(_("Each fold’s fit"), fits.curves_figure(curve, behind, None), note, flag)
 
 
@@ -127,13 +127,13 @@ def protocol_figure(trials: protocols.Trials) -> Figure:
     x = draw.axis(
         _("← too gloomy          true MSE minus reported MSE          flatters →"), (-reach, reach)
     )
-    y = draw.axis(_("method"), ys, dict(enumerate(map(say, protocols.NAMES))), showgrid=False)
+    y = draw.axis(_("method"), ys, dict(enumerate(map(translate, protocols.NAMES))), showgrid=False)
     return draw.figure(traces, x, y, margin={"l": 11.5})
 
 
 def protocol_table(trials: protocols.Trials) -> Table:
     columns = {
-        _("Method"): map(say, protocols.NAMES),
+        _("Method"): map(translate, protocols.NAMES),
         _("Flatters by (0 is honest)"): map(
             estimate, trials.flattery.mean(axis=0), trials.se, strict=True
         ),

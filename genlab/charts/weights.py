@@ -11,7 +11,7 @@ from genlab.charts import figure as draw
 from genlab.charts.exact import exact
 from genlab.charts.figure import Axis, Figure
 from genlab.charts.words import as_text
-from genlab.language import _, later, say
+from genlab.language import _, lazy_gettext, translate
 from genlab.numerals import short
 
 
@@ -39,7 +39,7 @@ class Scale:
     def __call__(self, weights: Floats) -> Floats:
         return weights if self.knee is None else np.arcsinh(weights / self.knee)
 
-    def axis(self, title: str = later("weight")) -> Axis:
+    def axis(self, title: str = lazy_gettext("weight")) -> Axis:
         ticks = _ticks(self)
         top = 1.08 * max(ticks)
         zero = {"zeroline": True, "zerolinecolor": draw.colour("faint")}
@@ -64,14 +64,14 @@ def bar_figure(
     weights: Floats,
     scale: Scale,
     names: Sequence[str] = (),
-    title: str = later("term"),
+    title: str = lazy_gettext("term"),
     room: int = 0,
 ) -> Figure:
     """A bar for each term, and a ring for each exact zero.
 
     Without names, terms are powers of x, and the axis has `room` for so many or grows in steps.
     """
-    at, names = np.arange(1, len(weights) + 1), [say(name) for name in names]
+    at, names = np.arange(1, len(weights) + 1), [translate(name) for name in names]
     room = (
         len(names)
         or room

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from genlab.data.dataset import Dataset
-from genlab.language import later
+from genlab.language import lazy_gettext
 
 FIRST_SEED = 12  # what seed 0 stands for
 # An SVD leaves each axis's sign to the linear-algebra library. Fixing them fixes the rows.
@@ -26,6 +26,6 @@ def correlated_gaussians(seed: int = 0) -> Dataset:
         X,
         np.repeat([0, 1], len(clouds[0])),
         columns,
-        later("class"),
-        (later("class 0"), later("class 1")),
+        lazy_gettext("class"),
+        (lazy_gettext("class 0"), lazy_gettext("class 1")),
     )

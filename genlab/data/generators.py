@@ -9,7 +9,8 @@ from numpy.random import RandomState
 
 from genlab.arrays import Floats, Ints
 from genlab.data.dataset import Dataset
-from genlab.language import later
+from genlab.errors import InputError
+from genlab.language import lazy_gettext
 
 SPAN = (-3.0, 3.0)  # a curve's x is uniform on this
 OUTLIER_SHIFT = (3.0, 6.0)  # an outlier moves up or down by an amount uniform on this
@@ -73,7 +74,11 @@ class Shape:
         X = self.place(y, rng) + self.noise * self.blur * rng.normal(0, 1, (rows, 2))
         flipped = rng.uniform(size=rows) < self.outliers
         return Dataset(
-            X, y ^ flipped, ("x₁", "x₂"), later("class"), (later("class 0"), later("class 1"))
+            X,
+            y ^ flipped,
+            ("x₁", "x₂"),
+            lazy_gettext("class"),
+            (lazy_gettext("class 0"), lazy_gettext("class 1")),
         )
 
 
@@ -116,14 +121,14 @@ SHAPES = {
 def generator(name: str, *, noise: float = 1.0, outliers: float = 0.0) -> Curve | Shape:
     """The named generator with this much noise and this share of outliers."""
     if not 0 <= noise < np.inf:
-        raise ValueError(f"noise must be 0 or more, not {noise}.")
+        raise InputError(f"noise must be 0 or more, not {noise}.")
     if not 0 <= outliers <= 1:
-        raise ValueError(f"outliers must be a share from 0 to 1, not {outliers}.")
+        raise InputError(f"outliers must be a share from 0 to 1, not {outliers}.")
     if name in CURVES:
         return Curve(CURVES[name].truth, CURVES[name].first_seed, noise, outliers)
     if name in SHAPES:
         return Shape(SHAPES[name].place, SHAPES[name].blur, noise, outliers)
-    raise ValueError(f"There is no generator {name!r}: choose from {', '.join(CURVES | SHAPES)}.")
+    raise InputError(f"There is no generator {name!r}: choose from {', '.join(CURVES | SHAPES)}.")
 
 
 def generate(
@@ -131,5 +136,5 @@ def generate(
 ) -> Dataset:
     """A sample from the named generator."""
     if rows < 1:
-        raise ValueError(f"rows must be 1 or more, not {rows}.")
+        raise InputError(f"rows must be 1 or more, not {rows}.")
     return generator(name, noise=noise, outliers=outliers).sample(rows, seed)

@@ -10,13 +10,14 @@ from sklearn.base import clone, is_classifier
 
 from genlab.arrays import Floats, Mask
 from genlab.data.generators import CURVES, SPAN, Curve, quadrature
+from genlab.errors import InputError
 from genlab.evaluation.grid import Batch, Grid, GridSpec
 from genlab.evaluation.splits import check_seed
 from genlab.models.family import Family, one_of, whole_numbers
-from genlab.models.least_squares import NewtonBasis
-from genlab.models.neighbors import NeighborsRegressor
+from genlab.models.linear.least_squares import NewtonBasis
+from genlab.models.linear.regression import PolynomialRegression
+from genlab.models.neighbors.estimators import NeighborsRegressor
 from genlab.models.polynomial import warn_unless
-from genlab.models.regression import PolynomialRegression
 
 
 @dataclass(frozen=True)
@@ -57,12 +58,12 @@ def bias_variance(
         one_of("generator", [generator], CURVES)
     settings = Grid(model, grid)
     if is_classifier(model):
-        raise ValueError("bias_variance splits squared error, so it needs a regressor.")
+        raise InputError("bias_variance splits squared error, so it needs a regressor.")
     whole_numbers("rows", [rows], 2)
     whole_numbers("draws", [draws], 2)
     check_seed(random_state)
     if not np.isfinite(at := np.asarray(at, dtype=np.float64)).all():
-        raise ValueError("at must hold finite values of x.")
+        raise InputError("at must hold finite values of x.")
     curve = generator if isinstance(generator, Curve) else CURVES[generator]
     rng = np.random.RandomState(random_state)
     nodes, weights = quadrature()

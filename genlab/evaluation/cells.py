@@ -13,9 +13,9 @@ from genlab.arrays import Floats, Ints
 from genlab.evaluation.grid import Batch
 from genlab.evaluation.problem import Problem
 from genlab.evaluation.splits import Split
-from genlab.models.reduction import summaries
-from genlab.models.regression import PolynomialRegression
-from genlab.models.summary import Summary, pays
+from genlab.models.linear.reduction import summaries
+from genlab.models.linear.regression import PolynomialRegression
+from genlab.models.linear.summary import Summary, pays
 from genlab.models.terms import term_count
 
 MOST_CELLS = 128  # beyond this, joining the summaries costs more than reading the rows

@@ -8,13 +8,14 @@ from sklearn.base import clone
 from sklearn.utils import _safe_indexing
 
 from genlab.arrays import Floats, Labels, Mask
+from genlab.errors import InputError
 from genlab.evaluation.cells import summary_degree
 from genlab.evaluation.grid import Batch
 from genlab.evaluation.problem import Problem, numeric
 from genlab.evaluation.splits import Split
 from genlab.models.family import Family
-from genlab.models.reduction import summaries
-from genlab.models.summary import Summary
+from genlab.models.linear.reduction import summaries
+from genlab.models.linear.summary import Summary
 
 TRAIN, HELD = 0, 1  # the sides of a split
 
@@ -112,7 +113,7 @@ def predictions(fits: Any, X: Any, problem: Problem) -> Labels:
     if isinstance(fits, _OneFit) and not hasattr(fits.fitted, "predict_proba"):
         if problem.score.name != "roc_auc" or len(problem.classes) != 2:
             name = type(fits.fitted).__name__
-            raise ValueError(f"{problem.score.name} needs probabilities, and {name} gives none.")
+            raise InputError(f"{problem.score.name} needs probabilities, and {name} gives none.")
         return fits.fitted.decision_function(X)[None, :, None] * [-1, 1]
     known = fits.predict_proba(X)
     chances = np.zeros((*known.shape[:2], len(problem.classes)))  # a class never seen gets 0

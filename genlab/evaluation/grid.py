@@ -13,6 +13,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
 from genlab.arrays import Ints, Labels
+from genlab.errors import InputError
 from genlab.models.family import Family
 
 GridSpec = Mapping[str, Iterable[Any]] | Iterable[Mapping[str, Iterable[Any]]]
@@ -38,14 +39,14 @@ class Grid:
 
     def __init__(self, model: Any, spec: GridSpec) -> None:
         if isinstance(model, type) or not hasattr(model, "get_params"):
-            raise ValueError(
+            raise InputError(
                 f"model must be an estimator such as PolynomialRegression(), not {model!r}."
             )
         self.model = model
         several = isinstance(spec, Iterable) and not isinstance(spec, Mapping)
         self.maps = [_listed(each) for each in (spec if several else [spec])]
         if not self.maps:
-            raise ValueError("grid holds no settings.")
+            raise InputError("grid holds no settings.")
         self.prefix = f"{model.steps[-1][0]}__" if isinstance(model, Pipeline) else ""
         self.defaults = model.get_params()
         self.batches: list[Batch] = []
@@ -104,12 +105,12 @@ class Grid:
             chosen = {name: values[name][i] for name, i in zip(outer, picks, strict=True)}
             transformers, model = self._configured(chosen, axes)
             if not hasattr(model, "predict"):
-                raise ValueError(f"{model!r} makes no predictions, so it cannot be scored.")
+                raise InputError(f"{model!r} makes no predictions, so it cannot be scored.")
             self.batches.append(Batch(transformers, model, axes, np.ravel(positions[picks])))
             idle.append(model.idle_parameters() if isinstance(model, Family) else {})
         for name, reason in idle[0].items():
             if len(values.get(self.prefix + name, [])) > 1 and all(name in each for each in idle):
-                raise ValueError(f"Sweeping {name} has no effect: {reason}.")
+                raise InputError(f"Sweeping {name} has no effect: {reason}.")
         self.size += positions.size
 
     def _configured(
@@ -134,7 +135,7 @@ class Grid:
             return
         near = [self.prefix + name] if self.prefix + name in self.defaults else []
         options = near or get_close_matches(name, self.defaults) or list(self.defaults)
-        raise ValueError(
+        raise InputError(
             f"{type(self.model).__name__} has no parameter {name!r}. "
             f"Did you mean {' or '.join(map(repr, options))}?"
         )
@@ -146,14 +147,14 @@ def _shape(values: dict[str, list[Any]]) -> tuple[int, ...]:
 
 def _listed(values: Any) -> dict[str, list[Any]]:
     if not isinstance(values, Mapping) or not all(isinstance(name, str) for name in values):
-        raise ValueError("grid must map parameter names to lists, or be a list of such maps.")
+        raise InputError("grid must map parameter names to lists, or be a list of such maps.")
     listed = {}
     for name, options in values.items():
         if isinstance(options, str) or not np.iterable(options):
-            raise ValueError(f"grid[{name!r}] must be a list of values, not {options!r}.")
+            raise InputError(f"grid[{name!r}] must be a list of values, not {options!r}.")
         listed[name] = [v.item() if isinstance(v, np.generic) else v for v in options]
         if not listed[name]:
-            raise ValueError(f"grid[{name!r}] is empty.")
+            raise InputError(f"grid[{name!r}] is empty.")
     return listed
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from genlab.arrays import Floats, Ints
+from genlab.errors import InputError
 from genlab.evaluation.cells import summary_degree
 from genlab.evaluation.fitting import Fitted, Predicted, Rows, predictions
 from genlab.evaluation.grid import Batch, Grid
@@ -18,9 +19,9 @@ from genlab.evaluation.problem import Problem
 from genlab.evaluation.resample import Part, held_rows, tally
 from genlab.evaluation.splits import Split, is_listed, is_sorted, mixed, split_rows
 from genlab.models.family import whole_numbers
+from genlab.models.linear.reduction import summaries
+from genlab.models.linear.summary import Summary
 from genlab.models.polynomial import warn_unless
-from genlab.models.reduction import summaries
-from genlab.models.summary import Summary
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,9 @@ def learning_curve(
         least = max(most // 10, 2, classes, *k)
         counts = np.unique(np.linspace(min(least, most), most, 10).round().astype(int)).tolist()
     elif isinstance(sizes, str) or not np.iterable(sizes):
-        raise ValueError(f"sizes must be a list of row counts or shares, not {sizes!r}.")
+        raise InputError(f"sizes must be a list of row counts or shares, not {sizes!r}.")
     elif not (counts := [_count(size, most) for size in sizes]):
-        raise ValueError("sizes is empty.")
+        raise InputError("sizes is empty.")
 
     ascending, place = np.unique(counts, return_inverse=True)
     rng, strata = np.random.default_rng(random_state), problem.y if stratify else None
@@ -138,7 +139,7 @@ def _count(size: Any, most: int) -> int:
         return max(1, round(float(size) * most))
     if isinstance(size, Real) and 1 <= float(size) <= most and float(size) % 1 == 0:
         return int(float(size))
-    raise ValueError(
+    raise InputError(
         f"Each size must be a share up to 1.0 or a row count from 1 to {most}, "
         f"the smallest training set; not {size}."
     )

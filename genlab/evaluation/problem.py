@@ -11,6 +11,7 @@ from sklearn.base import is_classifier
 from sklearn.utils import assert_all_finite, check_array, column_or_1d, indexable
 
 from genlab.arrays import Floats, Ints, Labels
+from genlab.errors import InputError
 from genlab.evaluation.scores import Score, choose_score
 from genlab.models.family import checked_target
 
@@ -31,11 +32,11 @@ class Problem:
     def of(cls, model: Any, X: Any, y: Any, scoring: str | None) -> Problem:
         score = choose_score(scoring, for_classes=is_classifier(model))
         if y is None or not (np.iterable(X) or hasattr(X, "shape")):
-            raise ValueError("X must be a table, and y must hold a value for each of its rows.")
+            raise InputError("X must be a table, and y must hold a value for each of its rows.")
         X, y = indexable(X)[0], checked_target(y, classes=score.for_classes)
         y = np.ascontiguousarray(y) if _is_plain(y, 1) else column_or_1d(y)
         if (rows := X.shape[0] if hasattr(X, "shape") else len(X)) != len(y):
-            raise ValueError(f"X has {rows} rows but y has {len(y)}.")
+            raise InputError(f"X has {rows} rows but y has {len(y)}.")
         if not score.for_classes:
             if not _is_plain(y, 1):
                 y = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
@@ -44,7 +45,7 @@ class Problem:
                 and (size := np.abs(y).max())
                 and not 1 / SQUARABLE < size < SQUARABLE
             ):
-                raise ValueError(
+                raise InputError(
                     f"y reaches {size:.3g}, so its squared errors do not fit in float64: "
                     "rescale it."
                 )
@@ -89,7 +90,7 @@ def _floats(X: Any) -> Floats:
     if _is_plain(X, 2):
         return X
     if issparse(X):
-        raise ValueError(
+        raise InputError(
             "X is sparse, but this model needs it dense: use `toarray()`, "
             "or an encoder with sparse_output=False."
         )
@@ -99,9 +100,9 @@ def _floats(X: Any) -> Floats:
                 column.dtype.kind in "mM"
                 or pd.to_numeric(column.dropna(), errors="coerce").isna().any()
             ):
-                raise ValueError(
+                raise InputError(
                     f"Column {name!r} does not hold numbers: drop it, or encode it in a Pipeline."
                 )
     elif getattr(X, "ndim", 2) == 1:
-        raise ValueError("X must have rows and columns: for one column, use `reshape(-1, 1)`.")
+        raise InputError("X must have rows and columns: for one column, use `reshape(-1, 1)`.")
     return check_array(X, dtype=np.float64, ensure_all_finite=False, input_name="X")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from genlab.arrays import Floats, Ints, Labels, Mask
+from genlab.errors import InputError
 from genlab.evaluation.cells import Cells
 from genlab.evaluation.fitting import HELD, TRAIN, Fitted, Predicted, Rows, predictions
 from genlab.evaluation.grid import Batch, Grid
@@ -113,7 +114,7 @@ def _pool(problem: Problem, held: list[Ints], predicted: Labels) -> tuple[Floats
     score, count, truth = problem.score, len(held), problem.truth[np.concatenate(held)]
     whole = score.compute(truth, predicted)
     if np.isnan(whole).all():
-        raise ValueError(f"{score.name} has no value: y is the same in all validation rows.")
+        raise InputError(f"{score.name} has no value: y is the same in all validation rows.")
     if count == 1:
         return whole, np.full_like(whole, np.nan)
     if count == len(truth) and score.without_each:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from genlab.arrays import EPS, Floats, Labels
+from genlab.errors import InputError
 
 
 def mse(y: Floats, predicted: Floats) -> Floats:
@@ -180,7 +181,7 @@ def choose_score(name: str | None, *, for_classes: bool) -> Score:
     valid = [key for key, score in SCORES.items() if score.for_classes == for_classes]
     if name is not None and name not in valid:
         kind = "classifier" if for_classes else "regressor"
-        raise ValueError(
+        raise InputError(
             f"scoring for a {kind} must be one of {', '.join(map(repr, valid))}, not {name!r}."
         )
     return SCORES[name or valid[0]]

@@ -12,6 +12,7 @@ import pandas as pd
 from sklearn import model_selection as sk
 
 from genlab.arrays import Ints, Labels
+from genlab.errors import InputError
 from genlab.models.family import whole_numbers
 
 Split = tuple[Ints, Ints]
@@ -60,24 +61,24 @@ def split_rows(
         splits = Partition(np.arange(rows) if codes is None else codes)
         if len(splits) < 2:
             unit = "rows" if groups is None else "groups"
-            raise ValueError(f"Leaving one out needs at least 2 {unit}.")
+            raise InputError(f"Leaving one out needs at least 2 {unit}.")
         return splits
     if hasattr(cv, "get_n_splits") and not isinstance(cv, type):
         pairs = cv.split(y if X is None else X, y, groups)
     elif is_listed(cv):
         pairs = cv
     else:
-        raise ValueError(
+        raise InputError(
             "cv must be a fold count, 'loo', a scikit-learn splitter or a list of "
             f"(train, validation) index pairs, not {cv!r}."
         )
     listed = [_checked_split(pair, rows) for pair in pairs]
     if not listed:
-        raise ValueError("cv holds no splits.")
+        raise InputError("cv holds no splits.")
     if codes is not None and any(
         np.isin(codes[held], codes[train]).any() for train, held in listed
     ):
-        raise ValueError(
+        raise InputError(
             "cv puts rows of one group on both sides of a split: "
             "give a fold count, 'loo' or a splitter that keeps groups whole."
         )
@@ -117,9 +118,9 @@ def mixed(rows: Ints, strata: Labels | None, rng: np.random.Generator) -> Ints:
 def _folds(count: int, y: Labels, groups: Any, stratify: bool, seed: int) -> Sequence[Split]:
     unit, most = ("rows", len(y)) if groups is None else ("groups", len(np.unique(groups)))
     if most < 2:
-        raise ValueError(f"Cross-validation needs at least 2 {unit}.")
+        raise InputError(f"Cross-validation needs at least 2 {unit}.")
     if not 2 <= count <= most:
-        raise ValueError(f"{most} {unit} cannot make {count} folds: cv must be from 2 to {most}.")
+        raise InputError(f"{most} {unit} cannot make {count} folds: cv must be from 2 to {most}.")
     options = {"n_splits": count, "shuffle": True, "random_state": seed}
     plentiful = stratify and np.unique(y, return_counts=True)[1].min() >= count
     if groups is not None:
@@ -143,17 +144,17 @@ def _folds(count: int, y: Labels, groups: Any, stratify: bool, seed: int) -> Seq
 
 def _group_codes(groups: Any, rows: int) -> Ints:
     if np.ndim(groups) != 1:
-        raise ValueError("groups must be one list, with each row's group.")
+        raise InputError("groups must be one list, with each row's group.")
     if len(groups) != rows:
-        raise ValueError(f"groups has {len(groups)} entries for {rows} rows.")
+        raise InputError(f"groups has {len(groups)} entries for {rows} rows.")
     if missing := np.count_nonzero(pd.isna(groups)):
-        raise ValueError(f"groups is missing in {missing} of {rows} rows.")
+        raise InputError(f"groups is missing in {missing} of {rows} rows.")
     return pd.factorize(np.asarray(groups), sort=True)[0]
 
 
 def _checked_split(pair: Any, rows: int) -> Split:
     if not isinstance(pair, Collection) or len(pair) != 2:
-        raise ValueError("Each split must be a pair: its training rows and its validation rows.")
+        raise InputError("Each split must be a pair: its training rows and its validation rows.")
     train, held = (_positions(side, rows) for side in pair)
     return train, held
 
@@ -163,7 +164,7 @@ def _positions(index: Any, rows: int) -> Ints:
     if index.dtype == bool and index.shape == (rows,):
         index = np.flatnonzero(index)
     if index.ndim != 1 or index.size == 0 or index.dtype.kind not in "iu":
-        raise ValueError("Each side of a split must be a non-empty list of row numbers.")
+        raise InputError("Each side of a split must be a non-empty list of row numbers.")
     if index.min() < 0 or index.max() >= rows:
-        raise ValueError(f"A split names a row outside 0 to {rows - 1}.")
+        raise InputError(f"A split names a row outside 0 to {rows - 1}.")
     return index

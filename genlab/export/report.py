@@ -14,7 +14,7 @@ from genlab.analysis.wording import ROLE_NAMES, SCORE_NAMES, quoted, scored
 from genlab.charts import study as charts
 from genlab.charts.panels import Chart
 from genlab.export.rendering import render
-from genlab.language import _, language, pgettext, say
+from genlab.language import _, language, pgettext, translate
 
 PLOTLY_JS = files("plotly") / "package_data" / "plotly.min.js"
 
@@ -42,10 +42,10 @@ def html_report(study: Study, *, source: str = "") -> str:
         "report.html",
         study=study,
         plan=plan,
-        source=say(source),
+        source=translate(source),
         lang=language(),
         words=_words(study),
-        say=say,
+        translate=translate,
         sentences=sentences,
         columns=_columns(study),
         tiles=_tiles(study),
@@ -88,7 +88,7 @@ def _columns(study: Study) -> sentences.Cells:
     uses[plan.target] = _("the target")
     header = [_("column"), pgettext("of a column", "role"), _("use")]
     return header, [
-        [name, say(ROLE_NAMES[role]), uses.get(name, _("a feature"))]
+        [name, translate(ROLE_NAMES[role]), uses.get(name, _("a feature"))]
         for name, role in plan.roles.items()
     ]
 
@@ -101,10 +101,10 @@ def _tiles(study: Study) -> list[tuple[str, str, str]]:
         "muted": (_("baseline"), comparison.baseline.figures[metric]),
     } | ({"test": (_("test"), study.test.value)} if study.test else {})
     tiles = [
-        (role, f"{name} {say(SCORE_NAMES[metric])}", scored(metric, value))
+        (role, f"{name} {translate(SCORE_NAMES[metric])}", scored(metric, value))
         for role, (name, value) in values.items()
     ]
-    return [*tiles, ("ink", _("verdict"), say(FIT_NAMES[study.advice.verdict]))]
+    return [*tiles, ("ink", _("verdict"), translate(FIT_NAMES[study.advice.verdict]))]
 
 
 def _plain(chart: Chart) -> Any:

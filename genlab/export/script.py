@@ -13,6 +13,7 @@ from genlab.analysis.candidates import encoder_of, inputs_of, most_rows
 from genlab.analysis.columns import Input, as_labels, as_numbers, parts_of
 from genlab.analysis.encoder import kinds
 from genlab.analysis.final import Opened, scored_test_rows
+from genlab.errors import InputError
 from genlab.export.rendering import render
 from genlab.export.sheets import distinct, inert, to_csv
 from genlab.models.polynomial import l1_share
@@ -28,7 +29,7 @@ def script_bundle(
     The table is the one that genlab read, so the script needs no guesses about the original file.
     """
     if trial.setting.most_columns:
-        raise ValueError("There is no script for a model that picks its columns in each fold.")
+        raise InputError("There is no script for a model that picks its columns in each fold.")
     inputs = inputs_of(plan, trial.setting)
     names = distinct([*OWN, *(inert(n) for n in (plan.target, *(i.name for i in inputs)))])
     target, *columns = names[len(OWN) :]

@@ -10,12 +10,12 @@ from genlab.data import Curve
 from genlab.data.generators import SPAN
 from genlab.evaluation.bias_variance import BiasVariance, bias_variance
 from genlab.evaluation.grid import log_steps
-from genlab.lessons.background import background, report
 from genlab.lessons.samples import LINE
-from genlab.models import ridge
-from genlab.models.neighbors import NeighborsRegressor
-from genlab.models.regression import PolynomialRegression
+from genlab.models.linear import ridge
+from genlab.models.linear.regression import PolynomialRegression
+from genlab.models.neighbors.estimators import NeighborsRegressor
 from genlab.models.terms import Terms
+from genlab.runtime.jobs import background, report
 
 DRAWS = 120
 TOP_DEGREE, TOP_K, RIDGE_DEGREE = 20, 25, 15

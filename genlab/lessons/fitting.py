@@ -6,14 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from genlab.arrays import Floats
+from genlab.errors import InputError
 from genlab.evaluation import scores
 from genlab.evaluation.grid import log_steps
 from genlab.language import _
-from genlab.lessons.cache import cached
 from genlab.lessons.samples import Sample
+from genlab.models.linear.regression import PolynomialRegression
 from genlab.models.polynomial import LinearFits
-from genlab.models.regression import PolynomialRegression
 from genlab.models.terms import term_count
+from genlab.runtime.cache import cached
 
 ALPHAS = {alpha: step for step, alpha in enumerate(log_steps(-6, 6, 121))}  # the slider's
 TILE = 5  # steps of a slider
@@ -126,7 +127,7 @@ def fit(sample: Sample, degree: int, penalty: Penalty) -> Fit:
     predicted, seen, rows = predictions[at].copy(), len(train), len(train) + len(test)
     on_test, terms = Side(test.y, predicted[seen:rows]), term_count(columns, degree)
     if not (np.abs(np.append(predicted, weights[at, :terms])) < LARGEST).all():
-        raise ValueError(
+        raise InputError(
             _(
                 "At this degree the fit passes 10¹⁰⁰, because some values of x lie far from the "
                 "rest or almost coincide. Lower the degree."

@@ -10,9 +10,9 @@ from genlab.data import Curve, Dataset
 from genlab.evaluation.splits import Split, make_splits
 from genlab.evaluation.sweep import Sweep, sweep
 from genlab.evaluation.verdicts import best_degree
-from genlab.lessons.background import background, report
 from genlab.lessons.samples import LINE
-from genlab.models.regression import PolynomialRegression
+from genlab.models.linear.regression import PolynomialRegression
+from genlab.runtime.jobs import background, report
 
 DEGREES = range(16)
 GROUP_SIZE, STRATA = 2, 3

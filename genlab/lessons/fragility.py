@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from genlab.arrays import Floats
-from genlab.lessons.background import background
 from genlab.lessons.fitting import Penalty, Tile
+from genlab.runtime.jobs import background
 
 SAMPLES, ROWS, TWINS, OTHERS = 24, 60, 4, 4
 NAMES = [*(f"a{i + 1}" for i in range(TWINS)), *(f"n{i + 1}" for i in range(OTHERS))]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from genlab.arrays import Floats
-from genlab.lessons.cache import cached
-from genlab.models.regression import PolynomialRegression
+from genlab.models.linear.regression import PolynomialRegression
+from genlab.runtime.cache import cached
 
 ALPHAS = np.logspace(-2, 1, 91)
 ANGLES = np.linspace(0, 2 * np.pi, 241)

@@ -12,15 +12,16 @@ from sklearn.svm import SVC
 
 from genlab.arrays import Floats, Ints, Labels
 from genlab.data import Dataset
+from genlab.errors import InputError
 from genlab.evaluation.splits import Split, holdout, make_splits
 from genlab.evaluation.sweep import Sweep, sweep
 from genlab.language import _
 from genlab.lessons import samples
-from genlab.lessons.background import background, report
-from genlab.lessons.cache import cached
 from genlab.lessons.plane import Plane, plane
 from genlab.lessons.samples import SPLIT_SEED, Sample
-from genlab.models.neighbors import NeighborsClassifier
+from genlab.models.neighbors.estimators import NeighborsClassifier
+from genlab.runtime.cache import cached
+from genlab.runtime.jobs import background, report
 from genlab.settings import OWN, Values
 
 REPEATS, TREES, TEST_SHARE = 20, 30, 0.4
@@ -94,7 +95,7 @@ class Search:
     def splits(self, data: Dataset, cv: Any) -> list[Split]:
         splits = list(make_splits(cv, data.y, X=data.X, stratify=True, seed=0))
         if self.kind == "svm" and not all(np.ptp(data.y[train]) for train, _held in splits):
-            raise ValueError(
+            raise InputError(
                 _("An SVM needs two classes to train on, and a class here has too few rows.")
             )
         return splits
@@ -237,7 +238,7 @@ def mistakes(sample: Sample, search: Search, first: Any, second: Any) -> tuple[I
     """The test images that are misread, and what they are taken for."""
     predicted = predictions(sample, search, first, second)
     if not len(rows := np.flatnonzero(predicted != sample.test.y)):
-        raise ValueError(_("No test image is misread at these settings."))
+        raise InputError(_("No test image is misread at these settings."))
     return rows, predicted[rows]
 
 

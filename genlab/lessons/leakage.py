@@ -10,10 +10,10 @@ from genlab.arrays import Floats, Ints
 from genlab.data import Dataset
 from genlab.evaluation.scores import accuracy
 from genlab.evaluation.splits import Split, make_splits
-from genlab.language import later
-from genlab.lessons.background import background, report
-from genlab.lessons.cache import cached
-from genlab.models.neighbors import NeighborsClassifier
+from genlab.language import lazy_gettext
+from genlab.models.neighbors.estimators import NeighborsClassifier
+from genlab.runtime.cache import cached
+from genlab.runtime.jobs import background, report
 
 FEATURES, SAMPLES, FOLDS, K = 2000, 20, 5, 3
 KEPT = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100)
@@ -102,8 +102,17 @@ def mirage(rows: int, seed: int, kept: int) -> Dataset:
     sums = np.column_stack(
         [half.sum(axis=1) / half.shape[1] ** 0.5 for half in (X[:, ::2], X[:, 1::2])]
     )
-    columns = (later("sum of half the chosen features"), later("sum of the other half"))
-    return Dataset(sums, sample.y, columns, later("coin"), (later("heads"), later("tails")))
+    columns = (
+        lazy_gettext("sum of half the chosen features"),
+        lazy_gettext("sum of the other half"),
+    )
+    return Dataset(
+        sums,
+        sample.y,
+        columns,
+        lazy_gettext("coin"),
+        (lazy_gettext("heads"), lazy_gettext("tails")),
+    )
 
 
 def mean_and_se(accuracies: Floats) -> tuple[float, float]:

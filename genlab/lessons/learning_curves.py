@@ -11,12 +11,12 @@ from genlab.data import Curve, Dataset
 from genlab.data.generators import quadrature
 from genlab.evaluation import verdicts
 from genlab.evaluation.scores import mse
-from genlab.lessons.background import background, report
-from genlab.lessons.cache import cached
 from genlab.lessons.samples import LINE, signal_variance
 from genlab.models.family import Fits
-from genlab.models.neighbors import NeighborsRegressor
-from genlab.models.regression import PolynomialRegression
+from genlab.models.linear.regression import PolynomialRegression
+from genlab.models.neighbors.estimators import NeighborsRegressor
+from genlab.runtime.cache import cached
+from genlab.runtime.jobs import background, report
 
 MOST_ROWS, TEST_ROWS, DRAWS = 150, 1500, 15
 TOP_DEGREE, TOP_K = 25, 60

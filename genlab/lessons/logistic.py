@@ -14,11 +14,11 @@ from genlab.evaluation.grid import log_steps
 from genlab.evaluation.scores import accuracy
 from genlab.evaluation.sweep import Sweep, sweep
 from genlab.lessons import samples
-from genlab.lessons.background import background, report
-from genlab.lessons.cache import cached
 from genlab.lessons.plane import Plane, plane
-from genlab.models.logistic import LogisticFits, PolynomialLogistic
+from genlab.models.logistic.estimator import LogisticFits, PolynomialLogistic
 from genlab.models.polynomial import l1_share
+from genlab.runtime.cache import cached
+from genlab.runtime.jobs import background, report
 from genlab.settings import Values
 
 DEGREES = range(1, 11)

@@ -10,9 +10,9 @@ from genlab.evaluation import verdicts
 from genlab.evaluation.scores import mse
 from genlab.evaluation.sweep import sweep
 from genlab.lessons import samples
-from genlab.lessons.background import background, report
 from genlab.lessons.fitting import Penalty, Tile
 from genlab.lessons.samples import Sample
+from genlab.runtime.jobs import background, report
 from genlab.settings import OWN, Values
 
 DEGREES = range(101)

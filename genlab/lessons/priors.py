@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from genlab.arrays import Floats
-from genlab.lessons.cache import cached
-from genlab.models.regression import PolynomialRegression
+from genlab.models.linear.regression import PolynomialRegression
+from genlab.runtime.cache import cached
 
 MOST_ROWS = 300
 

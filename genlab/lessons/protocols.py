@@ -8,18 +8,18 @@ from genlab.arrays import Floats, Ints
 from genlab.data import Curve, Dataset
 from genlab.evaluation.splits import Split
 from genlab.evaluation.sweep import sweep, tied_for_least
-from genlab.language import later
-from genlab.lessons.background import background, report, report_partial
-from genlab.models.neighbors import NeighborsRegressor
+from genlab.language import lazy_gettext
+from genlab.models.neighbors.estimators import NeighborsRegressor
+from genlab.runtime.jobs import background, report, report_partial
 
 # Neighbours rather than polynomials: their errors are bounded, so a mean over samples settles.
 TOP_K, SAMPLES = 15, 200
 NAMES = (
-    later("Training score"),
-    later("Tune on test"),
-    later("Train, validate, test"),
-    later("K-fold, then test"),
-    later("Nested CV"),
+    lazy_gettext("Training score"),
+    lazy_gettext("Tune on test"),
+    lazy_gettext("Train, validate, test"),
+    lazy_gettext("K-fold, then test"),
+    lazy_gettext("Nested CV"),
 )
 
 

@@ -8,14 +8,14 @@ import numpy as np
 from genlab.arrays import Floats, Ints, Mask
 from genlab.evaluation.grid import log_steps
 from genlab.evaluation.sweep import Sweep, sweep
-from genlab.language import say
+from genlab.language import translate
 from genlab.lessons import fitting, samples
-from genlab.lessons.background import background, report
-from genlab.lessons.cache import cached
 from genlab.lessons.fitting import Penalty
 from genlab.lessons.samples import Sample
 from genlab.models.polynomial import l1_share
 from genlab.models.terms import term_count, term_names
+from genlab.runtime.cache import cached
+from genlab.runtime.jobs import background, report
 from genlab.settings import Values
 
 ALPHAS = np.array(log_steps(-6, 6, 49))  # four to a decade
@@ -67,7 +67,7 @@ _term_names = cached(term_names)
 
 
 def names(sample: Sample, degree: int) -> list[str]:
-    return _term_names(tuple(map(say, sample.data.columns)), degree)
+    return _term_names(tuple(map(translate, sample.data.columns)), degree)
 
 
 @background

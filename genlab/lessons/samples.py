@@ -10,11 +10,12 @@ import numpy as np
 from genlab.arrays import EPS, Floats, Ints
 from genlab.data import CURVES, DATASETS, SHAPES, Curve, Dataset, load
 from genlab.data.generators import SPAN, generator, quadrature
+from genlab.errors import InputError
 from genlab.evaluation.scores import mse
 from genlab.evaluation.splits import Split, holdout
 from genlab.language import _
-from genlab.lessons.cache import cached
-from genlab.models.regression import PolynomialRegression
+from genlab.models.linear.regression import PolynomialRegression
+from genlab.runtime.cache import cached
 from genlab.settings import OWN, Values
 
 SPLIT_SEED = 666  # with seed 0, this gives the split of the classic experiments
@@ -145,7 +146,7 @@ def generated(s: Values) -> bool:
 
 
 def table(s: Values, name: str) -> Dataset:
-    return s.desk.for_lessons if name == OWN else load(name)
+    return s.session.for_lessons if name == OWN else load(name)
 
 
 def chosen(s: Values, **options: Any) -> Sample:
@@ -168,7 +169,7 @@ def edit(sample: Sample, added: Listed, removed: Listed) -> Sample:
     train, test = (_without(rows, np.ravel(removed)) for rows in sample.split)
     train = np.append(train, np.arange(sample.drawn, len(y)))
     if len(train) < 2 or len(test) < 1:
-        raise ValueError(_("At least two training points and one test point must stay."))
+        raise InputError(_("At least two training points and one test point must stay."))
     return replace(sample, data=replace(sample.data, X=X, y=y), split=(train, test))
 
 

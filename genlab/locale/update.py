@@ -12,10 +12,10 @@ from genlab.language import CATALOGUES, LANGUAGES
 ROOT = CATALOGUES.parents[1]
 KEYWORDS: dict[str, Any] = {
     "_": None,
-    "later": None,
+    "lazy_gettext": None,
     "ngettext": (1, 2),
     "pgettext": ((1, "c"), 2),
-    "pgettext_later": ((1, "c"), 2),
+    "lazy_pgettext": ((1, "c"), 2),
 }
 # A file belongs to the first domain with a path that starts its own.
 DOMAINS = {

@@ -3,8 +3,8 @@
 import numpy as np
 
 from genlab.arrays import Floats
-from genlab.models.active_set import compiled, dot
-from genlab.models.logistic_residuals import exponentiate
+from genlab.models.linear.active_set import compiled, dot
+from genlab.models.logistic.residuals import exponentiate
 
 
 @compiled

@@ -12,6 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from genlab.arrays import Floats, Ints, Labels, Mask
+from genlab.errors import InputError
 
 NUMBERS = ("boolean", "integer", "floating")  # as objects, they are what dropping gaps leaves
 
@@ -85,18 +86,18 @@ def checked_target(y: Any, *, classes: bool) -> Any:
     values = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
     shape, values = values.shape, values.ravel()
     if missing := np.count_nonzero(pd.isna(values)):
-        raise ValueError(f"y is missing in {missing} of {len(values)} rows.")
+        raise InputError(f"y is missing in {missing} of {len(values)} rows.")
     kind = pd.api.types.infer_dtype(values)
     if classes and kind in ("mixed", "mixed-integer"):
-        raise ValueError("y mixes text with other values, but labels must be of one kind.")
+        raise InputError("y mixes text with other values, but labels must be of one kind.")
     if not classes and kind.startswith(("date", "time", "period")):
-        raise ValueError("y holds dates or times, but a regressor needs numbers.")
+        raise InputError("y holds dates or times, but a regressor needs numbers.")
     if values.dtype.kind in "OUS" and (not classes or kind in NUMBERS):
         y = (values := pd.to_numeric(values, errors="coerce")).reshape(shape)
         if pd.isna(values).any():
-            raise ValueError("y holds text, but a regressor needs numbers.")
+            raise InputError("y holds text, but a regressor needs numbers.")
     if values.dtype.kind == "f" and np.isinf(values).any():
-        raise ValueError("y contains infinity.")
+        raise InputError("y contains infinity.")
     if classes:
         check_classification_targets(y)
     return y
@@ -126,4 +127,4 @@ def _check(name: str, values: Sequence[Any], wanted: str, valid: Callable[[Any],
     for value in values:
         if not valid(value):
             shown = value.item() if isinstance(value, np.generic) else value
-            raise ValueError(f"{name} must be {wanted}, not {shown!r}.")
+            raise InputError(f"{name} must be {wanted}, not {shown!r}.")

@@ -8,8 +8,8 @@ import numpy as np
 
 from genlab.arrays import Floats, Ints, Labels
 from genlab.models.family import Fits
+from genlab.models.linear.reduction import Reduced
 from genlab.models.polynomial import LinearFits
-from genlab.models.reduction import Reduced
 from genlab.models.terms import Terms
 
 MOST_ADDED = 100  # rows between the first and last size of a run

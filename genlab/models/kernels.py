@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from genlab.models.logistic import PolynomialLogistic
-from genlab.models.neighbors import NeighborsRegressor
-from genlab.models.regression import PolynomialRegression
-from genlab.models.summary import Summary
+from genlab.models.linear.regression import PolynomialRegression
+from genlab.models.linear.summary import Summary
+from genlab.models.logistic.estimator import PolynomialLogistic
+from genlab.models.neighbors.estimators import NeighborsRegressor
 
 
 def load_kernels() -> None:
     from genlab.models.descent import descend  # importing this module must not load Numba
-    from genlab.models.logistic_kernels import correct, relax
-    from genlab.models.secants import Secants
+    from genlab.models.logistic.kernels import correct, relax
+    from genlab.models.logistic.secants import Secants
 
     X, y = np.arange(12.0).reshape(6, 2), np.arange(6.0)
     for model in (PolynomialRegression(penalty="l1"), NeighborsRegressor()):

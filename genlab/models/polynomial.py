@@ -10,9 +10,10 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from genlab.arrays import Floats, Ints, Mask
+from genlab.errors import InputError
 from genlab.models.family import Family, numbers, one_of, whole_numbers
-from genlab.models.least_squares import NewtonBasis
-from genlab.models.minimum_norm import ShiftedTerms
+from genlab.models.linear.least_squares import NewtonBasis
+from genlab.models.linear.minimum_norm import ShiftedTerms
 from genlab.models.terms import Terms, check_size
 
 PENALTIES = (None, "l2", "l1", "elasticnet")
@@ -84,7 +85,7 @@ class PolynomialFamily(Family):
         check_size(X.shape[1], int(degrees.max()))
         given = self._axis(name, axes)
         if self.penalty is None and any(value is not None for value in given):
-            raise ValueError(
+            raise InputError(
                 f"{name} has no effect with penalty=None: leave it out, "
                 "or choose penalty='l2', 'l1' or 'elasticnet'."
             )

@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.preprocessing import PolynomialFeatures
 
 from genlab.arrays import EPS, Floats
+from genlab.errors import InputError
 from genlab.models.blocks import row_blocks
 
 MAX_DEGREE = 500  # the square of 0.5**500 is the smallest that float64 holds in full
@@ -22,9 +23,9 @@ def term_count(columns: int, degree: int) -> int:
 def check_size(columns: int, degree: int) -> None:
     """Refuse an expansion that would not fit in memory or in float64."""
     if degree > MAX_DEGREE:
-        raise ValueError(f"degree must be at most {MAX_DEGREE}, not {degree}.")
+        raise InputError(f"degree must be at most {MAX_DEGREE}, not {degree}.")
     if degree > 1 and (count := term_count(columns, degree)) > MAX_TERMS:
-        raise ValueError(
+        raise InputError(
             f"Degree {degree} on {columns} columns makes {count:,} terms; "
             f"the limit is {MAX_TERMS:,}."
         )
@@ -98,7 +99,7 @@ class Terms:
         else:
             gain = np.where(varies, term_units(unit, degree), 0.0)
             if (gain * spread).max(initial=0.0) > 1e140:
-                raise ValueError(
+                raise InputError(
                     f"The terms of degree {degree} are too large to use unscaled: "
                     "standardise them or lower the degree."
                 )

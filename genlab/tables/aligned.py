@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from genlab.errors import InputError
 from genlab.language import _
 from genlab.tables.cells import kind
 
@@ -50,7 +51,7 @@ def split_aligned(lines: Iterable[str], head: Sequence[str]) -> Iterator[list[st
             # Names above row names, or a remark.
             row = row if len(row) == width - 1 else [line.strip()]
         elif 1 < len(row) < width and number > 1 and line[0] not in "#[(":
-            raise ValueError(
+            raise InputError(
                 _(
                     "Line {line} has {cells} of {width} cells, and blanks do not show which "
                     "are missing: mark each gap with NA.",

@@ -13,10 +13,11 @@ from xml.parsers import expat
 import numpy as np
 
 from genlab.arrays import Ints
-from genlab.language import _, later
+from genlab.errors import InputError
+from genlab.language import _, lazy_gettext
 from genlab.tables import limits
 
-UNPACKED = later("The unpacked workbook")
+UNPACKED = lazy_gettext("The unpacked workbook")
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]+)(\d+)[^>]*(?<!/)>""")
 _SHARED_TEXT = re.compile(rb' t="s"[^>]*>\s*<(?:\w+:)?v>(\d{1,9})<')
 
@@ -25,7 +26,7 @@ def check_archive(archive: zipfile.ZipFile) -> None:
     limits.check_bytes(sum(part.file_size for part in archive.infolist()), UNPACKED)
     names = archive.namelist()
     if "xl/workbook.bin" in names:
-        raise ValueError(_("The workbook is in the binary xlsb format: save it as xlsx."))
+        raise InputError(_("The workbook is in the binary xlsb format: save it as xlsx."))
     if "content.xml" in names:
         extent, parser = _OpenSheet(), expat.ParserCreate()
         parser.StartElementHandler, parser.CharacterDataHandler = extent.start, extent.text

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from genlab.arrays import Ints, Mask
+from genlab.errors import InputError
 from genlab.language import _, ngettext
 from genlab.tables.cells import kind
 from genlab.tables.extras import TAIL, footer, refuse_second_table, texts, totals
@@ -38,7 +39,7 @@ def table_body(columns: list[pd.Series], names: Row, notes: Notes) -> dict[str, 
             frame = frame[~repeats]
         _refuse_reordered_header(frame, names)
     if frame.empty or empty.all():
-        raise ValueError(_("The table has a header but no rows."))
+        raise InputError(_("The table has a header but no rows."))
     if len(rows := footer(frame)):
         notes.say(
             ngettext(
@@ -91,7 +92,7 @@ def _refuse_reordered_header(frame: pd.DataFrame, names: Row) -> None:
     for at in named[named > 0][:TAIL]:
         above, row = texts(frame.iloc[at - 1 : at + 1])
         if sorted(frame.iloc[at]) == sorted(names) and "number" in map(kind, above):
-            raise ValueError(
+            raise InputError(
                 _(
                     "The header comes again with its columns in another order, as {row}: "
                     "give all rows the same order.",

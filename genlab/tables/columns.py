@@ -9,7 +9,8 @@ import pandas as pd
 import pyarrow as pa
 
 from genlab.arrays import Floats, Mask
-from genlab.language import _, later
+from genlab.errors import InputError
+from genlab.language import _, lazy_gettext
 from genlab.tables import dates, day_numbers, labels, numbers
 from genlab.tables.cells import NO_VALUE, kind
 from genlab.tables.date_order import settled_dates
@@ -22,8 +23,8 @@ from genlab.tables.roles import Role
 Typed = tuple[pd.Series, Conventions]  # a column, and the conventions that it shows
 
 MARKED = {
-    ".": later("Read numbers with thousands marks"),
-    ",": later("Read numbers with a decimal comma or thousands marks"),
+    ".": lazy_gettext("Read numbers with thousands marks"),
+    ",": lazy_gettext("Read numbers with a decimal comma or thousands marks"),
 }
 SAMPLE = 200  # distinct cells that are tried before a whole column is parsed
 
@@ -81,7 +82,7 @@ def _typed(
 ) -> Typed:
     as_labels = role in ("category", "text") or (role == "id" and _lost_as_numbers(column))
     if column.dtype.kind == "M" and role == "numeric":
-        raise ValueError(
+        raise InputError(
             _("The column {name} holds dates, so its role cannot be numeric.", name=quote(name))
         )
     if column.dtype.kind in "fM" and as_labels:

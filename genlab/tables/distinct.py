@@ -9,13 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from genlab.arrays import Ints, Mask
-from genlab.language import later
+from genlab.language import lazy_gettext
 from genlab.tables import labels
 from genlab.tables.notes import Notes, listing, quote
 from genlab.tables.plain import marked
 from genlab.tables.threads import by_parts
 
-MISSING = later("Read as missing (empty, or a mark such as NA or ?)")
+MISSING = lazy_gettext("Read as missing (empty, or a mark such as NA or ?)")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from genlab.arrays import Floats, Ints, Mask
+from genlab.errors import InputError
 from genlab.language import _
 from genlab.tables.cells import kind
 from genlab.tables.header import JUDGED, Row
@@ -142,7 +143,7 @@ def refuse_second_table(frame: pd.DataFrame) -> None:
         for row in after[:-1]:
             named = {row[j] for j in numeric if kind(row[j]) == "word"}
             if len(named) > 1 and all(kind(cell) == "word" for cell in row if cell):
-                raise ValueError(
+                raise InputError(
                     _(
                         "A second table starts at {row}: keep one table in a file or sheet.",
                         row=quoted_row(row),

@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from genlab.errors import InputError
 from genlab.language import _, ngettext
 from genlab.tables.cells import Kind, kind
 from genlab.tables.labels import visible
@@ -33,14 +34,14 @@ class Layout:
 def find_layout(head: Sequence[Row], header: Header, notes: Notes) -> Layout:
     rows = [[cell.removeprefix(BOM).strip() for cell in row] for row in head]
     if not any(map(any, rows)):
-        raise ValueError(_("The file holds no table: its first rows are all empty."))
+        raise InputError(_("The file holds no table: its first rows are all empty."))
     top = _first_table_row(rows)
     layout = _guess(rows, top)
     if header is None and layout.header is not None:
         layout = Layout(None, [], top)
     elif isinstance(header, int) and header != layout.header:
         if header > len(rows) or not any(rows[header - 1]):
-            raise ValueError(_("Row {row} is empty or too far down to be the header.", row=header))
+            raise InputError(_("Row {row} is empty or too far down to be the header.", row=header))
         layout = Layout(header, rows[header - 1], header)
 
     above = layout.start if layout.header is None else layout.header - 1

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from genlab.errors import InputError
 from genlab.language import _, language, ngettext
 
 LISTED = 12  # a sentence names this many things, and counts the rest
 
 
-class AmbiguityError(ValueError):
+class AmbiguityError(InputError):
     """The table can be read in two ways; `option` is the keyword of `read` that settles it."""
 
     def __init__(self, message: str, option: str = "") -> None:

@@ -8,6 +8,7 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
+from genlab.errors import InputError
 from genlab.language import _
 from genlab.tables.dates import UNIT
 from genlab.tables.notes import Notes, quote
@@ -28,7 +29,7 @@ def simplified(name: str, column: pd.Series, notes: Notes) -> pd.Series:
         column = column.infer_objects()
     kind = column.dtype.kind
     if kind == "c":
-        raise ValueError(
+        raise InputError(
             _("The column {name} holds complex numbers, which no model takes.", name=quote(name))
         )
     if kind == "f" or (kind in "iu" and not (column.astype(float).abs() >= 10**EXACT_DIGITS).any()):
@@ -41,7 +42,7 @@ def simplified(name: str, column: pd.Series, notes: Notes) -> pd.Series:
             notes.count(_("Converted times to UTC"), name, column.count())
             column = column.dt.tz_convert("UTC").dt.tz_localize(None)
         if column.dt.year.between(1, 9999).sum() < column.count():
-            raise ValueError(
+            raise InputError(
                 _("The column {name} holds dates outside the years 1 to 9999.", name=quote(name))
             )
         return column.astype(UNIT)

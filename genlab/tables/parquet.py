@@ -5,12 +5,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from genlab.language import later, say
+from genlab.errors import InputError
+from genlab.language import lazy_gettext, translate
 from genlab.tables import limits
 from genlab.tables.source import Content, open_bytes
 
-DAMAGED = later("The Parquet file is damaged or cut short.")
-UNPACKED = later("The unpacked table")
+DAMAGED = lazy_gettext("The Parquet file is damaged or cut short.")
+UNPACKED = lazy_gettext("The unpacked table")
 # Beside a gap these would become floats, and long keys would lose digits.
 _LONG = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
 
@@ -35,11 +36,11 @@ def read_parquet(content: Content) -> pd.DataFrame:
         table = pa.Table.from_batches(batches, schema)
         table.validate(full=True)
     except pa.ArrowException, OSError, UnicodeError:
-        raise ValueError(say(DAMAGED)) from None
+        raise InputError(translate(DAMAGED)) from None
     try:
         return table.to_pandas(split_blocks=True, date_as_object=False, types_mapper=_LONG.get)
     except Exception:  # pandas trusts the file's description of its columns, and fails in any way
-        raise ValueError(say(DAMAGED)) from None
+        raise InputError(translate(DAMAGED)) from None
 
 
 def _unpacked_bytes(column: pa.Array) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from genlab.errors import InputError
 from genlab.language import _
 from genlab.tables import limits
 from genlab.tables.body import table_body
@@ -106,7 +107,7 @@ def tidy(
 ) -> Reading:
     """Treat a DataFrame's names and cells as a file's. Every row is kept, in its place."""
     if not isinstance(frame, pd.DataFrame):
-        raise ValueError(
+        raise InputError(
             _("The table must be a pandas DataFrame, not {kind}.", kind=type(frame).__name__)
         )
     _check_options(decimal=decimal)
@@ -115,7 +116,7 @@ def tidy(
 
 def _tidied(frame: pd.DataFrame, roles: dict[str, Role], given: Conventions) -> Reading:
     if frame.empty:
-        raise ValueError(
+        raise InputError(
             _("The table has no rows.") if frame.shape[1] else _("The table has no columns.")
         )
     limits.check_shape(*frame.shape)
@@ -173,7 +174,7 @@ def _typed(
 def _checked(roles: Mapping[str, Role] | None) -> dict[str, Role]:
     for name, role in (roles or {}).items():
         if role not in ROLES:
-            raise ValueError(
+            raise InputError(
                 _(
                     "The role of {name} must be one of {roles}, not {role!r}.",
                     name=quote(name),
@@ -193,14 +194,14 @@ def _check_options(
     try:
         "".encode(encoding or "utf-8")
     except LookupError:
-        raise ValueError(_("There is no text encoding called {name!r}.", name=encoding)) from None
+        raise InputError(_("There is no text encoding called {name!r}.", name=encoding)) from None
     if separator is not None and (len(separator) != 1 or separator in '"\r\n\\'):
-        raise ValueError(
+        raise InputError(
             _("The separator must be one character such as ';', not {given!r}.", given=separator)
         )
     if decimal not in (None, ".", ","):
-        raise ValueError(_("The decimal mark must be '.' or ',', not {given!r}.", given=decimal))
+        raise InputError(_("The decimal mark must be '.' or ',', not {given!r}.", given=decimal))
     if header not in ("auto", None) and not (type(header) is int and header >= 1):
-        raise ValueError(
+        raise InputError(
             _("header is a row counted from 1, or None for no header, not {given!r}.", given=header)
         )

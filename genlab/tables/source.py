@@ -10,7 +10,8 @@ from typing import IO, Literal
 
 import chardet
 
-from genlab.language import _, later
+from genlab.errors import InputError
+from genlab.language import _, lazy_gettext
 from genlab.tables import limits
 from genlab.tables.notes import AmbiguityError
 
@@ -23,21 +24,21 @@ ENCODINGS = ("ascii", *UNICODE, "cp1252", "cp1251", "gb18030", "big5")
 CLEAR = 3  # times the next encoding's score: closer calls are wrong about as often as right
 NO_SEPARATOR = "\x1f"  # parsers need one, even for a single column
 NOT_TABLES = {
-    rb"%PDF-": later("a PDF document"),
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": later("an image"),
-    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": later(
+    rb"%PDF-": lazy_gettext("a PDF document"),
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": lazy_gettext("an image"),
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": lazy_gettext(
         "a compressed archive"
     ),
-    rb"(?i)(\s*%.*\n)*\s*@relation\s": later("in ARFF format"),
-    rb"SQLite format 3": later("a SQLite database"),
-    rb"\{\\rtf": later("a rich-text document"),
-    rb"(?i)\s*<(!doctype|html|\?xml|table[\s>])": later("HTML or XML"),
+    rb"(?i)(\s*%.*\n)*\s*@relation\s": lazy_gettext("in ARFF format"),
+    rb"SQLite format 3": lazy_gettext("a SQLite database"),
+    rb"\{\\rtf": lazy_gettext("a rich-text document"),
+    rb"(?i)\s*<(!doctype|html|\?xml|table[\s>])": lazy_gettext("HTML or XML"),
     rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[': "JSON",
 }
 CAUSES: dict[type[OSError], str] = {
-    FileNotFoundError: later("No such file or directory"),
-    IsADirectoryError: later("Is a directory"),
-    PermissionError: later("Permission denied"),
+    FileNotFoundError: lazy_gettext("No such file or directory"),
+    IsADirectoryError: lazy_gettext("Is a directory"),
+    PermissionError: lazy_gettext("Permission denied"),
 }
 
 
@@ -60,7 +61,7 @@ def load(source: Source) -> tuple[Content, bool]:
         limits.check_bytes(len(source))
         return bytes(source), False
     if not hasattr(source, "read"):
-        raise ValueError(
+        raise InputError(
             _(
                 "A table is read from a path, bytes or a file, not {kind}.",
                 kind=type(source).__name__,
@@ -76,14 +77,14 @@ def load(source: Source) -> tuple[Content, bool]:
 
 def _from_path(name: str) -> Content:
     if re.match(r"[a-zA-Z][\w+.-]+://", name):
-        raise ValueError(_("Addresses are not fetched: download the file and give its path."))
+        raise InputError(_("Addresses are not fetched: download the file and give its path."))
     try:
         path = Path(name).expanduser()
         with path.open("rb") as file:
             content = path if path.is_file() else file.read(limits.MAX_BYTES + 1)
     except OSError as error:
         cause = CAUSES.get(type(error), error.strerror)
-        raise ValueError(
+        raise InputError(
             _("Cannot open {name!r}: {cause}.", name=name[:200], cause=cause)
         ) from None
     limits.check_bytes(size(content))
@@ -102,14 +103,14 @@ def format_of(content: Content) -> Format:
     with open_bytes(content) as file:
         start = file.read(2**15).removeprefix(codecs.BOM_UTF8)
     if not start:
-        raise ValueError(_("The file is empty."))
+        raise InputError(_("The file is empty."))
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return "workbook"
     if start.startswith(b"PAR1\x15"):
         return "parquet"
     for signature, what in NOT_TABLES.items():
         if re.match(signature, start):
-            raise ValueError(
+            raise InputError(
                 _("The file is {what}: give the table as CSV, Excel or Parquet.", what=what)
             )
     return "text"

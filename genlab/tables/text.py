@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from genlab.errors import InputError
 from genlab.language import _, ngettext
 from genlab.tables import limits
 from genlab.tables.aligned import split_aligned
@@ -55,14 +56,14 @@ def read_text(text: Text, header: Header, parsable: Callable[[str], bool], notes
                 notes.said.extend(attempt.said)
                 return cells
     except UnicodeError:
-        raise ValueError(
+        raise InputError(
             _(
                 "The file is not {encoding} text throughout: choose its encoding, or save it "
                 "as UTF-8.",
                 encoding=text.encoding,
             )
         ) from None
-    raise ValueError(str(failures[0]))
+    raise InputError(str(failures[0]))
 
 
 def rows_within_cells(columns: dict[str, pd.Series]) -> Text | None:
@@ -84,7 +85,7 @@ def _head(text: Text) -> list[str]:
             if not (line := file.readline(LONGEST_LINE)):
                 break
             if len(line) == LONGEST_LINE:
-                raise ValueError(
+                raise InputError(
                     _(
                         "Line {line} is longer than any row within the limit of {limit:,} columns.",
                         line=len(lines) + 1,
@@ -95,9 +96,9 @@ def _head(text: Text) -> list[str]:
             length += len(line)
     whole = "".join(lines)
     if not whole.strip():
-        raise ValueError(_("The file is empty."))
+        raise InputError(_("The file is empty."))
     if len(re.findall(r"[\x01-\x08\x0e-\x19]|\0(?=[^\0\s,;\"])", whole[:4096])) > 4 + length / 1e4:
-        raise ValueError(
+        raise InputError(
             _(
                 "The file is not {encoding} text, an Excel workbook or Parquet.",
                 encoding=text.encoding,
@@ -190,7 +191,7 @@ def _with_row_names(layout: Layout, sample: list[Row], width: int) -> Layout:
     distinct = len({row[0] for row in sample}) == len(sample)
     if width == len(layout.names) + 1 and distinct and longer > len(sample) / 2:
         return replace(layout, names=["", *layout.names])
-    raise ValueError(
+    raise InputError(
         ngettext(
             "Row {row} has {count:,} name but the rows below have {width} cells: "
             "choose the header row or the separator.",
@@ -219,7 +220,7 @@ def _by_rows(
             if exact and (surplus or lacking):
                 raise csv.Error
             if surplus:
-                raise ValueError(
+                raise InputError(
                     _(
                         "Row {row:,} has {cells} cells where the table has {width}: put "
                         "quotation marks around a cell that holds the separator.",

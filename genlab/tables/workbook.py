@@ -11,6 +11,7 @@ from xml.parsers.expat import ExpatError
 import pandas as pd
 import python_calamine as calamine
 
+from genlab.errors import InputError
 from genlab.language import _, ngettext
 from genlab.tables import limits
 from genlab.tables.archive import check_archive
@@ -43,9 +44,9 @@ def _opened(content: Content) -> Iterator[tuple[calamine.CalamineWorkbook, tuple
             sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
             yield book, tuple(sheet.name for sheet in sheets), mergeable
     except calamine.PasswordError:
-        raise ValueError(_("The workbook is protected by a password: save it without.")) from None
+        raise InputError(_("The workbook is protected by a password: save it without.")) from None
     except (calamine.CalamineError, *_DAMAGED_ARCHIVE):
-        raise ValueError(
+        raise InputError(
             _("The file is a damaged workbook, or an archive or document of another kind.")
         ) from None
 
@@ -61,7 +62,7 @@ def read_workbook(
             cells = book.get_sheet_by_name(sheet, load_merged_cells=mergeable)
         else:
             choices = listing(map(quote, names))
-            raise ValueError(
+            raise InputError(
                 _(
                     "There is no sheet {name}: the workbook has {sheets}.",
                     name=quote(sheet),
@@ -104,7 +105,7 @@ def _likeliest(
         if size > 4 * best_size:
             best, best_size = sheet, size
     if best is None:
-        raise ValueError(_("The workbook is empty."))
+        raise InputError(_("The workbook is empty."))
     return best
 
 
@@ -112,12 +113,12 @@ def _columns(
     sheet: calamine.CalamineSheet, header: Header, mergeable: bool, notes: Notes
 ) -> tuple[list[pd.Series], Layout]:
     if sheet.end is None:
-        raise ValueError(_("The sheet {name} is empty.", name=quote(sheet.name)))
+        raise InputError(_("The sheet {name} is empty.", name=quote(sheet.name)))
     limits.check_sheet(sheet.end[0] + 1, sheet.end[1] + 1)
     try:
         cells = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     except OverflowError:
-        raise ValueError(
+        raise InputError(
             _("A number in the sheet is too large for its format as a time: clear the format.")
         ) from None
     rows: list[list[Any]] = [

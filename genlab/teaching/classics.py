@@ -8,7 +8,7 @@ import numpy as np
 from genlab.evaluation.sweep import Sweep
 from genlab.language import _
 from genlab.lessons import fitting, grid_search, logistic, samples
-from genlab.models.logistic import LogisticFits
+from genlab.models.logistic.estimator import LogisticFits
 from genlab.numerals import number, percent
 from genlab.settings import Values
 

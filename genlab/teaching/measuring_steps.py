@@ -1,6 +1,6 @@
 """The steps of the tour on how models fail, and how to measure it."""
 
-from genlab.language import later
+from genlab.language import lazy_gettext
 from genlab.teaching.parts import Step
 from genlab.teaching.scenarios import settings_of
 
@@ -9,11 +9,11 @@ OVERFITTING = (
         "overfitting",
         {},
         5,
-        later(
+        lazy_gettext(
             "Training error fell, but test error doubled: the curve has learned the noise. "
             "On the right, training error only falls, while the error on new rows turns up."
         ),
-        question=later(
+        question=lazy_gettext(
             "The curve is fitted to the training points only. If we raise its degree from 2 to 20, "
             "what will the training error do? And the test error?"
         ),
@@ -24,7 +24,7 @@ OVERFITTING = (
         "overfitting",
         settings_of("overfitting", "degree-1"),
         3,
-        later(
+        lazy_gettext(
             "Here is the opposite mistake, underfitting. A line cannot bend, so it is wrong even "
             "on the rows that it has seen."
         ),
@@ -33,7 +33,7 @@ OVERFITTING = (
         "overfitting",
         settings_of("overfitting", "degree-2"),
         3,
-        later(
+        lazy_gettext(
             "Degree 2 is the shape of the truth, and nearly all the error that is left is noise. "
             "Watch what "
             "one dragged point does to this curve, and then to degree 10."
@@ -43,7 +43,7 @@ OVERFITTING = (
         "overfitting",
         settings_of("overfitting", "degree-100"),
         3,
-        later(
+        lazy_gettext(
             "With more weights than rows, countless curves pass through every training point. "
             "Training error is zero, and it tells us nothing at all."
         ),
@@ -52,7 +52,7 @@ OVERFITTING = (
         "overfitting",
         settings_of("overfitting", "wild-line"),
         3,
-        later(
+        lazy_gettext(
             "Now the truth is a plain line, and we fit degree 20. One test point, just past the "
             "training rows, causes nearly all the error. Remember this curve: we will mend it "
             "twice."
@@ -62,11 +62,13 @@ OVERFITTING = (
         "overfitting",
         {"data": "line", "rows": "500"},
         3,
-        later(
+        lazy_gettext(
             "The first cure is more data. The same degree now holds up on new rows: a model is "
             "only too flexible for the amount of data that it has."
         ),
-        question=later("Keep degree 20, and collect five times the rows. Will it still overfit?"),
+        question=lazy_gettext(
+            "Keep degree 20, and collect five times the rows. Will it still overfit?"
+        ),
         before=settings_of("overfitting", "wild-line"),
     ),
 )
@@ -76,11 +78,11 @@ LEARNING_CURVES = (
         "learning_curves",
         settings_of("learning_curves", "many-rows"),
         4,
-        later(
+        lazy_gettext(
             "The line is now the worst. A gap between the two errors closes with more data; two "
             "errors that meet far above the noise floor call for a richer model."
         ),
-        question=later(
+        question=lazy_gettext(
             "Three models have twelve rows each. Which will be the worst once they have 150?"
         ),
         before=settings_of("learning_curves", "twelve-rows"),
@@ -97,7 +99,7 @@ LEARNING_CURVES = (
         "learning_curves",
         settings_of("learning_curves", "three-rows"),
         3,
-        later(
+        lazy_gettext(
             "With only three rows, the wrong model wins. Let us play the rows in, and watch the "
             "parabola overtake the line."
         ),
@@ -106,7 +108,7 @@ LEARNING_CURVES = (
         "learning_curves",
         settings_of("learning_curves", "one-neighbour"),
         3,
-        later(
+        lazy_gettext(
             "Data does not cure everything. One nearest neighbour copies the noise of one row, so "
             "its error stays near twice the noise floor however many rows it has."
         ),
@@ -118,7 +120,7 @@ BIAS_AND_VARIANCE = (
         "bias_variance",
         settings_of("bias_variance", "high-bias"),
         3,
-        later(
+        lazy_gettext(
             "Imagine that each of you drew your own training set. Your lines would agree with each "
             "other, and all be wrong in the same way. That is bias."
         ),
@@ -127,7 +129,7 @@ BIAS_AND_VARIANCE = (
         "bias_variance",
         settings_of("bias_variance", "high-variance"),
         4,
-        later(
+        lazy_gettext(
             "At degree 15 you are right on average, but no two of you agree. That is variance. "
             "Below, bias², variance and noise add up to the error, which is least in between."
         ),
@@ -136,11 +138,11 @@ BIAS_AND_VARIANCE = (
         "bias_variance",
         settings_of("bias_variance", "double-descent"),
         3,
-        later(
+        lazy_gettext(
             "It falls again. Of the many perfect fits we take the one with the smallest weights, "
             "and that one is calm. The size of the weights matters, not just their number."
         ),
-        question=later(
+        question=lazy_gettext(
             "On the right, 24 features are just enough to hit all 25 points, and the curve is "
             "wild. With 150 features, will the error on new rows rise or fall?"
         ),
@@ -154,7 +156,7 @@ VALIDATION = (
         "cross_validation",
         settings_of("cross_validation", "five-folds"),
         4,
-        later(
+        lazy_gettext(
             "In real life nobody shows us the truth, so each row takes a turn at being new, and we "
             "average the scores. With as many folds as rows, this is leave-one-out."
         ),
@@ -163,11 +165,11 @@ VALIDATION = (
         "grid_search",
         settings_of("grid_search", "tuned-on-test"),
         4,
-        later(
+        lazy_gettext(
             "On average, no. The winner of 45 tries won partly by luck, so its score is no longer "
             "a test. At the bottom right, such winners do worse on images that had no say."
         ),
-        question=later(
+        question=lazy_gettext(
             "To read a digit, its k nearest images vote, and p says what near means. We try 45 "
             "settings and keep the best on the test set. Will it do as well on fresh images?"
         ),
@@ -177,7 +179,7 @@ VALIDATION = (
         "grid_search",
         settings_of("grid_search", "tuned-by-cv"),
         4,
-        later(
+        lazy_gettext(
             "The honest way is on the left: cross-validation chooses with the training rows alone, "
             "and the test set only judges the winner. The score is a little lower, and we can "
             "believe it."
@@ -187,7 +189,7 @@ VALIDATION = (
         "cross_validation",
         settings_of("cross_validation", "five-ways"),
         4,
-        later(
+        lazy_gettext(
             "Here are five ways to choose a model and report its error, graded against the truth. "
             "The two that flatter make the same mistake: rows that choose cannot also judge."
         ),
@@ -196,11 +198,11 @@ VALIDATION = (
         "cross_validation",
         settings_of("cross_validation", "leakage"),
         4,
-        later(
+        lazy_gettext(
             "Far above chance, from pure noise: choosing the features saw every label. Any step "
             "that learns from the rows is part of the model, and belongs inside the folds."
         ),
-        question=later(
+        question=lazy_gettext(
             "The labels are coin flips, and 2,000 features are noise. We keep the 20 that match "
             "the labels best, and then cross-validate. What accuracy will we see?"
         ),

@@ -1,6 +1,6 @@
 """Scenarios for the second half of the course: penalties, and a study of a real table."""
 
-from genlab.language import later
+from genlab.language import lazy_gettext
 from genlab.teaching import classics
 from genlab.teaching.parts import Scenario
 
@@ -8,18 +8,23 @@ SCENARIOS: dict[str, tuple[Scenario, ...]] = {
     "regularization": (
         Scenario(
             "faint-ridge",
-            later("Ridge 0.0001"),
+            lazy_gettext("Ridge 0.0001"),
             {"alpha": "0.0001", "penalty": "l2"},
             classics.faint_ridge,
         ),
-        Scenario("faint-lasso", later("Lasso 0.01"), {"alpha": "0.01"}, classics.faint_lasso),
-        Scenario("sparse-lasso", later("Lasso 0.1"), {}, classics.sparse_lasso),
         Scenario(
-            "same-alpha", later("Both at 1"), {"alpha": "1", "penalty": "l2"}, classics.same_alpha
+            "faint-lasso", lazy_gettext("Lasso 0.01"), {"alpha": "0.01"}, classics.faint_lasso
+        ),
+        Scenario("sparse-lasso", lazy_gettext("Lasso 0.1"), {}, classics.sparse_lasso),
+        Scenario(
+            "same-alpha",
+            lazy_gettext("Both at 1"),
+            {"alpha": "1", "penalty": "l2"},
+            classics.same_alpha,
         ),
         Scenario(
             "strong-ridge",
-            later("Ridge 100"),
+            lazy_gettext("Ridge 100"),
             {"alpha": "100", "penalty": "l2"},
             classics.strong_ridge,
         ),
@@ -27,36 +32,36 @@ SCENARIOS: dict[str, tuple[Scenario, ...]] = {
     "geometry": (
         Scenario(
             "corner",
-            later("The corner"),
+            lazy_gettext("The corner"),
             {},
-            later(
+            lazy_gettext(
                 "The rings touch the diamond at a corner, where one weight is exactly zero. "
                 "The circle has no corners, and ridge keeps both."
             ),
         ),
         Scenario(
             "weak-penalty",
-            later("Weak penalty"),
+            lazy_gettext("Weak penalty"),
             {"alpha": "0.1"},
-            later(
+            lazy_gettext(
                 "A weak penalty is a large budget: the rings touch the diamond on a side, and "
                 "lasso keeps both weights. Raise alpha to reach the corner."
             ),
         ),
         Scenario(
             "correlated",
-            later("Correlated features"),
+            lazy_gettext("Correlated features"),
             {"w1": "2.1", "w2": "0.9", "correlation": "0.9"},
-            later(
+            lazy_gettext(
                 "When two features say nearly the same thing, lasso favours one of them, while "
                 "ridge and the elastic net share the weight out."
             ),
         ),
         Scenario(
             "descent",
-            later("Reaching zero"),
+            lazy_gettext("Reaching zero"),
             {"view": "descent"},
-            later(
+            lazy_gettext(
                 "Subgradient steps keep jumping across zero. The proximal step stops on it, "
                 "which is one way for a solver to give exact zeros."
             ),
@@ -65,18 +70,18 @@ SCENARIOS: dict[str, tuple[Scenario, ...]] = {
     "logistic": (
         Scenario(
             "overfit-boundary",
-            later("Overfit boundary"),
+            lazy_gettext("Overfit boundary"),
             {},
-            later(
+            lazy_gettext(
                 "With hardly any penalty, degree 8 bends around single rows: it misclassifies few "
                 "training rows and many more new ones."
             ),
         ),
         Scenario(
             "smaller-c",
-            later("Smaller C"),
+            lazy_gettext("Smaller C"),
             {"C": "1"},
-            later(
+            lazy_gettext(
                 "A smaller C is a stronger penalty. At the same degree it misclassifies more "
                 "training "
                 "rows, and fewer new ones."
@@ -84,19 +89,22 @@ SCENARIOS: dict[str, tuple[Scenario, ...]] = {
         ),
         Scenario(
             "endless-growth",
-            later("Endless growth"),
+            lazy_gettext("Endless growth"),
             {"view": "separable"},
-            later(
+            lazy_gettext(
                 "When a line separates the classes, unpenalised weights grow for as long as you "
                 "train. With a penalty they settle."
             ),
         ),
         Scenario(
-            "l1-against-l2", later("L1 against L2"), {"view": "weights"}, classics.l1_against_l2
+            "l1-against-l2",
+            lazy_gettext("L1 against L2"),
+            {"view": "weights"},
+            classics.l1_against_l2,
         ),
         Scenario(
             "liblinear",
-            later("As in liblinear"),
+            lazy_gettext("As in liblinear"),
             {"view": "weights", "penalize_intercept": "1"},
             classics.as_liblinear,
         ),
@@ -104,36 +112,36 @@ SCENARIOS: dict[str, tuple[Scenario, ...]] = {
     "priors": (
         Scenario(
             "gaussian",
-            later("Gaussian prior"),
+            lazy_gettext("Gaussian prior"),
             {},
-            later(
+            lazy_gettext(
                 "The prior pulls the estimate towards zero, and the posterior peaks exactly where "
                 "the ridge solver lands."
             ),
         ),
         Scenario(
             "narrow-gaussian",
-            later("Narrow Gaussian"),
+            lazy_gettext("Narrow Gaussian"),
             {"scale": "0.1"},
-            later(
+            lazy_gettext(
                 "A firm belief overrules ten rows: the MAP is close to zero, but a Gaussian prior "
                 "never takes it all the way."
             ),
         ),
         Scenario(
             "laplace",
-            later("Laplace prior"),
+            lazy_gettext("Laplace prior"),
             {"prior": "laplace", "scale": "0.1"},
-            later(
+            lazy_gettext(
                 "The Laplace prior has a sharp peak, which holds the MAP at exactly zero, just as "
                 "lasso does."
             ),
         ),
         Scenario(
             "data-wins",
-            later("Data wins"),
+            lazy_gettext("Data wins"),
             {"rows": "200"},
-            later(
+            lazy_gettext(
                 "With many rows the likelihood is far narrower than the prior, and the MAP and the "
                 "MLE nearly agree."
             ),
@@ -142,36 +150,36 @@ SCENARIOS: dict[str, tuple[Scenario, ...]] = {
     "your_data": (
         Scenario(
             "fuel",
-            later("Fuel economy"),
+            lazy_gettext("Fuel economy"),
             {},
-            later(
+            lazy_gettext(
                 "A degree-2 model beats the straight ones on held-out rows, and the test set stays "
                 "sealed until you have finished choosing."
             ),
         ),
         Scenario(
             "penguins",
-            later("Penguin species"),
+            lazy_gettext("Penguin species"),
             {"table": "penguins"},
-            later(
+            lazy_gettext(
                 "Four measurements name the species almost every time, and the flexible models do "
                 "no better than a penalised linear one."
             ),
         ),
         Scenario(
             "too-many-terms",
-            later("Too many terms"),
+            lazy_gettext("Too many terms"),
             {"view": "sliders", "table": "diabetes", "degree": "2", "penalty": "none"},
-            later(
+            lazy_gettext(
                 "With every square and product and no penalty, held-out MSE is about twice the "
                 "training MSE. Choose L2 to narrow the gap."
             ),
         ),
         Scenario(
             "what-helps",
-            later("What would help"),
+            lazy_gettext("What would help"),
             {"view": "advice", "table": "diabetes"},
-            later(
+            lazy_gettext(
                 "Each remedy is tried, not guessed: on this table more rows help, and a richer "
                 "model does not."
             ),

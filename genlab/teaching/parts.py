@@ -1,4 +1,4 @@
-"""What scenarios and the tour are made of. Their text is `later(...)`."""
+"""What scenarios and the tour are made of. Their text is `lazy_gettext(...)`."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

@@ -17,21 +17,23 @@ import orjson
 
 from genlab.charts.panels import Content, Note, Notes
 from genlab.language import _, speaking
-from genlab.lessons.background import Pending
+from genlab.runtime.jobs import Pending
+from genlab.runtime.session import Session
 from genlab.settings import State
-from genlab.ui import ghost, lecture, shell
+from genlab.ui import lecture, pin, shell
 from genlab.ui.banners import banners
-from genlab.ui.desk import Desk
 from genlab.ui.frame import frame, rows_of
 from genlab.ui.lesson import Click, Lesson, Panel
 
 log = logging.getLogger("genlab")
 
 
-def answer(lesson: Lesson, request: Mapping[str, Any], desk: Desk | None = None) -> dict[str, Any]:
-    desk = desk or Desk()
-    with desk.in_use(), speaking(shell.spoken(request)):
-        state = shell.state_of(lesson, request.get("values", {}), desk, request.get("locale"))
+def answer(
+    lesson: Lesson, request: Mapping[str, Any], session: Session | None = None
+) -> dict[str, Any]:
+    session = session or Session()
+    with session.in_use(), speaking(shell.spoken(request)):
+        state = shell.state_of(lesson, request.get("values", {}), session, request.get("locale"))
         if click := request.get("click"):
             state = _clicked(lesson, state, click)
         return _drawn(lesson, state, request.get("has", {}))
@@ -77,7 +79,7 @@ def _clicked(lesson: Lesson, state: State, click: Mapping[str, Any]) -> State:
     except Exception as problem:
         return replace(state, notices=[sentence(problem)])
     texts = {name: state.settings[name].text(value) for name, value in changes.items()}
-    return shell.state_of(lesson, state.query() | texts, s.desk, s.locale)
+    return shell.state_of(lesson, state.query() | texts, s.session, s.locale)
 
 
 def _panel(lesson: Lesson, panel: Panel, state: State, has: str | None) -> dict[str, Any]:
@@ -88,7 +90,7 @@ def _panel(lesson: Lesson, panel: Panel, state: State, has: str | None) -> dict[
     if (beat := lecture.beat_of(lesson.name, s.tour)) and panel.__name__ in beat.veiled:
         return part(Notes([Note(_("Hidden until the answer is revealed."))]))
     try:
-        return part(ghost.with_ghost(lesson, panel, s) if s.pin else panel(s))
+        return part(pin.with_ghost(lesson, panel, s) if s.pin else panel(s))
     except Pending as pending:
         drawn = part(pending.partial) if isinstance(pending.partial, Content) else {}
         return drawn | {"progress": pending.progress}

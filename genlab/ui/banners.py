@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from genlab.language import _, say
+from genlab.language import _, translate
 from genlab.settings import State, Values
 from genlab.teaching.scenarios import SCENARIOS
-from genlab.ui import ghost, lecture, shell
+from genlab.ui import lecture, pin, shell
 from genlab.ui.lesson import Lesson
 
 
@@ -18,8 +18,8 @@ def banners(
 
     def about(settings: Mapping[str, str], text: str | Callable[[Values], str]) -> dict[str, Any]:
         """A sentence speaks of its own settings, and fades once the sliders leave them."""
-        own = shell.state_of(lesson, settings, s.desk)
-        said = say(text) if isinstance(text, str) else attempt(lambda: text(own.values))
+        own = shell.state_of(lesson, settings, s.session)
+        said = translate(text) if isinstance(text, str) else attempt(lambda: text(own.values))
         return {"text": said, "faded": shell.own_query(own) != shell.own_query(state)}
 
     if beat := lecture.beat_of(lesson.name, s.tour):
@@ -40,11 +40,11 @@ def banners(
         if scenario.name == s.scenario:
             yield about(scenario.settings, scenario.notice) | {
                 "setting": "scenario",
-                "label": say(scenario.title),
+                "label": translate(scenario.title),
             }
     if s.pin:
         yield {
             "setting": "pin",
             "label": _("Pinned"),
-            "text": attempt(lambda: ghost.summary(lesson, s)),
+            "text": attempt(lambda: pin.summary(lesson, s)),
         }

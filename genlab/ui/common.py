@@ -5,33 +5,39 @@ from dataclasses import replace
 from typing import Any
 
 from genlab.charts.panels import Verdict
-from genlab.language import later, pgettext_later, say
+from genlab.language import lazy_gettext, lazy_pgettext, translate
 from genlab.lessons.samples import generated, table
 from genlab.settings import OWN, Choice, Counter, Setting, Slider, Values
 from genlab.ui.lesson import Click
 
 CURVES = {
-    "line": later("Line"),
-    "parabola": later("Parabola"),
-    "cubic": later("Cubic"),
-    "sine": later("Sine"),
-    "step": pgettext_later("the curve", "Step"),
+    "line": lazy_gettext("Line"),
+    "parabola": lazy_gettext("Parabola"),
+    "cubic": lazy_gettext("Cubic"),
+    "sine": lazy_gettext("Sine"),
+    "step": lazy_pgettext("the curve", "Step"),
 }
 SHAPES = {
-    "moons": later("Moons"),
-    "circles": later("Circles"),
-    "blobs": later("Blobs"),
-    "xor": later("XOR"),
+    "moons": lazy_gettext("Moons"),
+    "circles": lazy_gettext("Circles"),
+    "blobs": lazy_gettext("Blobs"),
+    "xor": lazy_gettext("XOR"),
 }
-PENALTIES = {"l2": later("Ridge"), "l1": "Lasso", "elasticnet": later("Elastic net")}
+PENALTIES = {"l2": lazy_gettext("Ridge"), "l1": "Lasso", "elasticnet": lazy_gettext("Elastic net")}
 
 
-FITNESS = {"overfit": later("Overfit."), "underfit": later("Underfit."), "good": later("Good fit.")}
-DATA = later("Data")  # the group of controls
+FITNESS = {
+    "overfit": lazy_gettext("Overfit."),
+    "underfit": lazy_gettext("Underfit."),
+    "good": lazy_gettext("Good fit."),
+}
+DATA = lazy_gettext("Data")  # the group of controls
 
 
 def judged(fitness: str, sentence: str, detail: str) -> Verdict:
-    return Verdict(say(FITNESS[fitness]), sentence, detail, "good" if fitness == "good" else "bad")
+    return Verdict(
+        translate(FITNESS[fitness]), sentence, detail, "good" if fitness == "good" else "bad"
+    )
 
 
 def sets(name: str, least: int, most: int) -> Callable[[Values, Click], dict[str, Any]]:
@@ -45,7 +51,7 @@ def only(shown: Callable[[Values], bool], *settings: Setting) -> list[Setting]:
 
 def tabs(**titles: str) -> Choice:
     """The `view` setting. The first view is the default."""
-    return Choice("view", later("View"), next(iter(titles)), titles, "tabs")
+    return Choice("view", lazy_gettext("View"), next(iter(titles)), titles, "tabs")
 
 
 def viewing(*views: str) -> Callable[[Values], bool]:
@@ -62,8 +68,8 @@ def data_menu(
     """It offers the viewer's table too if its number of classes (0 for regression) is in `own`."""
 
     def adapt(s: Values) -> dict[str, Any]:
-        suits = s.desk.for_lessons and len(s.desk.for_lessons.classes) in own
-        return {"options": {**options, OWN: later("Your table")}} if suits else {}
+        suits = s.session.for_lessons and len(s.session.for_lessons.classes) in own
+        return {"options": {**options, OWN: lazy_gettext("Your table")}} if suits else {}
 
     return Choice(name, DATA, default, options, "menu", group=DATA, adapt=adapt)
 
@@ -90,7 +96,12 @@ def column_menu(name: str, label: str, first: int) -> Choice:
 
 
 DEGREE = Slider(
-    "degree", later("Degree"), 2, 0, 100, help=later("The highest power that the model may use.")
+    "degree",
+    lazy_gettext("Degree"),
+    2,
+    0,
+    100,
+    help=lazy_gettext("The highest power that the model may use."),
 )
 ALPHA = Slider(
     "alpha",
@@ -100,63 +111,65 @@ ALPHA = Slider(
     1e6,
     0.1,
     log=True,
-    help=later("The strength of the penalty, as scikit-learn counts it."),
+    help=lazy_gettext("The strength of the penalty, as scikit-learn counts it."),
 )
 L1_RATIO = Slider(
     "l1_ratio",
-    later("L1 ratio"),
+    lazy_gettext("L1 ratio"),
     0.5,
     0,
     1,
     0.05,
-    help=later("The elastic net's mix: 0 is all ridge and 1 is all lasso."),
+    help=lazy_gettext("The elastic net's mix: 0 is all ridge and 1 is all lasso."),
 )
 FOLDS = Slider(
     "folds",
-    later("Folds"),
+    lazy_gettext("Folds"),
     5,
     2,
     20,
-    help=later("How many parts cross-validation cuts the rows into."),
+    help=lazy_gettext("How many parts cross-validation cuts the rows into."),
 )
 ROWS = Slider(
     "rows",
-    later("Rows"),
+    lazy_gettext("Rows"),
     100,
     5,
     500,
     group=DATA,
-    help=later("Training and test rows together."),
+    help=lazy_gettext("Training and test rows together."),
 )
 NOISE = Slider(
     "noise",
-    later("Noise"),
+    lazy_gettext("Noise"),
     1.0,
     0,
     3,
     0.05,
     group=DATA,
     enabled=generated,
-    help=later("How far the rows scatter around the truth."),
+    help=lazy_gettext("How far the rows scatter around the truth."),
 )
 OUTLIERS = Slider(
     "outliers",
-    later("Outliers"),
+    lazy_gettext("Outliers"),
     0.0,
     0,
     0.3,
     0.01,
     group=DATA,
     enabled=generated,
-    help=later("Each row's chance of being thrown far off, or of getting the wrong label."),
+    help=lazy_gettext("Each row's chance of being thrown far off, or of getting the wrong label."),
 )
 SEED = Counter(
     "seed",
-    later("Seed"),
+    lazy_gettext("Seed"),
     0,
     0,
     99_999,
-    button=later("New sample"),
+    button=lazy_gettext("New sample"),
     group=DATA,
-    help=later("Draws other rows and another split. The same seed always gives the same ones."),
+    help=lazy_gettext(
+        "Draws other rows and another split. The same seed always gives the same ones."
+    ),
 )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from genlab.export.lessons.pages import PAGES as SCRIPTED
-from genlab.language import LANGUAGES, language, say
+from genlab.language import LANGUAGES, language, translate
 from genlab.settings import State, Values
 from genlab.teaching.scenarios import SCENARIOS
 from genlab.ui import lecture
@@ -22,11 +22,11 @@ def rows_of(lesson: Lesson, s: Values) -> Sequence[Row]:
 def frame(lesson: Lesson, state: State, rows: Sequence[Row]) -> dict[str, Any]:
     s = state.values
     return {
-        "title": say(lesson.title),
-        "lead": say(lesson.lead if isinstance(lesson.lead, str) else lesson.lead[s.view]),
+        "title": translate(lesson.title),
+        "lead": translate(lesson.lead if isinstance(lesson.lead, str) else lesson.lead[s.view]),
         "lang": language(),
         "languages": LANGUAGES,
-        "words": {key: say(text) for key, text in WORDS.items()},
+        "words": {key: translate(text) for key, text in WORDS.items()},
         "present": s.present,
         "controls": _controls(lesson, state),
         "clickable": [panel.__name__ for panel in lesson.clicks],
@@ -36,7 +36,7 @@ def frame(lesson: Lesson, state: State, rows: Sequence[Row]) -> dict[str, Any]:
             for row in rows
         ],
         "scenarios": [
-            {"name": each.name, "title": say(each.title), "values": dict(each.settings)}
+            {"name": each.name, "title": translate(each.title), "values": dict(each.settings)}
             for each in SCENARIOS.get(lesson.name, ())
         ],
         "tour": lecture.destination(1),
@@ -49,9 +49,9 @@ def _controls(lesson: Lesson, state: State) -> list[dict[str, Any]]:
     return [
         {
             "name": setting.name,
-            "label": say(setting.label),
-            "help": say(setting.help),
-            "group": say(setting.group),
+            "label": translate(setting.label),
+            "help": translate(setting.help),
+            "group": translate(setting.group),
             "held": state.waiting and setting.name in state.held,
             "enabled": _holds(setting.enabled, state),
             "shown": setting.name not in hidden and _holds(setting.shown, state),

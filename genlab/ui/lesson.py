@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from genlab.charts.panels import Content
+from genlab.errors import InputError
 from genlab.settings import Setting, Upload, Values
 
 _PACKAGE = Path(__file__).parents[1]
@@ -85,5 +86,5 @@ def lesson_names() -> list[str]:
 def load_lesson(name: str) -> Lesson:
     """The `LESSON` that `pages/<name>.py` declares."""
     if name not in lesson_names():
-        raise ValueError(f"There is no lesson {name!r}.")
+        raise InputError(f"There is no lesson {name!r}.")
     return replace(runpy.run_path(str(APP / "pages" / f"{name}.py"))["LESSON"], name=name)

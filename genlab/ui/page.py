@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from genlab.language import _, language, say, speaking
+from genlab.language import _, language, speaking, translate
 from genlab.ui import server, shell
 from genlab.ui.lesson import Lesson, load_lesson
 
@@ -29,11 +29,13 @@ def navigate(course: Mapping[str, Sequence[str]]) -> None:
             lesson, path = load_lesson(name), name.replace("_", "-")
             pages[name] = st.Page(
                 partial(_show, lesson, pages),
-                title=say(lesson.title),
+                title=translate(lesson.title),
                 url_path=path,
                 default=not pages,
             )
-        groups = {say(group): [pages[name] for name in names] for group, names in course.items()}
+        groups = {
+            translate(group): [pages[name] for name in names] for group, names in course.items()
+        }
         st.navigation(groups, position="top").run()
 
 
@@ -53,9 +55,9 @@ def _show(lesson: Lesson, pages: Mapping[str, st.Page]) -> None:
     with st.container(key="prose"):
         idea, trials, method = st.columns(3, gap="large")
         idea.header(_("The idea"), anchor=False)
-        idea.markdown(say(lesson.explanation))
-        idea.latex(say(lesson.formula))
+        idea.markdown(translate(lesson.explanation))
+        idea.latex(translate(lesson.formula))
         trials.header(_("Things to try"), anchor=False)
-        trials.markdown("\n".join(f"1. {say(thing)}" for thing in lesson.things_to_try))
+        trials.markdown("\n".join(f"1. {translate(thing)}" for thing in lesson.things_to_try))
         method.header(_("How it is worked out"), anchor=False)
-        method.markdown(say(lesson.method))
+        method.markdown(translate(lesson.method))

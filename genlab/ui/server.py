@@ -25,7 +25,7 @@ from threadpoolctl import threadpool_limits
 
 from genlab.export.report import PLOTLY_JS
 from genlab.ui import transfers
-from genlab.ui.socket import converse
+from genlab.ui.socket import websocket_endpoint
 
 STATIC = Path(__file__).with_name("static")
 PLOTLY_VERSION = version("plotly")
@@ -46,7 +46,7 @@ def routes() -> list[BaseRoute]:
 
     base = make_url_path(st.get_option("server.baseUrlPath"), "board")
     return [
-        WebSocketRoute(f"{base}/live", converse),
+        WebSocketRoute(f"{base}/live", websocket_endpoint),
         Route(f"{base}/files/{{slot}}", transfers.upload, methods=["GET", "PUT", "DELETE"]),
         Route(f"{base}/download", transfers.download, methods=["POST"]),
         Route(f"{base}/plotly.min.js", _plotly),

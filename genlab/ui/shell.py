@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from genlab.language import LANGUAGES, _
+from genlab.runtime.session import Session
 from genlab.settings import Choice, Setting, Slider, State, Switch, Text, Values, resolve
 from genlab.teaching.scenarios import SCENARIOS
-from genlab.ui.desk import Desk
 from genlab.ui.lecture import BEATS
 from genlab.ui.lesson import Lesson
 
@@ -35,17 +35,19 @@ def spoken(request: Mapping[str, Any]) -> str:
     return language_of(request.get("values", {}).get("lang"), request.get("locale"))
 
 
-def state_of(lesson: Lesson, asked: Mapping[str, Any], desk: Desk, locale: Any = None) -> State:
+def state_of(
+    lesson: Lesson, asked: Mapping[str, Any], session: Session, locale: Any = None
+) -> State:
     if str(asked.get("lang")).casefold().partition("-")[0] in LANGUAGES:
         asked = {**asked, "lang": language_of(asked["lang"], None)}  # zh-CN is zh
     declared = [*lesson.settings, *SHELL]
-    state = resolve(declared, asked, desk=desk, locale=locale)
+    state = resolve(declared, asked, session=session, locale=locale)
     for name, known in _namable(lesson, state.values):
         named = list(filter(None, getattr(state.values, name).split(",")))
         if strays := [each for each in named if each not in known]:
             kept = {name: ",".join(each for each in named if each in known)}
             notice = _("There is no “{name}” here, so it was ignored.", name=strays[0][:30])
-            mended = resolve(declared, state.query() | kept, desk=desk, locale=locale)
+            mended = resolve(declared, state.query() | kept, session=session, locale=locale)
             state = replace(mended, notices=[*state.notices, notice])
     return state
 

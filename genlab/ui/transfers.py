@@ -15,13 +15,14 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
 from genlab.charts.numbers import numbers_of
+from genlab.errors import InputError
 from genlab.export import to_csv
 from genlab.export.lessons import lesson_script
 from genlab.language import _, speaking
+from genlab.runtime.session import File, Session, room_left, session_of
 from genlab.tables.limits import check_bytes
 from genlab.ui import shell
 from genlab.ui.answer import sentence
-from genlab.ui.desk import Desk, File, desk_of, room_left
 from genlab.ui.lesson import load_lesson
 from genlab.ui.sharing import shared
 
@@ -29,16 +30,16 @@ SLOTS = ("file", "second")
 
 
 async def upload(request: Request) -> Response:
-    """PUT keeps the body on the viewer's desk, DELETE forgets it, and GET says if it is there."""
+    """PUT keeps the body in the session, DELETE forgets it, and GET says if it is there."""
     if (slot := request.path_params["slot"]) not in SLOTS:
         return Response(status_code=404)
     with speaking(shell.language_of(request.headers.get("content-language"), None)):
         try:
-            with desk_of(request.headers.get("x-viewer", "")) as desk:
+            with session_of(request.headers.get("x-viewer", "")) as session:
                 if request.method in ("PUT", "DELETE"):
-                    desk.put(slot, await _received(request) if request.method == "PUT" else None)
+                    session.put(slot, await _received(request) if request.method == "PUT" else None)
                 return PlainTextResponse(
-                    "1" * (slot in desk.files), headers={"Cache-Control": "no-store"}
+                    "1" * (slot in session.files), headers={"Cache-Control": "no-store"}
                 )
         except Exception as problem:
             return PlainTextResponse(sentence(problem), 400)
@@ -46,18 +47,18 @@ async def upload(request: Request) -> Response:
 
 async def _received(request: Request) -> File:
     if "content-length" not in request.headers:
-        raise ValueError(_("The upload does not say how large it is."))
+        raise InputError(_("The upload does not say how large it is."))
     check_bytes(size := int(request.headers["content-length"]))
     if size > room_left():
-        raise ValueError(_("The server holds too many other files just now. Try again later."))
+        raise InputError(_("The server holds too many other files just now. Try again later."))
     return File(unquote(request.headers.get("x-name", "table")), await request.body())
 
 
 async def download(request: Request) -> Response:
     with speaking(shell.language_of(request.headers.get("content-language"), None)):
         try:
-            with desk_of(request.headers.get("x-viewer", "")) as desk:
-                content = await run_in_threadpool(_made, desk, await request.json())
+            with session_of(request.headers.get("x-viewer", "")) as session:
+                content = await run_in_threadpool(_made, session, await request.json())
         except Exception as problem:
             return PlainTextResponse(sentence(problem), 400)
     return Response(
@@ -65,13 +66,13 @@ async def download(request: Request) -> Response:
     )
 
 
-def _made(desk: Desk, asked: Mapping[str, Any]) -> bytes:
+def _made(session: Session, asked: Mapping[str, Any]) -> bytes:
     """One of: a `link`'s QR code, a `chart`'s numbers, the page's `script`, or its own `file`."""
     if "link" in asked:
         return orjson.dumps(shared(asked["link"], st.get_option("server.address")))
     lesson = load_lesson(asked["page"])
-    with desk.in_use():
-        s = shell.state_of(lesson, asked["values"], desk).values
+    with session.in_use():
+        s = shell.state_of(lesson, asked["values"], session).values
         if "script" in asked:
             return lesson_script(lesson.name, s).encode()
         if "chart" in asked:

@@ -12,14 +12,14 @@ from genlab.charts.panels import Chart
 from genlab.data import Dataset
 from genlab.language import speaking
 from genlab.lessons import samples
+from genlab.runtime.session import Session
 from genlab.settings import resolve
-from genlab.ui.desk import Desk
 from genlab.ui.lesson import lesson_names, load_lesson
 
 
 def panels(page, **asked):
     lesson = load_lesson(page)
-    s = resolve(lesson.settings, asked, desk=Desk()).values
+    s = resolve(lesson.settings, asked, session=Session()).values
     return {p.__name__: lambda p=p: p(s) for row in lesson.layout(s) for p in row.panels}
 
 

@@ -11,8 +11,8 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from genlab import PolynomialRegression, learning_curve, sweep
 from genlab.evaluation import cells
-from genlab.models import reduction
-from genlab.models.summary import Summary
+from genlab.models.linear import reduction
+from genlab.models.linear.summary import Summary
 
 ROWS = 3000
 rng = np.random.default_rng(0)

@@ -10,7 +10,7 @@ from sklearn import model_selection as sk
 from genlab import NeighborsClassifier, NeighborsRegressor, PolynomialRegression, sweep
 from genlab.data import generate
 from genlab.evaluation.scores import SCORES
-from genlab.models import neighbors
+from genlab.models.neighbors import estimators
 
 ROWS = 20
 rng = np.random.default_rng(0)
@@ -52,7 +52,7 @@ def test_least_squares(name):
     ],
 )
 def test_neighbours_among_duplicates(monkeypatch, model, target, scoring):
-    monkeypatch.setattr(neighbors, "CELLS", 400)  # several blocks of rows
+    monkeypatch.setattr(estimators, "CELLS", 400)  # several blocks of rows
     for ks in ([1, 2], [4, ROWS - 1]):
         grid = {"n_neighbors": ks, "weights": ["uniform", "distance"]}
         assert_as_refitted(model, X[:, :2] > 0, target, grid, scoring)

@@ -19,9 +19,9 @@ from genlab.export.lessons import lesson_script, solvers
 from genlab.language import speaking
 from genlab.lessons import fitting, samples
 from genlab.numerals import SUPERSCRIPT
+from genlab.runtime.session import Session
 from genlab.settings import resolve
 from genlab.teaching.scenarios import SCENARIOS
-from genlab.ui.desk import Desk
 from genlab.ui.lesson import load_lesson
 
 NUMBER = r"(?<![\w.])(-?(?:\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?|inf|nan))(?!\w)"
@@ -225,16 +225,16 @@ LINKS = dict.fromkeys(
 )
 
 
-def opened(link, desk=None):
+def opened(link, session=None):
     page, _, query = link.partition("?")
     asked = dict(parse_qsl(query))
-    state = resolve(load_lesson(page).settings, asked, desk=desk or Desk())
+    state = resolve(load_lesson(page).settings, asked, session=session or Session())
     assert not state.notices
     return SimpleNamespace(page=page, asked=asked, state=state, s=state.values)
 
 
-def script(link, desk=None):
-    view = opened(link, desk)
+def script(link, session=None):
+    view = opened(link, session)
     return lesson_script(view.page, view.s)
 
 
@@ -412,13 +412,13 @@ def test_scikit_learn_is_right_up_to_the_safe_degree_and_wrong_well_beyond(seed)
 )
 def test_the_viewers_own_table_is_sent_to_the_studys_script(link, table):
     with pytest.raises(ValueError, match="script on the Your data page"):
-        script(link, Desk(for_lessons=load(table)))
+        script(link, Session(for_lessons=load(table)))
 
 
 def test_a_table_that_the_view_does_not_use_is_no_obstacle():
-    desk = Desk(for_lessons=load("mpg"))
+    session = Session(for_lessons=load("mpg"))
     link = "regularization?view=twins"
-    assert script(f"{link}&data=yours", desk) == script(link)
+    assert script(f"{link}&data=yours", session) == script(link)
 
 
 def test_a_page_without_a_script_is_named():

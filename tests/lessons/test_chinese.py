@@ -6,9 +6,9 @@ import re
 import pytest
 
 from genlab.data import DATASETS, load
-from genlab.language import say, speaking
+from genlab.language import speaking, translate
+from genlab.runtime.session import Session
 from genlab.settings import resolve
-from genlab.ui.desk import Desk
 from genlab.ui.lesson import lesson_names, load_lesson
 
 SYMBOLS = "alpha bmi cv gamma lambda lasso map mle mse rmse rss sign svm var"
@@ -93,9 +93,11 @@ def test_controls_and_panels(look, page, query):
     with speaking("zh"):
         panels = look(page, lang="zh", **asked).panels
         texts = list(strings(list(panels.values())))
-        for setting in resolve(load_lesson(page).settings, asked, desk=Desk()).settings.values():
+        for setting in resolve(
+            load_lesson(page).settings, asked, session=Session()
+        ).settings.values():
             labels = [*getattr(setting, "options", {}).values(), getattr(setting, "button", "")]
-            texts += map(say, [setting.label, setting.help, setting.group, *labels])
+            texts += map(translate, [setting.label, setting.help, setting.group, *labels])
     assert all("kind" in panel for panel in panels.values()), json.dumps(panels)[:300]
     assert english(texts) == set()
 
@@ -106,7 +108,7 @@ def test_prose(page):
     leads = [lesson.lead] if isinstance(lesson.lead, str) else lesson.lead.values()
     prose = [lesson.title, lesson.explanation, lesson.formula, lesson.method, *lesson.things_to_try]
     with speaking("zh"):
-        assert english(map(say, [*leads, *prose])) == set()
+        assert english(map(translate, [*leads, *prose])) == set()
 
 
 @pytest.mark.parametrize("name", DATASETS)
@@ -114,7 +116,7 @@ def test_data_sets_are_chinese_on_pages_and_english_in_python(name):
     with speaking("zh"):
         data = load(name)
         texts = [data.target, data.credit, *data.classes, *(data.columns * (name != "digits"))]
-        assert english(map(say, texts)) == set()
+        assert english(map(translate, texts)) == set()
     assert all(text.isascii() for text in texts)
 
 

@@ -12,8 +12,8 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from genlab import PolynomialRegression
 from genlab.data import CURVES, generate, load
 from genlab.evaluation.splits import holdout
-from genlab.models import dense_net
-from genlab.models.active_set import solve_path
+from genlab.models.linear import dense_net
+from genlab.models.linear.active_set import solve_path
 
 ALPHAS = np.logspace(-6, 6, 13)
 

@@ -15,8 +15,8 @@ from sklearn.utils.estimator_checks import check_estimator
 from genlab import sweep
 from genlab.data import Dataset, generate, load
 from genlab.data.gaussians import correlated_gaussians
-from genlab.models import logistic_newton
-from genlab.models.logistic import PolynomialLogistic
+from genlab.models.logistic import newton
+from genlab.models.logistic.estimator import PolynomialLogistic
 
 PENALTIES = [None, "l2", "l1", "elasticnet"]
 SCORES = ["accuracy", "balanced_accuracy", "log_loss", "roc_auc"]
@@ -204,7 +204,7 @@ def test_sweeping_the_intercept_penalty_with_no_penalty_raises():
 
 @pytest.mark.parametrize("penalty", PENALTIES)
 def test_a_fit_that_is_cut_short_says_so(monkeypatch, penalty):
-    monkeypatch.setattr(logistic_newton, "MAX_STEPS", 1)
+    monkeypatch.setattr(newton, "MAX_STEPS", 1)
     data = generate("moons")
     with pytest.warns(ConvergenceWarning):
         model = PolynomialLogistic(2, penalty=penalty).fit(data.X, data.y)

@@ -11,8 +11,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from genlab.data import generate, load
-from genlab.models import logistic_curvature
-from genlab.models.logistic import PolynomialLogistic
+from genlab.models.logistic import curvature
+from genlab.models.logistic.estimator import PolynomialLogistic
 
 PENALTIES = ["l2", "l1", "elasticnet"]
 SEEDS = st.integers(0, 2**31)
@@ -168,8 +168,8 @@ def test_a_wide_table_in_very_uneven_units(seed):
 
 @pytest.mark.parametrize("classes", [2, 4])
 def test_too_many_weights_for_a_hessian(monkeypatch, classes):
-    monkeypatch.setattr(logistic_curvature, "MANY", 0)
-    monkeypatch.delattr(logistic_curvature.LogLoss, "hessian")
+    monkeypatch.setattr(curvature, "MANY", 0)
+    monkeypatch.delattr(curvature.LogLoss, "hessian")
     assert_optimal(*random_table(0, 400, 350, classes), C=1)
 
 

@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit, log_expit
 
-from genlab.models.logistic_loss import LogLoss
-from genlab.models.logistic_residuals import TILE, exponentiate
+from genlab.models.logistic.loss import LogLoss
+from genlab.models.logistic.residuals import TILE, exponentiate
 
 
 def test_the_exponential_agrees_with_numpy_to_the_last_bits():

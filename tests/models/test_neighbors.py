@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from genlab import NeighborsClassifier, NeighborsRegressor
-from genlab.models import neighbors
+from genlab.models.neighbors import estimators
 
 
 def brute_force(X, queries, k, p):
@@ -91,5 +91,5 @@ def test_blocks_of_queries_join_up(monkeypatch):
     X = np.random.default_rng(0).normal(size=(50, 2))
     model = NeighborsClassifier().fit(X, X[:, 0] > 0)
     whole = model.predict_proba(X)
-    monkeypatch.setattr(neighbors, "CELLS", 70)
+    monkeypatch.setattr(estimators, "CELLS", 70)
     np.testing.assert_array_equal(model.predict_proba(X), whole)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from genlab.models.logistic_kernels import correct
-from genlab.models.secants import MEMORY, Secants
+from genlab.models.logistic.kernels import correct
+from genlab.models.logistic.secants import MEMORY, Secants
 
 
 @pytest.mark.parametrize("steps", [0, 1, 5, MEMORY + 7])

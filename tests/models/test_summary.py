@@ -5,8 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from genlab import PolynomialRegression
-from genlab.models import summary
-from genlab.models.reduction import summaries
+from genlab.models.linear import summary
+from genlab.models.linear.reduction import summaries
 
 
 def one_hot_table(seed, gap=0.0):

@@ -4,9 +4,9 @@ import re
 import pytest
 
 from genlab.numerals import SUPERSCRIPT
+from genlab.runtime.session import Session
 from genlab.settings import resolve
 from genlab.teaching.scenarios import SCENARIOS, settings_of
-from genlab.ui.desk import Desk
 from genlab.ui.lesson import load_lesson
 
 PLAIN = {raised: plain for plain, raised in SUPERSCRIPT.items()} | {ord("−"): "-", ord(","): None}
@@ -36,11 +36,11 @@ class Screen:
 @pytest.fixture(scope="session")
 def screen(look):
     """A page at a scenario, if one is named, with some settings changed."""
-    desk = Desk()  # one viewer throughout, so that a table is studied once
+    session = Session()  # one viewer throughout, so that a table is studied once
 
     def screen(page, name=None, /, **changes):
         return Screen(
-            look(page, desk=desk, **{**(settings_of(page, name) if name else {}), **changes})
+            look(page, session=session, **{**(settings_of(page, name) if name else {}), **changes})
         )
 
     return screen
@@ -48,7 +48,7 @@ def screen(look):
 
 @pytest.fixture(scope="session")
 def state():
-    return lambda page, settings: resolve(load_lesson(page).settings, settings, desk=Desk())
+    return lambda page, settings: resolve(load_lesson(page).settings, settings, session=Session())
 
 
 @pytest.fixture(scope="session")

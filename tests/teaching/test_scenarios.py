@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from genlab.language import say, speaking
+from genlab.language import speaking, translate
 from genlab.lessons import grid_search, logistic
 from genlab.numerals import number, percent
 from genlab.teaching.scenarios import SCENARIOS
@@ -54,7 +54,7 @@ def test_its_words_are_short_and_translated(notice, page, scenario):
     assert len(scenario.title.split()) <= 3
     assert len(english) <= 170
     with speaking("zh"):
-        chinese = say(notice(page, scenario.name))
+        chinese = translate(notice(page, scenario.name))
     assert chinese.endswith("。")
     assert set(re.findall(r"\d+\.\d+", chinese)) == set(re.findall(r"\d+\.\d+", english))
 

@@ -1,6 +1,6 @@
 import pytest
 
-from genlab.language import say, speaking
+from genlab.language import speaking, translate
 from genlab.teaching.scenarios import SCENARIOS
 from genlab.teaching.tour import TOUR
 from genlab.ui.lesson import load_lesson
@@ -49,7 +49,7 @@ def test_a_step_is_spelt_as_a_link_and_short_in_both_languages(state, step):
     for text in filter(None, (step.say, step.question)):
         assert len(text) <= 200
         with speaking("zh"):
-            assert say(text).endswith(("。", "？"))
+            assert translate(text).endswith(("。", "？"))
 
 
 @pytest.mark.parametrize("step", ASKING)

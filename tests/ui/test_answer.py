@@ -2,7 +2,7 @@ import json
 from dataclasses import replace
 
 from genlab.charts.panels import Verdict
-from genlab.lessons.background import Pending
+from genlab.runtime.jobs import Pending
 from genlab.settings import Slider
 from genlab.ui.answer import answer
 from genlab.ui.lesson import Row, load_lesson

@@ -14,9 +14,9 @@ import plotly.graph_objects as go
 import pytest
 
 from genlab.data import Dataset
+from genlab.runtime.session import Session
 from genlab.settings import Choice, Counter, Slider, Switch, resolve
 from genlab.ui.answer import answer
-from genlab.ui.desk import Desk
 from genlab.ui.lecture import BEATS
 from genlab.ui.lesson import Click, lesson_names, load_lesson
 
@@ -63,9 +63,9 @@ def rng(monkeypatch, request):
     return random.Random(request.node.name)
 
 
-def checked(page, asked, click=None, desk=None):
+def checked(page, asked, click=None, session=None):
     """The answer and its panels, once they are known to be sound."""
-    reply = answer(load_lesson(page), {"values": asked, "click": click}, desk)
+    reply = answer(load_lesson(page), {"values": asked, "click": click}, session)
     link = f"{page}?{urlencode(asked)} {click or ''}"
     assert not reply["waiting"], link
     for banner in reply["banners"]:
@@ -91,11 +91,11 @@ def check(panel, where):
         assert re.search(r"\d", json.dumps([t.get("z", t.get("y")) for t in traces])), where
 
 
-def extremes(page, fixed, rng, desk=None):
+def extremes(page, fixed, rng, session=None):
     """Random choices, with each slider at an end of its range, at its default or in between."""
     declared, asked = load_lesson(page).settings, dict(fixed)
     for name in [s.name for s in sorted(declared, key=lambda s: not isinstance(s, Choice))]:
-        setting = resolve(declared, asked, desk=desk or Desk()).settings[name]
+        setting = resolve(declared, asked, session=session or Session()).settings[name]
         if name in fixed or isinstance(setting, Counter):
             continue
         if isinstance(setting, Choice):
@@ -131,7 +131,7 @@ def test_ends_of_ranges_odd_combinations_and_clicks(rng, page, fixed):
     lesson = load_lesson(page)
     for trial in range(TRIALS):
         asked = extremes(page, fixed | {"seed": 77 + trial // 8}, rng)
-        charts, state = checked(page, asked)[1], resolve(lesson.settings, asked, desk=Desk())
+        charts, state = checked(page, asked)[1], resolve(lesson.settings, asked, session=Session())
         for panel in (panel for panel in lesson.clicks if panel.__name__ in charts):
             layout = charts[panel.__name__]["figure"]["layout"]
             click = Click(place(layout["xaxis"], rng), place(layout["yaxis"], rng), 0.01, 0.01)
@@ -149,16 +149,19 @@ def place(axis, rng):
 def test_ends_of_ranges_in_the_study(rng, fixed):
     # One small table and one viewer, since each new study takes a second.
     auto = dict.fromkeys(["task", "split", "score"], "auto")
-    fixed, desk = fixed | auto | {"table": "iris", "target": rng.choice("04"), "folds": 3}, Desk()
+    fixed, session = (
+        fixed | auto | {"table": "iris", "target": rng.choice("04"), "folds": 3},
+        Session(),
+    )
     for _ in range(TRIALS // 4):
-        checked("your_data", extremes("your_data", fixed, rng), desk=desk)
+        checked("your_data", extremes("your_data", fixed, rng), session=session)
 
 
 @pytest.mark.parametrize(("page", "fixed"), LESSON_VIEWS)
 def test_malformed_links(rng, page, fixed):
     lesson = load_lesson(page)
     names = [setting.name for setting in lesson.settings if setting.name not in ("view", "seed")]
-    s = resolve(lesson.settings, fixed, desk=Desk()).values
+    s = resolve(lesson.settings, fixed, session=Session()).values
     panels = [panel.__name__ for row in lesson.layout(s) for panel in row.panels]
     fixed = fixed | {"seed": 77} | ({"data": "iris"} if page == "grid_search" else {})
 
@@ -219,5 +222,5 @@ def test_awkward_tables_of_ones_own(rng, page, fixed, classes):
         rare = np.maximum(classes - 1 - np.arange(rows) // 2, 0)
         y = rng.choice([np.arange(rows) % classes, rare]) if classes else 1.0 * rng.choice(kinds)
         names = tuple(f"<b>{at}$" for at in range(X.shape[1]))
-        desk = Desk(for_lessons=Dataset(X, y, names, "{y}", tuple("abc"[:classes])))
-        checked(page, extremes(page, fixed, rng, desk), desk=desk)
+        session = Session(for_lessons=Dataset(X, y, names, "{y}", tuple("abc"[:classes])))
+        checked(page, extremes(page, fixed, rng, session), session=session)

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from genlab.lessons import cache
+from genlab.runtime import cache
+from genlab.runtime.session import File, Session
 from genlab.settings import resolve
-from genlab.ui.desk import Desk, File
 from genlab.ui.lesson import load_lesson
 
 NASTY = '<img src=x onerror=alert(1)> $a$ "b"'
@@ -24,9 +24,9 @@ def brief_boosting():
 
 
 def desk_with(frame, **options):
-    desk = Desk()
-    desk.put("file", File("mine.csv", frame.to_csv(index=False, **options).encode()))
-    return desk
+    session = Session()
+    session.put("file", File("mine.csv", frame.to_csv(index=False, **options).encode()))
+    return session
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def frame():
 
 
 @pytest.fixture(scope="module")
-def desk(frame):
+def session(frame):
     return desk_with(frame, sep=";", decimal=",")
 
 
@@ -51,60 +51,60 @@ def words(panel):
     return " ".join(f"{item['label']} {item['text']}" for item in panel["items"])
 
 
-def test_the_preview_says_how_the_file_was_read_and_takes_corrections(look, desk):
-    view = look("your_data", desk=desk, view="table")
+def test_the_preview_says_how_the_file_was_read_and_takes_corrections(look, session):
+    view = look("your_data", session=session, view="table")
     assert "90 rows and 4 columns" in words(view.panels["summary"])
     assert "separator: semicolon; decimals: 1,5" in words(view.panels["summary"])
-    changed = look("your_data", press("roles", "1", "id"), desk, view="table")
+    changed = look("your_data", press("roles", "1", "id"), session, view="table")
     assert changed.query == {"view": "table", "table": "yours", "roles": "1=id"}
     assert changed.panels["roles"]["rows"][1][1]["value"] == "id"
     assert "91 rows" in words(
-        look("your_data", desk=desk, view="table", header="none").panels["summary"]
+        look("your_data", session=session, view="table", header="none").panels["summary"]
     )
 
 
 def test_an_unreadable_file_is_a_sentence_and_loses_no_setting(look):
-    desk = Desk()
-    desk.put("file", File("paper.csv", b"%PDF-1.7\n"))
-    view = look("your_data", desk=desk, target=2)
+    session = Session()
+    session.put("file", File("paper.csv", b"%PDF-1.7\n"))
+    view = look("your_data", session=session, target=2)
     assert "PDF" in view.panels["headline"]["error"]
     assert view.query == {"target": "2", "table": "yours"}
 
 
 def test_the_test_set_opens_on_request_and_later_openings_are_counted(look, frame):
-    desk = desk_with(frame)
+    session = desk_with(frame)
 
     def sealed(click=None, **values):
-        return words(look("your_data", click, desk, view="take-away", **values).panels["sealed"])
+        return words(look("your_data", click, session, view="take-away", **values).panels["sealed"])
 
     assert "is sealed" in sealed()
     assert "95% interval" in sealed(press("sealed", "open"))
     assert "flatters" not in sealed(press("sealed", "open"))
     assert "is sealed" in sealed(folds=4)
     assert "2 different settings" in sealed(press("sealed", "open"), folds=4)
-    desk.put("file", File("again.csv", desk.files["file"].content))  # no fresh start
+    session.put("file", File("again.csv", session.files["file"].content))  # no fresh start
     assert "would flatter" in sealed(folds=3)
 
 
 def test_a_leak_heads_the_answer_and_can_be_put_back(look, frame):
-    desk = desk_with(frame.assign(cents=frame["price"] * 100))
-    first = look("your_data", desk=desk, target=3).panels["headline"]["items"][0]
+    session = desk_with(frame.assign(cents=frame["price"] * 100))
+    first = look("your_data", session=session, target=3).panels["headline"]["items"][0]
     assert (first["label"], "cents" in first["text"]) == ("Leak.", True)
-    back = look("your_data", press("headline", first["action"]["key"]), desk, target=3)
+    back = look("your_data", press("headline", first["action"]["key"]), session, target=3)
     assert back.query == {"target": "3", "table": "yours", "use": "4=yes"}
     assert "R² 1.000" in words(back.panels["headline"])
 
 
-def test_what_if_shows_before_beside_after(look, desk):
-    view = look("your_data", press("uses", "0"), desk, view="what-if", share=0.5)
+def test_what_if_shows_before_beside_after(look, session):
+    view = look("your_data", press("uses", "0"), session, view="what-if", share=0.5)
     before, after = view.panels["before_and_after"]["rows"]
     assert (before[3:5], after[3:5]) == (["72", "3"], ["36", "2"])
     assert float(before[5]) > 0.9 > 0.2 > float(after[5].replace("−", "-"))
 
 
-def test_an_edited_row_moves_its_prediction_by_the_true_slope(look, desk):
+def test_an_edited_row_moves_its_prediction_by_the_true_slope(look, session):
     def predicted(text):
-        view = look("your_data", press("inputs", "0", text), desk, view="what-if")
+        view = look("your_data", press("inputs", "0", text), session, view="what-if")
         return view.notices or float(
             words(view.panels["prediction"]).split("edits, ")[1].split(";")[0]
         )
@@ -113,15 +113,15 @@ def test_an_edited_row_moves_its_prediction_by_the_true_slope(look, desk):
     assert predicted("tall") == ["“tall” is not a number."]
 
 
-def download(desk, name, **values):
+def download(session, name, **values):
     lesson = load_lesson("your_data")
-    with desk.in_use():
-        return lesson.downloads[name](resolve(lesson.settings, values, desk=desk).values)
+    with session.in_use():
+        return lesson.downloads[name](resolve(lesson.settings, values, session=session).values)
 
 
-def test_a_second_file_gets_predictions(desk, frame):
-    desk.put("second", File("new.csv", frame.drop(columns="price").to_csv(index=False).encode()))
-    made = download(desk, "genlab-predictions.csv")
+def test_a_second_file_gets_predictions(session, frame):
+    session.put("second", File("new.csv", frame.drop(columns="price").to_csv(index=False).encode()))
+    made = download(session, "genlab-predictions.csv")
     assert pd.read_csv(io.BytesIO(made))["prediction"].corr(frame["price"]) > 0.95
 
 
@@ -132,27 +132,27 @@ def test_a_second_file_gets_predictions(desk, frame):
         ({"model": "neighbors"}, [{"k": 2}, {"k": 9}]),
     ],
 )
-def test_a_slider_s_further_steps_need_no_further_fit(look, desk, fixed, steps):
-    seen = [look("your_data", desk=desk, view="sliders", **fixed).panels["reading"]]
+def test_a_slider_s_further_steps_need_no_further_fit(look, session, fixed, steps):
+    seen = [look("your_data", session=session, view="sliders", **fixed).panels["reading"]]
     with patch("genlab.analysis.fitting.Recipe.fit", side_effect=AssertionError):
         for step in steps:
-            panels = look("your_data", desk=desk, view="sliders", **fixed, **step).panels
+            panels = look("your_data", session=session, view="sliders", **fixed, **step).panels
             assert all("kind" in panel for panel in panels.values())
             assert panels["reading"] not in seen
             seen.append(panels["reading"])
 
 
-def test_two_viewers_with_different_uploads_see_only_their_own(look, desk, frame):
+def test_two_viewers_with_different_uploads_see_only_their_own(look, session, frame):
     theirs = frame.assign(price=-frame["price"]).rename(columns={NASTY: "secret"})
     other = desk_with(theirs)  # the same file name, shape and settings
     for view in ("table", "sliders", "what-if"):
         mine, others = (
-            json.dumps(look("your_data", desk=d, view=view).panels) for d in (desk, other)
+            json.dumps(look("your_data", session=d, view=view).panels) for d in (session, other)
         )
         assert ("onerror" in mine or "&lt;img" in mine, "secret" in mine) == (True, False)
         assert ("img" in others, "secret" in others) == (False, True)
     first, second = (
-        pd.read_csv(io.BytesIO(download(d, "genlab-out-of-fold.csv"))) for d in (desk, other)
+        pd.read_csv(io.BytesIO(download(d, "genlab-out-of-fold.csv"))) for d in (session, other)
     )
     assert first["actual"].tolist() == (-second["actual"]).tolist()
 
@@ -171,10 +171,10 @@ LESSONS = [
 def test_lessons_take_the_table_as_text_and_keep_it_to_its_viewer(
     look, frame, monkeypatch, target, page, values
 ):
-    desk, shared = desk_with(frame), cache.Store()
+    session, shared = desk_with(frame), cache.Store()
     monkeypatch.setattr(cache, "_SHARED", shared)
-    look("your_data", desk=desk, view="take-away", target=target)
-    view = look(page, desk=desk, **values)
+    look("your_data", session=session, view="take-away", target=target)
+    view = look(page, session=session, **values)
     assert view.notices == []
     assert all("kind" in panel for panel in view.panels.values()), view.panels
     figures = json.dumps([panel.get("figure") for panel in view.panels.values()])
@@ -182,23 +182,25 @@ def test_lessons_take_the_table_as_text_and_keep_it_to_its_viewer(
     assert "<img" not in figures
     assert not shared._alive
 
-    rows = weakref.ref(desk.for_lessons)
-    desk.put("file", None)
+    rows = weakref.ref(session.for_lessons)
+    session.put("file", None)
     gc.collect()
     assert rows() is None
 
 
-def test_another_viewer_is_not_offered_the_table(look, desk):
-    look("your_data", desk=desk, view="take-away")
+def test_another_viewer_is_not_offered_the_table(look, session):
+    look("your_data", session=session, view="take-away")
     assert "needs a file" in look("overfitting", data="yours").notices[0]
 
 
 def test_the_threshold_drives_all_that_names_a_class(look, frame):
     dear = np.where(frame["price"] > frame["price"].quantile(0.8), "yes", "no")
-    desk = desk_with(frame.assign(price=dear, age=frame[NASTY] + frame["age"]).drop(columns=NASTY))
+    session = desk_with(
+        frame.assign(price=dear, age=frame[NASTY] + frame["age"]).drop(columns=NASTY)
+    )
 
     def at(threshold, view, click=None):
-        return look("your_data", click, desk, view=view, threshold=threshold).panels
+        return look("your_data", click, session, view=view, threshold=threshold).panels
 
     assert at(0, "sliders")["mistakes"]["figure"]["data"][0]["z"] == [[0, 1], [0, 1]]
     assert at(1, "sliders")["mistakes"]["figure"]["data"][0]["z"] == [[1, 0], [1, 0]]
@@ -209,15 +211,15 @@ def test_the_threshold_drives_all_that_names_a_class(look, frame):
     assert "at least 0.0% finds 100.0%" in words(at(0, "take-away", opening)["sealed"])
     assert "is sealed" in words(at(0.1, "take-away")["sealed"])  # or it could be tuned there
     assert "2 different settings" in words(at(0.1, "take-away", opening)["sealed"])
-    report = download(desk, "genlab-report.html", threshold=0.1).decode()
+    report = download(session, "genlab-report.html", threshold=0.1).decode()
     assert report.count("at least 10.0% finds") == 2
     assert "Flagged from a chance of 10.0%." in report
 
-    desk.put(
+    session.put(
         "second", File("new.csv", frame.assign(id=range(700, 790)).to_csv(index=False).encode())
     )
     for name in ("out-of-fold", "predictions"):
-        made = download(desk, f"genlab-{name}.csv", threshold=0.1)
+        made = download(session, f"genlab-{name}.csv", threshold=0.1)
         table = pd.read_csv(io.BytesIO(made), dtype={"id": str})
         assert table["flagged as yes from 10.0%"].equals(table["chance of yes"] >= 0.1)
     assert table["id"][0] == "700"
@@ -225,6 +227,9 @@ def test_the_threshold_drives_all_that_names_a_class(look, frame):
 
 def test_a_doubt_about_the_file_points_to_its_menu(look):
     when = [f"0{1 + i % 9}/0{1 + i * 5 % 7}/2020" for i in range(12)]
-    desk = desk_with(pd.DataFrame({"when": when, "y": np.arange(12) % 5 / 2}))
-    assert "under Reading" in look("your_data", desk=desk, view="table").panels["summary"]["error"]
-    assert "kind" in look("your_data", desk=desk, view="table", day_first=1).panels["summary"]
+    session = desk_with(pd.DataFrame({"when": when, "y": np.arange(12) % 5 / 2}))
+    assert (
+        "under Reading"
+        in look("your_data", session=session, view="table").panels["summary"]["error"]
+    )
+    assert "kind" in look("your_data", session=session, view="table", day_first=1).panels["summary"]

@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 from genlab.analysis import RULES
-from genlab.language import say, speaking
+from genlab.language import speaking, translate
+from genlab.runtime.session import File, Session
 from genlab.ui import shell
 from genlab.ui.answer import answer
-from genlab.ui.desk import Desk, File
 from genlab.ui.lesson import load_lesson
 
 VIEWS = ["answer", "table", "advice", "sliders", "what-if", "take-away"]
@@ -51,13 +51,15 @@ def desk_with_patients():
         }
     )
     frame.loc[5, "结果"] = ""
-    desk = Desk()
-    desk.put("file", File("病历.csv", pd.concat([frame, frame[-1:]]).to_csv(index=False).encode()))
-    return desk
+    session = Session()
+    session.put(
+        "file", File("病历.csv", pd.concat([frame, frame[-1:]]).to_csv(index=False).encode())
+    )
+    return session
 
 
 @pytest.fixture(scope="module")
-def desk():
+def session():
     return desk_with_patients()
 
 
@@ -92,8 +94,8 @@ def said(panel):
     ],
     ids=lambda values: "-".join(map(str, values.values())),
 )
-def test_every_view_is_in_chinese(desk, values):
-    reply = answer(load_lesson("your_data"), {"values": values | {"lang": "zh"}}, desk)
+def test_every_view_is_in_chinese(session, values):
+    reply = answer(load_lesson("your_data"), {"values": values | {"lang": "zh"}}, session)
     assert reply["notices"] == []
     assert all("json" in part for part in reply["panels"].values()), reply["panels"]
     texts = shown([json.loads(part["json"]) for part in reply["panels"].values()])
@@ -103,8 +105,8 @@ def test_every_view_is_in_chinese(desk, values):
     assert english(texts) == []
 
 
-def test_the_table_raises_many_findings(look, desk):
-    text = said(look("your_data", desk=desk, lang="zh", **CLASSES).panels["checks"])
+def test_the_table_raises_many_findings(look, session):
+    text = said(look("your_data", session=session, lang="zh", **CLASSES).panels["checks"])
     codes = ["groups", "time_order", "duplicates", "imbalance", "missing_target"]
     assert [code for code in codes if code not in text] == []
     assert "已排除（数据泄漏）：“账单”。" in text
@@ -114,21 +116,21 @@ def test_the_prose_is_in_chinese():
     lesson = load_lesson("your_data")
     with speaking("zh"):
         prose = [lesson.title, lesson.lead, lesson.explanation, lesson.method]
-        assert english(map(say, [*prose, *lesson.things_to_try])) == []
-        assert r"\text{ 折外}" in say(lesson.formula)
+        assert english(map(translate, [*prose, *lesson.things_to_try])) == []
+        assert r"\text{ 折外}" in translate(lesson.formula)
 
 
-def download(desk, name, lang, values):
+def download(session, name, lang, values):
     lesson = load_lesson("your_data")
-    with desk.in_use(), speaking(lang):
-        return lesson.downloads[name](shell.state_of(lesson, values, desk).values).decode()
+    with session.in_use(), speaking(lang):
+        return lesson.downloads[name](shell.state_of(lesson, values, session).values).decode()
 
 
 @pytest.mark.parametrize("study", [CLASSES, NUMBER], ids=["classes", "number"])
-def test_the_report_is_in_chinese(look, desk, study):
+def test_the_report_is_in_chinese(look, session, study):
     opening = {"panel": "sealed", "key": "open", "text": ""}
-    look("your_data", opening, desk, lang="zh", view="take-away", **study)
-    report = download(desk, "genlab-report.html", "zh", study)
+    look("your_data", opening, session, lang="zh", view="take-away", **study)
+    report = download(session, "genlab-report.html", "zh", study)
     assert '<html lang="zh">' in report
     page, figures = re.match(r'(?s)(.*?)<script id="figures".*?>(.*?)</script>', report).groups()
     page = re.sub(r"(?s)<style>.*</style>", "", page).replace("病历.csv", "")
@@ -136,39 +138,39 @@ def test_the_report_is_in_chinese(look, desk, study):
     assert english([*html.unescape(page).splitlines(), *shown(json.loads(figures))]) == []
 
 
-def test_files_for_programs_stay_in_english(desk):
-    scores = download(desk, "genlab-scores.csv", "zh", NUMBER)
-    remedies = download(desk, "genlab-remedies.csv", "zh", NUMBER)
+def test_files_for_programs_stay_in_english(session):
+    scores = download(session, "genlab-scores.csv", "zh", NUMBER)
+    remedies = download(session, "genlab-remedies.csv", "zh", NUMBER)
     assert '"ridge"' in scores
     assert '"more rows"' in remedies
     assert not re.search("[\u4e00-\u9fff]", scores + remedies)
 
 
 def test_a_change_of_language_rewords_the_study_and_is_no_new_opening(look):
-    desk, opening = desk_with_patients(), {"panel": "sealed", "key": "open", "text": ""}
-    chinese = look("your_data", opening, desk, lang="zh", **NUMBER).panels
-    credit = desk.for_lessons.credit
-    after = look("your_data", opening, desk, lang="en", **NUMBER).panels
+    session, opening = desk_with_patients(), {"panel": "sealed", "key": "open", "text": ""}
+    chinese = look("your_data", opening, session, lang="zh", **NUMBER).panels
+    credit = session.for_lessons.credit
+    after = look("your_data", opening, session, lang="en", **NUMBER).panels
     assert "95% 区间" in said(chinese["sealed"])
     assert "95% interval" in said(after["sealed"])
-    assert [len(studies) for studies in desk.openings.values()] == [1]
+    assert [len(studies) for studies in session.openings.values()] == [1]
     assert "The rows follow one another in time, by “日期”." in said(after["checks"])
-    assert say(credit).startswith("Your table, ")
+    assert translate(credit).startswith("Your table, ")
     with speaking("zh"):
-        assert english([say(credit), say(desk.for_lessons.credit)]) == []
+        assert english([translate(credit), translate(session.for_lessons.credit)]) == []
 
 
-def test_a_role_chosen_in_chinese_is_kept_as_its_code(look, desk):
+def test_a_role_chosen_in_chinese_is_kept_as_its_code(look, session):
     choice = {"panel": "roles", "key": "4", "text": "标识符"}
-    view = look("your_data", choice, desk, lang="zh", view="table")
+    view = look("your_data", choice, session, lang="zh", view="table")
     assert view.query["roles"] == "4=id"
     assert view.panels["roles"]["rows"][4][1]["value"] == "标识符"
 
 
-def test_a_row_takes_a_typed_date_and_an_empty_category(look, desk):
+def test_a_row_takes_a_typed_date_and_an_empty_category(look, session):
     def edited(key, text):
         edit = {"panel": "inputs", "key": key, "text": text}
-        return look("your_data", edit, desk, lang="zh", view="what-if", **NUMBER)
+        return look("your_data", edit, session, lang="zh", view="what-if", **NUMBER)
 
     view = edited("5", "")
     fields = {name: field for name, field, _ in view.panels["inputs"]["rows"]}

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from genlab.runtime.session import File, Session
 from genlab.settings import resolve
-from genlab.ui.desk import Desk, File
 from genlab.ui.lesson import load_lesson
 
 SEEDS = [*range(int(os.environ.get("GENLAB_ODD_TABLES", "8"))), 64]  # 64: one class validates
@@ -52,11 +52,11 @@ NAMES_A_CAUSE = re.compile("“.*”|too few|No column suggests|Open the rows", 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_each_outcome_is_an_answer_or_a_sentence(look, seed):
-    rng, desk, lesson = np.random.default_rng(seed), Desk(), load_lesson("your_data")
+    rng, session, lesson = np.random.default_rng(seed), Session(), load_lesson("your_data")
     rows, names = rng.choice([4, 6, 9, 14, 25, 40]), rng.permutation(NAMES)[: rng.integers(2, 5)]
     frame = pd.DataFrame({name: rng.choice(COLUMNS)(rng, rows) for name in names})
-    desk.put("file", File("odd.csv", frame.to_csv(index=False).encode()))
-    desk.put("second", desk.files["file"])
+    session.put("file", File("odd.csv", frame.to_csv(index=False).encode()))
+    session.put("second", session.files["file"])
     values = {name: str(rng.choice(some)) for name, some in SETTINGS.items() if rng.random() < 0.25}
     values["folds"] = str(rng.choice([2, 3, 20], p=[0.5, 0.4, 0.1]))
 
@@ -67,13 +67,13 @@ def test_each_outcome_is_an_answer_or_a_sentence(look, seed):
     ):
         for view in VIEWS:
             click = opening if view == "take-away" else None
-            for panel in look("your_data", click, desk, view=view, **values).panels.values():
+            for panel in look("your_data", click, session, view=view, **values).panels.values():
                 refusals += [panel["error"]] if "error" in panel else []
                 assert not re.search(r"\bnan\b", json.dumps(panel))
         for make in lesson.downloads.values():
             try:
-                with desk.in_use():
-                    assert make(resolve(lesson.settings, values, desk=desk).values)
+                with session.in_use():
+                    assert make(resolve(lesson.settings, values, session=session).values)
             except ValueError as refusal:
                 refusals.append(str(refusal))
     assert [text for text in set(refusals) if not NAMES_A_CAUSE.search(text)] == []

@@ -1,5 +1,6 @@
 """“Show the code”: a short script that prints the numbers on a lesson's page."""
 
+from genlab.errors import InputError
 from genlab.export.lessons.assembly import assemble
 from genlab.export.lessons.pages import PAGES
 from genlab.language import _
@@ -11,9 +12,9 @@ __all__ = ["lesson_script"]
 def lesson_script(page: str, s: Values) -> str:
     """The script for the page with this file stem, at its resolved settings."""
     if page not in PAGES:
-        raise ValueError(f"There is no script for {page!r}: choose from {', '.join(PAGES)}.")
+        raise InputError(f"There is no script for {page!r}: choose from {', '.join(PAGES)}.")
     if _source(page, s) == "yours":
-        raise ValueError(
+        raise InputError(
             _("This view uses your own table, so take the script on the Your data page instead.")
         )
     return assemble(PAGES[page](s), s)

@@ -8,7 +8,7 @@ from genlab import analysis
 from genlab.analysis import Options, Plan, Study, Threshold, Trial
 from genlab.analysis.options import MIN_ROWS
 from genlab.analysis.thresholds import rarest
-from genlab.language import language, later
+from genlab.language import language, lazy_gettext
 from genlab.settings import Values
 from genlab.tables import ROLES
 from genlab.ui.common import OWN
@@ -18,41 +18,41 @@ from genlab.ui.your_data.stages import Bench, Source
 AUTO = "auto"
 PAGE = 40  # columns listed at a time
 BUILT_IN: dict[str, str] = {
-    "mpg": later("Auto MPG"),
-    "diabetes": later("Diabetes"),
-    "penguins": later("Penguins"),
-    "iris": later("Iris"),
-    "cancer": later("Breast cancer"),
-    "digits": later("Digits"),
+    "mpg": lazy_gettext("Auto MPG"),
+    "diabetes": lazy_gettext("Diabetes"),
+    "penguins": lazy_gettext("Penguins"),
+    "iris": lazy_gettext("Iris"),
+    "cancer": lazy_gettext("Breast cancer"),
+    "digits": lazy_gettext("Digits"),
 }
 # For each keyword of `read`: its label, and each value in the URL with its label and its meaning.
 READING: dict[str, tuple[str, dict[str, tuple[str, Any]]]] = {
     "header": (
-        later("Header"),
-        {"none": (later("None"), None)}
-        | {str(n): (later("Row {number}", number=n), n) for n in range(1, 51)},
+        lazy_gettext("Header"),
+        {"none": (lazy_gettext("None"), None)}
+        | {str(n): (lazy_gettext("Row {number}", number=n), n) for n in range(1, 51)},
     ),
     "separator": (
-        later("Separator"),
+        lazy_gettext("Separator"),
         {
-            "comma": (later("Comma"), ","),
-            "semicolon": (later("Semicolon"), ";"),
-            "tab": (later("Tab"), "\t"),
-            "spaces": (later("Spaces"), " "),
-            "bar": (later("Bar"), "|"),
+            "comma": (lazy_gettext("Comma"), ","),
+            "semicolon": (lazy_gettext("Semicolon"), ";"),
+            "tab": (lazy_gettext("Tab"), "\t"),
+            "spaces": (lazy_gettext("Spaces"), " "),
+            "bar": (lazy_gettext("Bar"), "|"),
         },
     ),
-    "decimal": (later("Decimals"), {"point": ("1.5", "."), "comma": ("1,5", ",")}),
+    "decimal": (lazy_gettext("Decimals"), {"point": ("1.5", "."), "comma": ("1,5", ",")}),
     "day_first": (
-        later("Dates"),
-        {"1": (later("Day first"), True), "0": (later("Month first"), False)},
+        lazy_gettext("Dates"),
+        {"1": (lazy_gettext("Day first"), True), "0": (lazy_gettext("Month first"), False)},
     ),
     "year_first": (
-        later("Short years"),
-        {"1": (later("Year first"), True), "0": (later("Year last"), False)},
+        lazy_gettext("Short years"),
+        {"1": (lazy_gettext("Year first"), True), "0": (lazy_gettext("Year last"), False)},
     ),
     "encoding": (
-        later("Encoding"),
+        lazy_gettext("Encoding"),
         {
             name.lower(): (name, name)
             for name in [
@@ -79,11 +79,11 @@ def as_guessed(s: Values, **more: Any) -> Source:
     }
     if s.sheet != AUTO:
         given["sheet"] = sheets(s)[int(s.sheet)]
-    return stages.uploaded(s.desk.files["file"], language(), **given, **more)
+    return stages.uploaded(s.session.files["file"], language(), **given, **more)
 
 
 def sheets(s: Values) -> tuple[str, ...]:
-    return stages.sheets(s.desk.files["file"]) if s.table == OWN else ()
+    return stages.sheets(s.session.files["file"]) if s.table == OWN else ()
 
 
 def source(s: Values) -> Source:
@@ -141,7 +141,7 @@ def _bench(s: Values) -> Bench:
         rows = max(round(s.share * len(found.plan.rows)), MIN_ROWS)
         found = stages.planned(source(s), replace(options, max_rows=rows))
     if s.table == OWN:
-        s.desk.for_lessons = stages.for_lessons(found)
+        s.session.for_lessons = stages.for_lessons(found)
     return stages.dealt(found, s.folds)
 
 
@@ -151,8 +151,8 @@ def plan(s: Values) -> Plan:
 
 def openings(s: Values) -> list[Any]:
     """The different studies with which this table's test set has been opened for this target."""
-    table = hash(s.desk.files["file"].content) if s.table == OWN else s.table
-    return s.desk.openings.setdefault((table, plan(s).target), [])
+    table = hash(s.session.files["file"].content) if s.table == OWN else s.table
+    return s.session.openings.setdefault((table, plan(s).target), [])
 
 
 def opening(s: Values) -> Any:

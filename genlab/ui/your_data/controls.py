@@ -10,7 +10,7 @@ from genlab.analysis import Grouping
 from genlab.analysis.thresholds import rarest
 from genlab.analysis.wording import SCORE_NAMES
 from genlab.evaluation.scores import SCORES
-from genlab.language import later
+from genlab.language import lazy_gettext
 from genlab.settings import Counter, Entries, Slider, Switch, Upload, Values
 from genlab.tables import MAX_BYTES
 from genlab.ui import common
@@ -33,22 +33,24 @@ def _splits(s: Values) -> dict[str, Any]:
     numbers = [
         name for name in names[:100] if roles[name] == "numeric" and name != names[int(s.target)]
     ]
-    options = {AUTO: later("As suggested")}
+    options = {AUTO: lazy_gettext("As suggested")}
     for offer in offers + [Grouping("time", name) for name in numbers]:
         if offer.column is None:
-            options[offer.kind] = later("Shuffled")
+            options[offer.kind] = lazy_gettext("Shuffled")
         else:
             options[f"{offer.kind}-{names.index(offer.column)}"] = (
-                later("By {column}", column=offer.column)
+                lazy_gettext("By {column}", column=offer.column)
                 if offer.kind == "group"
-                else later("Forward in {column}", column=offer.column)
+                else lazy_gettext("Forward in {column}", column=offer.column)
             )
     return {"options": options}
 
 
 def _scores(s: Values) -> dict[str, Any]:
     suited = [name for name, score in SCORES.items() if score.for_classes == has_classes(s)]
-    return {"options": {AUTO: later("The usual")} | {name: SCORE_NAMES[name] for name in suited}}
+    return {
+        "options": {AUTO: lazy_gettext("The usual")} | {name: SCORE_NAMES[name] for name in suited}
+    }
 
 
 def _threshold(s: Values) -> dict[str, Any]:
@@ -60,65 +62,67 @@ studying = viewing("answer", "advice", "what-if")
 SETTINGS = [
     common.tabs(
         **{
-            "answer": later("The answer"),
-            "table": later("The table"),
-            "advice": later("What would help"),
-            "sliders": later("Sliders"),
-            "what-if": later("What if"),
-            "take-away": later("Take away"),
+            "answer": lazy_gettext("The answer"),
+            "table": lazy_gettext("The table"),
+            "advice": lazy_gettext("What would help"),
+            "sliders": lazy_gettext("Sliders"),
+            "what-if": lazy_gettext("What if"),
+            "take-away": lazy_gettext("Take away"),
         }
     ),
     *table_controls.SETTINGS,
     menu(
         "split",
-        later("Split"),
+        lazy_gettext("Split"),
         {AUTO: ""},
-        later("Study"),
+        lazy_gettext("Study"),
         adapt=_splits,
         cleared_by=(*NEW_TABLE, "target"),
         shown=studying,
     ),
     menu(
         "score",
-        later("Score"),
+        lazy_gettext("Score"),
         {AUTO: ""},
-        later("Study"),
+        lazy_gettext("Study"),
         adapt=_scores,
         cleared_by=NEW_TARGET,
         shown=studying,
     ),
-    replace(common.FOLDS, group=later("Study"), shown=viewing("answer", "advice", "sliders")),
+    replace(
+        common.FOLDS, group=lazy_gettext("Study"), shown=viewing("answer", "advice", "sliders")
+    ),
     Slider(
         "share",
-        later("Share of rows"),
+        lazy_gettext("Share of rows"),
         1.0,
         0.05,
         1,
         0.05,
-        group=later("Study"),
+        group=lazy_gettext("Study"),
         cleared_by=NEW_TABLE,
         shown=lambda s: s.view == "what-if" or s.share < 1,
-        help=later("Of the rows outside the test set."),
+        help=lazy_gettext("Of the rows outside the test set."),
     ),
     Switch(
         "standardize",
-        later("Standardise for the penalties"),
+        lazy_gettext("Standardise for the penalties"),
         True,
-        group=later("Study"),
+        group=lazy_gettext("Study"),
         shown=lambda s: s.view == "sliders" or not s.standardize,
     ),
     Entries(
         "use",
-        later("Undo column choices"),
+        lazy_gettext("Undo column choices"),
         {},
-        group=later("Study"),
+        group=lazy_gettext("Study"),
         cleared_by=NEW_TABLE,
         shown=lambda s: bool(s.use),
     ),
     *model_controls.SETTINGS,
     Slider(
         "threshold",
-        later("Threshold"),
+        lazy_gettext("Threshold"),
         0.5,
         0,
         1,
@@ -126,51 +130,51 @@ SETTINGS = [
         adapt=_threshold,
         cleared_by=NEW_TARGET,
         shown=lambda s: s.view not in ("table", "advice") and plan(s).lopsided,
-        help=later(
+        help=lazy_gettext(
             "The chance from which the rarest class is flagged. "
             "It starts at that class's base rate."
         ),
     ),
     Counter(
         "row",
-        later("Row"),
+        lazy_gettext("Row"),
         1,
         1,
         1,
-        button=later("Next row"),
-        group=later("One row"),
+        button=lazy_gettext("Next row"),
+        group=lazy_gettext("One row"),
         shown=viewing("what-if"),
         cleared_by=NEW_TABLE,
         adapt=lambda s: {"max": len(plan(s).rows)},
-        help=later("Counted among the rows outside the test set."),
+        help=lazy_gettext("Counted among the rows outside the test set."),
     ),
     Entries(
         "cells",
-        later("Undo edits"),
+        lazy_gettext("Undo edits"),
         {},
-        group=later("One row"),
+        group=lazy_gettext("One row"),
         private=True,
         cleared_by=(*NEW_TABLE, "row"),
         shown=lambda s: s.view == "what-if" and bool(s.cells),
     ),
     Slider(
         "first",
-        later("First column listed"),
+        lazy_gettext("First column listed"),
         1,
         1,
         1,
-        group=later("Table"),
+        group=lazy_gettext("Table"),
         cleared_by=NEW_TABLE,
         adapt=lambda s: {"max": len(source(s).columns)},
         shown=lambda s: s.view in ("table", "what-if") and len(source(s).columns) > PAGE,
     ),
     Upload(
         "second",
-        later("Open rows to predict"),
+        lazy_gettext("Open rows to predict"),
         "",
-        later("with the same columns"),
+        lazy_gettext("with the same columns"),
         MAX_BYTES,
-        group=later("Second file"),
+        group=lazy_gettext("Second file"),
         adapt=named("second"),
         shown=viewing("take-away"),
     ),

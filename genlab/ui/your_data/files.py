@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from genlab import export
 from genlab.charts.panels import Field, Note, Notes
-from genlab.language import _, later, say
+from genlab.errors import InputError
+from genlab.language import _, lazy_gettext, translate
 from genlab.settings import Values
 from genlab.ui.your_data import choices, stages
 from genlab.ui.your_data.choices import bench, plan, source, study
@@ -12,43 +13,43 @@ from genlab.ui.your_data.results import comparison, threshold
 
 
 def _predictions(s: Values) -> bytes:
-    if "second" not in s.desk.files:
-        raise ValueError(_("Open the rows to predict first, at the left."))
+    if "second" not in s.session.files:
+        raise InputError(_("Open the rows to predict first, at the left."))
     model = stages.final(bench(s), comparison(s).chosen.setting)
-    frame = stages.like(s.desk.files["second"], source(s)).reading.frame
+    frame = stages.like(s.session.files["second"], source(s)).reading.frame
     return export.predictions_csv(model, frame, threshold(s))
 
 
 # For each file: its button, what it holds, and how it is made.
 FILES: dict[str, tuple[str, str, Callable[[Values], bytes]]] = {
     "genlab-report.html": (
-        later("Report"),
-        later("The whole study as one page that opens anywhere, with no network."),
+        lazy_gettext("Report"),
+        lazy_gettext("The whole study as one page that opens anywhere, with no network."),
         lambda s: export.html_report(study(s), source=source(s).name).encode(),
     ),
     "genlab-scores.csv": (
-        later("Scores"),
-        later("Every model’s scores on the same folds."),
+        lazy_gettext("Scores"),
+        lazy_gettext("Every model’s scores on the same folds."),
         lambda s: export.scores_csv(plan(s), comparison(s)),
     ),
     "genlab-remedies.csv": (
-        later("Remedies"),
-        later("What each remedy did."),
+        lazy_gettext("Remedies"),
+        lazy_gettext("What each remedy did."),
         lambda s: export.remedies_csv(study(s).advice),
     ),
     "genlab-out-of-fold.csv": (
-        later("Out-of-fold predictions"),
-        later("Each row’s prediction by a fit that never saw it."),
+        lazy_gettext("Out-of-fold predictions"),
+        lazy_gettext("Each row’s prediction by a fit that never saw it."),
         lambda s: export.out_of_fold_csv(plan(s), comparison(s).chosen, threshold(s)),
     ),
     "genlab-predictions.csv": (
-        later("Predictions"),
-        later("A second file’s rows, each with the recommended model’s prediction."),
+        lazy_gettext("Predictions"),
+        lazy_gettext("A second file’s rows, each with the recommended model’s prediction."),
         _predictions,
     ),
     "genlab-script.zip": (
-        later("Script"),
-        later(
+        lazy_gettext("Script"),
+        lazy_gettext(
             "Plain pandas and scikit-learn that reproduces the score, "
             "with the table as it was read."
         ),
@@ -61,7 +62,7 @@ FILES: dict[str, tuple[str, str, Callable[[Values], bytes]]] = {
 
 def _about_second(s: Values) -> list[Note]:
     """How the second file was read: there too, nothing is changed silently."""
-    if not (file := s.desk.files.get("second")):
+    if not (file := s.session.files.get("second")):
         return []
     try:
         return [
@@ -75,9 +76,9 @@ def _about_second(s: Values) -> list[Note]:
 def files(s: Values) -> Notes:
     downloads = [
         Note(
-            say(text),
+            translate(text),
             _("{text}.", text=label),
-            action=Field("download", name, _("Download {file}", file=say(label).lower())),
+            action=Field("download", name, _("Download {file}", file=translate(label).lower())),
         )
         for name, (label, text, _make) in FILES.items()
     ]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from genlab import analysis
-from genlab.language import later
+from genlab.language import lazy_gettext
 from genlab.settings import Choice, Slider, Values
 from genlab.ui import common
 from genlab.ui.common import viewing
@@ -30,9 +30,9 @@ def _sliding(
 SETTINGS = [
     Choice(
         "model",
-        later("Model"),
+        lazy_gettext("Model"),
         "linear",
-        {"linear": later("Linear"), "neighbors": later("Neighbours")},
+        {"linear": lazy_gettext("Linear"), "neighbors": lazy_gettext("Neighbours")},
         shown=viewing("sliders"),
     ),
     replace(
@@ -46,9 +46,14 @@ SETTINGS = [
     ),
     Choice(
         "penalty",
-        later("Penalty"),
+        lazy_gettext("Penalty"),
         "l2",
-        {"none": later("None"), "l2": "L2", "l1": "L1", "elasticnet": later("Elastic net")},
+        {
+            "none": lazy_gettext("None"),
+            "l2": "L2",
+            "l1": "L1",
+            "elasticnet": lazy_gettext("Elastic net"),
+        },
         shown=_sliding("linear"),
     ),
     *(
@@ -64,7 +69,7 @@ SETTINGS = [
         )
         for name, label, text in [
             ("alpha", "Alpha", common.ALPHA.help),
-            ("C", "C", later("A small C is a strong penalty.")),
+            ("C", "C", lazy_gettext("A small C is a strong penalty.")),
         ]
     ),
     Slider(

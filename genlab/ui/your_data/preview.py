@@ -6,12 +6,12 @@ import pandas as pd
 
 from genlab.analysis.wording import ROLE_NAMES, clauses
 from genlab.charts.panels import Field, Note, Notes, Table
-from genlab.language import _, later, ngettext, say
+from genlab.language import _, lazy_gettext, ngettext, translate
 from genlab.settings import Values
 from genlab.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, ROLES
 from genlab.ui.your_data.choices import BUILT_IN, PAGE, READING, bench, plan, source
 
-LIMITS = later(
+LIMITS = lazy_gettext(
     "Up to {size} MB, {rows:,} rows and {columns:,} columns.",
     size=MAX_BYTES // 2**20,
     rows=MAX_ROWS,
@@ -57,11 +57,11 @@ def summary(s: Values) -> Notes:
 
 def roles(s: Values) -> Table:
     reading, rows = source(s).reading, list[list[str | Field]]()
-    options = [say(ROLE_NAMES[role]) for role in ROLES]
+    options = [translate(ROLE_NAMES[role]) for role in ROLES]
     for at, name in listed(s):
         column = reading.frame[name]
         label = _("Role of {column}", column=name)
-        menu = Field("menu", str(at), label, say(ROLE_NAMES[reading.roles[name]]), options)
+        menu = Field("menu", str(at), label, translate(ROLE_NAMES[reading.roles[name]]), options)
         first = [as_typed(value)[:24] or "–" for value in column.iloc[:3]]
         rows.append(
             [name, menu, *first, *[""] * (3 - len(first)), f"{len(column) - column.count():,}"]
@@ -77,12 +77,12 @@ def roles(s: Values) -> Table:
 
 def changes(s: Values) -> Notes:
     notes = source(s).reading.notes or [_("Nothing was skipped or changed.")]
-    return Notes([*map(Note, notes), Note(say(LIMITS), _("Limits."))], _("What reading did"))
+    return Notes([*map(Note, notes), Note(translate(LIMITS), _("Limits."))], _("What reading did"))
 
 
 def set_role(s: Values, key: str, text: str) -> dict[str, Any]:
     """The menu sends back a role's name as it was shown."""
-    codes = {say(name): role for role, name in ROLE_NAMES.items()}
+    codes = {translate(name): role for role, name in ROLE_NAMES.items()}
     return {"roles": s.roles | {int(key): codes.get(text, text)}}
 
 
@@ -100,7 +100,7 @@ def uses(s: Values) -> Table:
             Field(
                 "check", str(at), _("Use {column}", column=name), "" if name in left_out else "1"
             ),
-            say(left_out.get(name, "")),
+            translate(left_out.get(name, "")),
         ]
         for at, name in listed(s)
         if name != target

@@ -9,7 +9,7 @@ from genlab.analysis.wording import capital
 from genlab.charts import study as charts
 from genlab.charts.panels import Chart, Content, Field, Note, Notes, Table, Tone, Verdict
 from genlab.language import _
-from genlab.lessons.background import Pending, so_far
+from genlab.runtime.jobs import Pending, so_far
 from genlab.settings import Values
 from genlab.ui.your_data import choices, preview, stages
 from genlab.ui.your_data.choices import bench, flagging, plan, source, study

@@ -13,9 +13,10 @@ from genlab.charts import errors, heatmaps
 from genlab.charts import figure as draw
 from genlab.charts import study as charts
 from genlab.charts.panels import UNVERIFIED, Chart, Content, Note, Notes
+from genlab.errors import InputError
 from genlab.evaluation.grid import as_typed
 from genlab.evaluation.sweep import Sweep
-from genlab.language import _, later, say
+from genlab.language import _, lazy_gettext, translate
 from genlab.settings import Values
 from genlab.ui import common
 from genlab.ui.lesson import Click
@@ -25,7 +26,7 @@ from genlab.ui.your_data.choices import bench, plan
 
 def _bench(s: Values) -> stages.Bench:
     if not plan(s).inputs:
-        raise ValueError(
+        raise InputError(
             _("No column is left to predict from: put one back in the view “What if”.")
         )
     return bench(s)
@@ -61,7 +62,7 @@ def trial(s: Values) -> Trial:
 
 def swept(s: Values) -> Sweep:
     if not np.ptp(plan(s).y[plan(s).folds.scored]):
-        raise ValueError(
+        raise InputError(
             _(
                 "{column} is the same in all validation rows, so settings cannot be compared.",
                 column=quoted(plan(s).target),
@@ -76,7 +77,7 @@ def swept(s: Values) -> Sweep:
 
 
 def _dial(parameter: str) -> str:
-    return {"n_neighbors": "k", "degree": later("degree")}.get(parameter, parameter)
+    return {"n_neighbors": "k", "degree": lazy_gettext("degree")}.get(parameter, parameter)
 
 
 def sides(s: Values) -> list[heatmaps.Side]:
@@ -128,7 +129,7 @@ def curve(s: Values) -> Chart:
         result, side.parameter, getattr(s, side.title), x, sentences.score_title(plan(s))
     )
     return Chart(
-        _("Cross-validation"), figure, flag="" if result.converged.all() else say(UNVERIFIED)
+        _("Cross-validation"), figure, flag="" if result.converged.all() else translate(UNVERIFIED)
     )
 
 

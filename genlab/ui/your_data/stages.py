@@ -25,13 +25,14 @@ from genlab.analysis.new_rows import new_levels, read_like
 from genlab.analysis.options import Task
 from genlab.analysis.target import infer_task
 from genlab.data import Dataset, load
+from genlab.errors import InputError
 from genlab.evaluation.learning_curve import LearningCurve
 from genlab.evaluation.sweep import Sweep
-from genlab.language import _, say
-from genlab.lessons.background import background, report, report_partial
-from genlab.lessons.cache import Store, cached
+from genlab.language import _, translate
+from genlab.runtime.cache import Store, cached
+from genlab.runtime.jobs import background, report, report_partial
+from genlab.runtime.session import File
 from genlab.tables import AmbiguityError, Reading, read, sheet_names, tidy
-from genlab.ui.desk import File
 
 LESSON_ROWS = 500  # as many as the lessons' own Rows sliders reach
 
@@ -62,7 +63,9 @@ def built_in(name: str, spoken: str) -> Source:
     data = load(name)
     frame, target = pd.DataFrame(data.X, columns=list(map(str, data.columns))), str(data.target)
     frame[target] = np.array(data.classes)[data.y] if data.classes else data.y
-    return Source(say(data.credit), tidy(frame, {target: "category"} if data.classes else None))
+    return Source(
+        translate(data.credit), tidy(frame, {target: "category"} if data.classes else None)
+    )
 
 
 @background
@@ -73,7 +76,7 @@ def uploaded(
         return Source(file.name, read(file.content, roles=dict(roles), **options))
     except AmbiguityError as doubt:  # it names a keyword, and the page has a menu instead
         menu = _("in the view “The table”, under Reading")
-        raise ValueError(re.sub(rf"{doubt.option}=[^)）]*", menu, str(doubt))) from None
+        raise InputError(re.sub(rf"{doubt.option}=[^)）]*", menu, str(doubt))) from None
 
 
 @background

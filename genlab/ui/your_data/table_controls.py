@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from genlab.analysis.target import CLASS_NAME
-from genlab.language import later
+from genlab.language import lazy_gettext
 from genlab.settings import Choice, Entries, Upload, Values
 from genlab.tables import MAX_BYTES
 from genlab.ui.common import OWN, viewing
@@ -22,8 +22,8 @@ NEW_TARGET = (*NEW_TABLE, "target", "task")
 
 def _tables(s: Values) -> dict[str, Any]:
     return (
-        {"options": {OWN: later("Your table"), **BUILT_IN}, "default": OWN}
-        if "file" in s.desk.files
+        {"options": {OWN: lazy_gettext("Your table"), **BUILT_IN}, "default": OWN}
+        if "file" in s.session.files
         else {}
     )
 
@@ -39,7 +39,7 @@ def _targets(s: Values) -> dict[str, Any]:
 
 
 def named(slot: str) -> Callable[[Values], dict[str, Any]]:
-    return lambda s: {"current": s.desk.files[slot].name} if slot in s.desk.files else {}
+    return lambda s: {"current": s.session.files[slot].name} if slot in s.session.files else {}
 
 
 def _reading(s: Values) -> bool:
@@ -54,50 +54,57 @@ def menu(name: str, label: str, options: dict[str, str], group: str, **more: Any
 SETTINGS = [
     Upload(
         "file",
-        later("Open your own file"),
+        lazy_gettext("Open your own file"),
         "",
-        later("or drop it, or paste cells"),
+        lazy_gettext("or drop it, or paste cells"),
         MAX_BYTES,
         anywhere=True,
         then=(("view", "table"), ("pin", "")),
-        group=later("Table"),
+        group=lazy_gettext("Table"),
         adapt=named("file"),
         shown=viewing("answer", "table"),
-        help=later(
+        help=lazy_gettext(
             "CSV or other text, Excel or Parquet. It stays in the server's memory, "
             "for this tab alone."
         ),
     ),
-    menu("table", later("Table"), BUILT_IN, later("Table"), adapt=_tables, cleared_by=("file",)),
+    menu(
+        "table",
+        lazy_gettext("Table"),
+        BUILT_IN,
+        lazy_gettext("Table"),
+        adapt=_tables,
+        cleared_by=("file",),
+    ),
     menu(
         "target",
-        later("Target"),
+        lazy_gettext("Target"),
         {},
-        later("Table"),
+        lazy_gettext("Table"),
         adapt=_targets,
-        help=later("The column to predict."),
+        help=lazy_gettext("The column to predict."),
     ),
     menu(
         "task",
-        later("Task"),
+        lazy_gettext("Task"),
         {
-            AUTO: later("As it looks"),
-            "regression": later("Regression"),
-            "classification": later("Classification"),
+            AUTO: lazy_gettext("As it looks"),
+            "regression": lazy_gettext("Regression"),
+            "classification": lazy_gettext("Classification"),
         },
-        later("Table"),
+        lazy_gettext("Table"),
         cleared_by=(*NEW_TABLE, "target"),
         shown=viewing("answer", "table"),
     ),
     menu(
         "sheet",
-        later("Sheet"),
-        {AUTO: later("Detect")},
-        later("Reading"),
+        lazy_gettext("Sheet"),
+        {AUTO: lazy_gettext("Detect")},
+        lazy_gettext("Reading"),
         cleared_by=("file", "table"),
         shown=lambda s: _reading(s) and len(sheets(s)) > 1,
         adapt=lambda s: {
-            "options": {AUTO: later("Detect")}
+            "options": {AUTO: lazy_gettext("Detect")}
             | {str(at): name for at, name in enumerate(sheets(s))}
         },
     ),
@@ -105,8 +112,8 @@ SETTINGS = [
         menu(
             name,
             label,
-            {AUTO: later("Detect")} | {key: shown for key, (shown, _) in values.items()},
-            later("Reading"),
+            {AUTO: lazy_gettext("Detect")} | {key: shown for key, (shown, _) in values.items()},
+            lazy_gettext("Reading"),
             cleared_by=("file", "table"),
             shown=_reading,
         )
@@ -114,9 +121,9 @@ SETTINGS = [
     ),
     Entries(
         "roles",
-        later("Undo role changes"),
+        lazy_gettext("Undo role changes"),
         {},
-        group=later("Reading"),
+        group=lazy_gettext("Reading"),
         cleared_by=NEW_TABLE,
         shown=lambda s: s.view == "table" and bool(s.roles),
     ),

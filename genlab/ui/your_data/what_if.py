@@ -8,8 +8,9 @@ import pandas as pd
 from genlab.analysis.columns import MISSING
 from genlab.analysis.wording import SCORE_NAMES, quoted, scored
 from genlab.charts.panels import Field, Note, Notes, Table
+from genlab.errors import InputError
 from genlab.evaluation.scores import SCORES
-from genlab.language import _, say
+from genlab.language import _, translate
 from genlab.numerals import amount, percent
 from genlab.settings import Values
 from genlab.tables import tidy
@@ -33,7 +34,7 @@ def before_and_after(s: Values) -> Table:
         return [
             label,
             found.split.question,
-            say(compared.chosen.name),
+            translate(compared.chosen.name),
             f"{len(found.rows):,}",
             f"{len(found.features):,}",
             *scores,
@@ -43,7 +44,7 @@ def before_and_after(s: Values) -> Table:
     titles = [
         title
         for name in metrics
-        for title in (f"{say(SCORE_NAMES[name])} {arrows[name]}", _("Baseline"))
+        for title in (f"{translate(SCORE_NAMES[name])} {arrows[name]}", _("Baseline"))
     ]
     rows = [
         cells(label, each) for label, each in zip((_("Before"), _("After")), benches, strict=True)
@@ -68,8 +69,8 @@ def _edited(s: Values, cells: dict[int, str]) -> pd.DataFrame:
             value = tidy(pd.DataFrame({name: [text]}), {name: plan(s).roles[name]}).frame[name]
             if text.strip() and value.isna().all() and plan(s).roles[name] in ("numeric", "date"):
                 if plan(s).roles[name] == "date":
-                    raise ValueError(_("“{text}” is not a date.", text=text))
-                raise ValueError(_("“{text}” is not a number.", text=text))
+                    raise InputError(_("“{text}” is not a date.", text=text))
+                raise InputError(_("“{text}” is not a number.", text=text))
             row[name] = value
     return row
 

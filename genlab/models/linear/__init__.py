@@ -1,0 +1,1 @@
+"""Least squares, ridge, lasso and the elastic net."""

@@ -1,0 +1,1 @@
+"""What the server keeps between requests: cached results, running jobs and viewers' sessions."""

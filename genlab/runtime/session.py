@@ -1,0 +1,68 @@
+"""What one viewer has put on the server. It lives in memory only, and goes soon after they do."""
+
+import asyncio
+from collections.abc import Hashable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+
+from genlab.data import Dataset
+from genlab.errors import InputError
+from genlab.runtime.cache import Store, keeping_in
+from genlab.tables import MAX_BYTES
+
+LINGER = 600  # seconds that a session outlasts its tab's connection, to survive a reload or a nap
+ROOM = 4 * MAX_BYTES  # for all viewers' files together
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    name: str
+    content: bytes
+
+
+@dataclass(eq=False)
+class Session:
+    files: dict[str, File] = field(default_factory=dict)  # by the name of their control
+    results: Store = field(default_factory=Store)
+    for_lessons: Dataset | None = None  # the table as last studied, without its test rows
+    openings: dict[Hashable, list[Hashable]] = field(default_factory=dict)  # of each test set
+    tabs: int = 0
+    leaving: asyncio.TimerHandle | None = None
+
+    def put(self, slot: str, file: File | None) -> None:
+        """Replace or forget a file. All that was worked out from the main one goes with it."""
+        if slot == "file":
+            self.files, self.results, self.for_lessons = {}, Store(), None
+        self.files.pop(slot, None)
+        if file:
+            self.files[slot] = file
+
+    def in_use(self) -> AbstractContextManager[None]:
+        """With a file on the session, no result goes into the cache that viewers share."""
+        return keeping_in(self.results if self.files else None)
+
+
+_sessions: dict[str, Session] = {}
+
+
+@contextmanager
+def session_of(token: str) -> Iterator[Session]:
+    """The session of the tab that made up `token`. Call this on the server's event loop."""
+    if len(token) < 32:
+        raise InputError("The request names no viewer.")
+    session = _sessions.setdefault(token, Session())
+    session.tabs += 1
+    if session.leaving:
+        session.leaving.cancel()
+    try:
+        yield session
+    finally:
+        session.tabs -= 1
+        if not session.tabs:
+            session.leaving = asyncio.get_running_loop().call_later(LINGER, _sessions.pop, token)
+
+
+def room_left() -> int:
+    return ROOM - sum(
+        len(file.content) for session in _sessions.values() for file in session.files.values()
+    )
