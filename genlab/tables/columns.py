@@ -160,12 +160,12 @@ def _numbers(
     if mark is None and parsed.unsure.any():
         raise AmbiguityError(
             _(
-                "In {name}, the mark in {cell} could set off decimals or thousands: "
-                "choose the decimal mark (decimal='.' or ',').",
+                "In {name}, the mark in {cell} could set off decimals or thousands.",
                 name=quote(text.name),
                 cell=quote(text.cells[parsed.unsure].iloc[0]),
             ),
             "decimal",
+            (".", ","),
         )
     grouped = parsed.grouped | (parsed.unsure & (mark == ","))
     for change, among in (

@@ -36,12 +36,12 @@ def _year_comes_first(text: Distinct, days: dates.Dates, given: Conventions) -> 
     if first is None:
         raise AmbiguityError(
             _(
-                "In {name}, dates such as {cell} could have the year first or last: choose "
-                "which (year_first=True or False), or write the years with four digits.",
+                "In {name}, dates such as {cell} could have the year first or last.",
                 name=quote(text.name),
                 cell=quote(text.cells[days.short_year].iloc[0]),
             ),
             "year_first",
+            (True, False),
         )
     return first
 
@@ -55,25 +55,25 @@ def _day_comes_first(text: Distinct, days: dates.Dates, given: Conventions, note
                 _(
                     "{name} mixes dates with the day first, such as {day}, "
                     "and with the month first, "
-                    "such as {month}: write them one way, "
-                    "or choose which to keep (day_first=True or False).",
+                    "such as {month}.",
                     name=quote(text.name),
                     day=quote(text.cells[only_day].iloc[0]),
                     month=quote(text.cells[only_month].iloc[0]),
                 ),
                 "day_first",
+                (True, False),
             )
         return given.day_first
     order = days.day_first if given.day_first is None else given.day_first
     if order is None and days.unsure.any():
         raise AmbiguityError(
             _(
-                "In {name}, dates such as {cell} could have the day or the month first: "
-                "choose which (day_first=True or False).",
+                "In {name}, dates such as {cell} could have the day or the month first.",
                 name=quote(text.name),
                 cell=quote(text.cells[days.unsure].iloc[0]),
             ),
             "day_first",
+            (True, False),
         )
     if days.day_first is not None and np.isnat(days.by_order[bool(order)][days.year_last]).any():
         order = days.day_first  # the column proves its order, whatever holds for the others

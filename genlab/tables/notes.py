@@ -10,11 +10,38 @@ LISTED = 12  # a sentence names this many things, and counts the rest
 
 
 class AmbiguityError(InputError):
-    """The table can be read in two ways; `option` is the keyword of `read` that settles it."""
+    """The table can be read in more than one way, and only its owner knows which is right.
 
-    def __init__(self, message: str, option: str = "") -> None:
-        super().__init__(message)
-        self.option = option
+    Parameters
+    ----------
+    question : str
+        A sentence that names the column, the value and the doubt, but no remedy.
+    option : str
+        The keyword of `read` that settles it.
+    choices : tuple
+        The values of that keyword that would settle it.
+
+    Examples
+    --------
+    >>> from genlab.tables import read
+    >>> try:
+    ...     read(b"day,n\\n01/02/2024,5\\n")
+    ... except AmbiguityError as doubt:
+    ...     print(doubt.option, doubt.choices)
+    day_first (True, False)
+    """
+
+    def __init__(self, question: str, option: str, choices: tuple[str | bool, ...]) -> None:
+        super().__init__(question, option, choices)
+        self.question, self.option, self.choices = question, option, choices
+
+    def __str__(self) -> str:
+        return _(
+            "{question} Say which ({option}={choices}).",
+            question=self.question,
+            option=self.option,
+            choices=_(" or ").join(map(repr, self.choices)),
+        )
 
 
 @dataclass(frozen=True)

@@ -125,11 +125,11 @@ def encoding_of(content: Content) -> str:
         first, second = (codecs.lookup(str(found["encoding"])).name for found in rivals[:2])
         raise AmbiguityError(
             _(
-                "The file is not UTF-8, and its text could be {first} or {second}: save it as "
-                "UTF-8, or choose its encoding (encoding={first}).",
+                "The file is not UTF-8, and its text could be {first} or {second}.",
                 first=first,
                 second=second,
             ),
             "encoding",
+            (first, second),
         )
     return (ranked[0]["encoding"] or "utf-8").replace("ascii", "utf-8")

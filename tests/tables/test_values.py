@@ -118,7 +118,8 @@ def test_numbers_become_dates_only_by_name_or_role(column):
 def test_an_ambiguity_names_the_choice_that_settles_it(column, cells, option, choices):
     with pytest.raises(AmbiguityError, match=f"“x”.*{cells[0]}.*{option}=") as raised:
         column(cells)
-    assert raised.value.option == option
+    assert (raised.value.option, raised.value.choices) == (option, tuple(choices))
+    assert option + "=" not in raised.value.question
     for choice, first in choices.items():
         assert column(cells, **{option: choice})[0][0] == first
 
