@@ -10,3 +10,5 @@ from .models.logistic.estimator import PolynomialLogistic as PolynomialLogistic
 from .models.neighbors.estimators import NeighborsClassifier as NeighborsClassifier
 from .models.neighbors.estimators import NeighborsRegressor as NeighborsRegressor
 from .tables import read_table as read_table
+
+__version__: str

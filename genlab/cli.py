@@ -3,13 +3,15 @@
 import argparse
 import gc
 import json
+import os
+import shutil
 import socket
 import sys
 from collections.abc import Callable, Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from genlab import __version__
 from genlab.errors import InputError
 
 STUDY_FLAGS = (
@@ -28,7 +30,7 @@ STUDY_FLAGS = (
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="genlab", description="Serve the genlab dashboard.")
-    parser.add_argument("--version", action="version", version=f"genlab {version('genlab')}")
+    parser.add_argument("--version", action="version", version=f"genlab {__version__}")
     parser.add_argument(
         "--host",
         default="127.0.0.1",
@@ -93,15 +95,36 @@ def analyze(options: argparse.Namespace) -> None:
         print(str(study).encode(encoding, "backslashreplace").decode(encoding))
     if options.report:
         report = export.html_report(study, source=options.file.name)
-        options.report.write_text(report, encoding="utf-8")
+        _write(options.report, report.encode())
     if options.script:
         parts = study.plan, study.comparison.chosen, study.test, study.threshold
-        options.script.write_bytes(export.script_bundle(*parts))
+        _write(options.script, export.script_bundle(*parts))
     if new and study.test:
         predictions = export.predictions_csv(study.test.model, new.frame, study.threshold)
-        options.predict[1].write_bytes(predictions)
+        _write(options.predict[1], predictions)
         for note in (*new.notes, *new_levels(study.plan, new.frame)):
             print(f"{options.predict[0].name}: {note}", file=sys.stderr)
+
+
+def _write(path: Path, content: bytes) -> None:
+    """Write beside the file and then rename, so that a failure leaves an earlier file whole."""
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+            path.write_bytes(content)
+            return
+        target = path.resolve()  # a link goes on pointing at the file
+        partial = target.with_name(f".genlab-{os.getpid()}.partial")
+        try:
+            with partial.open("wb") as file:
+                if target.exists():
+                    target.open("ab").close()  # renaming alone would overwrite a read-only file
+                    shutil.copymode(target, partial)
+                file.write(content)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as problem:
+        raise OSError(problem.errno, problem.strerror, path) from problem
 
 
 def _check_outputs(options: argparse.Namespace) -> None:

@@ -1,3 +1,4 @@
+import importlib.metadata
 import json
 import os
 import subprocess
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import genlab
 from genlab.cli import main
 
 
@@ -135,3 +137,41 @@ def test_a_doubtful_encoding_names_the_flag_that_settles_it(tmp_path, capsys, br
     with pytest.raises(SystemExit):
         main(["analyze", str(file), "--target", "age", "--encoding", "gb18030"])
     assert "age" in capsys.readouterr().err  # it was read, and lacks that column
+
+
+@pytest.mark.parametrize("flags", [["--report"], ["--script"], ["--predict", "homes.csv"]])
+@pytest.mark.usefixtures("brief")
+def test_a_failed_write_names_the_file_and_keeps_the_earlier_one(
+    file, tmp_path, monkeypatch, capsys, flags
+):
+    resource = pytest.importorskip("resource")
+    monkeypatch.chdir(tmp_path)
+    (kept := tmp_path / "kept").touch(0o600)
+    (tmp_path / "out").symlink_to(kept)
+    main(arguments := ["analyze", file, "--target", "price", "--folds", "2", *flags, "out"])
+    earlier, limits = kept.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    assert (len(earlier) > 1000, kept.stat().st_mode & 0o777) == (True, 0o600)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))  # as if the disk were full
+    try:
+        with pytest.raises(SystemExit, match="2"):
+            main(arguments)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert capsys.readouterr().err.endswith(": 'out'.\n")
+    assert kept.read_bytes() == earlier
+    assert sorted(os.listdir(tmp_path)) == ["homes.csv", "kept", "out"]
+
+
+@pytest.mark.usefixtures("brief")
+def test_the_version_and_the_report_need_no_installed_metadata(file, tmp_path, monkeypatch, capsys):
+    find = importlib.metadata.Distribution.discover
+    monkeypatch.setattr(
+        importlib.metadata.Distribution,
+        "discover",
+        lambda **query: (each for each in find(**query) if each.name != "genlab"),
+    )
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"genlab {genlab.__version__}\n"
+    main(["analyze", file, "--target", "price", "--folds", "2", "--report", str(tmp_path / "r")])
+    assert f"genlab {genlab.__version__}," in (tmp_path / "r").read_text("utf-8")

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from pkgutil import resolve_name
 from typing import Any
 
+from genlab import __version__
 from genlab.errors import InputError
 
 TIMEOUT = 10  # seconds
@@ -29,11 +31,28 @@ def connected(address: str | None) -> Iterator[None]:
     with client:
         if not client.nthreads():
             raise InputError(f"The Dask scheduler at {address!r} has no workers.")
+        _check_installed(client, address)
         token = _client.set(client)
         try:
             yield
         finally:
             _client.reset(token)
+
+
+def _check_installed(client: Any, address: str) -> None:
+    """Without genlab, a scheduler never answers a task, and a worker cancels it with no reason."""
+    question = resolve_name, "genlab:__version__"  # a standard function, which any of them can load
+    try:
+        versions = {"the scheduler": client.run_on_scheduler(*question)}
+    except ImportError, AttributeError:
+        versions = {"the scheduler": None}
+    answers = client.run(*question, on_error="return")
+    versions |= {f"the worker at {worker}": answer for worker, answer in answers.items()}
+    if lacking := [name for name, version in versions.items() if version != __version__]:
+        raise InputError(
+            f"The Dask cluster at {address!r} needs genlab {__version__} on its scheduler and "
+            f"on every worker: install it on {', '.join(lacking)}."
+        )
 
 
 def backend() -> dict[str, Any] | None:

@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import replace
-from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
 
 import orjson
 
+from genlab import __version__
 from genlab.analysis import RULES, Study, coefficients, sentences
 from genlab.analysis.remedy import FIT_NAMES
 from genlab.analysis.wording import ROLE_NAMES, SCORE_NAMES, quoted, scored
@@ -76,9 +76,7 @@ def _words(study: Study) -> dict[str, str]:
         "use": _("How the table was used"),
         "roles": _("Each column's role"),
         "rules": _("The rule behind each check"),
-        "footer": _(
-            "Made by genlab {version}, with seed {seed}.", version=version("genlab"), seed=seed
-        ),
+        "footer": _("Made by genlab {version}, with seed {seed}.", version=__version__, seed=seed),
     }
 
 

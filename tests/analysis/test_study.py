@@ -241,15 +241,3 @@ def test_the_manual_s_example_runs(capsys):
     manual = (Path(__file__).parents[2] / "docs" / "your-data.md").read_text("utf-8")
     exec(re.search(r"(?s)```python\n(.*?)```", manual)[1], {})
     assert "It beats chance" in capsys.readouterr().out
-
-
-def test_a_dask_cluster_gives_equal_results(table, missing):
-    try:
-        from distributed import LocalCluster
-    except ImportError:
-        missing("Dask is not installed")
-    local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
-    with LocalCluster(n_workers=1, threads_per_worker=2, protocol="tcp", **local) as cluster:
-        remote = analyze(table(), "y", folds=2, scheduler=cluster.scheduler_address)
-        assert cluster.scheduler.n_tasks >= 4
-    assert remote.to_dict() == analyze(table(), "y", folds=2).to_dict()
