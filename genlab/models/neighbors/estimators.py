@@ -35,8 +35,8 @@ class NeighborFits:
     def predict(self, X: Floats) -> Labels:
         if self.classes is None:
             return np.concatenate([means[..., 0] for means in self._means(X)], axis=1)
-        # The margin keeps a tie a tie when equal weights were summed in different orders.
-        tops = (means >= means.max(axis=-1, keepdims=True) - 1e-14 for means in self._means(X))
+        # The margin keeps a tie a tie, although the votes and their sums are rounded.
+        tops = (means >= means.max(axis=-1, keepdims=True) - 1e-12 for means in self._means(X))
         return self.classes[np.concatenate([top.argmax(axis=-1) for top in tops], axis=1)]
 
     def predict_proba(self, X: Floats) -> Floats:

@@ -1,13 +1,18 @@
-"""Find the k nearest training rows in Minkowski distance. Equal distances go to the earlier row."""
+"""Find the k nearest training rows in Minkowski distance. Equal distances go to the earlier row.
+
+In float64, 5.1 - 5.0 and 5.0 - 4.9 differ, and scaling the columns adds more such noise. So two
+distances count as equal when they agree to `TIE`, give or take the rounding of the data itself.
+"""
 
 import numpy as np
-from numba import njit
 from scipy.spatial import KDTree
 
 from genlab.arrays import EPS, Floats, Ints
+from genlab.models.compiler import compiled_in_order
 
+TIE = 1e-12  # relative
 TILE = 256  # training rows measured at a time, so that they stay in the processor's cache
-SMALL_POWERS = (1, 2, 3, 4, 5, 6, 7)  # raised by multiplication, which is exact on whole numbers
+SMALL_POWERS = (1, 2, 3, 4, 5, 6, 7)  # raised by multiplication, which is far quicker
 
 
 def nearest(train: Floats, queries: Floats, k: int, p: float) -> tuple[Ints, Floats]:
@@ -19,6 +24,8 @@ def nearest(train: Floats, queries: Floats, k: int, p: float) -> tuple[Ints, Flo
     # Beside a far larger value, the powers of the smallest differences would underflow to a tie.
     least = min(size.min(initial=unit, where=size > 0) for size in sizes)
     plain = p <= 7 and p * (np.frexp(least)[1] - exponent - 54) > -1022
+    train, queries = np.ascontiguousarray(train), np.ascontiguousarray(queries)
+    slack = _rounding(train, queries) / unit
     train, queries = train / unit, queries / unit
     rows = np.empty((len(queries), k), dtype=np.intp)
     distances = np.empty((len(queries), k))
@@ -27,31 +34,60 @@ def nearest(train: Floats, queries: Floats, k: int, p: float) -> tuple[Ints, Flo
         # A tree is far faster here but orders ties as it likes, so those queries stay open.
         found, where = KDTree(train).query(queries, k + 1, p=p)
         rows[:], distances[:] = where[:, :k], found[:, :k]
-        open_ = (np.diff(found, axis=1) <= 1e-12 * found[:, 1:]).any(axis=1)
-    rows[open_], distances[open_] = _by_scan(train, queries[open_], k, p, plain)
+        open_ = (np.diff(found, axis=1) <= 2 * (TIE * found[:, 1:] + slack[:, None])).any(axis=1)
+    rows[open_], distances[open_] = _by_scan(train, queries[open_], slack[open_], k, p, plain)
     return rows, distances * unit
 
 
-def _by_scan(train: Floats, queries: Floats, k: int, p: float, plain: bool) -> tuple[Ints, Floats]:
+@compiled_in_order
+def _rounding(train: Floats, queries: Floats) -> Floats:
+    """For each query, how far apart storing the data in binary can put two equal distances.
+
+    Whole numbers are stored exactly, and a constant column moves all distances alike.
+    """
+    columns = train.shape[1]
+    largest, varies = np.zeros(columns), np.zeros(columns)
+    for i in range(len(train)):
+        for c in range(columns):
+            size = abs(train[i, c])
+            largest[c] = max(largest[c], size if size != np.floor(size) else 0.0)
+            varies[c] = 1.0 if train[i, c] != train[0, c] else varies[c]
+    slack = np.zeros(len(queries))
+    for q in range(len(queries)):
+        for c in range(columns):
+            size = abs(queries[q, c])
+            inexact = size if size != np.floor(size) else min(size, largest[c])
+            slack[q] += 2 * EPS * inexact * varies[c]
+    return slack
+
+
+def _by_scan(
+    train: Floats, queries: Floats, slack: Floats, k: int, p: float, plain: bool
+) -> tuple[Ints, Floats]:
     count, columns = train.shape
     padded = np.zeros((-(-count // TILE) * TILE, columns))
     padded[:count] = train
     tiles = np.ascontiguousarray(padded.reshape(-1, TILE, columns).transpose(0, 2, 1))
     rows, found = np.zeros((len(queries), k), dtype=np.intp), np.full((len(queries), k), np.inf)
     power = int(p) if plain and p in SMALL_POWERS else 0
-    _scan(tiles, count, np.ascontiguousarray(queries), float(p), power, rows, found)
+    _scan(tiles, count, queries, slack, float(p), power, rows, found)
     return rows, found ** (1 / power) if power else found
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled_in_order
 def _scan(
-    tiles: Floats, count: int, queries: Floats, p: float, power: int, rows: Ints, found: Floats
+    tiles: Floats,
+    count: int,
+    queries: Floats,
+    slack: Floats,
+    p: float,
+    power: int,
+    rows: Ints,
+    found: Floats,
 ) -> None:
     """Keep each query's best rows in order. With a small `power`, the root is left untaken."""
     k, columns = rows.shape[1], queries.shape[1]
     total = np.empty(TILE)
-    # Other powers round, so equal distances can differ in their last bits.
-    margin = 1.0 if power or p == np.inf else 1 + 16 * EPS
     for tile in range(len(tiles)):
         size = min(TILE, count - tile * TILE)
         for q in range(len(queries)):
@@ -78,9 +114,26 @@ def _scan(
                         widest *= total[i] ** (1 / p)
                     total[i] = widest
             for i in range(size):
-                if total[i] * margin < found[q, k - 1]:
-                    at = k - 1
-                    while at > 0 and found[q, at - 1] > total[i] * margin:
+                if total[i] * (1 + TIE) >= found[q, k - 1]:
+                    continue
+                tolerance = _tolerance(total[i], slack[q], power)
+                farther, at = total[i] + tolerance, k - 1
+                if found[q, at] > farther:
+                    while at > 0 and found[q, at - 1] > farther:
                         found[q, at], rows[q, at] = found[q, at - 1], rows[q, at - 1]
                         at -= 1
-                    found[q, at], rows[q, at] = total[i], tile * TILE + i
+                    # Tied rows get the very same distance, and so the very same vote.
+                    tied = at > 0 and found[q, at - 1] >= total[i] - tolerance
+                    found[q, at] = found[q, at - 1] if tied else total[i]
+                    rows[q, at] = tile * TILE + i
+
+
+@compiled_in_order
+def _tolerance(total: float, slack: float, power: int) -> float:
+    """How far another total may be from this one, if the two distances are equal."""
+    if power < 2:
+        return TIE * total + slack
+    if not (slack and total):
+        return power * TIE * total
+    distance = np.sqrt(total) if power == 2 else total ** (1 / power)
+    return power * (TIE + slack / distance) * total
