@@ -3,7 +3,8 @@
 import numpy as np
 
 from genlab.arrays import Floats
-from genlab.models.linear.active_set import compiled, dot
+from genlab.models.compiler import compiled
+from genlab.models.linear.active_set import dot
 from genlab.models.logistic.residuals import exponentiate
 
 

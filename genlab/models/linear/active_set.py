@@ -8,16 +8,13 @@ descent, this does not slow down when columns are nearly equal, as high powers a
 The system's Cholesky factor is updated as columns come and go. It only points the way: slopes and
 step lengths come from the columns themselves, so its rounding errors are corrected.
 
-Numba compiles this once and keeps the result on disk. Plain loops compile several times faster
-than array expressions.
+It is written in plain loops, which Numba compiles several times faster than array expressions.
 """
 
 import numpy as np
-from numba import njit
 
 from genlab.arrays import EPS, Floats, Ints
-
-compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+from genlab.models.compiler import compiled
 
 
 @compiled

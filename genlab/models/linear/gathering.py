@@ -1,7 +1,7 @@
 """Copy scattered rows of a table in one pass, where NumPy would take two."""
 
 from genlab.arrays import Floats, Ints
-from genlab.models.linear.active_set import compiled
+from genlab.models.compiler import compiled
 
 
 @compiled

@@ -3,7 +3,7 @@
 import numpy as np
 
 from genlab.arrays import Floats
-from genlab.models.linear.active_set import compiled
+from genlab.models.compiler import compiled
 
 
 @compiled

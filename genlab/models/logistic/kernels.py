@@ -7,7 +7,8 @@ The busiest fill arrays that they are given, as handing a new one back to Python
 import numpy as np
 
 from genlab.arrays import Floats, Ints, Mask
-from genlab.models.linear.active_set import compiled, dot, solve_path, violation
+from genlab.models.compiler import compiled
+from genlab.models.linear.active_set import dot, solve_path, violation
 
 ROUGH = 0.02  # the share of a violation that a step on an estimated Hessian may leave
 

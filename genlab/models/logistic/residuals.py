@@ -3,10 +3,10 @@
 from math import factorial
 
 import numpy as np
-from numba import njit
 
 from genlab.arrays import Floats, Ints
-from genlab.models.linear.active_set import compiled, dot
+from genlab.models.compiler import compiled, compiled_in_order
+from genlab.models.linear.active_set import dot
 
 TILE = 1024  # rows whose residuals are worked out together
 TAYLOR = tuple(1 / factorial(power) for power in range(13, -1, -1))
@@ -127,7 +127,7 @@ def _sum_log1p(values: Floats) -> float:
     return total + np.log1p(excess)
 
 
-@njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})  # the order matters here
+@compiled_in_order
 def exponentiate(values: Floats) -> None:
     """Replace each x ≤ 0 by exp(x), to the last bit or so; below -708, by 0.
 

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from genlab.arrays import Floats
-from genlab.models.linear.active_set import compiled, dot
+from genlab.models.compiler import compiled
+from genlab.models.linear.active_set import dot
 
 MEMORY = 20  # steps
 
