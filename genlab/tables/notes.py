@@ -35,13 +35,15 @@ class AmbiguityError(InputError):
         super().__init__(question, option, choices)
         self.question, self.option, self.choices = question, option, choices
 
-    def __str__(self) -> str:
-        return _(
+        self.message = _(
             "{question} Say which ({option}={choices}).",
-            question=self.question,
-            option=self.option,
-            choices=_(" or ").join(map(repr, self.choices)),
+            question=question,
+            option=option,
+            choices=_(" or ").join(map(repr, choices)),
         )
+
+    def __str__(self) -> str:
+        return self.message
 
 
 @dataclass(frozen=True)
