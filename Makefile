@@ -12,9 +12,11 @@ run: .venv/ready  ## make run ARGS="--port 8600 --no-browser"
 	$(BIN)/genlab $(ARGS)
 
 test: lint
+	npm test --silent
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
-lint: .venv/ready-to-test
+lint: .venv/ready-to-test node_modules/ready
+	npm run --silent lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -42,6 +44,10 @@ $(UV):
 .venv/ready-to-test: .venv/ready requirements-dev.txt
 	$(INSTALL) --python .venv --compile-bytecode --requirement requirements-dev.txt
 	$(BIN)/python -c 'from genlab.models.kernels import load_kernels; load_kernels()'
+	touch $@
+
+node_modules/ready: package.json
+	npm install --silent --no-audit --no-fund
 	touch $@
 
 .venv-peers/ready: benchmarks/peers/requirements.txt | $(UV)

@@ -1,9 +1,13 @@
 """The dashboard's entry point: navigation and routes."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from genlab.language import lazy_gettext
-from genlab.ui import page, server
+from genlab.ui import page
+from genlab.ui.server.access import guarded
+from genlab.ui.server.routes import routes
+from genlab.ui.server.startup import lifespan
 
 COURSE: dict[str, list[str]] = {
     lazy_gettext("1. Why models fail"): ["overfitting", "learning_curves", "bias_variance"],
@@ -11,6 +15,7 @@ COURSE: dict[str, list[str]] = {
     lazy_gettext("3. Penalties"): ["regularization", "geometry", "logistic", "priors"],
     lazy_gettext("4. Your turn"): ["your_data"],
 }
+HOME = next(iter(COURSE.values()))[0]
 
 
 def main() -> None:
@@ -18,4 +23,4 @@ def main() -> None:
 
 
 # A callable entry point stops Streamlit from discovering pages/ itself, which breaks deep links.
-app = st.App(main, routes=server.routes(), lifespan=server.lifespan)
+app = st.App(main, routes=routes(HOME), middleware=[Middleware(guarded)], lifespan=lifespan)

@@ -4,7 +4,10 @@ One declaration gives a setting its control, its URL parameter and its validatio
 """
 
 import math
+import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -13,6 +16,7 @@ from genlab.errors import InputError
 from genlab.language import _, lazy_gettext, translate
 
 OWN = "yours"  # the choice that stands for the viewer's own table
+THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 Parsed = tuple[Any, str]  # a value, and a notice if it is not the one asked for
 
 
@@ -74,7 +78,7 @@ class Slider(Setting):
     play: bool = False  # its Play button is spelt out, because the lesson asks for it
 
     def parse(self, raw: str) -> Parsed:
-        asked = _number(raw)
+        asked = self._number_in(unicodedata.normalize("NFKC", raw))
         value = min(max(asked, self.min), self.max)
         value = round(value) if isinstance(self.step, int) else float(value)
         if value == asked:
@@ -86,6 +90,17 @@ class Slider(Setting):
         return value, _(
             "{label} runs from {min} to {max} here, so {asked} became {value}.", **fields, **ends
         )
+
+    def _number_in(self, raw: str) -> float:
+        """A comma is a decimal mark, unless it may separate thousands."""
+        decimal, thousands = raw.replace(",", "."), raw.replace(",", "")
+        if not THOUSANDS.fullmatch(raw):
+            return _number(decimal)
+        if isinstance(self.step, int) or decimal.count(".") > 1:
+            return _number(thousands)
+        if _number(thousands) <= self.max:
+            raise InputError(_("written as {one} or {other}", one=thousands, other=decimal))
+        return _number(decimal)
 
     def text(self, value: float) -> str:
         return _typed(value)
@@ -249,8 +264,16 @@ class State:
         return changed | {name: text for name, text in self.held.items() if text is not None}
 
 
-def resolve(declared: Sequence[Setting], asked: Mapping[str, Any], **context: Any) -> State:
-    """Check what a URL or the board asks for. Nothing raises: a bad value gets a notice."""
+def resolve(
+    declared: Sequence[Setting],
+    asked: Mapping[str, Any],
+    previous: Mapping[str, Any] | None = None,
+    **context: Any,
+) -> State:
+    """Check what a URL or the board asks for. Nothing raises: a bad value gets a notice.
+
+    A setting whose text cannot be read keeps its `previous` value.
+    """
     names = {setting.name.casefold(): setting.name for setting in declared}
     raw = {names.get(key.casefold(), key): str(value).strip() for key, value in asked.items()}
     notices = [
@@ -271,8 +294,11 @@ def resolve(declared: Sequence[Setting], asked: Mapping[str, Any], **context: An
             return setting.default
         try:
             value, notice = setting.parse(raw[name])
-        except ValueError as expected:
+        except InputError as expected:
             value = setting.default
+            with suppress(InputError):
+                if previous and name in previous:
+                    value = setting.parse(str(previous[name]))[0]
             notice = _(
                 "{name} must be {expected}, so “{asked}” was ignored.",
                 name=name,

@@ -69,3 +69,24 @@ def test_a_setting_that_cannot_be_checked_yet_keeps_its_text():
     assert (state.query(), state.notices) == ({"k": "50"}, [])
     with pytest.raises(NotReady):
         state.values.k  # noqa: B018
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "value"),
+    [
+        ("alpha", "0,01", 0.01),
+        ("alpha", "0,001", 0.001),
+        ("alpha", "１，５", 1.5),
+        ("alpha", "1,5e-3", 0.0015),
+        ("alpha", "1,000,000", 1e6),
+        ("alpha", "1,000.5", 1000.5),
+        ("degree", "1,000", 100),
+        ("alpha", "1,500", 7),  # which could be either
+        ("alpha", "1,2,3", 7),
+        ("degree", "abc", 7),
+    ],
+)
+def test_a_comma_is_read_as_people_mean_it_and_nonsense_keeps_the_value(name, typed, value):
+    state = resolve(DECLARED, {name: typed}, {name: "7"})
+    assert float(state.texts()[name]) == value
+    assert value != 7 or "was ignored" in state.notices[0]

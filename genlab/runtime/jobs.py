@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, Self
 
+from genlab.errors import InputError
 from genlab.runtime.cache import ABSENT, Key, Store, holder, place
 from genlab.settings import NotReady
 
@@ -45,7 +46,7 @@ class _Job:
         try:
             report(0.0)
             self.future.set_result(work())
-        except (CancelledError, ValueError) as expected:  # its frames would keep their arrays alive
+        except (CancelledError, InputError) as expected:  # its frames would keep their arrays alive
             self.future.set_exception(expected.with_traceback(None))
         except Exception as problem:
             self.future.set_exception(problem)
@@ -172,7 +173,7 @@ def background[**P, T](function: Callable[P, T]) -> Callable[P, T]:
         if problem := job.future.exception():
             # Raising one exception again and again would pile every caller's frames onto it.
             raise problem.with_traceback(
-                None if isinstance(problem, ValueError) else problem.__traceback__
+                None if isinstance(problem, InputError) else problem.__traceback__
             )
         return job.future.result()
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from genlab.data import Dataset
 from genlab.errors import InputError
@@ -46,11 +46,18 @@ _sessions: dict[str, Session] = {}
 
 
 @contextmanager
-def session_of(token: str) -> Iterator[Session]:
-    """The session of the tab that made up `token`. Call this on the server's event loop."""
+def session_of(token: str, *, copy_of: str = "") -> Iterator[Session]:
+    """The session of the tab that made up `token`. Call this on the server's event loop.
+
+    A duplicated tab names its original's token as `copy_of`. It starts with the same files, and
+    what either opens afterwards is its own.
+    """
     if len(token) < 32:
         raise InputError("The request names no viewer.")
-    session = _sessions.setdefault(token, Session())
+    if token not in _sessions:
+        original = _sessions.get(copy_of, Session())
+        _sessions[token] = replace(original, files=dict(original.files), tabs=0, leaving=None)
+    session = _sessions[token]
     session.tabs += 1
     if session.leaving:
         session.leaving.cancel()
@@ -63,6 +70,5 @@ def session_of(token: str) -> Iterator[Session]:
 
 
 def room_left() -> int:
-    return ROOM - sum(
-        len(file.content) for session in _sessions.values() for file in session.files.values()
-    )
+    files = {file for session in _sessions.values() for file in session.files.values()}
+    return ROOM - sum(len(file.content) for file in files)

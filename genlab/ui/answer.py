@@ -1,9 +1,6 @@
 """Turn a request from the board into its answer. No Streamlit, and no state between requests.
 
-A request holds the `values` that are not at their defaults, the stamps of the parts that the board
-already `has`, the browser's `locale`, and perhaps a `click`. The answer gives the checked values
-and each part's stamp, with the part's JSON only where the board lacks it. The board keeps a
-`repeatable` answer, and shows it again for the same values.
+`static/channel/protocol.d.ts` describes both.
 """
 
 import hashlib
@@ -16,6 +13,7 @@ import numpy as np
 import orjson
 
 from genlab.charts.panels import Content, Note, Notes
+from genlab.errors import InputError
 from genlab.language import _, speaking
 from genlab.runtime.jobs import Pending
 from genlab.runtime.session import Session
@@ -33,7 +31,13 @@ def answer(
 ) -> dict[str, Any]:
     session = session or Session()
     with session.in_use(), speaking(shell.spoken(request)):
-        state = shell.state_of(lesson, request.get("values", {}), session, request.get("locale"))
+        state = shell.state_of(
+            lesson,
+            request.get("values", {}),
+            session,
+            request.get("locale"),
+            request.get("previous"),
+        )
         if click := request.get("click"):
             state = _clicked(lesson, state, click)
         return _drawn(lesson, state, request.get("has", {}))
@@ -101,9 +105,9 @@ def _panel(lesson: Lesson, panel: Panel, state: State, has: str | None) -> dict[
 def sentence(problem: Exception) -> str:
     if isinstance(problem, Pending):
         return _("That is still being worked out. Try again in a moment.")
-    if isinstance(problem, ValueError):
+    if isinstance(problem, InputError):
         return str(problem)
-    log.exception("A computation failed")
+    log.error("A computation failed", exc_info=problem)
     return _(
         "This could not be computed ({cause}). Try other settings.", cause=type(problem).__name__
     )

@@ -33,6 +33,8 @@ def banners(
             "setting": "tour",
             "label": place,
             "asking": beat.asking,
+            "start": lecture.destination(1),
+            "here": lecture.destination(s.tour),
             "back": lecture.destination(s.tour - 1),
             "next": lecture.destination(s.tour + 1),
         }
@@ -46,5 +48,5 @@ def banners(
         yield {
             "setting": "pin",
             "label": _("Pinned"),
-            "text": attempt(lambda: pin.summary(lesson, s)),
+            "text": attempt(lambda: pin.summary(lesson, s, beat.veiled if beat else ())),
         }

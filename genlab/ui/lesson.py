@@ -14,6 +14,7 @@ from genlab.settings import Setting, Upload, Values
 _PACKAGE = Path(__file__).parents[1]
 # The folder of app.py: inside the package in a wheel, beside it in a checkout.
 APP = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+STATIC = Path(__file__).with_name("static")
 
 Panel = Callable[[Values], Content]  # its function's name identifies it on the board
 
@@ -80,6 +81,11 @@ class Lesson:
 
 def lesson_names() -> list[str]:
     return sorted(path.stem for path in (APP / "pages").glob("*.py"))
+
+
+def url_path(name: str) -> str:
+    """Where the lesson in `pages/<name>.py` is served."""
+    return name.replace("_", "-")
 
 
 @cache

@@ -6,8 +6,8 @@ from functools import partial
 import streamlit as st
 
 from genlab.language import _, language, speaking, translate
-from genlab.ui import server, shell
-from genlab.ui.lesson import Lesson, load_lesson
+from genlab.ui import shell
+from genlab.ui.lesson import STATIC, Lesson, load_lesson, url_path
 
 # A component's source is one file, so this only points at the board's modules.
 # Each page is one step below the base path, so the relative address holds behind a proxy too.
@@ -19,18 +19,18 @@ export default board.default
 
 def navigate(course: Mapping[str, Sequence[str]]) -> None:
     """Show the page that is asked for. `course` groups the files in pages/; the first is home."""
-    st.set_page_config(layout="wide", page_icon=str(server.STATIC / "icon.svg"))
+    st.set_page_config(layout="wide", page_icon=str(STATIC / "icon.svg"))
     for sheet in ("board.css", "hall.css"):
-        st.html(server.STATIC / sheet)
+        st.html(STATIC / sheet)
     asked = st.session_state.get("lang") or st.query_params.get("lang")
     with speaking(shell.language_of(asked, st.context.locale)):
         pages: dict[str, st.Page] = {}
         for name in (name for names in course.values() for name in names):
-            lesson, path = load_lesson(name), name.replace("_", "-")
+            lesson = load_lesson(name)
             pages[name] = st.Page(
                 partial(_show, lesson, pages),
                 title=translate(lesson.title),
-                url_path=path,
+                url_path=url_path(name),
                 default=not pages,
             )
         groups = {

@@ -1,5 +1,6 @@
 """Pin: another view of the same page, drawn faintly behind the current one."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from urllib.parse import parse_qsl
 
@@ -8,6 +9,7 @@ import numpy as np
 from genlab.charts import figure as draw
 from genlab.charts.figure import Figure, Trace
 from genlab.charts.panels import Chart, Content, Notes, Table, Verdict
+from genlab.errors import InputError
 from genlab.language import _
 from genlab.settings import Values, resolve
 from genlab.ui.lesson import Lesson, Panel
@@ -20,18 +22,18 @@ def pinned(lesson: Lesson, s: Values) -> Values:
     return resolve(lesson.settings, dict(parse_qsl(s.pin)), session=s.session).values
 
 
-def summary(lesson: Lesson, s: Values) -> str:
-    """The pinned view's verdict and scores."""
+def summary(lesson: Lesson, s: Values, hidden: Collection[str]) -> str:
+    """The pinned view's verdict and scores, without the panels that a question has `hidden`."""
     then, parts = pinned(lesson, s), []
     for panel in lesson.layout(then)[0].panels:
-        match panel(then):
+        match None if panel.__name__ in hidden else panel(then):
             case Verdict(label, sentence, detail):
                 parts.append(f"{label} {sentence if any(map(str.isdigit, sentence)) else detail}")
             case Table(header, rows, ""):
                 parts += [f"{row[0]}: {header[1]} {row[1]}" for row in rows]
             case Notes(items):
                 parts += [f"{note.label} {note.text}" for note in items if note.label]
-    return " · ".join(parts)
+    return " · ".join(parts) or _("Hidden until the answer is revealed.")
 
 
 def with_ghost(lesson: Lesson, panel: Panel, s: Values) -> Content:
@@ -42,7 +44,7 @@ def with_ghost(lesson: Lesson, panel: Panel, s: Values) -> Content:
         return now
     try:
         old = panel(then)
-    except ValueError:  # the banner says why
+    except InputError:  # the banner says why
         return now
     if not isinstance(old, Chart) or not _same_units(old.figure, now.figure):
         return now

@@ -36,12 +36,16 @@ def spoken(request: Mapping[str, Any]) -> str:
 
 
 def state_of(
-    lesson: Lesson, asked: Mapping[str, Any], session: Session, locale: Any = None
+    lesson: Lesson,
+    asked: Mapping[str, Any],
+    session: Session,
+    locale: Any = None,
+    previous: Mapping[str, Any] | None = None,
 ) -> State:
     if str(asked.get("lang")).casefold().partition("-")[0] in LANGUAGES:
         asked = {**asked, "lang": language_of(asked["lang"], None)}  # zh-CN is zh
     declared = [*lesson.settings, *SHELL]
-    state = resolve(declared, asked, session=session, locale=locale)
+    state = resolve(declared, asked, previous, session=session, locale=locale)
     for name, known in _namable(lesson, state.values):
         named = list(filter(None, getattr(state.values, name).split(",")))
         if strays := [each for each in named if each not in known]:

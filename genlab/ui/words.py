@@ -28,6 +28,7 @@ WORDS = {
     "tour": lazy_gettext("Tour"),
     "present": lazy_gettext("Present"),
     "back": lazy_gettext("Back"),
+    "restart": lazy_gettext("Start the tour again"),
     "next": lazy_gettext("Next"),
     "reveal": lazy_gettext("Reveal"),
     "close": lazy_gettext("Close"),

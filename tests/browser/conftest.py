@@ -1,3 +1,4 @@
+from contextlib import contextmanager
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -75,10 +76,29 @@ def url(browser):
 
 
 @pytest.fixture
-def board(profile):
+def fresh_url():
+    """A server whose cache is empty."""
+    with serving() as address:
+        yield address
+
+
+@contextmanager
+def watched(page):
     """Every test also holds the page to no script error and no request to another host."""
-    tab = Board(profile.new_page())
-    yield tab
-    tab.page.close()
+    with page:
+        yield (tab := Board(page))
     assert tab.errors == []
     assert tab.hosts <= {"127.0.0.1", None}
+
+
+@pytest.fixture
+def board(profile):
+    with watched(profile.new_page()) as tab:
+        yield tab
+
+
+@pytest.fixture
+def phone(browser):
+    screen = {"width": 390, "height": 844}
+    with watched(browser.new_page(viewport=screen, has_touch=True, is_mobile=True)) as tab:
+        yield tab

@@ -1,7 +1,12 @@
+import json
+import re
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
 import pytest
 from playwright.sync_api import expect
 
-from genlab.ui.lesson import lesson_names
+from genlab.ui.lesson import lesson_names, url_path
 
 # Each chart's marks, and those of the same figure drawn from nothing by Plotly's public call.
 BOTH_PICTURES = """async () => {
@@ -93,9 +98,20 @@ def test_bad_values_get_a_notice_as_plain_text(board, url):
     expect(notice).to_contain_text("so 900 became 100")
     expect(notice).to_contain_text("no setting “<b>x</b>”")
     assert board.query == {"degree": "100"}
+    board.type("Rows", "60")
     board.type("Rows", "many")
     expect(notice).to_contain_text("must be a number")
-    expect(board.readout("Rows")).to_have_value("100")
+    expect(board.readout("Rows")).to_have_value("60")
+    board.type("Noise", "0,25")
+    assert board.query == {"degree": "100", "rows": "60", "noise": "0.25"}
+
+
+def test_every_path_in_the_docs_opens_its_page(board, url):
+    docs = (Path(__file__).parents[2] / "docs" / "links.md").read_text("utf-8")
+    assert set(re.findall(r"^## /(\S+)", docs, re.M)) == set(map(url_path, lesson_names()))
+    example = re.search(r"^    (/\S+)", docs, re.M)[1]
+    assert board.open(url + example).query == dict(parse_qsl(urlsplit(example).query))
+    expect(board.page.get_by_role("dialog")).to_have_count(0)
 
 
 def test_an_error_is_a_sentence_and_the_board_goes_on(board, url):
@@ -134,7 +150,7 @@ def test_the_charts_follow_the_theme(board, url):
 
 @pytest.mark.parametrize("name", lesson_names())
 def test_each_view_fits_the_screen_and_redraws_as_plotly_would(board, url, name):
-    page = board.open(f"{url}/{name.replace('_', '-') * (name != 'overfitting')}").page
+    page = board.open(f"{url}/{url_path(name)}").page
     for tab in page.locator(".views input").all() or [None]:
         if tab:
             tab.check()
@@ -152,37 +168,50 @@ def test_each_view_fits_the_screen_and_redraws_as_plotly_would(board, url, name)
             assert drawn == fresh, panel
 
 
-def test_values_fetched_ahead_are_shown_without_python_and_equal_a_fresh_page(board, url):
-    links, held = [], []
+class Wire:
+    """Stands between the board and Python. It notes the answers, and can hold requests back."""
 
-    def relay(link):
+    def __init__(self, board):
+        self.board, self.answers, self.held = board, [], None
+        board.page.route_web_socket("**/board/live", self.relay)
+
+    def relay(self, link):
         server = link.connect_to_server()
-        link.on_message(lambda text: held.append(text) if links[1:] else server.send(text))
-        links.append(link)
+        link.on_message(
+            lambda text: server.send(text) if self.held is None else self.held.append(text)
+        )
+        server.on_message(lambda text: (self.answers.append(json.loads(text)), link.send(text)))
 
-    board.page.route_web_socket("**/board/live", relay)
+    def fetch_ahead(self, label, name, value):
+        """The answer for a value beside the slider's. A busy server declines, so ask again."""
+        for _ in range(200):
+            self.board.slider(label).dispatch_event("focus")
+            self.board.page.wait_for_timeout(100)
+            for answer in self.answers:
+                if isinstance(answer, dict) and answer["values"][name] == value:
+                    return answer
+        raise AssertionError(f"{name}={value} was never fetched")
+
+
+def test_values_fetched_ahead_are_shown_without_python_and_equal_a_fresh_page(board, url):
     fresh = board.open(f"{url}/?degree=4").panel("scores").text_content()
-    links.clear()
+    wire = Wire(board)
     board.open(f"{url}/?degree=2").slider("Degree").focus()
-    channel = "document.querySelector('.board').parentElement.board.channel"
-    while not board.page.evaluate(f"{channel}.answers.size >= 5"):
-        board.slider("Degree").dispatch_event("focus")  # a busy server declines
-    links.append("from here on, nothing reaches Python")
+    wire.fetch_ahead("Degree", "degree", "4")
+    wire.held = []
     for _ in range(2):
         board.slider("Degree").press("ArrowRight")
     expect(board.settle().panel("scores")).to_have_text(fresh)
     assert board.query == {"degree": "4"}
-    assert held
-    assert all('"ahead":true' in request for request in held)
+    assert all('"ahead":true' in request or request == '"ping"' for request in wire.held)
 
 
-def test_a_step_fetched_ahead_without_its_slow_panels_gets_them_later(board, url):
-    board.open(f"{url}/bias-variance?view=limits&noise=0.5&seed=58")
+def test_a_step_fetched_ahead_without_its_slow_panels_gets_them_later(board, fresh_url):
+    wire = Wire(board)
+    board.open(f"{fresh_url}/bias-variance?view=limits&noise=0.5")
     before = board.panel("rival_verdict").text_content()
-    kept = "[...document.querySelector('.board').parentElement.board.channel.answers.values()]"
-    ahead = f"{kept}.some(answer => answer.pending && answer.values.noise > 0.5)"
-    while not board.page.evaluate(ahead):
-        board.slider("Noise").dispatch_event("focus")  # a busy server declines
+    ahead = wire.fetch_ahead("Noise", "noise", "0.55")
+    assert any("progress" in part for part in ahead["panels"].values())
     board.slider("Noise").press("ArrowRight")
     stepped = board.settle().page.locator(".board .rows").text_content()
     assert board.page.locator(".board .stale").count() == 0

@@ -1,5 +1,6 @@
 import io
 import re
+from urllib.parse import urlencode
 
 import pandas as pd
 import pytest
@@ -132,21 +133,76 @@ def test_axe_finds_nothing_serious(board, url, path, scheme):
         assert serious == []
 
 
-def test_a_phone_has_the_chart_and_its_slider_on_one_screen(browser, url):
-    with browser.new_page(
-        viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True
-    ) as page:
-        page.goto(url)
-        page.locator(".board[aria-busy=false]").wait_for()
-        slider, chart = (
-            page.get_by_role("slider", name="Degree"),
-            page.locator("[data-panel=fit] .plot"),
-        )
-        chart.scroll_into_view_if_needed()
-        expect(slider).to_be_in_viewport()
-        slider.tap(position={"x": 2, "y": 10})
-        expect(page.locator("[data-panel=verdict]")).to_contain_text("Underfit")
-        assert page.get_by_test_id("stMain").evaluate("e => e.scrollWidth") <= 390
+def test_the_tour_survives_the_back_button_and_resumes_where_it_was_left(board, url):
+    last = next(at for at, beat in enumerate(BEATS) if beat.page != BEATS[0].page)
+    page = board.open(f"{url}/?{urlencode(BEATS[last - 1].settings)}&tour={last}").page
+
+    def arrives_at(position):
+        page.wait_for_url(re.compile(rf"tour={position}\b"))
+        expect(page.locator(".board")).to_have_attribute("data-page", BEATS[position - 1].page)
+        expect(board.settle().page.locator("[data-banner=tour]:not(.faded)")).to_be_visible()
+
+    page.keyboard.press("PageDown")
+    arrives_at(last + 1)
+    page.go_back()
+    arrives_at(last)
+    page.go_forward()
+    arrives_at(last + 1)
+    board.go("Priors")
+    assert board.query == {}
+    page.go_back()
+    arrives_at(last + 1)
+    board.go("Priors")
+    button(board, "Tour").click()
+    arrives_at(last + 1)
+    button(board, "Start the tour again").click()
+    arrives_at(1)
+
+
+def test_share_hides_the_ticked_controls_and_keeps_the_scenario(board, url):
+    page = board.open(url).page
+    page.locator(".chips button").first.click()
+    sentence = page.locator("[data-banner=scenario]:not(.faded)")
+    said = sentence.inner_text()
+    page.reload()
+    expect(sentence).to_have_text(said, use_inner_text=True)
+    button(board, "Share").click()
+    page.get_by_role("dialog").get_by_role("checkbox", name="Noise").check()
+    link = page.get_by_role("dialog").get_by_role("textbox").first
+    expect(link).to_have_value(re.compile("hide=noise"))
+    board.open(link.input_value())
+    expect(sentence).to_have_text(said, use_inner_text=True)
+    expect(board.slider("Noise")).to_be_hidden()
+    expect(board.slider("Rows")).to_be_visible()
+
+
+def test_typing_stops_play(board, url):
+    play = button(board.open(f"{url}/?degree=0"), "Play Degree")
+    play.click()
+    expect(play).to_have_attribute("aria-pressed", "true")
+    board.type("Degree", "3")
+    assert play.get_attribute("aria-pressed") == "false"
+    assert board.query == {"degree": "3"}
+
+
+def test_the_keyboard_keeps_its_place_when_the_page_is_rebuilt(board, url):
+    page = board.open(f"{url}/?added=0:9&scenario=degree-2").page
+    menu = board.panel("fit").get_by_role("button").first
+    menu.press("Enter")
+    button(board, "Fill the screen").press("Enter")
+    expect(page.locator(".js-plotly-plot")).to_have_count(1)
+    expect(menu).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.locator(".js-plotly-plot")).to_have_count(4)
+    expect(menu).to_be_focused()
+    page.locator(".control.clear button:visible").press("Enter")
+    expect(board.readout("Seed")).to_be_focused()
+    button(board, "Close").press("Enter")
+    expect(page.locator(".banner")).to_have_count(0)
+    expect(page.locator(".board :focus")).to_have_count(1)
+    button(board, "中文").press("Enter")
+    expect(page.locator(".st-key-prose")).to_contain_text("欠拟合")
+    expect(button(board, "English")).to_be_focused()
 
 
 def test_an_embedded_page_is_only_the_board(board, url):

@@ -31,7 +31,7 @@ def test_viewers_spread_over_the_replicas_stick_to_one_and_outlive_it(
     site = re.sub(r":850([12]);", lambda found: f":{ports[int(found[1]) - 1]};", site)
     site += "".join(f"{kind}_temp_path {kind};" for kind in TEMPORARY)
     (tmp_path / "nginx.conf").write_text(FRAME % site)
-    prefix = dict([re.search(r"export (\w+)=(\S+)", HOSTING).groups()])
+    prefix = dict(re.findall(r"export (\w+)=(\S+)", HOSTING))
 
     def served():
         return [line.split()[:2] for line in (tmp_path / "access.log").read_text().splitlines()]
@@ -55,6 +55,8 @@ def test_viewers_spread_over_the_replicas_stick_to_one_and_outlive_it(
             with browser.new_context() as other:
                 headers = {"Cookie": f"genlab=viewer{number}"}
                 assert other.request.get(f"{url}/_stcore/health", headers=headers).ok
+        for name, status in ((prefix["GENLAB_PUBLIC_NAMES"], 200), ("other.example", 403)):
+            assert page.request.get(f"{url}/", headers={"Host": f"{name}:8080"}).status == status
         assert len({replica for _, replica in served()}) == 2
 
         replicas[int(address.partition(":")[2])].close()

@@ -79,3 +79,21 @@ def test_pasted_cells_belong_to_one_tab_and_can_be_forgotten(board, browser, url
         expect(other.locator("[data-panel=summary]")).to_contain_text("Auto MPG")
     page.get_by_role("button", name="Forget").click()
     expect(board.panel("summary")).to_contain_text("Auto MPG")
+
+
+def test_a_duplicated_tab_starts_with_the_same_file_and_then_has_its_own(board, url):
+    def open_file(page, name):
+        file = {"name": name, "mimeType": "text/csv", "buffer": table(1).to_csv().encode()}
+        page.get_by_label("Open your own file").set_input_files(file)
+        expect(page.locator("[data-panel=summary]")).to_contain_text(name)
+
+    page = board.open(f"{url}/your-data?view=table").page
+    open_file(page, "first.csv")
+    with page.expect_popup() as opened:
+        page.evaluate("void open(location.href)")  # like Duplicate, it copies the tab's storage
+    with opened.value as twin:
+        expect(twin.locator("[data-panel=summary]")).to_contain_text("first.csv")
+        open_file(twin, "second.csv")
+        for tab, name in ((page, "first.csv"), (twin, "second.csv")):
+            tab.reload()
+            expect(tab.locator("[data-panel=summary]")).to_contain_text(name)

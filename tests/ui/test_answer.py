@@ -2,6 +2,7 @@ import json
 from dataclasses import replace
 
 from genlab.charts.panels import Verdict
+from genlab.errors import InputError
 from genlab.runtime.jobs import Pending
 from genlab.settings import Slider
 from genlab.ui.answer import answer
@@ -14,7 +15,7 @@ def steady(s):
 
 def moody(s):
     if s.n:
-        raise [ValueError("Too few rows."), KeyError("/secret"), Pending(0.25)][s.n - 1]
+        raise [InputError("Too few rows."), ValueError("/secret"), Pending(0.25)][s.n - 1]
     return Verdict("Fine", "")
 
 
@@ -36,14 +37,15 @@ def test_only_what_changed_is_sent_again():
     }
 
 
-def test_a_failing_panel_becomes_a_sentence_and_spares_the_others():
+def test_a_failing_panel_becomes_a_sentence_and_spares_the_others(caplog):
     replies = [answer(LESSON, {"values": {"n": n}})["panels"] for n in (1, 2, 3)]
     assert [reply["moody"] for reply in replies] == [
         {"error": "Too few rows."},
-        {"error": "This could not be computed (KeyError). Try other settings."},
+        {"error": "This could not be computed (ValueError). Try other settings."},
         {"progress": 0.25},
     ]
     assert all(json.loads(reply["steady"]["json"])["label"] == "Steady" for reply in replies)
+    assert [str(record.exc_info[1]) for record in caplog.records] == ["/secret"]  # only the bug
 
 
 def test_a_click_sets_values_and_a_failing_one_loses_none():

@@ -1,11 +1,13 @@
 import json
 import re
+from urllib.parse import urlencode
 
 import pytest
 
-from genlab.ui import lecture, sharing
+from genlab.ui import lecture
 from genlab.ui.answer import answer
 from genlab.ui.lesson import lesson_names, load_lesson
+from genlab.ui.server import sharing
 
 
 def reply(page, locale=None, **values):
@@ -56,6 +58,21 @@ def test_a_question_veils_its_answer():
     found = reply(beat.page, **beat.settings, tour=position)
     assert all("Hidden until" in found["panels"][name]["json"] for name in beat.veiled)
     assert found["banners"][0]["next"]["values"]["tour"] == str(position + 1)
+
+
+def test_a_pin_gives_no_hidden_answer_away():
+    for position, beat in enumerate(lecture.BEATS, 1):
+        if beat.veiled:
+            asking = reply(
+                beat.page, **beat.settings, tour=position, pin=urlencode(beat.settings) or "-"
+            )
+            revealed = reply(beat.page, **beat.settings)["panels"]
+            hidden = [json.loads(revealed[name]["json"]) for name in beat.veiled]
+            words = [
+                panel[key] for panel in hidden for key in ("label", "sentence") if key in panel
+            ]
+            words += [row[1] for panel in hidden for row in panel.get("rows", ())]
+            assert not [each for each in words if each in asking["banners"][-1]["text"]]
 
 
 @pytest.mark.parametrize(

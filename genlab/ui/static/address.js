@@ -20,23 +20,29 @@ export function stored(path, text) {
 
 export const withLasting = values => ({ ...only(values, name => !LASTING.includes(name)), ...lasting })
 
-// The settings with which the next page is to open.
-export function sendAhead(values) {
-  sent = values
+// Leave for a page that is to open with `next`. Streamlit would add a history entry to empty the URL.
+// Emptying it here keeps one entry a page, whose state tells the Back button what was on screen.
+export function leaveAddress(values, next) {
+  sent = next
+  replaceSearch({}, { settings: values })
+}
+
+function replaceSearch(values, state) {
+  const search = spell([...Object.entries(values), ...entries(location.search).filter(([name]) => STREAMLITS.includes(name))])
+  if (search !== location.search.slice(1) || state.settings || history.state?.settings)
+    history.replaceState(state, "", location.pathname + (search && `?${search}`))
 }
 
 // The address that opened the tab is taken as it is: a bare link means the defaults.
 export function readAddress() {
-  const inUrl = ours(location.search), ahead = sent
+  const inUrl = ours(location.search), ahead = sent ?? history.state?.settings
   sent = null
-  if (!lasting) return inUrl
+  if (!lasting) return ahead ?? inUrl
   return withLasting(ahead ?? (Object.keys(inUrl).length ? inUrl : ours(stored(location.pathname) ?? "")))
 }
 
 export function writeAddress(path, values) {
   lasting = only(values, name => LASTING.includes(name))
   stored(path, spell(only(values, name => name !== "tour")))
-  const search = spell([...Object.entries(values), ...entries(location.search).filter(([name]) => STREAMLITS.includes(name))])
-  if (path === location.pathname && search !== location.search.slice(1))
-    history.replaceState(history.state, "", location.pathname + (search && `?${search}`))
+  if (path === location.pathname) replaceSearch(values, {})
 }

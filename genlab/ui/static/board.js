@@ -1,13 +1,16 @@
 // The board: controls on one side, panels on the other. It knows nothing about models.
-import { only, readAddress, sendAhead, withLasting, writeAddress } from "./address.js"
-import { Channel } from "./channel.js"
+import { leaveAddress, only, readAddress, withLasting, writeAddress } from "./address.js"
+import { Channel } from "./channel/channel.js"
+import { SocketSource } from "./channel/socket.js"
 import { Controls } from "./controls.js"
 import { chartMenu } from "./dialogs.js"
 import { make, setText } from "./dom.js"
+import { rememberFocus } from "./focus.js"
+import { showOutage } from "./outage.js"
 import { Panel } from "./panels.js"
 import { ready } from "./plot.js"
 import { Tools } from "./tools.js"
-import { made, save } from "./transfers.js"
+import { greeting, made, restoreUploads, save } from "./transfers.js"
 import { learn, say } from "./words.js"
 
 const NOTICE_MS = 8000, ADDRESS_MS = 150, CROWDED = 6, DRAW_MS = 30
@@ -28,10 +31,13 @@ class Board {
 
   constructor(parent, page) {
     this.page = page
-    this.channel = new Channel(page, readAddress(), {
-      onAnswer: (...news) => ready.then(() => this.take(...news)),
-      onConnection: up => this.tell(up ? "" : say("offline"), 0),
+    const source = new SocketSource({
+      url: new URL("live", import.meta.url).href.replace(/^http/, "ws"),
+      greeting,
+      restore: restoreUploads,
+      onReachable: up => this.reach(up),
     })
+    this.channel = new Channel(source, { page, locale: navigator.language }, readAddress(), (...news) => ready.then(() => this.take(...news)))
     const { bar, chips, banners } = this.tools
     const main = make("div", { className: "main" }, make("div", { className: "strip" }, this.tabs, chips), this.rows, banners)
     const className = new URLSearchParams(location.search).get("embed") === "true" ? "board embedded" : "board"
@@ -39,11 +45,19 @@ class Board {
     this.element.onpointerup = this.element.onkeyup = () => this.release()
   }
 
+  reach(up) {
+    if (!this.offline === up) return
+    showOutage((this.offline = !up))
+    this.tell("")
+  }
+
   take(answer, moved) {
+    const restoreFocus = rememberFocus(this.element)
     if (answer.frame.stamp !== this.stamp) this.arrange(JSON.parse(answer.frame.json))
     this.stamp = answer.frame.stamp
     this.controls.show(answer.values, { ...moved, ...this.channel.changed })
     this.tools.show(answer)
+    restoreFocus()
     const told = new Set()  // one cause often stops every panel, and is worth saying once
     for (const [name, part] of Object.entries(answer.panels)) {
       this.panels.get(name).take(told.has(part.error) ? { error: "" } : part)
@@ -75,7 +89,7 @@ class Board {
     this.controls.stop()
     if (page === this.page)
       return this.change({ ...Object.fromEntries(Object.keys(this.channel.newest).map(name => [name, null])), ...withLasting(values) })
-    sendAhead(values)
+    leaveAddress(this.linked(), values)
     this.element.ariaBusy = this.leaving = true
     this.streamlit.setTriggerValue("go", page)
   }
@@ -99,20 +113,20 @@ class Board {
   }
 
   tell(text, duration = NOTICE_MS) {
-    setText(this.notice, text)
+    setText(this.notice, text || (this.offline ? say("offline") : ""))
     clearTimeout(this.noticeTimer)
-    if (duration) this.noticeTimer = setTimeout(() => setText(this.notice, ""), duration)
+    if (text && duration) this.noticeTimer = setTimeout(() => this.tell(""), duration)
   }
 
   // The settings that belong in a link.
   linked() {
     const secret = (this.controls?.specs ?? []).filter(spec => spec.private).map(spec => spec.name)
-    return only(this.channel.newest, name => name !== "scenario" && !secret.includes(name))
+    return only(this.channel.newest, name => !secret.includes(name))
   }
 
   // At once, or a quick reload would undo the change.
   remember() {
-    if (!this.held) writeAddress(this.path, this.linked())
+    if (!this.held && !this.leaving) writeAddress(this.path, this.linked())
   }
 
   // Browsers limit how often the address may change, so a drag writes it only when it pauses or ends.

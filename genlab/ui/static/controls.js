@@ -1,16 +1,20 @@
 // The controls. Each kind gives its element, `configure(spec)` and `show(text)`.
 import { make, setText } from "./dom.js"
+import { slideByFinger } from "./gesture.js"
 import { uploader } from "./upload.js"
 import { say } from "./words.js"
 
 const PLAY_MS = 6000
 const AHEAD = { resting: 2, dragged: 100 }  // steps to each side that are fetched before they are wanted
 
-function typedBox(spec, change) {
+function typedBox(spec, change, board) {
   const box = make("input", {
     type: "text", className: "readout", spellcheck: false, autocomplete: "off", "aria-label": say("exact", spec),
   })
-  box.oninput = () => (box.typing = true)
+  box.oninput = () => {
+    box.typing = true
+    board.controls.stop()
+  }
   box.onfocus = () => box.select()
   box.onchange = () => {
     box.typing = false
@@ -52,7 +56,9 @@ function player(range, { label, play }) {
 }
 
 function slider(spec, change, board) {
-  const range = make("input", { type: "range", id: `setting-${spec.name}` }), box = typedBox(spec, change)
+  const range = make("input", { type: "range", id: `setting-${spec.name}` }), box = typedBox(spec, change, board), play = player(range, spec)
+  box.addEventListener("focus", play.stop)
+  slideByFinger(range)
   const position = value => (spec.log ? Math.log10(value) : value)
   const describe = text => {
     box.show(text)
@@ -77,7 +83,7 @@ function slider(spec, change, board) {
     foresee()
   }
   return {
-    element: make("div", {}, make("label", { htmlFor: range.id }, spec.label), player(range, spec), box, range),
+    element: make("div", {}, make("label", { htmlFor: range.id }, spec.label), play, box, range),
     configure(next) {
       spec = next
       Object.assign(range, { min: position(spec.min), max: position(spec.max), step: spec.step })
@@ -89,8 +95,8 @@ function slider(spec, change, board) {
   }
 }
 
-function counter(spec, change) {
-  const box = typedBox(spec, change), button = make("button", { type: "button" }, spec.button)
+function counter(spec, change, board) {
+  const box = typedBox(spec, change, board), button = make("button", { type: "button" }, spec.button)
   button.onclick = () => change((box.value = Number(box.value) < spec.max ? Number(box.value) + 1 : spec.min))
   return { element: make("div", {}, button, make("span", {}, spec.label), box), show: box.show }
 }

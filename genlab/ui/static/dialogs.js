@@ -7,7 +7,7 @@ import { say } from "./words.js"
 function open(board, title, ...content) {
   const dialog = make("dialog", { "aria-label": title, onclose: () => dialog.remove() },
     make("header", {}, make("h2", {}, title), button(say("close"), () => dialog.close())), ...content)
-  dialog.onclick = ({ target }) => target === dialog && dialog.close()
+  dialog.onclick = ({ target }) => void (target === dialog && dialog.close())
   board.element.append(dialog)
   dialog.showModal()
 }

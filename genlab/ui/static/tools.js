@@ -1,5 +1,5 @@
 // Around the charts: the toolbar, the scenarios, the banners, and the keys that work anywhere.
-import { only, spell } from "./address.js"
+import { only, spell, stored } from "./address.js"
 import { code, share } from "./dialogs.js"
 import { button, make } from "./dom.js"
 import { say } from "./words.js"
@@ -25,7 +25,7 @@ export class Tools {
       this.toggles.pin,
       button(say("share"), () => board.attempt(() => share(board))),
       scripted ? button(say("code"), () => board.attempt(() => code(board))) : "",
-      button(say("tour"), () => board.go(tour)),
+      button(say("tour"), () => board.go(JSON.parse(stored("tour") || "null") ?? tour)),
       this.toggles.present,
       Object.assign(button(name, () => board.change({ lang: other })), { lang: other }))
     const choose = values => board.go({ page: board.page, values: { ...only(board.channel.newest, name => name === "hide"), ...values } })
@@ -44,18 +44,17 @@ export class Tools {
     const current = banners.some(({ setting, faded }) => setting === "scenario" && !faded) && query.scenario
     for (const chip of this.chips.querySelectorAll("[name]")) chip.ariaPressed = chip.name === current
     this.beat = banners.find(({ setting }) => setting === "tour")
+    if (this.beat) stored("tour", this.beat.next ? JSON.stringify(this.beat.here) : "")  // for Tour to resume
     this.board.element.classList.toggle("touring", !!this.beat)
     document.documentElement.classList.toggle("asking", !!this.beat?.asking)
-    const focused = this.banners.contains(document.activeElement) && document.activeElement.name
     this.banners.replaceChildren(...banners.map(banner => this.banner(banner)))
-    if (focused) this.banners.querySelector(`[name=${focused}]`)?.focus()
   }
 
-  banner({ setting, label, text, faded, asking, back, next }) {
+  banner({ setting, label, text, faded, asking, start, back, next }) {
     const step = (name, word, to) => Object.assign(button(say(word), () => this.board.go(to)), { name, disabled: !to })
     return make("div", { className: `banner ${faded ? "faded" : ""} ${asking ? "asking" : ""}`, "data-banner": setting },
       make("p", {}, make("strong", {}, label), " ", text),
-      ...(setting === "tour" ? [step("back", "back", back), step("next", asking ? "reveal" : "next", next)] : []),
+      ...(setting === "tour" ? [Object.assign(step("restart", "", back && start), { textContent: "⇤", ariaLabel: say("restart"), title: say("restart") }), step("back", "back", back), step("next", asking ? "reveal" : "next", next)] : []),
       Object.assign(button("×", () => this.board.change({ [setting]: null })), { ariaLabel: say("close"), className: "dismiss" }))
   }
 

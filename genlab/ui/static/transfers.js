@@ -4,8 +4,14 @@ import { make } from "./dom.js"
 import { say } from "./words.js"
 
 const fresh = () => [...crypto.getRandomValues(new Uint8Array(24))].map(n => n.toString(16).padStart(2, "0")).join("")
-export const viewer = stored("viewer") ?? fresh()
-stored("viewer", viewer)
+// A duplicated tab inherits the storage, but finds the token still in use, and makes up its own.
+const [known, inUse] = stored("viewer")?.split(" ") ?? []
+const viewer = known && !inUse ? known : fresh()
+export const greeting = inUse ? `${viewer} ${known}` : viewer
+const claim = () => stored("viewer", `${viewer} in-use`)
+claim()
+addEventListener("pageshow", claim)
+addEventListener("pagehide", () => stored("viewer", viewer))
 
 const uploaded = new Map()
 
@@ -13,7 +19,9 @@ async function ask(path, { headers, ...options } = {}) {
   headers = { ...headers, "X-Viewer": viewer, "Content-Language": document.documentElement.lang }
   const response = await fetch(new URL(path, import.meta.url), { ...options, headers })
     .catch(() => Promise.reject(new Error(say("noAnswer"))))
-  if (!response.ok) throw new Error(await response.text())
+  // Python's own sentences are plain text. Anything else is a proxy's page, or a crash.
+  const ours = response.status < 500 && response.headers.get("Content-Type")?.startsWith("text/plain")
+  if (!response.ok) throw new Error(ours ? await response.text() : say("noAnswer"))
   return response
 }
 

@@ -24,7 +24,7 @@ from genlab.tables.limits import check_bytes
 from genlab.ui import shell
 from genlab.ui.answer import sentence
 from genlab.ui.lesson import load_lesson
-from genlab.ui.sharing import shared
+from genlab.ui.server.sharing import shared
 
 SLOTS = ("file", "second")
 

@@ -7,12 +7,16 @@ from urllib.parse import urlsplit
 import psutil
 import segno
 
+from genlab.ui.server.access import is_loopback
+
+EVERYWHERE = ("0.0.0.0", "::")
+
 
 def shared(link: str, bound_to: str) -> dict[str, str]:
     """There is a code only where another machine can reach the server, and the link fits in one."""
     parts = urlsplit(link)
     if _is_local(parts.hostname or ""):
-        host = _own_address() if bound_to in ("0.0.0.0", "::") else bound_to
+        host = _own_address() if bound_to in EVERYWHERE else bound_to
         if _is_local(host):
             return {"link": link, "reach": "local"}
         port = f":{parts.port}" if parts.port else ""
@@ -27,10 +31,7 @@ def shared(link: str, bound_to: str) -> dict[str, str]:
 
 
 def _is_local(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback or ip_address(host).is_unspecified
-    except ValueError:
-        return host == "localhost"
+    return is_loopback(host) or host in EVERYWHERE
 
 
 def _own_address() -> str:

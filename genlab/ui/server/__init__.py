@@ -1,0 +1,3 @@
+"""The web server: who may use it, its routes, and what it does on starting."""
+
+OPEN_BROWSER = "--open-browser"  # the argument with which the command asks for a browser tab
