@@ -128,7 +128,7 @@ def _cost(rows: int, columns: int) -> tuple[float, int]:
     study = analyze(frame, "y")
     seconds = time.perf_counter() - start
     assert study.skill.claimed
-    assert abs(study.comparison.chosen.figures["r2"] - 5 / 6) < 0.03
+    assert abs(study.comparison.chosen.scores["r2"] - 5 / 6) < 0.03
     return seconds, _peak() - before
 
 

@@ -9,11 +9,11 @@ import socket
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 from genlab import __version__
 from genlab.errors import InputError
 
+READING_FLAGS = ("sheet", "encoding", "decimal", "day_first", "year_first")
 STUDY_FLAGS = (
     "drop",
     "keep",
@@ -43,7 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if options.command == "analyze":
         try:
             analyze(options)
-        except (ValueError, OSError) as problem:
+        except (InputError, OSError) as problem:
             parser.exit(2, f"genlab: {_sentence(problem)}\n")
         except KeyboardInterrupt:
             parser.exit(130, "\n")
@@ -76,15 +76,14 @@ def analyze(options: argparse.Namespace) -> None:
     from genlab.analysis.new_rows import new_levels, read_like
 
     _check_outputs(options)
-    answers = {name: getattr(options, name) for name in ("day_first", "year_first")}
-    orders: dict[str, Any] = {name: answer == "True" for name, answer in answers.items() if answer}
-    given = {name: getattr(options, name) for name in ("sheet", "encoding", "decimal")}
+    given = {name: value for name in READING_FLAGS if (value := getattr(options, name))}
+    given |= {name: given[name] == "True" for name in ("day_first", "year_first") if name in given}
     try:
-        reading = tables.read(options.file, **given, **orders)
+        reading = tables.read(options.file, **given)
+        new = read_like(options.predict[0], reading, given) if options.predict else None
     except tables.AmbiguityError as doubt:
-        flag = f"--{doubt.option.replace('_', '-')} "
-        raise InputError(str(doubt).replace(f"({doubt.option}=", f"({flag}")) from None
-    new = read_like(options.predict[0], reading) if options.predict else None
+        flag, choices = doubt.option.replace("_", "-"), " or ".join(map(str, doubt.choices))
+        raise InputError(f"{doubt.question} Say which (--{flag} {choices}).") from None
     flags = {name: value for name in STUDY_FLAGS if (value := getattr(options, name)) is not None}
     with threadpool_limits(1):  # the result must not depend on the number of cores
         study = analysis.analyze(reading, options.target, progress=_progress(), **flags)
@@ -95,7 +94,7 @@ def analyze(options: argparse.Namespace) -> None:
         print(str(study).encode(encoding, "backslashreplace").decode(encoding))
     if options.report:
         report = export.html_report(study, source=options.file.name)
-        _write(options.report, report.encode())
+        _write(options.report, report.encode(errors="replace"))
     if options.script:
         parts = study.plan, study.comparison.chosen, study.test, study.threshold
         _write(options.script, export.script_bundle(*parts))
@@ -154,7 +153,7 @@ def _declare_analyze(commands: argparse._SubParsersAction[argparse.ArgumentParse
     add("--task", choices=["regression", "classification"], help="default: from the target")
     add("--score", metavar="NAME", help="such as mae or roc_auc (default: mse or log_loss)")
     add("--seed", type=int, metavar="N", help="for the split (default: 0)")
-    add("--threshold", type=float, metavar="P", help="flag the rarest class from this chance")
+    add("--threshold", type=float, metavar="P", help="flag the rarest class from this probability")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--encoding", metavar="NAME", help="such as cp1252 or gb18030 (default: from the text)")
     add("--decimal", choices=[".", ","], metavar="MARK", help="where the file leaves it in doubt")

@@ -1,7 +1,7 @@
 """Your data: how well a table's target can be predicted, and what would help."""
 
 from genlab.analysis import RULES
-from genlab.analysis.wording import anew
+from genlab.analysis.text.wording import lazy_text
 from genlab.language import _, lazy_gettext, translate
 from genlab.runtime.session import LINGER
 from genlab.ui.lesson import Lesson, Row
@@ -62,7 +62,7 @@ LESSON = Lesson(
         "or put in a link, and it is forgotten {minutes} minutes after the tab closes.",
         minutes=LINGER // 60,
     ),
-    formula=anew(lambda: FORMULA.replace("WHICH", _("held out"))),
+    formula=lazy_text(lambda: FORMULA.replace("WHICH", _("held out"))),
     things_to_try=[
         lazy_gettext(
             "Under **What if**, leave out a column that you would not know at prediction time."
@@ -74,7 +74,7 @@ LESSON = Lesson(
             "With your own file open, go back to a lesson and choose **Your table** as its data."
         ),
     ],
-    method=anew(
+    method=lazy_text(
         lambda: "\n".join(f"- `{code}`: {translate(rule)}" for code, rule in RULES.items())
     ),
 )

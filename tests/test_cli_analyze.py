@@ -23,7 +23,7 @@ def file(tmp_path):
 
 @pytest.fixture
 def brief(monkeypatch):
-    monkeypatch.setattr("genlab.analysis.candidates.ROUNDS", 10)
+    monkeypatch.setattr("genlab.analysis.search.candidates.ROUNDS", 10)
 
 
 def test_json_is_the_same_in_another_process_which_loads_no_streamlit(file, capsys):

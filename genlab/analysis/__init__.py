@@ -10,68 +10,62 @@
 Each slow stage takes `progress`, which is called with the share done and may raise to cancel.
 """
 
-from genlab.analysis.candidates import Setting, neighbor_counts, strengths
-from genlab.analysis.chance import Skill, skill
-from genlab.analysis.checks import RULES, Finding
-from genlab.analysis.comparison import Comparison, compare
-from genlab.analysis.explore import (
-    Coefficients,
-    coefficients,
-    companions,
-    degrees,
-    linear_sweep,
-    neighbor_sweep,
-    sweep_setting,
-)
-from genlab.analysis.final import FinalModel, Opened, final_model, open_test
-from genlab.analysis.growth import learning
+from genlab.analysis.coefficients import Coefficients, coefficients_of
+from genlab.analysis.final import FinalModel, HoldoutResult, final_model, open_test
 from genlab.analysis.lesson_data import numeric_view
-from genlab.analysis.options import Options
-from genlab.analysis.plan import Plan
-from genlab.analysis.planning import make_plan
-from genlab.analysis.remedy import Advice, Remedy, remedies
-from genlab.analysis.structure import Grouping
+from genlab.analysis.planning.build import make_plan
+from genlab.analysis.planning.checks import RULES, Finding
+from genlab.analysis.planning.options import Options
+from genlab.analysis.planning.plan import Plan
+from genlab.analysis.planning.structure import Grouping
+from genlab.analysis.search.candidates import ModelSetting, neighbor_counts, strengths
+from genlab.analysis.search.comparison import Comparison, compare
+from genlab.analysis.search.learning_curve import CurvePoint, curve_table, learning_curves
+from genlab.analysis.search.permutation_test import Skill, skill
+from genlab.analysis.search.remedies import Advice, Remedy, remedies
+from genlab.analysis.search.sweeps import degrees, linear_sweep, neighbor_sweep, path_settings
+from genlab.analysis.search.trials import ModelTrial, try_setting, try_settings
 from genlab.analysis.study import Study, analyze
-from genlab.analysis.thresholds import Threshold, at_threshold, confusion, flagging
-from genlab.analysis.trials import Trial, try_setting, try_settings
+from genlab.analysis.thresholds import Threshold, active_threshold, at_threshold, confusion
 
 __all__ = [
     "RULES",
     "Advice",
     "Coefficients",
     "Comparison",
+    "CurvePoint",
     "FinalModel",
     "Finding",
     "Grouping",
-    "Opened",
+    "HoldoutResult",
+    "ModelSetting",
+    "ModelTrial",
     "Options",
     "Plan",
     "Remedy",
-    "Setting",
     "Skill",
     "Study",
     "Threshold",
-    "Trial",
+    "active_threshold",
     "analyze",
     "at_threshold",
-    "coefficients",
-    "companions",
+    "coefficients_of",
     "compare",
     "confusion",
+    "curve_table",
     "degrees",
     "final_model",
-    "flagging",
-    "learning",
+    "learning_curves",
     "linear_sweep",
     "make_plan",
     "neighbor_counts",
     "neighbor_sweep",
     "numeric_view",
     "open_test",
+    "path_settings",
     "remedies",
     "skill",
     "strengths",
-    "sweep_setting",
     "try_setting",
     "try_settings",
 ]

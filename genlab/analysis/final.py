@@ -1,41 +1,63 @@
 """The model fitted on all rows outside the test set, and the one look at that set."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from genlab.analysis.candidates import Setting, inputs_of, most_rows
-from genlab.analysis.columns import Input, to_array
-from genlab.analysis.fitting import Constant, Fitted, Recipe
-from genlab.analysis.folds import ranks
-from genlab.analysis.plan import Plan, quiet
+from genlab.analysis.planning.columns import Input, to_array
+from genlab.analysis.planning.encoder import Encoder
+from genlab.analysis.planning.folds import ranks
+from genlab.analysis.planning.plan import Plan, no_progress
+from genlab.analysis.search.candidates import (
+    ModelSetting,
+    inputs_of,
+    max_train_rows,
+    model_input,
+    pipeline_of,
+)
+from genlab.analysis.search.trials import all_scores
 from genlab.analysis.thresholds import Threshold
-from genlab.analysis.trials import all_figures, measure
 from genlab.arrays import Floats, Ints, Labels
 from genlab.errors import InputError
+from genlab.evaluation import fitting
 from genlab.evaluation.resample import Progress
 from genlab.evaluation.scores import SCORES
 from genlab.language import _
 
+BLOCK_SIZE = 2_000_000  # numbers of the input that are predicted at a time
 RESAMPLES = 1000
-FEWEST_RESAMPLES = 200  # on a large test set, whose interval is narrow anyway
+MIN_RESAMPLES = 200  # on a large test set, whose interval is narrow anyway
 
 
 @dataclass(frozen=True, eq=False)
 class FinalModel:
-    setting: Setting
+    """A setting, fitted on the rows outside the test set."""
+
+    setting: ModelSetting
     target: str
     classes: tuple[str, ...]
     inputs: tuple[Input, ...]
-    fit: Constant | Fitted
+    encoder: Encoder | None  # the baseline has none
+    fits: Any
 
     def predict(self, frame: pd.DataFrame, threshold: Threshold | None = None) -> pd.DataFrame:
         """The `prediction_table` of a table that has the features' columns."""
         if frame.empty:
             raise InputError(_("There are no rows to predict."))
-        predictions = self.fit.predict(to_array(frame, self.inputs, np.arange(len(frame))))[0]
+        predictions = self.predict_rows(frame, np.arange(len(frame)))
         return prediction_table(predictions, self.classes, threshold).set_axis(frame.index)
+
+    def predict_rows(self, frame: pd.DataFrame, rows: Ints) -> Floats:
+        """Numbers, or the probability of each class."""
+        X = to_array(frame, self.inputs, rows)
+        size = max(BLOCK_SIZE // max(X.shape[1], 1), 1)
+        codes = np.arange(len(self.classes)) if self.classes else None
+        encode = self.encoder.transform if self.encoder else np.asarray
+        blocks = (encode(X[i : i + size]) for i in range(0, len(X), size))
+        score = SCORES["log_loss" if self.classes else "mse"]
+        return np.concatenate([fitting.predict(self.fits, b, score, codes)[0] for b in blocks])
 
 
 def prediction_table(
@@ -46,28 +68,31 @@ def prediction_table(
         return pd.DataFrame({"prediction": predictions})
     columns = {f"chance of {name}": predictions[:, at] for at, name in enumerate(classes)}
     if threshold:
-        columns[f"flagged as {threshold.label} from {threshold.chance}"] = threshold.flags(
+        columns[f"flagged as {threshold.label} from {threshold.percent}"] = threshold.flags(
             predictions
         )
     return pd.DataFrame({"prediction": np.array(classes)[predictions.argmax(axis=1)], **columns})
 
 
-def final_model(plan: Plan, setting: Setting) -> FinalModel:
-    rows = plan.folds.sample(np.arange(len(plan.rows)), most_rows(plan, setting))
-    recipe = Recipe.of(plan, [setting])
-    fit = recipe.fit(recipe.inputs(plan, rows), plan.y[rows])
-    return FinalModel(setting, plan.target, plan.classes, inputs_of(plan, setting), fit)
+def final_model(plan: Plan, setting: ModelSetting) -> FinalModel:
+    rows = plan.folds.sample(np.arange(len(plan.rows)), max_train_rows(plan, setting))
+    steps = pipeline_of(plan, setting).named_steps
+    X, y = model_input(plan, setting)[rows], plan.y[rows]
+    if encoder := steps.get("encoder"):
+        X = encoder.fit_transform(X, y)
+    fits = fitting.fit_model(steps["model"], X, y, {})
+    return FinalModel(setting, plan.target, plan.classes, inputs_of(plan, setting), encoder, fits)
 
 
 @dataclass(frozen=True, eq=False)
-class Opened:
+class HoldoutResult:
     """A model's result on the test rows. `value`, `low` and `high` are the plan's metric."""
 
     model: FinalModel
     value: float
     low: float  # with `high`, a 95% bootstrap interval; NaN where the rows allow none
     high: float
-    figures: dict[str, float]
+    scores: dict[str, float]
     blocks: int  # the rows, groups or stretches of time that the bootstrap drew from
     y: Labels
     predictions: Floats
@@ -77,31 +102,33 @@ class Opened:
         return len(self.y)
 
 
-def scored_test_rows(plan: Plan) -> Ints:
+def scored_holdout_rows(plan: Plan) -> Ints:
     """Positions in `plan.test`: all of them, or a sample of a very large set."""
-    draw = ranks(len(plan.test), None, plan.options.seed)
-    return np.flatnonzero(draw < plan.folds.most_scored)
+    rank = ranks(len(plan.test), None, plan.options.seed)
+    return np.flatnonzero(rank < plan.folds.max_scored)
 
 
-def open_test(plan: Plan, setting: Setting, *, progress: Progress = quiet) -> Opened:
+def open_test(
+    plan: Plan, setting: ModelSetting, *, progress: Progress = no_progress
+) -> HoldoutResult:
     """Score the final model on the sealed rows. The interval resamples whole units."""
     progress(0.0)
-    model, chosen = final_model(plan, setting), scored_test_rows(plan)
-    predictions = model.fit.predict(to_array(plan.frame, model.inputs, plan.test.rows[chosen]))[0]
+    model, chosen = final_model(plan, setting), scored_holdout_rows(plan)
+    predictions = model.predict_rows(plan.frame, plan.test.rows[chosen])
     y, units = plan.test.y[chosen], np.unique(plan.test.units[chosen], return_inverse=True)[1]
     if plan.folds.forward:  # errors come in runs
         units //= int(np.sqrt(units.max() + 1))
-    count, score = int(units.max()) + 1, SCORES[plan.metric]
+    count, score = int(units.max()) + 1, SCORES[plan.metric].on_proba()
     rng, values = np.random.default_rng([plan.options.seed, 3]), []
-    resamples = int(np.clip(2_000_000 // len(y), FEWEST_RESAMPLES, RESAMPLES))
+    resamples = int(np.clip(2_000_000 // len(y), MIN_RESAMPLES, RESAMPLES))
     for done in range(resamples if count > 2 else 0):
         progress(0.5 + done / resamples / 2)
         times = np.bincount(rng.integers(count, size=count), minlength=count)[units]
         rows = np.repeat(np.arange(len(y)), times)
-        values.append(measure(score, y[rows], predictions[rows]))
+        values.append(score.compute(y[rows], predictions[rows]))
     finite = [value for value in values if np.isfinite(value)]
     enough = len(finite) > resamples / 2
     low, high = np.quantile(finite, [0.025, 0.975]).tolist() if enough else (np.nan, np.nan)
-    figures = {name: float(value) for name, value in all_figures(plan, y, predictions).items()}
+    scores = {name: float(value) for name, value in all_scores(plan, y, predictions).items()}
     progress(1.0)
-    return Opened(model, figures[plan.metric], low, high, figures, count, y, predictions)
+    return HoldoutResult(model, scores[plan.metric], low, high, scores, count, y, predictions)

@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from genlab.analysis import wording
-from genlab.analysis.plan import Plan
-from genlab.analysis.wording import quoted
+from genlab.analysis.planning.plan import Plan
+from genlab.analysis.text import wording
+from genlab.analysis.text.wording import quoted
 from genlab.data.dataset import Dataset
 from genlab.errors import InputError
 from genlab.language import _
@@ -35,12 +35,12 @@ def numeric_view(plan: Plan, *, rows: int = 2000, columns: int = 30) -> tuple[Da
     counts = len(kept), len(plan.test), len(plan.rows) - len(complete), len(complete) - len(kept)
     others = [name for name in plan.features if name not in names]
     # The lessons go on showing it after a change of language.
-    sentence = wording.anew(partial(_omissions, *counts, others, plan.split.column))
+    sentence = wording.lazy_text(partial(_describe_omissions, *counts, others, plan.split.column))
     X = plan.X[kept[:, None], chosen]
     return Dataset(X, y, names, plan.target, classes, sentence), sentence
 
 
-def _omissions(
+def _describe_omissions(
     kept: int, test: int, incomplete: int, spare: int, others: list[str], split: str | None
 ) -> str:
     omitted = [_("the {count:,} test rows", count=test)]
@@ -49,7 +49,7 @@ def _omissions(
     if spare:
         omitted.append(_("a random {rows} for speed", rows=wording.rows(spare)))
     if others:
-        omitted.append(wording.listed(others, most=3))
+        omitted.append(wording.quoted_list(others, most=3))
     sentence = _(
         "Your table, {rows}. Left out: {omitted}.",
         rows=wording.rows(kept),

@@ -1,26 +1,30 @@
 """Read the rows to predict as the studied table was read, and say what is new in them."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from genlab.analysis.columns import to_array
-from genlab.analysis.plan import Plan
-from genlab.analysis.wording import quoted, rows
+from genlab.analysis.planning.columns import to_array
+from genlab.analysis.planning.plan import Plan
+from genlab.analysis.text.wording import quoted, rows
 from genlab.language import _
 from genlab.tables import AmbiguityError, Reading, read
 
 
-def read_like(source: bytes | Path, first: Reading) -> Reading:
-    """A second file, with the first one's roles. Where it leaves a doubt, the first one decides."""
+def read_like(source: bytes | Path, first: Reading, answers: Mapping[str, Any]) -> Reading:
+    """A second file, with the first one's roles. Where it leaves a doubt, the first one decides.
+
+    `answers` are the keywords that the user gave for the first, which may not have needed them.
+    """
     given: dict[str, Any] = {"year_first": first.year_first or None}
     while True:
         try:
             return read(source, roles=first.roles, **given)
         except AmbiguityError as doubt:
-            known = getattr(first, doubt.option, None)
+            known = answers.get(doubt.option, getattr(first, doubt.option, None))
             if known is None or given.get(doubt.option) is not None:
                 raise
             given[doubt.option] = known

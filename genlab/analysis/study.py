@@ -8,16 +8,18 @@ from typing import Any
 
 import pandas as pd
 
-from genlab.analysis import cluster, sentences
-from genlab.analysis.chance import Skill, skill
-from genlab.analysis.checks import Finding
-from genlab.analysis.comparison import Comparison, compare
-from genlab.analysis.final import Opened, final_model, open_test
-from genlab.analysis.options import Options
-from genlab.analysis.plan import Plan
-from genlab.analysis.planning import make_plan
-from genlab.analysis.remedy import Advice, remedies
-from genlab.analysis.thresholds import Threshold, flagging, rarest
+from genlab.analysis.final import HoldoutResult, final_model, open_test
+from genlab.analysis.planning.build import make_plan
+from genlab.analysis.planning.checks import Finding
+from genlab.analysis.planning.options import Options
+from genlab.analysis.planning.plan import Plan
+from genlab.analysis.search import cluster
+from genlab.analysis.search.comparison import Comparison, compare
+from genlab.analysis.search.learning_curve import curve_table
+from genlab.analysis.search.permutation_test import Skill, skill
+from genlab.analysis.search.remedies import Advice, remedies
+from genlab.analysis.text import sentences
+from genlab.analysis.thresholds import Threshold, active_threshold, rarest_class
 from genlab.evaluation.resample import Progress
 from genlab.models.family import numbers
 from genlab.tables import Reading, tidy
@@ -28,13 +30,49 @@ DIGITS = 8  # the last digits of a float depend on the processor and its threads
 
 @dataclass(frozen=True, eq=False)
 class Study:
+    """The result of `analyze`. Printing it gives what the command prints.
+
+    Attributes
+    ----------
+    plan : Plan
+        The rows, columns, split and checks, all settled before any model was fitted.
+    comparison : Comparison
+        Every model's scores on the same folds. `comparison.chosen` is the recommended one's trial.
+    skill : Skill
+        `claimed` says whether the search beats chance, and is None for too few rows to tell.
+    advice : Advice
+        The `verdict`, the `remedies` that were tried and the learning `curve`.
+    test : HoldoutResult or None
+        The recommended `model` with its test score. None while the test set is sealed.
+    openings : int
+        The number of different settings with which the test set has been opened.
+    flag_from : float or None
+        The threshold that was asked for. None stands for the base rate.
+    threshold : Threshold or None
+        The rule that flags the rarest class, with its out-of-fold recall and precision.
+    findings : tuple of Finding
+        What the checks found, each with a `code`, `columns` and a `message`.
+    summary : list of str
+        The answer, in a few sentences.
+
+    Examples
+    --------
+    >>> import genlab
+    >>> import pandas as pd
+    >>> frame = pd.DataFrame({"area": [20 + 1.5 * n for n in range(40)]})
+    >>> frame["rent"] = 10 * frame["area"] + [0, 90, -60, 30, -70] * 8
+    >>> study = genlab.analyze(frame, "rent", folds=2)
+    >>> study.skill.claimed, study.findings[0].code
+    (True, 'dominant_column')
+    """
+
     plan: Plan
     comparison: Comparison
     skill: Skill
     advice: Advice
-    test: Opened | None = None  # None while the test set is sealed
+    test: HoldoutResult | None = None
     openings: int = 1
-    flag_from: float | None = None  # the threshold, if not the base rate
+    flag_from: float | None = None
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -42,8 +80,8 @@ class Study:
 
     @property
     def threshold(self) -> Threshold | None:
-        """Out-of-fold recall and precision, for lopsided classes or a threshold that was given."""
-        return flagging(self.plan, self.comparison.chosen, self.flag_from)
+        """There is one for imbalanced classes, or where one was asked for."""
+        return active_threshold(self.plan, self.comparison.chosen, self.flag_from)
 
     @property
     def summary(self) -> list[str]:
@@ -62,14 +100,53 @@ class Study:
         return list(filter(None, lines))
 
     def predict(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """The recommended model's predictions for new rows, whose cells are read as the table's."""
+        """The recommended model's predictions for new rows.
+
+        Parameters
+        ----------
+        frame : DataFrame
+            It needs the columns that the model uses, whose cells are read as the table's were.
+
+        Returns
+        -------
+        DataFrame
+            With the index of `frame`: "prediction", and for classes "chance of ..." for each class
+            and any threshold's flag.
+
+        Examples
+        --------
+        >>> import genlab
+        >>> import pandas as pd
+        >>> frame = pd.DataFrame({"area": [20 + 1.5 * n for n in range(40)]})
+        >>> frame["rent"] = 10 * frame["area"] + [0, 90, -60, 30, -70] * 8
+        >>> study = genlab.analyze(frame, "rent", folds=2)
+        >>> float(study.predict(pd.DataFrame({"area": [50]}))["prediction"].round(-2)[0])
+        500.0
+        """
         plan = self.plan
         model = self.test.model if self.test else final_model(plan, self.comparison.chosen.setting)
         rows = tidy(frame, {each.column: plan.roles[each.column] for each in model.inputs}).frame
         return model.predict(rows, self.threshold).set_axis(frame.index)
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain JSON values, with no run times: the same data gives the same bytes."""
+        """The study as plain JSON values, with no run times: the same data gives the same bytes.
+
+        Returns
+        -------
+        dict
+            What `genlab analyze --json` prints. docs/study.md lists the keys.
+
+        Examples
+        --------
+        >>> import genlab
+        >>> import pandas as pd
+        >>> frame = pd.DataFrame({"area": [20 + 1.5 * n for n in range(40)]})
+        >>> frame["rent"] = 10 * frame["area"] + [0, 90, -60, 30, -70] * 8
+        >>> study = genlab.analyze(frame, "rent", folds=2)
+        >>> result = study.to_dict()
+        >>> result["task"], result["rows"], result["test_rows"]
+        ('regression', 40, 8)
+        """
         plan, comparison, test = self.plan, self.comparison, self.test
         metric, chosen, threshold = plan.metric, comparison.chosen, self.threshold
         result = {
@@ -88,29 +165,31 @@ class Study:
             "folds": plan.folds.count,
             "metric": metric,
             "chosen_by": plan.score.name,
-            "baseline": comparison.baseline.figures[metric],
+            "baseline": comparison.baseline.scores[metric],
             "skill": self.skill.claimed,
             "p_value": self.skill.p_value,
             "findings": [asdict(finding) for finding in self.findings],
             "best": {
                 "model": chosen.name,
                 "params": chosen.params,
-                "validation": chosen.figures[metric],
+                "validation": chosen.scores[metric],
                 "test": test and test.value,
                 "test_interval": test and [test.low, test.high],
-                "test_scores": test and test.figures,
+                "test_scores": test and test.scores,
             },
             "threshold": threshold and _flags(threshold, test),
-            "shuffled": {loose.name: loose.figures[metric] for _, loose in comparison.shuffled},
+            "shuffled": {loose.name: loose.scores[metric] for _, loose in comparison.shuffled},
             "models": [
-                {"model": trial.name, "params": trial.params, "scores": trial.figures}
-                | dict(zip(("behind_best", "paired_se"), comparison.behind(trial), strict=True))
-                | {"sample": trial.sample, "verified": trial.sound}
+                {"model": trial.name, "params": trial.params, "scores": trial.scores}
+                | dict(
+                    zip(("behind_best", "paired_se"), comparison.gap_to_best(trial), strict=True)
+                )
+                | {"sample": trial.sample, "verified": trial.verified}
                 for trial in comparison.trials
             ],
             "verdict": self.advice.verdict,
             "remedies": [asdict(remedy) for remedy in self.advice.remedies],
-            "learning_curve": self.advice.curve.table.to_dict("records"),
+            "learning_curve": curve_table(self.advice.curve).to_dict("records"),
             "summary": [*self.summary, self.advice.sentence],
             "notes": sentences.notes(plan, comparison),
         }
@@ -125,9 +204,9 @@ class Study:
             _wrapped(leaks),
             _wrapped(self.summary),
             _wrapped([sentences.design(plan)]),
-            _aligned(sentences.comparison_cells(plan, comparison), 1),
+            _aligned(sentences.comparison_table(plan, comparison), 1),
             _wrapped([sentences.choice(plan, comparison, self.skill), advice.sentence]),
-            _aligned(sentences.remedy_cells(plan, advice), 2) if self.skill.claimed else "",
+            _aligned(sentences.remedy_table(plan, advice), 2) if self.skill.claimed else "",
             _wrapped(["Checks", *others] if others else []),
             _wrapped(["Notes", *notes] if notes else []),
         ]
@@ -147,10 +226,56 @@ def analyze(
 ) -> Study:
     """Study how well `target` can be predicted from the other columns, and open the test set once.
 
-    `flags` are the fields of `Options`, such as `drop`, `keep`, `group`, `time` and `folds`.
-    `threshold` is the chance from which the rarest class is flagged; by default, its base rate.
-    `scheduler` is the address of a Dask cluster for the slow models' folds. `progress` is given
-    each stage's name and the share of it that is done.
+    Parameters
+    ----------
+    frame : DataFrame or Reading
+        The table, or what `genlab.tables.read` made of a file.
+    target : str
+        The column to predict.
+    threshold : float, optional
+        The probability from which the rarest class is flagged. By default, its base rate.
+    scheduler : str, optional
+        The address of a Dask cluster for the slow models' folds.
+    progress : callable, optional
+        Called with each stage's name and the share of it that is done. It may raise to cancel.
+    **flags
+        drop, keep : lists of columns
+            To leave out, and to use although they look like leaks, identifiers or text.
+        group, time : str
+            A column whose values each stay in one fold, or one to validate forward in.
+        split : "shuffled", "group" or "time"
+            Overrules what the table suggests.
+        folds : int, default 5
+            From 2 to 50.
+        task : "regression" or "classification"
+            By default, from the target.
+        score : str
+            As `scoring` in `sweep`. It chooses the model and heads the result.
+        roles : dict
+            Maps columns to roles, such as "category".
+        max_rows : int
+            Use only so many rows outside the test set.
+        seed : int, default 0
+            Seeds the split.
+        test_share : float, default 0.2
+            The share of the rows that is set aside for the test.
+        standardize : bool, default True
+            Whether the linear models' penalties see standardised columns.
+
+    Returns
+    -------
+    Study
+        Print it for the answer in words.
+
+    Examples
+    --------
+    >>> import genlab
+    >>> import pandas as pd
+    >>> frame = pd.DataFrame({"area": [20 + 1.5 * n for n in range(40)]})
+    >>> frame["rent"] = 10 * frame["area"] + [0, 90, -60, 30, -70] * 8
+    >>> study = genlab.analyze(frame, "rent", folds=2)
+    >>> study.to_dict()["best"]["validation"] > 0.8
+    True
     """
 
     def during(stage: str) -> Progress:
@@ -159,7 +284,7 @@ def analyze(
     plan = make_plan(frame, Options(target, **flags), progress=during("Checking the table"))
     if threshold is not None:
         numbers("threshold", [threshold], "from 0 to 1", lambda chance: 0 <= chance <= 1)
-        rarest(plan)  # refuses a numeric target before the work begins
+        rarest_class(plan)  # refuses a numeric target before the work begins
     with cluster.connected(scheduler):
         comparison = compare(plan, progress=during("Comparing models"))
         found = skill(plan, comparison, progress=during("Testing against chance"))
@@ -168,7 +293,7 @@ def analyze(
     return Study(plan, comparison, found, advice, test, flag_from=threshold)
 
 
-def _flags(held: Threshold, test: Opened | None) -> dict[str, Any]:
+def _flags(held: Threshold, test: HoldoutResult | None) -> dict[str, Any]:
     tested = held.on(test.y, test.predictions) if test else None
     return {name: getattr(held, name) for name in ("label", "threshold", "recall", "precision")} | {
         f"test_{name}": getattr(tested, name, None) for name in ("recall", "precision")
@@ -193,7 +318,7 @@ def _wrapped(lines: list[str]) -> str:
     )
 
 
-def _aligned(cells: sentences.Cells, words: int) -> str:
+def _aligned(cells: sentences.TextTable, words: int) -> str:
     """A table whose first `words` columns are set to the left."""
     rows = [cells[0], *cells[1]]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from genlab.analysis.plan import Plan
-from genlab.analysis.trials import Trial
-from genlab.analysis.wording import quoted
+from genlab.analysis.planning.plan import Plan
+from genlab.analysis.search.trials import ModelTrial
+from genlab.analysis.text.wording import quoted
 from genlab.arrays import Floats, Ints, Labels
 from genlab.errors import InputError
 from genlab.language import _
@@ -33,13 +33,13 @@ class Threshold:
         return _share(self.counts[1, 1], int(self.counts[:, 1].sum()))
 
     @property
-    def chance(self) -> str:
+    def percent(self) -> str:
         """The threshold, with the digits that a rare class needs."""
         return percent(self.threshold, 3 if 0 < self.threshold < 0.005 else 1)
 
     @property
     def sentence(self) -> str:
-        chance = self.chance
+        chance = self.percent
         if self.threshold == self.base_rate:
             chance = _("{chance} (its base rate)", chance=chance)
         fields = {"label": quoted(self.label), "chance": chance, "count": self.counts[1].sum()}
@@ -57,16 +57,16 @@ class Threshold:
             **fields,
         )
 
-    def flags(self, chances: Floats) -> Any:
-        return chances[..., self.code] >= self.threshold
+    def flags(self, proba: Floats) -> Any:
+        return proba[..., self.code] >= self.threshold
 
-    def on(self, y: Labels, chances: Floats) -> Threshold:
+    def on(self, y: Labels, proba: Floats) -> Threshold:
         """The same rule, counted on these rows."""
-        cells = 2 * (y == self.code) + self.flags(chances)
+        cells = 2 * (y == self.code) + self.flags(proba)
         return replace(self, counts=np.bincount(cells, minlength=4).reshape(2, 2))
 
 
-def rarest(plan: Plan) -> tuple[int, float]:
+def rarest_class(plan: Plan) -> tuple[int, float]:
     """The class that a threshold flags, and its base rate."""
     if not plan.classes:
         raise InputError(_("A threshold needs classes, and this target is a number."))
@@ -75,22 +75,24 @@ def rarest(plan: Plan) -> tuple[int, float]:
     return code, float(sizes[code] / len(plan.y))
 
 
-def at_threshold(plan: Plan, trial: Trial, threshold: float | None = None) -> Threshold:
+def at_threshold(plan: Plan, trial: ModelTrial, threshold: float | None = None) -> Threshold:
     """For the rarest class, by default at its base rate, counted out of fold."""
-    code, base_rate = rarest(plan)
+    code, base_rate = rarest_class(plan)
     chance = base_rate if threshold is None else threshold
     rule = Threshold(plan.classes[code], code, chance, base_rate, np.zeros((2, 2), np.intp))
     return rule.on(plan.y[plan.folds.scored], trial.predictions)
 
 
-def flagging(plan: Plan, trial: Trial, threshold: float | None = None) -> Threshold | None:
-    """The rule in force: there is one where it is asked for, or the classes are lopsided."""
-    wanted = plan.lopsided or threshold is not None
+def active_threshold(
+    plan: Plan, trial: ModelTrial, threshold: float | None = None
+) -> Threshold | None:
+    """The rule in force: there is one where it is asked for, or the classes are imbalanced."""
+    wanted = plan.imbalanced or threshold is not None
     useful = wanted and trial.setting.kind != "baseline"
     return at_threshold(plan, trial, threshold) if useful else None
 
 
-def confusion(plan: Plan, trial: Trial) -> Ints:
+def confusion(plan: Plan, trial: ModelTrial) -> Ints:
     """Rows by true class, then by likeliest class."""
     size = len(plan.classes)
     cells = size * plan.y[plan.folds.scored] + trial.predictions.argmax(axis=1)

@@ -5,27 +5,36 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from genlab.analysis import Advice, Coefficients, Comparison, Plan, Threshold, Trial, confusion
-from genlab.analysis.sentences import score_title
-from genlab.analysis.wording import SCORE_NAMES, paragraph, quoted
+from genlab.analysis import (
+    Advice,
+    Coefficients,
+    Comparison,
+    CurvePoint,
+    ModelTrial,
+    Plan,
+    Threshold,
+    confusion,
+    curve_table,
+)
+from genlab.analysis.text.sentences import score_title
+from genlab.analysis.text.wording import SCORE_NAMES, paragraph, quoted
 from genlab.arrays import Ints
 from genlab.charts import figure as draw
 from genlab.charts.figure import Axis, Figure, Range, Trace
 from genlab.charts.panels import Chart
 from genlab.charts.words import as_text
-from genlab.evaluation.learning_curve import LearningCurve
 from genlab.language import _, translate
 
-MOST_POINTS, MOST_BARS, LONGEST = 1500, 12, 28
+MAX_POINTS, MAX_BARS, LONGEST = 1500, 12, 28
 
 
 def comparison_chart(plan: Plan, comparison: Comparison) -> Chart:
     """It also draws a comparison that is still under way."""
     trials, chosen = comparison.trials, comparison.chosen
     scores = np.array([trial.validation for trial in trials])
-    errors = np.nan_to_num([comparison.behind(trial)[1] for trial in trials])
+    errors = np.nan_to_num([comparison.gap_to_best(trial)[1] for trial in trials])
     # One model that blows up must not squeeze the rest together.
-    reach = 1.5 * abs(comparison.behind(comparison.baseline)[0]) or abs(scores[0]) / 10
+    reach = 1.5 * abs(comparison.gap_to_best(comparison.baseline)[0]) or abs(scores[0]) / 10
     best = comparison.best.validation
     ends = np.nan_to_num([scores - errors, scores + errors])
     xs = draw.padded(np.clip(ends, *np.nan_to_num([best - reach, best + reach])), 0.08)
@@ -34,7 +43,7 @@ def comparison_chart(plan: Plan, comparison: Comparison) -> Chart:
     edge = np.clip(scores, *draw.padded(xs, -0.02))
     arrow = f"triangle-{'left' if plan.score.higher_is_better else 'right'}"
     traces = [
-        _upright(best, len(trials)),
+        _vertical_line(best, len(trials)),
         _whiskers(at[~off], ends[0][~off], ends[1][~off], "validation"),
         draw.points(scores[~off], at[~off], "validation", size=8, **_hover(scores[~off])),
         draw.points(edge[off], at[off], "muted", size=9, symbol=arrow, **_hover(scores[off])),
@@ -47,16 +56,16 @@ def comparison_chart(plan: Plan, comparison: Comparison) -> Chart:
     return Chart(_("Models, simplest first"), figure, note)
 
 
-def error_chart(plan: Plan, trial: Trial, threshold: Threshold | None = None) -> Chart:
+def error_chart(plan: Plan, trial: ModelTrial, threshold: Threshold | None = None) -> Chart:
     """Out-of-fold residuals, or the confusion matrix: of the threshold's flags, if there is one."""
     if threshold:
         others = [name for name in plan.classes if name != threshold.label]
         rest = others[0] if len(others) == 1 else _("the others")
-        rule = _("Flagged from a chance of {chance}.", chance=threshold.chance)
+        rule = _("Flagged from a chance of {chance}.", chance=threshold.percent)
         return _confusion_chart(threshold.counts, [rest, threshold.label], rule)
     if plan.classes:
         return _confusion_chart(confusion(plan, trial), plan.classes)
-    shown = np.argsort(plan.folds.draw[plan.folds.scored])[:MOST_POINTS]
+    shown = np.argsort(plan.folds.rank[plan.folds.scored])[:MAX_POINTS]
     predicted = trial.predictions[shown]
     residuals = plan.y[plan.folds.scored[shown]] - predicted
     xs, top = draw.padded(predicted), 1.08 * (float(np.abs(residuals).max()) or 1.0)
@@ -94,9 +103,7 @@ def _confusion_chart(counts: Ints, classes: Sequence[str], rule: str = "") -> Ch
 
 def coefficient_chart(plan: Plan, found: Coefficients) -> Chart:
     means = found.folds.mean(axis=0)
-    top = np.argsort(-np.abs(means), kind="stable")[
-        : np.clip(np.count_nonzero(means), 1, MOST_BARS)
-    ]
+    top = np.argsort(-np.abs(means), kind="stable")[: np.clip(np.count_nonzero(means), 1, MAX_BARS)]
     folds, at = found.folds[:, top], np.arange(len(top))
     bars = draw.bars(
         means[top],
@@ -107,7 +114,7 @@ def coefficient_chart(plan: Plan, found: Coefficients) -> Chart:
         customdata=[as_text(found.names[i], 120) for i in top],
         hovertemplate="%{customdata}: %{x:.4~g}<extra></extra>",
     )
-    traces = [_upright(0, len(top)), bars, _whiskers(at, folds.min(0), folds.max(0), "ink")]
+    traces = [_vertical_line(0, len(top)), bars, _whiskers(at, folds.min(0), folds.max(0), "ink")]
     unit = as_text(plan.target, 20)
     if plan.classes:
         unit = (
@@ -125,8 +132,8 @@ def coefficient_chart(plan: Plan, found: Coefficients) -> Chart:
     return Chart(_("What the linear model leans on"), figure, note)
 
 
-def learning_chart(plan: Plan, curve: LearningCurve) -> Chart:
-    rows, train, held, se = np.nan_to_num(curve.table[["rows", "train", "validation", "se"]]).T
+def learning_chart(plan: Plan, curve: Sequence[CurvePoint]) -> Chart:
+    rows, train, held, se = np.nan_to_num(curve_table(curve)).T
     # The fewest rows can give errors that would flatten the rest.
     late = slice(-3, None)
     ys = _widened([*train, *(held - se)[late], *(held + se)[late]], held)
@@ -146,7 +153,7 @@ def learning_chart(plan: Plan, curve: LearningCurve) -> Chart:
 def remedy_chart(plan: Plan, advice: Advice) -> Chart:
     gains = np.nan_to_num([remedy.gain for remedy in advice.remedies])
     errors = np.nan_to_num([remedy.se for remedy in advice.remedies])
-    traces = [_upright(0, len(gains))]
+    traces = [_vertical_line(0, len(gains))]
     roles = [{"helps": "good", "hurts": "bad"}.get(r.effect, "muted") for r in advice.remedies]
     for role in ("good", "bad", "muted"):
         at = np.flatnonzero([each == role for each in roles])
@@ -178,7 +185,7 @@ def _by_name(traces: list[Trace], x: Axis, names: Sequence[str], title: str = ""
     return draw.figure(traces, x, y, margin={"l": max(widths, default=0) + 1 + 1.8 * bool(title)})
 
 
-def _upright(x: float, rows: int) -> Trace:
+def _vertical_line(x: float, rows: int) -> Trace:
     return draw.line([x, x], [-0.5, rows - 0.5], "faint", width=1.5)
 
 

@@ -11,6 +11,7 @@ from sklearn.base import clone, is_classifier
 from genlab.arrays import Floats, Mask
 from genlab.data.generators import CURVES, SPAN, Curve, quadrature
 from genlab.errors import InputError
+from genlab.evaluation.fitting import fit_model
 from genlab.evaluation.grid import Batch, Grid, GridSpec
 from genlab.evaluation.splits import check_seed
 from genlab.models.family import Family, one_of, whole_numbers
@@ -24,16 +25,40 @@ from genlab.models.polynomial import warn_unless
 class BiasVariance:
     """The result of `bias_variance`.
 
-    `table` has the grid's columns; "bias2", "variance" and "noise"; and "error", the MSE measured
-    on fresh noisy rows, with its standard error "se". The three parts add up to it within that.
+    Attributes
+    ----------
+    table : DataFrame
+        A row for each setting: the grid's columns; "bias2", "variance" and "noise"; and "error",
+        the MSE measured on fresh noisy rows, with its standard error "se". The three parts add up
+        to "error" within that.
+    exact : bool
+        Whether bias² and variance come from formulas rather than from the draws.
+    x : array of shape (rows,)
+        Where every training set has its rows.
+    targets : array of shape (draws, rows)
+        Each training set's y.
+    predictions : array of shape (settings, draws, points)
+        Each fit's predictions at the points in `at`.
+    mean : array of shape (settings, points)
+        The mean prediction there.
+    converged : bool
+        Whether every fit met its optimality conditions.
+
+    Examples
+    --------
+    >>> import genlab
+    >>> model = genlab.PolynomialRegression()
+    >>> parts = genlab.bias_variance(model, "sine", {"degree": [1, 5]}, draws=20, at=[0.0])
+    >>> parts.exact, parts.predictions.shape
+    (True, (2, 20, 1))
     """
 
     table: pd.DataFrame
-    exact: bool  # bias² and variance come from formulas rather than from the draws
-    x: Floats  # where every training set has its rows
-    targets: Floats  # each training set's y, shaped (draws, rows)
-    predictions: Floats  # at the points asked for, shaped (settings, draws, points)
-    mean: Floats  # the mean prediction there, shaped (settings, points)
+    exact: bool
+    x: Floats
+    targets: Floats
+    predictions: Floats
+    mean: Floats
     converged: bool
 
 
@@ -49,10 +74,40 @@ def bias_variance(
 ) -> BiasVariance:
     """Fit `model` at each setting of `grid` to many training sets, and compare with the truth.
 
-    `generator` is a `Curve` or its name. All training sets share evenly spaced x, and differ in
-    their noise. Where predictions are linear in y (least squares, ridge, neighbours) both terms
-    are exact. Elsewhere they are sampled, and bias² is corrected for the variance of the mean.
-    Predictions are kept for the values of x in `at`.
+    All training sets share evenly spaced x, and differ in their noise. Where predictions are linear
+    in y (least squares, ridge, neighbours) both terms are exact. Elsewhere they are sampled, and
+    bias² is corrected for the variance of the mean.
+
+    Parameters
+    ----------
+    model : regressor
+        One of genlab's, any other scikit-learn regressor, or a `Pipeline`.
+    generator : Curve or str
+        The truth and its noise, or a name in `genlab.data.CURVES`.
+    grid : dict or list of dicts
+        As in `sweep`.
+    rows : int, default 100
+        Rows in each training set.
+    draws : int, default 200
+        Training sets.
+    random_state : int, default 0
+        Seeds the noise.
+    at : array of floats, optional
+        Values of x at which to keep each fit's predictions.
+
+    Returns
+    -------
+    BiasVariance
+        Its `table` holds each setting's bias², variance, noise and measured error.
+
+    Examples
+    --------
+    >>> import genlab
+    >>> parts = genlab.bias_variance(genlab.PolynomialRegression(), "cubic", {"degree": [1, 3, 9]})
+    >>> (parts.table["bias2"] < 1e-20).tolist()
+    [False, True, True]
+    >>> parts.table["variance"].is_monotonic_increasing
+    True
     """
     if not isinstance(generator, Curve):
         one_of("generator", [generator], CURVES)
@@ -76,15 +131,15 @@ def bias_variance(
     for batch in settings.batches:
         ys = np.vstack([curve.truth(x), targets])
         if linear := _is_linear(batch):
-            ys, (answers, converged[batch.positions]) = _responses(batch, x, ys, places)
+            ys, (outputs, converged[batch.positions]) = _responses(batch, x, ys, places)
         else:
-            answers, converged[batch.positions] = _answers(batch, x, targets, places)
-        for position, answer in zip(batch.positions, answers, strict=True):
+            outputs, converged[batch.positions] = _predict_each(batch, x, targets, places)
+        for position, output in zip(batch.positions, outputs, strict=True):
             if linear:
-                fits, centre = ys[1:] @ answer, ys[0] @ answer
-                spread, excess = curve.noise_floor * (answer**2).sum(axis=0), 0.0
+                fits, centre = ys[1:] @ output, ys[0] @ output
+                spread, excess = curve.noise_floor * (output**2).sum(axis=0), 0.0
             else:
-                fits, centre, spread = answer, answer.mean(axis=0), answer.var(axis=0, ddof=1)
+                fits, centre, spread = output, output.mean(axis=0), output.var(axis=0, ddof=1)
                 excess = 1 / draws
             inner = slice(len(nodes))
             variance[position] = spread[inner] @ weights
@@ -115,7 +170,7 @@ def _is_linear(batch: Batch) -> bool:
 def _responses(
     batch: Batch, x: Floats, ys: Floats, places: Floats
 ) -> tuple[Floats, tuple[Floats, Mask]]:
-    """`ys` in an orthonormal basis, and a linear model's answers to that basis, which give all."""
+    """`ys` in an orthonormal basis, and a linear model's predictions for that basis."""
     model, X = batch.model, x[:, None]
     if isinstance(model, NeighborsRegressor):
         fits = model.solve(X, x, **batch.axes)
@@ -123,22 +178,21 @@ def _responses(
     # A polynomial fit sees only the part of y that the polynomials of its degree span.
     degree = model.solve(X, x, **batch.axes).degree
     basis = np.linalg.qr(NewtonBasis.learn(x, degree)(X)).Q
-    return ys @ basis, _answers(batch, x, basis.T, places)
+    return ys @ basis, _predict_each(batch, x, basis.T, places)
 
 
-def _answers(batch: Batch, x: Floats, targets: Floats, places: Floats) -> tuple[Floats, Mask]:
+def _predict_each(batch: Batch, x: Floats, targets: Floats, places: Floats) -> tuple[Floats, Mask]:
     """Predictions at `places` for each row of `targets`, shaped (settings, targets, places)."""
-    answers = np.empty((len(batch.positions), len(targets), len(places)))
-    converged = np.ones(len(answers), dtype=bool)
+    outputs = np.empty((len(batch.positions), len(targets), len(places)))
+    converged = np.ones(len(outputs), dtype=bool)
     for i, y in enumerate(targets):
         X, new = x[:, None], places[:, None]
         if batch.transformers is not None:
             transformers = clone(batch.transformers)
             X, new = transformers.fit_transform(X, y), transformers.transform(new)
         if isinstance(batch.model, Family):
-            fits = batch.model.solve(np.asarray(X), y, **batch.axes)
-            answers[:, i] = fits.predict(np.asarray(new))
-            converged &= fits.converged
-        else:
-            answers[:, i] = clone(batch.model).fit(X, y).predict(new)
-    return answers, converged
+            X, new = np.asarray(X), np.asarray(new)
+        fits = fit_model(batch.model, X, y, batch.axes)
+        outputs[:, i] = fits.predict(new)
+        converged &= fits.converged
+    return outputs, converged

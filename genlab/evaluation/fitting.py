@@ -1,50 +1,69 @@
-"""Fit a batch of settings on one split's training rows, then predict or score either side."""
+"""Fit a batch of settings on one split's training rows, then predict or score with the fits."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
 from sklearn.utils import _safe_indexing
 
-from genlab.arrays import Floats, Labels, Mask
+from genlab.arrays import Floats, Ints, Labels, Mask
 from genlab.errors import InputError
-from genlab.evaluation.cells import summary_degree
 from genlab.evaluation.grid import Batch
 from genlab.evaluation.problem import Problem, numeric
-from genlab.evaluation.splits import Split
+from genlab.evaluation.scores import Score, mse
+from genlab.evaluation.summaries import summary_degree
 from genlab.models.family import Family
 from genlab.models.linear.reduction import summaries
 from genlab.models.linear.summary import Summary
 
-TRAIN, HELD = 0, 1  # the sides of a split
+TRAIN, VALIDATION = 0, 1  # the sides of a split
 
 
-class Rows:
+class SplitRows:
     """One split's rows, copied only when they are asked for. Transformers are fitted once."""
 
-    def __init__(self, problem: Problem, split: Split) -> None:
-        self.problem, self.split = problem, split
-        self._sides: dict[tuple[int, bool], list[Any]] = {}
+    def __init__(
+        self, problem: Problem, train: Ints, held: Ints, sample: Callable[[Ints], Ints] | None
+    ) -> None:
+        self.problem, self.train, self.held, self.sample = problem, train, held, sample
+        self._transformers: dict[int, Any] = {}
+        self._sides: dict[tuple[int, bool, int], Any] = {}
         self._summaries: dict[tuple[int, int], list[Summary]] = {}
 
-    def X(self, batch: Batch, side: int) -> Any:
-        key = _, family = id(batch.transformers), isinstance(batch.model, Family)
-        sides = self._sides.setdefault(key, [None, None])
-        if sides[side] is None and batch.transformers is None:
-            sides[side] = self.problem.rows(self.split[side]) if family else self._take(side)
-        elif sides[side] is None:
-            fitted = clone(batch.transformers)
-            both = (
-                fitted.fit_transform(self._take(TRAIN), self.y),
-                fitted.transform(self._take(HELD)),
-            )
-            sides[:] = map(numeric, both) if family else both
-        return sides[side]
+    def first(self, count: int) -> SplitRows:
+        """The same split, with only its first training rows."""
+        return SplitRows(self.problem, self.train[:count], self.held, self.sample)
 
-    @property
-    def y(self) -> Labels:
-        return self.problem.y[self.split[TRAIN]]
+    def detached(self) -> SplitRows:
+        """The same split, with none of the table's other rows, for another thread or machine."""
+        problem, rows = self.problem, np.concatenate([self.train, self.held])
+        X, y, truth = _safe_indexing(problem.X, rows), problem.y[rows], problem.truth[rows]
+        train, held = np.split(np.arange(len(rows)), [len(self.train)])
+        sample = self.sample and partial(_sample_positions, self.sample, rows)
+        return SplitRows(replace(problem, X=X, y=y, truth=truth), train, held, sample)
+
+    def X(self, batch: Batch, side: int) -> Any:
+        """A side's rows as the batch's model takes them."""
+        key = id(batch.transformers), isinstance(batch.model, Family), side
+        if key not in self._sides:
+            if side == VALIDATION or batch.transformers is None:
+                self._sides[key] = self.transform(batch, (self.train, self.held)[side])
+            else:
+                fitted = self._transformers[key[0]] = clone(batch.transformers)
+                X = fitted.fit_transform(self._take(self.train), self.problem.y[self.train])
+                self._sides[key] = numeric(X) if key[1] else X
+        return self._sides[key]
+
+    def transform(self, batch: Batch, rows: Ints) -> Any:
+        """Any rows, through the transformers that `X` has fitted on the training side."""
+        family = isinstance(batch.model, Family)
+        if batch.transformers is None:
+            return self.problem.rows(rows) if family else self._take(rows)
+        X = self._transformers[id(batch.transformers)].transform(self._take(rows))
+        return numeric(X) if family else X
 
     def summaries(self, batch: Batch) -> list[Summary] | None:
         """Both sides after the transformers, where they are tall enough for that to pay."""
@@ -54,71 +73,118 @@ class Rows:
         if (degree := summary_degree(batch, X, len(X))) is None:
             return None
         if (key := (id(batch.transformers), degree)) not in self._summaries:
-            both, order = np.concatenate([X, self.X(batch, HELD)]), np.concatenate(self.split)
+            both = np.concatenate([X, self.X(batch, VALIDATION)])
+            y = self.problem.y[np.concatenate([self.train, self.held])]
             sides = np.split(np.arange(len(both)), [len(X)])
-            self._summaries[key] = summaries(both, self.problem.y[order], sides, degree)
+            self._summaries[key] = summaries(both, y, sides, degree)
         return self._summaries[key]
 
-    def _take(self, side: int) -> Any:
-        return _safe_indexing(self.problem.X, self.split[side])
+    def _take(self, rows: Ints) -> Any:
+        X = self.problem.X
+        return X[rows] if type(X) is np.ndarray else _safe_indexing(X, rows)
 
 
-class Fitted:
+def _sample_positions(sample: Callable[[Ints], Ints], rows: Ints, positions: Ints) -> Ints:
+    return positions[np.isin(rows[positions], sample(rows[positions]))]
+
+
+class BatchFit:
     """A batch fitted on one split: from its summaries where there are any, or else its rows."""
 
-    def __init__(self, batch: Batch, rows: Rows, summaries: list[Summary] | None = None) -> None:
+    def __init__(
+        self, batch: Batch, rows: SplitRows, summaries: list[Summary] | None = None
+    ) -> None:
         self.batch, self.rows, self.summaries = batch, rows, summaries or rows.summaries(batch)
         if self.summaries:
             self.fits = batch.model.solve_summary(self.summaries[TRAIN], **batch.axes)
-        elif isinstance(batch.model, Family):
-            self.fits = batch.model.solve(rows.X(batch, TRAIN), rows.y, **batch.axes)
         else:
-            self.fits = _OneFit(clone(batch.model).fit(rows.X(batch, TRAIN), rows.y))
+            X, y = rows.X(batch, TRAIN), rows.problem.y[rows.train]
+            self.fits = fit_model(batch.model, X, y, batch.axes)
         self.converged: Mask = self.fits.converged
 
-    def predict(self, side: int) -> Labels:
-        return predictions(self.fits, self.rows.X(self.batch, side), self.rows.problem)
+    def predict(self, side: int = VALIDATION) -> Labels:
+        return self._predict(self.rows.X(self.batch, side))
 
-    def score(self, side: int) -> Floats:
+    def statistic(self, side: int = VALIDATION) -> Floats:
         problem, fits = self.rows.problem, self.fits
-        truth = problem.truth[self.rows.split[side]]
-        if self.summaries and problem.score.from_mse:
-            mse = self.summaries[side].mse(fits.basis, fits.weights, fits.offset)
-            return problem.score.from_mse(truth, mse)
-        return problem.score.compute(truth, self.predict(side))
+        if self.summaries and problem.score.mean is mse:
+            return self.summaries[side].mse(fits.basis, fits.weights, fits.offset)
+        truth = problem.truth[(self.rows.train, self.rows.held)[side]]
+        return problem.score.statistic(truth, self.predict(side))
+
+    def train_score(self) -> Floats:
+        rows, problem = self.rows, self.rows.problem
+        if rows.sample is None:
+            return problem.score.finish(problem.truth[rows.train], self.statistic(TRAIN))
+        sample = rows.sample(rows.train)
+        predicted = self._predict(rows.transform(self.batch, sample))
+        return problem.score.compute(problem.truth[sample], predicted)
+
+    def _predict(self, X: Any) -> Labels:
+        return predict(self.fits, X, self.rows.problem.score, self.rows.problem.classes)
 
 
 @dataclass(frozen=True)
-class Predicted:
-    """As `Fitted`, for predictions that a family has made for many sets of rows in one go."""
+class Predictions:
+    """As `BatchFit`, for predictions that a family has made for many sets of rows in one go."""
 
-    problem: Problem
+    score: Score
     truth: Labels  # of the validation rows
-    held: Labels  # the predictions for them
+    predicted: Labels
     converged: Mask
     train: Floats | None = None  # the training scores
+    fits: None = None
 
-    def predict(self, side: int) -> Labels:
-        assert side == HELD
-        return self.held
+    def predict(self) -> Labels:
+        return self.predicted
 
-    def score(self, side: int) -> Floats | None:
-        return self.problem.score.compute(self.truth, self.held) if side == HELD else self.train
+    def statistic(self) -> Floats:
+        return self.score.statistic(self.truth, self.predicted)
+
+    def train_score(self) -> Floats | None:
+        return self.train
 
 
-def predictions(fits: Any, X: Any, problem: Problem) -> Labels:
-    """What the problem's score wants: numbers, labels, or chances for all of its classes."""
-    if problem.classes is None or not problem.score.uses_chances:
+def leave_one_out(problem: Problem, batch: Batch) -> Callable[[Ints], Predictions | None] | None:
+    """Where one fit gives each row's prediction from all the others, a function that looks it up.
+
+    That function returns None for a row that needs a fit of its own after all.
+    """
+    if not batch.direct:
+        return None
+    X, score = problem.numbers, problem.score
+    if not (fits := batch.model.solve_leaving_out(X, problem.y, **batch.axes)):
+        return None
+    predicted, sure, converged = predict(fits, X, score, problem.classes), fits.sure, fits.converged
+
+    def look_up(row: Ints) -> Predictions | None:
+        if not sure[row[0]]:
+            return None
+        return Predictions(score, problem.truth[row], predicted[:, row], converged)
+
+    return look_up
+
+
+def fit_model(model: Any, X: Any, y: Labels, axes: dict[str, list[Any]]) -> Any:
+    """A family's fits for all of `axes`, or any other estimator's one fit in the same form."""
+    if isinstance(model, Family):
+        return model.solve(X, y, **axes)
+    return _OneFit(clone(model).fit(X, y))
+
+
+def predict(fits: Any, X: Any, score: Score, classes: Labels | None) -> Labels:
+    """What the score wants, for each setting: numbers, labels, or each class's probability."""
+    if classes is None or not score.uses_proba:
         return fits.predict(X)
     if isinstance(fits, _OneFit) and not hasattr(fits.fitted, "predict_proba"):
-        if problem.score.name != "roc_auc" or len(problem.classes) != 2:
+        if score.name != "roc_auc" or len(classes) != 2:
             name = type(fits.fitted).__name__
-            raise InputError(f"{problem.score.name} needs probabilities, and {name} gives none.")
+            raise InputError(f"{score.name} needs probabilities, and {name} gives none.")
         return fits.fitted.decision_function(X)[None, :, None] * [-1, 1]
     known = fits.predict_proba(X)
-    chances = np.zeros((*known.shape[:2], len(problem.classes)))  # a class never seen gets 0
-    chances[..., np.searchsorted(problem.classes, fits.classes)] = known
-    return chances
+    proba = np.zeros((*known.shape[:2], len(classes)))  # a class never seen gets 0
+    proba[..., np.searchsorted(classes, fits.classes)] = known
+    return proba
 
 
 class _OneFit:

@@ -64,13 +64,13 @@ class Grid:
             position -= size
         raise IndexError(position)
 
-    def table(self, results: Mapping[str, Any]) -> pd.DataFrame:
-        """A row for each setting: the swept parameters, then `results`.
+    def table(self, results: Mapping[str, Any], repeats: int = 1) -> pd.DataFrame:
+        """A row for each setting: the swept parameters, `repeats` times over, then `results`.
 
         Where a map omits a parameter, the model's own value stands.
         """
         names = dict.fromkeys(name for values in self.maps for name in values)
-        columns = {name: self._column(name) for name in names}
+        columns = {name: np.tile(self._column(name), repeats) for name in names}
         # Stating the type stops pandas from turning penalty=None into a missing string.
         typed = {name: pd.Series(column, dtype=column.dtype) for name, column in columns.items()}
         return pd.DataFrame({**typed, **results})

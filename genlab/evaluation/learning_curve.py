@@ -1,38 +1,64 @@
 """How the training and validation scores change with the number of training rows."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from genlab.arrays import Floats, Ints
+from genlab.arrays import Floats, Ints, Mask
 from genlab.errors import InputError
-from genlab.evaluation.cells import summary_degree
-from genlab.evaluation.fitting import Fitted, Predicted, Rows, predictions
-from genlab.evaluation.grid import Batch, Grid
+from genlab.evaluation.grid import Grid, GridSpec
 from genlab.evaluation.problem import Problem
-from genlab.evaluation.resample import Part, held_rows, tally
-from genlab.evaluation.splits import Split, is_listed, is_sorted, mixed, split_rows
+from genlab.evaluation.resample import Progress, check_defined, resample
+from genlab.evaluation.splits import is_listed, is_sorted, shuffle_rows, split_rows
 from genlab.models.family import whole_numbers
-from genlab.models.linear.reduction import summaries
-from genlab.models.linear.summary import Summary
 from genlab.models.polynomial import warn_unless
 
 
 @dataclass(frozen=True)
 class LearningCurve:
-    """The result of `learning_curve`. `table` has "rows", "train", "validation" and "se"."""
+    """The result of `learning_curve`.
+
+    Attributes
+    ----------
+    table : DataFrame
+        A row for each size, with "rows", "train", "validation" and "se". With a grid, each size
+        has a row for each setting in grid order, and the grid's columns come first.
+    scoring : str
+        The score's name.
+    pooled : bool
+        Whether "validation" is one score over all splits' predictions, rather than their mean.
+    fold_scores : array of shape (rows of `table`, splits), or None
+        Each split's validation score. None when pooled.
+    train_fold_scores : array of shape (rows of `table`, splits)
+        Each split's training score.
+    verified : bool array of shape (rows of `table`,)
+        Which rows' fits met their optimality conditions in every split.
+    converged : bool
+        Whether all of them did.
+
+    Examples
+    --------
+    >>> import genlab
+    >>> data = genlab.data.generate("line", rows=50)
+    >>> curve = genlab.learning_curve(genlab.PolynomialRegression(), data.X, data.y, sizes=[5, 40])
+    >>> curve.scoring, curve.fold_scores.shape, curve.converged
+    ('mse', (2, 5), True)
+    """
 
     table: pd.DataFrame
     scoring: str
     pooled: bool
-    fold_scores: Floats | None  # validation scores shaped (sizes, splits); None when pooled
-    converged: bool
+    fold_scores: Floats | None
+    train_fold_scores: Floats
+    verified: Mask
+
+    @property
+    def converged(self) -> bool:
+        return bool(self.verified.all())
 
 
 def learning_curve(
@@ -40,28 +66,54 @@ def learning_curve(
     X: Any,
     y: Any,
     *,
+    grid: GridSpec | None = None,
     sizes: Iterable[float] | None = None,
     cv: Any = 5,
     groups: Any = None,
     scoring: str | None = None,
     random_state: int = 0,
+    progress: Progress | None = None,
 ) -> LearningCurve:
     """Fit on the first m training rows of each split, and score on all its validation rows.
 
-    `sizes` are row counts, or shares of the smallest training set; by default, ten even steps.
     The training rows are first shuffled, with the classes in proportion, so a sorted table does no
-    harm. Index pairs given as `cv` keep their order, unless that is sorted by y. The other
-    arguments are as in `sweep`.
+    harm. Index pairs given as `cv` keep their order, unless that is sorted by y.
+
+    Parameters
+    ----------
+    model, X, y
+        As in `sweep`.
+    grid : dict or list of dicts, optional
+        Settings to draw a curve for, as in `sweep`. Where it lists `n_neighbors` for one of
+        genlab's models, a value beyond a size uses all of that size's rows.
+    sizes : list of numbers, optional
+        Row counts, or shares of the smallest training set. By default, ten even steps.
+    cv, groups, scoring, random_state, progress
+        As in `sweep`.
+
+    Returns
+    -------
+    LearningCurve
+        Its `table` holds the training and validation scores at each size.
+
+    Examples
+    --------
+    >>> import genlab
+    >>> iris = genlab.data.load("iris")
+    >>> curve = genlab.learning_curve(genlab.PolynomialLogistic(), iris.X, iris.y, sizes=[6, 120])
+    >>> few, many = curve.table["validation"]
+    >>> few < 0.9 < many
+    True
     """
-    (batch,) = Grid(model, {}).batches
+    settings = Grid(model, {} if grid is None else grid)
     problem = Problem.of(model, X, y, scoring)
     stratify = problem.score.for_classes
     splits = split_rows(cv, problem.y, X=X, groups=groups, stratify=stratify, seed=random_state)
     most = min(len(train) for train, _ in splits)
     if sizes is None:
         classes = 0 if problem.classes is None else len(problem.classes)
-        k = whole_numbers("n_neighbors", [getattr(batch.model, "n_neighbors", 1)], 1)
-        least = max(most // 10, 2, classes, *k)
+        ks = [getattr(batch.model, "n_neighbors", 1) for batch in settings.batches]
+        least = max(most // 10, 2, classes, *whole_numbers("n_neighbors", ks, 1))
         counts = np.unique(np.linspace(min(least, most), most, 10).round().astype(int)).tolist()
     elif isinstance(sizes, str) or not np.iterable(sizes):
         raise InputError(f"sizes must be a list of row counts or shares, not {sizes!r}.")
@@ -71,67 +123,33 @@ def learning_curve(
     ascending, place = np.unique(counts, return_inverse=True)
     rng, strata = np.random.default_rng(random_state), problem.y if stratify else None
 
-    def parts() -> Iterator[Part]:
-        for i, (train, held) in enumerate(splits):
-            if not is_listed(cv) or is_sorted(problem.y[train], classes=stratify):
-                train = mixed(train, strata, rng)
-            done = 0
-            for fitted in _fits(problem, batch, (train, held), ascending):
-                yield i, np.arange(done, done := done + len(fitted.converged)), fitted
+    def order(train: Ints) -> Ints:
+        if is_listed(cv) and not is_sorted(problem.y[train], classes=stratify):
+            return train
+        return shuffle_rows(train, strata, rng)
 
-    scores = tally(problem, parts(), len(ascending), held_rows(splits), train_scores=True)
+    scores = resample(
+        problem,
+        settings,
+        splits,
+        sizes=ascending,
+        train_order=order,
+        train_scores=True,
+        progress=progress,
+    )
+    check_defined(problem.score, scores)
     warn_unless(scores.converged)
-    columns = {name: getattr(scores, name)[place] for name in ("train", "validation", "se")}
+    assert scores.train_folds is not None
+    at = np.add.outer(place * settings.size, np.arange(settings.size)).ravel()
+    columns = {name: getattr(scores, name)[at] for name in ("train", "validation", "se")}
     return LearningCurve(
-        table=pd.DataFrame({"rows": counts, **columns}),
+        table=settings.table({"rows": np.repeat(counts, settings.size), **columns}, len(counts)),
         scoring=problem.score.name,
         pooled=scores.folds is None,
-        fold_scores=None if scores.folds is None else scores.folds[place],
-        converged=bool(scores.converged.all()),
+        fold_scores=None if scores.folds is None else scores.folds[at],
+        train_fold_scores=scores.train_folds[at],
+        verified=scores.converged[at],
     )
-
-
-def _fits(
-    problem: Problem, batch: Batch, split: Split, sizes: Ints
-) -> Iterator[Fitted | Predicted]:
-    """One split's fits at ascending sizes, some of them several sizes at a time."""
-    train, held = split
-    if not batch.direct:
-        yield from (Fitted(batch, Rows(problem, (train[:m], held))) for m in sizes)
-        return
-    degree = partial(summary_degree, batch, problem.numbers)
-    tall = bisect_left(sizes, True, key=lambda rows: degree(rows) is not None)
-    if tall:
-        yield from _from_rows(problem, batch, split, sizes[:tall])
-    if (top := degree(sizes[-1])) is not None:
-        yield from _from_summaries(problem, batch, split, sizes[tall:], top)
-
-
-def _from_rows(problem: Problem, batch: Batch, split: Split, sizes: Ints) -> Iterator[Predicted]:
-    """With the validation rows put first, one call predicts them and the rows fitted on."""
-    train, held = split
-    rows, start = np.concatenate([held, train[: sizes[-1]]]), len(held)
-    X, truth, compute = problem.rows(rows), problem.truth[rows], problem.score.compute
-    ends = iter((start + sizes).tolist())
-    for fits in batch.model.solve_growing(X[start:], problem.y[rows[start:]], sizes):
-        run = [next(ends) for _ in range(len(fits.converged))]
-        found = predictions(fits, X[: run[-1]], problem)
-        own = np.array(
-            [compute(truth[start:end], found[i, start:end]) for i, end in enumerate(run)]
-        )
-        yield Predicted(problem, truth[:start], found[:, :start], fits.converged, own)
-
-
-def _from_summaries(
-    problem: Problem, batch: Batch, split: Split, sizes: Ints, degree: int
-) -> Iterator[Fitted]:
-    """Each size reads only the rows that it adds."""
-    (train, held), X, y = split, problem.numbers, problem.y
-    (validation,), so_far = summaries(X, y, [held], degree), list[Summary]()
-    for start, end in zip([0, *sizes], sizes, strict=False):
-        added = Summary.of(X, y, train[start:end], degree, validation.unit)
-        so_far = [Summary.joined([*so_far, added])]
-        yield Fitted(batch, Rows(problem, (train[:end], held)), [*so_far, validation])
 
 
 def _count(size: Any, most: int) -> int:

@@ -12,7 +12,7 @@ from sklearn.utils import assert_all_finite, check_array, column_or_1d, indexabl
 
 from genlab.arrays import Floats, Ints, Labels
 from genlab.errors import InputError
-from genlab.evaluation.scores import Score, choose_score
+from genlab.evaluation.scores import Score, choose_score, mse
 from genlab.models.family import checked_target
 
 SQUARABLE = 1e140
@@ -40,18 +40,11 @@ class Problem:
         if not score.for_classes:
             if not _is_plain(y, 1):
                 y = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
-            if (
-                score.from_mse
-                and (size := np.abs(y).max())
-                and not 1 / SQUARABLE < size < SQUARABLE
-            ):
-                raise InputError(
-                    f"y reaches {size:.3g}, so its squared errors do not fit in float64: "
-                    "rescale it."
-                )
+            if score.mean is mse:
+                check_squarable(y)
             return cls(X, y, score, None, y)
         classes, codes = np.unique(y, return_inverse=True)
-        return cls(X, y, score, classes, codes if score.uses_chances else y)
+        return cls(X, y, score, classes, codes if score.uses_proba else y)
 
     @cached_property
     def numbers(self) -> Floats:
@@ -67,6 +60,13 @@ class Problem:
         """Those of `numbers`. `take` is quicker, but would first copy a table in another layout."""
         X = self.numbers
         return X.take(chosen, axis=0) if X.flags.c_contiguous else X[chosen]
+
+
+def check_squarable(y: Floats) -> None:
+    if (size := np.abs(y).max()) and not 1 / SQUARABLE < size < SQUARABLE:
+        raise InputError(
+            f"y reaches {size:.3g}, so its squared errors do not fit in float64: rescale it."
+        )
 
 
 def numeric(X: Any) -> Floats:

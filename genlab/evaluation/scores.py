@@ -1,7 +1,8 @@
 """Scores, each computed for many settings' predictions at once."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy.stats import rankdata
@@ -46,26 +47,26 @@ def balanced_accuracy(y: Labels, predicted: Labels) -> Floats:
     return np.mean(recalls, axis=0)
 
 
-def log_loss(y: Labels, chances: Floats) -> Floats:
-    """`y` holds positions on the last axis of `chances`, which are clipped as scikit-learn does."""
-    return -np.log(np.clip(chances[..., np.arange(len(y)), y], EPS, 1 - EPS)).mean(axis=-1)
+def log_loss(y: Labels, proba: Floats) -> Floats:
+    """`y` holds positions on the last axis of `proba`, which are clipped as scikit-learn does."""
+    return -np.log(np.clip(proba[..., np.arange(len(y)), y], EPS, 1 - EPS)).mean(axis=-1)
 
 
-def roc_auc(y: Labels, chances: Floats) -> Floats:
+def roc_auc(y: Labels, proba: Floats) -> Floats:
     """With several classes, the mean over each class against the rest. NaN with only one."""
     if (y == y[0]).all():
-        return np.full(chances.shape[:-2], np.nan)
+        return np.full(proba.shape[:-2], np.nan)
     areas = []
-    for label in _ranked_classes(y, chances):
+    for label in _ranked_classes(y, proba):
         inside = np.count_nonzero(y == label)
-        ranks = rankdata(chances[..., label], axis=-1)[..., y == label].sum(axis=-1)
+        ranks = rankdata(proba[..., label], axis=-1)[..., y == label].sum(axis=-1)
         areas.append((ranks - inside * (inside + 1) / 2) / (inside * (len(y) - inside)))
     return np.mean(areas, axis=0)
 
 
-def _ranked_classes(y: Labels, chances: Floats) -> Labels:
+def _ranked_classes(y: Labels, proba: Floats) -> Labels:
     """Of two classes, one's area is the other's."""
-    return np.unique(y)[int(chances.shape[-1] == 2) :]
+    return np.unique(y)[int(proba.shape[-1] == 2) :]
 
 
 def _sum_of_others(values: Floats) -> Floats:
@@ -99,13 +100,13 @@ def _balanced_without(y: Labels, predicted: Labels) -> Floats:
         return (others + (hits[:, codes] - right) / rest.clip(1)) / (len(sizes) - (rest == 0))
 
 
-def _auc_without(y: Labels, chances: Floats) -> Floats:
-    total, count = np.zeros(chances.shape[:-1]), np.zeros(len(y))
-    for label in _ranked_classes(y, chances):
+def _auc_without(y: Labels, proba: Floats) -> Floats:
+    total, count = np.zeros(proba.shape[:-1]), np.zeros(len(y))
+    for label in _ranked_classes(y, proba):
         inside = y == label
-        below = rankdata(chances[..., label], axis=-1)  # becomes the other side's rows below each
+        below = rankdata(proba[..., label], axis=-1)  # becomes the other side's rows below each
         for side in (inside, ~inside):
-            below[:, side] -= rankdata(chances[:, side, label], axis=-1)
+            below[:, side] -= rankdata(proba[:, side, label], axis=-1)
         size = np.count_nonzero(inside)
         own = np.where(inside, below, size - below)  # the pairs in order that each row is in
         pairs = (size - inside) * (len(y) - size - ~inside)
@@ -116,20 +117,39 @@ def _auc_without(y: Labels, chances: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Score:
-    """A score, and what a fold must hold for it to mean anything there."""
+    """A score, how it pools, and what a fold must hold for it to mean anything there."""
 
+    name: str
     compute: Callable[[Labels, Labels], Floats]
     higher_is_better: bool
     for_classes: bool = False
-    uses_chances: bool = False
-    suits: Callable[[Labels, int], bool] = lambda y, classes: True
-    from_mse: Callable[[Floats, Floats], Floats] | None = None  # for scores that follow from it
+    uses_proba: bool = False
+    is_defined: Callable[[Labels, int], bool] = lambda y, classes: True
+    mean: Callable[[Labels, Labels], Floats] | None = None  # over rows; the score follows from it
+    from_mean: Callable[[Labels, Floats], Floats] | None = None  # None where the score is that mean
     # The score without each row in turn, in one pass, for the jackknife of pooled predictions.
     without_each: Callable[[Labels, Labels], Floats] | None = None
 
-    @property
-    def name(self) -> str:
-        return self.compute.__name__
+    def statistic(self, y: Labels, predicted: Labels) -> Floats:
+        """The mean that the score follows from; where there is none, the score itself."""
+        return (self.mean or self.compute)(y, predicted)
+
+    def finish(self, y: Labels, statistic: Floats) -> Floats:
+        """The score, from its `statistic`."""
+        return self.from_mean(y, statistic) if self.from_mean else statistic
+
+    def on_proba(self) -> Score:
+        """The same score, but one that takes labels now picks them from probabilities."""
+        if self.uses_proba or not self.for_classes:
+            return self
+
+        def adapted(function: Any) -> Any:
+            return function and (lambda y, proba: function(y, proba.argmax(axis=-1)))
+
+        fields = {
+            name: adapted(getattr(self, name)) for name in ("compute", "mean", "without_each")
+        }
+        return replace(self, uses_proba=True, **fields)
 
 
 def _has_every_class(y: Labels, classes: int) -> bool:
@@ -139,37 +159,43 @@ def _has_every_class(y: Labels, classes: int) -> bool:
 SCORES = {
     score.name: score
     for score in (
-        Score(mse, False, from_mse=lambda y, mse: mse),
+        Score("mse", mse, False, mean=mse),
         Score(
+            "rmse",
             rmse,
             False,
-            suits=lambda y, classes: len(y) > 1,
-            from_mse=lambda y, mse: mse**0.5,
+            is_defined=lambda y, classes: len(y) > 1,
+            mean=mse,
+            from_mean=lambda y, mse: mse**0.5,
             without_each=_rmse_without,
         ),
-        Score(mae, False),
+        Score("mae", mae, False, mean=mae),
         Score(
+            "r2",
             r2,
             True,
-            suits=lambda y, classes: _varies(y),
-            from_mse=_explained,
+            is_defined=lambda y, classes: _varies(y),
+            mean=mse,
+            from_mean=_explained,
             without_each=_r2_without,
         ),
-        Score(accuracy, True, for_classes=True),
+        Score("accuracy", accuracy, True, for_classes=True, mean=accuracy),
         Score(
+            "balanced_accuracy",
             balanced_accuracy,
             True,
             for_classes=True,
-            suits=_has_every_class,
+            is_defined=_has_every_class,
             without_each=_balanced_without,
         ),
-        Score(log_loss, False, for_classes=True, uses_chances=True),
+        Score("log_loss", log_loss, False, for_classes=True, uses_proba=True, mean=log_loss),
         Score(
+            "roc_auc",
             roc_auc,
             True,
             for_classes=True,
-            uses_chances=True,
-            suits=_has_every_class,
+            uses_proba=True,
+            is_defined=_has_every_class,
             without_each=_auc_without,
         ),
     )

@@ -103,7 +103,7 @@ def is_sorted(y: Labels, *, classes: bool) -> bool:
     return bool((y[1:] >= y[:-1]).all() or (y[1:] <= y[:-1]).all())
 
 
-def mixed(rows: Ints, strata: Labels | None, rng: np.random.Generator) -> Ints:
+def shuffle_rows(rows: Ints, strata: Labels | None, rng: np.random.Generator) -> Ints:
     """`rows` in random order. With `strata`, each leading part has every class in proportion."""
     rows = rng.permutation(rows)
     if strata is None:

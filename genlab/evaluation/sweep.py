@@ -10,7 +10,7 @@ import pandas as pd
 from genlab.arrays import Floats, Ints, Mask
 from genlab.evaluation.grid import Grid, GridSpec
 from genlab.evaluation.problem import Problem
-from genlab.evaluation.resample import Progress, Scores, resample
+from genlab.evaluation.resample import Progress, Scores, check_defined, resample
 from genlab.evaluation.scores import Score
 from genlab.evaluation.splits import split_rows
 from genlab.models.family import Family
@@ -22,7 +22,40 @@ SIMPLER = {"degree": 1, "alpha": -1, "C": 1, "n_neighbors": -1}
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """The result of `sweep`. Every array has an entry for each row of `table`."""
+    """The result of `sweep`. Every array has an entry for each row of `table`.
+
+    Attributes
+    ----------
+    table : DataFrame
+        A row for each setting: the grid's columns, "validation", "se" and, if asked for, "train".
+    best : dict
+        The first setting in grid order with the top score, ready for `set_params`.
+    simplest : dict or None
+        The simplest setting within one standard error of the best: lower degree, then larger
+        alpha, smaller C, larger k. None for estimators that are not genlab's.
+    validation, se : arrays
+        The table's columns of those names.
+    scoring : str
+        The score's name.
+    pooled : bool
+        Whether "validation" is one score over all folds' predictions, and "se" the jackknife's.
+    fold_scores : array of shape (settings, splits), or None
+        Each split's validation score. None when pooled.
+    best_index : int
+        The row of `best`.
+    tied, near_best : bool arrays
+        The rows with the top score, and those within one standard error of it.
+    converged : bool array
+        The settings that met their optimality conditions in every fold.
+
+    Examples
+    --------
+    >>> import genlab
+    >>> data = genlab.data.generate("parabola")
+    >>> result = genlab.sweep(genlab.PolynomialRegression(), data.X, data.y, {"degree": [1, 2]})
+    >>> result.best, result.near_best.tolist(), result.fold_scores.shape
+    ({'degree': 2}, [False, True], (2, 5))
+    """
 
     grid: Grid
     score: Score
@@ -83,7 +116,7 @@ class Sweep:
 
     @property
     def pooled(self) -> bool:
-        """Whether the folds were too small for the score. Then "se" is the jackknife's."""
+        """Whether one score covers all folds' predictions. Then "se" is the jackknife's."""
         return self.scores.folds is None
 
     @property
@@ -97,7 +130,26 @@ class Sweep:
         return self.scores.converged[self.positions]
 
     def among(self, chosen: Mask) -> Sweep:
-        """The result for only some rows of `table`, with its own best and simplest."""
+        """The result for only some rows of `table`.
+
+        Parameters
+        ----------
+        chosen : bool array
+            An entry for each row of `table`.
+
+        Returns
+        -------
+        Sweep
+            Those rows, with their own `best` and `simplest`.
+
+        Examples
+        --------
+        >>> import genlab
+        >>> data, grid = genlab.data.generate("parabola"), {"degree": [1, 2, 3]}
+        >>> result = genlab.sweep(genlab.PolynomialRegression(), data.X, data.y, grid)
+        >>> result.among(result.table["degree"] != 2).best
+        {'degree': 3}
+        """
         return replace(self, positions=self.positions[chosen])
 
     @property
@@ -127,17 +179,53 @@ def sweep(
 ) -> Sweep:
     """Score `model` at every setting of `grid` on the same splits.
 
-    `grid` maps parameter names to lists, or is a list of such maps. `cv` is a fold count
-    (shuffled; stratified for classes; grouped when `groups` is given), "loo", a scikit-learn
-    splitter or a list of index pairs. Errors are positive. `progress` is called with the share
-    done. genlab's models, alone or ending a `Pipeline`, share work across settings; any other
+    genlab's models, alone or ending a `Pipeline`, share work across settings. Any other
     scikit-learn estimator is fitted once for each.
+
+    Parameters
+    ----------
+    model : estimator
+        One of genlab's models, any other scikit-learn estimator, or a `Pipeline`.
+    X : array or DataFrame of shape (rows, columns)
+        The features.
+    y : array of shape (rows,)
+        The target: numbers for a regressor, labels for a classifier.
+    grid : dict or list of dicts
+        Maps parameter names to lists of values. For a `Pipeline`, name them `step__parameter`.
+    cv : int, "loo", splitter or list of index pairs, default 5
+        A fold count gives shuffled folds: stratified for classes, and grouped with `groups`.
+    groups : array of shape (rows,), optional
+        Rows of one group stay on one side of every split.
+    scoring : str, optional
+        "mse" (the default), "rmse", "mae" or "r2" for a regressor. "accuracy" (the default),
+        "balanced_accuracy", "log_loss" or "roc_auc" for a classifier. Errors are positive.
+    train_scores : bool, default False
+        Also score each fit on its training rows.
+    random_state : int, default 0
+        Seeds the folds.
+    progress : callable, optional
+        Called with the share done. It may raise to cancel.
+
+    Returns
+    -------
+    Sweep
+        Its `table` holds each setting's mean score over the folds. Where a fold is too small for
+        the score, the folds' predictions are pooled instead.
+
+    Examples
+    --------
+    >>> import genlab
+    >>> data = genlab.data.generate("parabola")
+    >>> result = genlab.sweep(genlab.PolynomialRegression(), data.X, data.y, {"degree": range(9)})
+    >>> result.simplest
+    {'degree': 2}
     """
     settings = Grid(model, grid)
     problem = Problem.of(model, X, y, scoring)
     stratify = problem.score.for_classes
     splits = split_rows(cv, problem.y, X=X, groups=groups, stratify=stratify, seed=random_state)
     scores = resample(problem, settings, splits, train_scores=train_scores, progress=progress)
+    check_defined(problem.score, scores)
     warn_unless(scores.converged)
     return Sweep(settings, problem.score, scores, np.arange(settings.size))
 

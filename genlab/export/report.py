@@ -8,9 +8,10 @@ from typing import Any
 import orjson
 
 from genlab import __version__
-from genlab.analysis import RULES, Study, coefficients, sentences
-from genlab.analysis.remedy import FIT_NAMES
-from genlab.analysis.wording import ROLE_NAMES, SCORE_NAMES, quoted, scored
+from genlab.analysis import RULES, Study, coefficients_of
+from genlab.analysis.search.remedies import FIT_NAMES
+from genlab.analysis.text import sentences
+from genlab.analysis.text.wording import ROLE_NAMES, SCORE_NAMES, format_score, quoted
 from genlab.charts import study as charts
 from genlab.charts.panels import Chart
 from genlab.export.rendering import render
@@ -20,15 +21,39 @@ PLOTLY_JS = files("plotly") / "package_data" / "plotly.min.js"
 
 
 def html_report(study: Study, *, source: str = "") -> str:
-    """`source` names the table. The report holds scores and errors, but none of its rows."""
+    """The study as one HTML page. It holds scores and errors, but none of the table's rows.
+
+    Parameters
+    ----------
+    study : Study
+        What `analyze` returned.
+    source : str, optional
+        The table's name, for the heading.
+
+    Returns
+    -------
+    str
+        A page of about 5 MB that makes no request.
+
+    Examples
+    --------
+    >>> import genlab
+    >>> import pandas as pd
+    >>> from genlab import export
+    >>> frame = pd.DataFrame({"area": [20 + 1.5 * n for n in range(40)]})
+    >>> frame["rent"] = 10 * frame["area"] + [0, 90, -60, 30, -70] * 8
+    >>> study = genlab.analyze(frame, "rent", folds=2)
+    >>> "rents.csv" in export.html_report(study, source="rents.csv")
+    True
+    """
     plan, comparison, advice = study.plan, study.comparison, study.advice
     chosen = comparison.chosen
-    linear = [t for t in comparison.trials if t.weights is not None and t.sound]
-    leaning = chosen if chosen in linear else min(linear, key=lambda t: t.loss, default=None)
-    weights = coefficients(plan, leaning) if leaning and study.skill.claimed else None
+    linear = [t for t in comparison.trials if t.weights is not None and t.verified]
+    shown_linear = chosen if chosen in linear else min(linear, key=lambda t: t.loss, default=None)
+    weights = coefficients_of(plan, shown_linear) if shown_linear and study.skill.claimed else None
     coefficient_chart = weights and charts.coefficient_chart(plan, weights)
-    if leaning and coefficient_chart:
-        title = _("{label}: {value}", label=coefficient_chart.title, value=leaning.name)
+    if shown_linear and coefficient_chart:
+        title = _("{label}: {value}", label=coefficient_chart.title, value=shown_linear.name)
         coefficient_chart = replace(coefficient_chart, title=title)
     drawn = {
         "comparison": charts.comparison_chart(plan, comparison),
@@ -80,7 +105,7 @@ def _words(study: Study) -> dict[str, str]:
     }
 
 
-def _columns(study: Study) -> sentences.Cells:
+def _columns(study: Study) -> sentences.TextTable:
     plan = study.plan
     uses = {name: _("left out: {why}", why=why) for name, why in plan.left_out.items()}
     uses[plan.target] = _("the target")
@@ -95,11 +120,11 @@ def _tiles(study: Study) -> list[tuple[str, str, str]]:
     """Each one's colour role, caption and figure."""
     metric, comparison = study.plan.metric, study.comparison
     values = {
-        "validation": (_("held-out"), comparison.chosen.figures[metric]),
-        "muted": (_("baseline"), comparison.baseline.figures[metric]),
+        "validation": (_("held-out"), comparison.chosen.scores[metric]),
+        "muted": (_("baseline"), comparison.baseline.scores[metric]),
     } | ({"test": (_("test"), study.test.value)} if study.test else {})
     tiles = [
-        (role, f"{name} {translate(SCORE_NAMES[metric])}", scored(metric, value))
+        (role, f"{name} {translate(SCORE_NAMES[metric])}", format_score(metric, value))
         for role, (name, value) in values.items()
     ]
     return [*tiles, ("ink", _("verdict"), translate(FIT_NAMES[study.advice.verdict]))]

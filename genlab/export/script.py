@@ -8,33 +8,68 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genlab.analysis import Plan, Threshold, Trial, level_means
-from genlab.analysis.candidates import encoder_of, inputs_of, most_rows
-from genlab.analysis.columns import Input, as_labels, as_numbers, parts_of
-from genlab.analysis.encoder import kinds
-from genlab.analysis.final import Opened, scored_test_rows
+from genlab.analysis import ModelTrial, Plan, Threshold
+from genlab.analysis.final import HoldoutResult, scored_holdout_rows
+from genlab.analysis.planning import level_means
+from genlab.analysis.planning.columns import Input, as_labels, as_numbers, parts_of
+from genlab.analysis.planning.encoder import input_kinds
+from genlab.analysis.search.candidates import encoder_of, inputs_of, max_train_rows
 from genlab.errors import InputError
 from genlab.export.rendering import render
-from genlab.export.sheets import distinct, inert, to_csv
+from genlab.export.sheets import escape_formula, to_csv, unique_names
 from genlab.models.polynomial import l1_share
 
 OWN = ("_fold", "_draw", "_unit", "_scored", "_test")
 
 
 def script_bundle(
-    plan: Plan, trial: Trial, test: Opened | None = None, threshold: Threshold | None = None
+    plan: Plan,
+    trial: ModelTrial,
+    test: HoldoutResult | None = None,
+    threshold: Threshold | None = None,
 ) -> bytes:
-    """A zip of `reproduce.py` and `table.csv`. The test rows are in it only once they are opened.
+    """A pandas and scikit-learn script that reproduces a model's scores, with its table.
 
     The table is the one that genlab read, so the script needs no guesses about the original file.
+
+    Parameters
+    ----------
+    plan : Plan
+        A study's `plan`.
+    trial : ModelTrial
+        One of its `comparison.trials`, such as `comparison.chosen`.
+    test : HoldoutResult, optional
+        A study's `test`. Only with it are the test rows included and scored.
+    threshold : Threshold, optional
+        A study's `threshold`, whose recall and precision the script then prints.
+
+    Returns
+    -------
+    bytes
+        A zip of `reproduce.py` and `table.csv`.
+
+    Examples
+    --------
+    >>> import genlab
+    >>> import pandas as pd
+    >>> from genlab import export
+    >>> frame = pd.DataFrame({"area": [20 + 1.5 * n for n in range(40)]})
+    >>> frame["rent"] = 10 * frame["area"] + [0, 90, -60, 30, -70] * 8
+    >>> study = genlab.analyze(frame, "rent", folds=2)
+    >>> import io, zipfile
+    >>> bundle = export.script_bundle(study.plan, study.comparison.chosen, study.test)
+    >>> zipfile.ZipFile(io.BytesIO(bundle)).namelist()
+    ['reproduce.py', 'table.csv']
     """
-    if trial.setting.most_columns:
+    if trial.setting.max_columns:
         raise InputError("There is no script for a model that picks its columns in each fold.")
     inputs = inputs_of(plan, trial.setting)
-    names = distinct([*OWN, *(inert(n) for n in (plan.target, *(i.name for i in inputs)))])
+    names = unique_names(
+        [*OWN, *(escape_formula(n) for n in (plan.target, *(i.name for i in inputs)))]
+    )
     target, *columns = names[len(OWN) :]
-    numeric, few, many = kinds(inputs)
-    module, estimator, params = _counterpart(plan, trial)
+    numeric, few, many = input_kinds(inputs)
+    module, estimator, params = _sklearn_equivalent(plan, trial)
     script = render(
         "reproduce.py",
         plan=plan,
@@ -43,14 +78,14 @@ def script_bundle(
         threshold=threshold,
         setting=trial.setting,
         target=target,
-        classes=[inert(name) for name in plan.classes],
+        classes=[escape_formula(name) for name in plan.classes],
         numbers=[columns[at] for at in numeric],
         gaps=[columns[at] for at in numeric if inputs[at].gaps],
-        levels={columns[at]: list(map(inert, inputs[at].levels)) for at in few},
+        levels={columns[at]: list(map(escape_formula, inputs[at].levels)) for at in few},
         many=[columns[at] for at in many],
         level_means=level_means,
         scale=encoder_of(plan, trial.setting).scale,
-        most_rows=most_rows(plan, trial.setting),
+        max_train_rows=max_train_rows(plan, trial.setting),
         module=module,
         estimator=estimator,
         arguments=", ".join(f"{name}={value!r}" for name, value in params.items()),
@@ -65,12 +100,12 @@ def script_bundle(
 
 
 def _table(plan: Plan, inputs: Sequence[Input], opened: bool) -> pd.DataFrame:
-    tested = scored_test_rows(plan) if opened else np.arange(0)
+    tested = scored_holdout_rows(plan) if opened else np.arange(0)
     rows, y = np.append(plan.rows, plan.test.rows[tested]), np.append(plan.y, plan.test.y[tested])
     at, blank = np.arange(len(rows)), np.full(len(tested), -1)
     columns = [
         np.append(plan.folds.fold, blank),
-        np.append(plan.folds.draw, blank),
+        np.append(plan.folds.rank, blank),
         np.append(plan.units, blank),
         np.isin(at, plan.folds.scored),
         at >= len(plan.rows),
@@ -85,7 +120,7 @@ def _table(plan: Plan, inputs: Sequence[Input], opened: bool) -> pd.DataFrame:
     return pd.DataFrame(dict(enumerate(columns)))
 
 
-def _counterpart(plan: Plan, trial: Trial) -> tuple[str, str, dict[str, Any]]:
+def _sklearn_equivalent(plan: Plan, trial: ModelTrial) -> tuple[str, str, dict[str, Any]]:
     """scikit-learn's module, estimator and arguments, with tolerances that reach the optimum."""
     setting, role = trial.setting, "Classifier" if plan.classes else "Regressor"
     if setting.kind == "baseline":

@@ -8,7 +8,7 @@ import pytest
 @pytest.fixture(autouse=True)
 def brief_boosting():
     """Boosting's rounds are most of a small study's time, and no test here depends on them."""
-    with patch("genlab.analysis.candidates.ROUNDS", 10):
+    with patch("genlab.analysis.search.candidates.ROUNDS", 10):
         yield
 
 

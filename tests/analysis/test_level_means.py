@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 from sklearn.preprocessing import TargetEncoder
 
-from genlab.analysis import Options, Setting, analyze, make_plan, try_setting
-from genlab.analysis.columns import Input
-from genlab.analysis.encoder import Encoder
-from genlab.analysis.level_means import LevelMeans, inner_folds
+from genlab.analysis import ModelSetting, Options, analyze, curve_table, make_plan, try_setting
+from genlab.analysis.planning.columns import Input
+from genlab.analysis.planning.encoder import Encoder
+from genlab.analysis.planning.level_means import LevelMeans, inner_folds
 
 ROLES = {"town": "category"}
 
@@ -24,7 +24,9 @@ def learn(codes, y):
 
 def test_about_one_row_a_level_gives_no_wild_point_on_the_learning_curve():
     study = analyze(towns(200, 400, 5), "y", roles=ROLES)
-    assert study.advice.curve.table["validation"].max() < study.comparison.baseline.validation
+    assert (
+        curve_table(study.advice.curve)["validation"].max() < study.comparison.baseline.validation
+    )
 
 
 def test_levels_are_shrunk_by_the_true_ratio_of_variances():
@@ -50,7 +52,7 @@ def test_a_group_s_own_targets_stay_out_of_its_encoding():
         make_plan(visits, Options("y", roles=ROLES, group="patient", drop=drop))
         for drop in ([], ["town"])
     )
-    with_town, without = (try_setting(plan, Setting("linear")).validation for plan in plans)
+    with_town, without = (try_setting(plan, ModelSetting("linear")).validation for plan in plans)
     assert with_town < 1.05 * without
 
 

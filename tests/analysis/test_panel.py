@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from genlab.analysis import Options, Setting, analyze, chance, compare, make_plan, open_test, skill
-from genlab.analysis.permutations import panel_shuffler
-from genlab.analysis.structure import Grouping, series_label
+from genlab.analysis import ModelSetting, Options, analyze, compare, make_plan, open_test, skill
+from genlab.analysis.planning.structure import Grouping, series_label
+from genlab.analysis.search import permutation_test
+from genlab.analysis.search.permutations import panel_shuffler
 
 FIRMS, YEARS = 40, 10
 
@@ -26,19 +27,20 @@ def test_knowing_the_firm_is_no_skill(walk, roles):
     study = analyze(frame, "y", roles=roles, folds=3)
     assert study.skill.claimed is False
     assert study.skill.p_value > 0.05
-    assert study.comparison.baseline.figures["r2"] > 0.5
+    assert study.comparison.baseline.scores["r2"] > 0.5
     assert "for each “firm”" in study.summary[1]
     assert study.predict(frame)["prediction"].corr(frame["y"]) > 0.6
 
 
 @pytest.mark.parametrize("quick_search", [True, False])
 def test_a_telling_column_is_skill_by_either_test(quick_search, monkeypatch):
-    if quick_search:
-        monkeypatch.setattr(chance, "_fold_test", lambda *_: 1.0)
-    else:
-        monkeypatch.setattr(chance, "_search_gains", lambda *_: (np.zeros(200), 0))
+    if not quick_search:
+        monkeypatch.setattr(permutation_test, "RERUNS", 1)  # too few for the first test to reject
     plan = make_plan(panel(walk=False, effect=1), Options("y", roles={"firm": "category"}, folds=3))
-    assert skill(plan, compare(plan)).claimed
+    found = skill(plan, compare(plan))
+    assert found.claimed
+    reruns = found.p_value * permutation_test.SEARCH_SHARE * 200  # whole, from the first test
+    assert (reruns == pytest.approx(round(reruns))) is quick_search
 
 
 def test_each_firm_gets_its_last_value_and_a_new_one_the_mean():
@@ -47,7 +49,7 @@ def test_each_firm_gets_its_last_value_and_a_new_one_the_mean():
     past, future = frame.iloc[plan.rows], frame.iloc[plan.test.rows]
     last = past.sort_values("year").groupby("firm_id")["y"].last()
     expected = future["firm_id"].map(last).fillna(past["y"].mean())
-    found = open_test(plan, Setting("baseline", recent=1, own=True)).predictions
+    found = open_test(plan, ModelSetting("baseline", recent=1, per_series=True)).predictions
     np.testing.assert_allclose(found, expected)
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genlab.analysis import RULES, Grouping, Options, make_plan, numeric_view
-from genlab.analysis.folds import deal, seal
+from genlab.analysis.planning.folds import assign_folds, holdout_mask
 from genlab.tables import read
 
 NOISE = np.random.default_rng(9).normal(size=120)
@@ -156,7 +156,7 @@ def test_the_test_rows_survive_other_changes(table):
 
 @pytest.mark.parametrize("more", [{"y": signs}, {"day": DAYS}, {"shop_id": np.arange(120) % 20}])
 def test_dealing_again_gives_the_plan_of_that_many_folds(table, more):
-    again, fresh = plan_of(table(**more)).dealt(3), plan_of(table(**more), folds=3)
+    again, fresh = plan_of(table(**more)).with_folds(3), plan_of(table(**more), folds=3)
     assert again.options == fresh.options
     assert np.array_equal(again.folds.fold, fresh.folds.fold)
 
@@ -165,10 +165,10 @@ def test_dealing_again_gives_the_plan_of_that_many_folds(table, more):
 def test_sealing_and_dealing_never_part_a_unit(labels, forward, count):
     units = np.unique([*labels, *range(6)], return_inverse=True)[1]
     y = np.arange(len(units)) % 3
-    sealed = seal(units, y, 0.2, 0, forward=forward)
+    sealed = holdout_mask(units, y, 0.2, 0, forward=forward)
     assert sealed.any()
     assert not set(units[sealed]) & set(units[~sealed])
-    fold = deal(units[~sealed], y[~sealed], count, 0, forward=forward)
+    fold = assign_folds(units[~sealed], y[~sealed], count, 0, forward=forward)
     assert len(set(zip(units[~sealed], fold, strict=True))) == len(set(units[~sealed]))
     assert set(fold) - {-1} == set(range(fold.max() + 1))
     assert 2 <= fold.max() + 1 <= count

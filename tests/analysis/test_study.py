@@ -12,10 +12,19 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from genlab import analysis
-from genlab.analysis import Options, Setting, analyze, compare, make_plan, open_test, try_setting
+from genlab.analysis import (
+    ModelSetting,
+    Options,
+    analyze,
+    compare,
+    make_plan,
+    open_test,
+    try_setting,
+)
+from genlab.analysis.search.sweeps import sweep_setting
 from genlab.tables import read
 
-RIDGE = Setting("linear", penalty="l2", strength=3.0)
+RIDGE = ModelSetting("linear", penalty="l2", strength=3.0)
 RNG = np.random.default_rng(9)
 NOISE = RNG.normal(size=120)
 DAYS = pd.date_range("2020-01-01", periods=120)
@@ -46,7 +55,7 @@ def test_an_interaction_needs_degree_two_and_a_line_underfits(table):
     found = analysis.skill(plan, comparison)
     line = try_setting(plan, replace(RIDGE, strength=1000.0))
     assert analysis.remedies(plan, comparison, found, trial=line).verdict == "underfits"
-    wild = try_setting(plan, Setting("linear", degree=5))
+    wild = try_setting(plan, ModelSetting("linear", degree=5))
     advice = analysis.remedies(plan, comparison, found, trial=wild)
     assert advice.verdict == "overfits"
     assert all(remedy.gain > 0 for remedy in advice.remedies if remedy.name != "more rows")
@@ -54,20 +63,57 @@ def test_an_interaction_needs_degree_two_and_a_line_underfits(table):
 
 def test_scores_errors_and_coefficients_match_scikit_learn(table):
     plan = make_plan(table(125), Options("y"))
-    trial, baseline = try_setting(plan, RIDGE), try_setting(plan, Setting("baseline"))
+    trial, baseline = try_setting(plan, RIDGE), try_setting(plan, ModelSetting("baseline"))
     model, splits = make_pipeline(StandardScaler(), Ridge(3.0)), plan.folds.splits(999)
     expected = cross_val_predict(model, plan.X, plan.y, cv=splits)
     np.testing.assert_allclose(trial.predictions, expected[plan.folds.scored])
-    assert trial.figures["r2"] == pytest.approx(metrics.r2_score(plan.y, expected))
+    assert trial.scores["r2"] == pytest.approx(metrics.r2_score(plan.y, expected))
     gaps = [
         np.mean((expected - plan.y)[held] ** 2 - (plan.y[train].mean() - plan.y[held]) ** 2)
         for train, held in splits
     ]
     assert trial.paired_se(baseline) == pytest.approx(np.std(gaps, ddof=1) / np.sqrt(5))
     fits = cross_validate(model, plan.X, plan.y, cv=splits, return_estimator=True)["estimator"]
-    found = analysis.coefficients(plan, trial)
+    found = analysis.coefficients_of(plan, trial)
     assert found.names == ("a", "b", "c")
     np.testing.assert_allclose(found.folds, [fit[-1].coef_ for fit in fits])
+
+
+def test_a_sweep_gives_each_degree_the_rows_and_scores_of_its_own_trial():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.uniform(size=(5000, 12))).add_prefix("x")
+    plan = make_plan(
+        frame.assign(y=frame["x0"] + rng.normal(size=5000) > 0.5), Options("y", folds=2)
+    )
+    plan = replace(plan, folds=replace(plan.folds, fold=np.where(plan.folds.rank < 500, 0, 1)))
+    setting = replace(RIDGE, strength=0.01)
+    swept = sweep_setting(plan, setting, {"degree": [1, 2, 3]}, train_scores=True).table
+    trials = [try_setting(plan, replace(setting, degree=degree)) for degree in (1, 2, 3)]
+    assert [trial.sample for trial in trials] == [None, None, 2000]
+    expected = [(trial.validation, trial.se, trial.train) for trial in trials]
+    np.testing.assert_allclose(swept[["validation", "se", "train"]], expected, rtol=1e-5)
+
+
+@pytest.mark.parametrize("score", ["mse", "rmse", "mae", "r2"])
+def test_a_learning_curve_forward_in_time_matches_scikit_learn(table, score):
+    plan = make_plan(table(t=np.arange(120) / 2), Options("y", time="t", folds=3, score=score))
+    (points,) = analysis.learning_curves(plan, [try_setting(plan, RIDGE)]).values()
+    names = {"mse": "mean_squared_error", "rmse": "root_mean_squared_error", "r2": "r2_score"}
+    measure = getattr(metrics, names.get(score, "mean_absolute_error"))
+    assert [point.share for point in points] == [0.25, 0.5, 0.75, 1]
+    for point in points:
+        predicted, train_scores = [], []
+        for train, held in plan.folds.splits(999):
+            latest = train[-int(point.share * len(train)) :]
+            fit = make_pipeline(StandardScaler(), Ridge(3.0)).fit(plan.X[latest], plan.y[latest])
+            predicted.append(fit.predict(plan.X[held]))
+            train_scores.append(measure(plan.y[latest], fit.predict(plan.X[latest])))
+        truth = [plan.y[held] for held in plan.folds.held]
+        assert point.validation == pytest.approx(measure(np.hstack(truth), np.hstack(predicted)))
+        assert point.train == pytest.approx(np.mean(train_scores))
+        assert point.jackknife[0] == pytest.approx(
+            measure(np.hstack(truth[1:]), np.hstack(predicted[1:]))
+        )
 
 
 def test_the_sliders_sweeps_agree_with_single_trials(table):
@@ -75,46 +121,51 @@ def test_the_sliders_sweeps_agree_with_single_trials(table):
     linear = analysis.linear_sweep(plan, "l2").table.set_index(["degree", "alpha"])
     trial = try_setting(plan, replace(RIDGE, degree=2))
     assert linear.loc[(2, 3.0), "validation"] == pytest.approx(trial.validation)
-    assert analysis.coefficients(plan, trial).names[4:8] == (
+    assert analysis.coefficients_of(plan, trial).names[4:8] == (
         "a²",
         "a × b",
         "a × c",
         "a × b is missing",
     )
     near = analysis.neighbor_sweep(plan).table.set_index(["n_neighbors", "p"])
-    trial = try_setting(plan, Setting("neighbors", k=7, p=3))
+    trial = try_setting(plan, ModelSetting("neighbors", k=7, p=3))
     assert near.loc[(7, 3), "validation"] == pytest.approx(trial.validation)
-    curve = analysis.learning(plan, [trial])[trial.setting].table
+    curve = analysis.curve_table(analysis.learning_curves(plan, [trial])[trial.setting])
     assert curve["rows"].tolist() == [10, 20, 40, 60, 80]
     assert curve["validation"].iloc[0] > curve["validation"].iloc[-1] == trial.validation
 
 
 @pytest.mark.parametrize(
-    ("classes", "setting", "dial", "values"),
+    ("classes", "setting", "path_param", "values"),
     [
         (0, RIDGE, "strength", [0.1, 3.0, 500.0]),
-        (0, Setting("linear", 2, "l1"), "strength", [0.001, 0.1, 5.0]),
-        (3, Setting("linear", penalty="elasticnet"), "strength", [0.01, 0.1, 5.0]),
-        (2, Setting("neighbors", p=1), "k", [1, 4, 30]),
+        (0, ModelSetting("linear", 2, "l1"), "strength", [0.001, 0.1, 5.0]),
+        (3, ModelSetting("linear", penalty="elasticnet"), "strength", [0.01, 0.1, 5.0]),
+        (2, ModelSetting("neighbors", p=1), "k", [1, 4, 30]),
     ],
 )
-def test_a_slider_s_values_tried_together_equal_each_alone(table, classes, setting, dial, values):
+def test_a_slider_s_values_tried_together_equal_each_alone(
+    table, classes, setting, path_param, values
+):
     frame = table(y=lambda t: pd.qcut(t.y, classes, list("pqr")[:classes]) if classes else t.y)
     plan = make_plan(frame, Options("y", folds=3))
-    settings = analysis.companions(plan, replace(setting, **{dial: values[1]}), values)
-    assert [getattr(each, dial) for each in settings] == values
-    curves = analysis.learning(plan, trials := analysis.try_settings(plan, settings))
+    settings = analysis.path_settings(plan, replace(setting, **{path_param: values[1]}), values)
+    assert [getattr(each, path_param) for each in settings] == values
+    curves = analysis.learning_curves(plan, trials := analysis.try_settings(plan, settings))
     for together in trials:
         alone = try_setting(plan, together.setting)
         np.testing.assert_allclose(together.predictions, alone.predictions, atol=1e-6)
         assert (together.train, together.se) == pytest.approx((alone.train, alone.se), abs=1e-6)
-        (curve,) = analysis.learning(plan, [alone]).values()
-        np.testing.assert_allclose(curves[alone.setting].table, curve.table, atol=1e-6)
+        (curve,) = analysis.learning_curves(plan, [alone]).values()
+        tables = map(analysis.curve_table, (curves[alone.setting], curve))
+        np.testing.assert_allclose(*tables, atol=1e-6)
 
 
 def test_a_constant_has_an_auc_of_one_half(table):
     frame = table(day=DAYS, y=np.arange(120) / 60 + NOISE > 1)
-    baseline = try_setting(make_plan(frame, Options("y", score="roc_auc")), Setting("baseline"))
+    baseline = try_setting(
+        make_plan(frame, Options("y", score="roc_auc")), ModelSetting("baseline")
+    )
     assert np.ptp(baseline.predictions[:, 1]) > 0.05
     assert (baseline.validation, baseline.train, baseline.se) == (0.5, 0.5, 0)
 
@@ -182,7 +233,7 @@ def test_thresholds_match_scikit_learn(table):
 
 def test_the_final_model_predicts_another_table(table):
     frame = table(kind=["Flat", "House"] * 60, y=lambda t: t.y + 10 * (t.kind == "House"))
-    model = analysis.final_model(make_plan(frame, Options("y")), Setting("linear"))
+    model = analysis.final_model(make_plan(frame, Options("y")), ModelSetting("linear"))
     new = pd.DataFrame({"kind": ["house", "Flat", "Boat"], "c": 0, "b": np.nan, "a": ["1", 0, 0]})
     np.testing.assert_allclose(model.predict(new)["prediction"][:2], [11, 0], atol=0.3)
     with pytest.raises(ValueError, match="needs “a”"):
@@ -208,12 +259,18 @@ def test_progress_rises_to_one_and_can_cancel(table):
 
 
 def test_a_sampled_model_says_so(table, monkeypatch):
-    monkeypatch.setattr("genlab.analysis.trials.most_rows", lambda plan, setting: 50)
-    assert "ridge learns from a sample of 50 rows" in str(analyze(table(), "y"))
+    for module in ("trials", "learning_curve"):
+        monkeypatch.setattr(f"genlab.analysis.search.{module}.max_train_rows", lambda *_: 75)
+    study = analyze(table(), "y")
+    assert {trial.sample for trial in study.comparison.trials} == {75}
+    assert study.advice.curve[-1].rows == 75
+    assert "ridge learns from a sample of 75 rows" in str(study)
 
 
 def test_a_best_setting_at_the_end_of_its_grid_is_flagged(table, monkeypatch):
-    monkeypatch.setattr("genlab.analysis.candidates.strengths", lambda plan, penalty: [0.2, 0.5])
+    monkeypatch.setattr(
+        "genlab.analysis.search.candidates.strengths", lambda plan, penalty: [0.2, 0.5]
+    )
     monkeypatch.setattr(analysis.Comparison, "chosen", property(lambda self: self.trials[1]))
     (finding,) = compare(make_plan(table(), Options("y"))).findings
     assert finding.code == "grid_edge"
@@ -223,9 +280,9 @@ def test_a_best_setting_at_the_end_of_its_grid_is_flagged(table, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "setting"),
     [
-        ("ols", Setting("linear")),
-        ("ridge", Setting("linear", penalty="l2", strength=10)),
-        ("elastic_net", Setting("linear", penalty="elasticnet", strength=0.1)),
+        ("ols", ModelSetting("linear")),
+        ("ridge", ModelSetting("linear", penalty="l2", strength=10)),
+        ("elastic_net", ModelSetting("linear", penalty="elasticnet", strength=0.1)),
     ],
 )
 def test_boston_gives_the_reference_figures(shared, figures, name, setting):
@@ -234,7 +291,7 @@ def test_boston_gives_the_reference_figures(shared, figures, name, setting):
     test = open_test(plan, setting)
     for score in ("mse", "r2"):
         figure = figures[f"boston.{name}.test_{score}"]
-        assert test.figures[score] == pytest.approx(figure["expected"], rel=figure["rel_tol"])
+        assert test.scores[score] == pytest.approx(figure["expected"], rel=figure["rel_tol"])
 
 
 def test_the_manual_s_example_runs(capsys):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn import model_selection as sk
+from sklearn.base import clone
 from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -116,8 +117,8 @@ def test_logistic_fits_that_follow_each_other_equal_fresh_ones(settings, odd):
     runs = list(model.solve_growing(X, y, sizes))
     assert (len(runs) == 40) == (model.penalty == "l1")
     assert all(run.converged.all() for run in runs)
-    chances = [each for run in runs for each in run.predict_proba(X[:25])]
-    for m, found in list(zip(sizes, chances, strict=True))[::3]:
+    proba = [each for run in runs for each in run.predict_proba(X[:25])]
+    for m, found in list(zip(sizes, proba, strict=True))[::3]:
         (fresh,) = model.solve(X[:m], y[:m]).predict_proba(X[:25])
         np.testing.assert_allclose(found, fresh, atol=1e-5)
 
@@ -148,3 +149,27 @@ def test_bad_sizes(sizes):
     data = generate("line")
     with pytest.raises(ValueError, match=r"sizes is empty|from 1 to 80|sizes must be a list"):
         learning_curve(PolynomialRegression(), data.X, data.y, sizes=sizes)
+
+
+@pytest.mark.parametrize("rows", [60, 3000])
+@pytest.mark.parametrize(
+    ("model", "grid"),
+    [
+        (PolynomialRegression(), {"degree": [0, 3, 1]}),
+        (PolynomialRegression(penalty="l2"), {"standardize": [True, False], "alpha": [0.1, 9]}),
+        (NeighborsRegressor(), {"n_neighbors": [1, 4, 20]}),
+    ],
+)
+def test_a_grid_gives_each_setting_s_own_curve(model, grid, rows):
+    data, sizes = generate("sine", rows=rows), [rows // 2, 8]
+    curve = learning_curve(model, data.X, data.y, grid=grid, sizes=sizes, cv=3)
+    assert curve.table["rows"].tolist() == np.repeat(sizes, len(curve.table) // 2).tolist()
+    for at, row in enumerate(curve.table.to_dict("records")):
+        setting = {
+            name: min(row[name], row["rows"]) if "n_" in name else row[name] for name in grid
+        }
+        alone = clone(model).set_params(**setting)
+        expected = learning_curve(alone, data.X, data.y, sizes=[row["rows"]], cv=3)
+        np.testing.assert_allclose(curve.fold_scores[at], expected.fold_scores[0], rtol=1e-7)
+        np.testing.assert_allclose(curve.train_fold_scores[at], expected.train_fold_scores[0])
+        assert row["train"] == pytest.approx(curve.train_fold_scores[at].mean())

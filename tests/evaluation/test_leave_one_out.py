@@ -88,7 +88,7 @@ def test_small_folds_are_pooled_with_a_jackknife_error(scoring, metric):
 def test_the_jackknife_in_one_pass(name, sizes):
     score, rng = SCORES[name], np.random.default_rng(0)
     truth = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
-    shape = (2, len(truth), len(sizes)) if score.uses_chances else (2, len(truth))
+    shape = (2, len(truth), len(sizes)) if score.uses_proba else (2, len(truth))
     predicted = rng.integers(0, len(sizes), shape)
     if not score.for_classes:
         truth, predicted = truth + 4e9, predicted + 4e9

@@ -10,7 +10,7 @@ import pytest
 from sklearn.metrics import accuracy_score
 
 from genlab import export
-from genlab.analysis import analyze, coefficients
+from genlab.analysis import analyze, coefficients_of
 from genlab.charts import study as charts
 
 NAMES = ["</script><b id=injected>", "<i>$x$</i> **m**", "=SUM(A1)", 'a "b"\nc\x1b[2J']
@@ -20,7 +20,7 @@ TARGET = "<u id=injected>y</u>"
 @pytest.fixture(autouse=True, scope="module")
 def brief_boosting():
     """Boosting's rounds are most of a small study's time, and no test here depends on them."""
-    with patch("genlab.analysis.candidates.ROUNDS", 10):
+    with patch("genlab.analysis.search.candidates.ROUNDS", 10):
         yield
 
 
@@ -44,7 +44,7 @@ def test_plotly_accepts_every_figure(study):
         charts.comparison_chart(plan, study.comparison),
         charts.comparison_chart(plan, type(study.comparison)(study.comparison.trials[:1])),
         charts.error_chart(plan, chosen),
-        charts.coefficient_chart(plan, coefficients(plan, chosen)),
+        charts.coefficient_chart(plan, coefficients_of(plan, chosen)),
         charts.learning_chart(plan, study.advice.curve),
         charts.remedy_chart(plan, study.advice),
     ):

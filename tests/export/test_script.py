@@ -8,27 +8,27 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from genlab.analysis import Options, Setting, at_threshold, make_plan, open_test, try_setting
+from genlab.analysis import ModelSetting, Options, at_threshold, make_plan, open_test, try_setting
 from genlab.export import script_bundle
 
 ODD = '=1+1 """ \\ {{ x }}\nraise SystemExit'
-LASSO = Setting("linear", penalty="l1", strength=0.1)
+LASSO = ModelSetting("linear", penalty="l1", strength=0.1)
 SETTINGS = {
-    "baseline": Setting("baseline"),
-    "recent": Setting("baseline", recent=10),
-    "plain": Setting("linear"),
+    "baseline": ModelSetting("baseline"),
+    "recent": ModelSetting("baseline", recent=10),
+    "plain": ModelSetting("linear"),
     "lasso": LASSO,
-    "elastic net": Setting("linear", penalty="elasticnet", strength=0.1),
-    "degree 2": Setting("linear", 2, "l2", 0.3),
-    "neighbours": Setting("neighbors", k=7, p=1),
-    "boosting": Setting("boosting", leaves=4),
+    "elastic net": ModelSetting("linear", penalty="elasticnet", strength=0.1),
+    "degree 2": ModelSetting("linear", 2, "l2", 0.3),
+    "neighbours": ModelSetting("neighbors", k=7, p=1),
+    "boosting": ModelSetting("boosting", leaves=4),
 }
 
 
 @pytest.fixture(autouse=True)
 def brief(monkeypatch):
     """The scripts repeat whatever rounds they are given, and compute no interval."""
-    monkeypatch.setattr("genlab.analysis.candidates.ROUNDS", 10)
+    monkeypatch.setattr("genlab.analysis.search.candidates.ROUNDS", 10)
     monkeypatch.setattr("genlab.analysis.final.RESAMPLES", 1)
 
 
@@ -68,7 +68,7 @@ def printed(bundle, folder, capsys):
 def check(plan, setting, folder, capsys, tolerance=1e-6):
     trial, test = try_setting(plan, setting), open_test(plan, setting)
     found = printed(script_bundle(plan, trial, test), folder, capsys)
-    assert found == pytest.approx([trial.figures[plan.metric], test.value], abs=tolerance)
+    assert found == pytest.approx([trial.scores[plan.metric], test.value], abs=tolerance)
 
 
 @pytest.mark.parametrize("name", SETTINGS)
@@ -92,7 +92,7 @@ def test_each_split_and_score_is_reproduced(classes, options, tmp_path, capsys):
     frame = table(classes).rename(columns={ODD: "a"})
     plan = make_plan(frame, Options("y", folds=2, **options))
     penalty = "l1" if "drop" in options else "l2"
-    check(plan, Setting("linear", penalty=penalty, strength=0.5), tmp_path, capsys)
+    check(plan, ModelSetting("linear", penalty=penalty, strength=0.5), tmp_path, capsys)
 
 
 def test_a_threshold_and_a_constant_s_auc_are_reproduced(tmp_path, capsys):
@@ -112,7 +112,7 @@ def test_a_panel_s_baseline_is_reproduced(classes, score, recent, tmp_path, caps
     frame = table(classes).assign(year=2000 + np.arange(300) // 15).query("site > 0 or year > 2016")
     frame = frame[["year", "y"]].assign(**{ODD: frame["site"]})
     plan = make_plan(frame, Options("y", folds=2, score=score))
-    check(plan, Setting("baseline", recent=recent, own=True), tmp_path, capsys)
+    check(plan, ModelSetting("baseline", recent=recent, per_series=True), tmp_path, capsys)
 
 
 def test_a_level_seen_only_in_the_test_rows_is_reproduced(tmp_path, capsys):
@@ -122,10 +122,10 @@ def test_a_level_seen_only_in_the_test_rows_is_reproduced(tmp_path, capsys):
 
 
 def test_samples_of_rows_are_reproduced(tmp_path, capsys, monkeypatch):
-    for module in ("analysis.trials", "analysis.final", "export.script"):
-        monkeypatch.setattr(f"genlab.{module}.most_rows", lambda plan, setting: 90)
+    for module in ("analysis.search.trials", "analysis.final", "export.script"):
+        monkeypatch.setattr(f"genlab.{module}.max_train_rows", lambda plan, setting: 90)
     plan = make_plan(table(0), Options("y"))
-    plan = replace(plan, folds=replace(plan.folds, most_scored=50))
+    plan = replace(plan, folds=replace(plan.folds, max_scored=50))
     check(plan, LASSO, tmp_path, capsys)
 
 

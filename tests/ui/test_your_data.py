@@ -19,11 +19,11 @@ NASTY = '<img src=x onerror=alert(1)> $a$ "b"'
 @pytest.fixture(autouse=True, scope="module")
 def brief_boosting():
     """Boosting's rounds are most of a small study's time, and no test here depends on them."""
-    with patch("genlab.analysis.candidates.ROUNDS", 10):
+    with patch("genlab.analysis.search.candidates.ROUNDS", 10):
         yield
 
 
-def desk_with(frame, **options):
+def session_with(frame, **options):
     session = Session()
     session.put("file", File("mine.csv", frame.to_csv(index=False, **options).encode()))
     return session
@@ -40,7 +40,7 @@ def frame():
 
 @pytest.fixture(scope="module")
 def session(frame):
-    return desk_with(frame, sep=";", decimal=",")
+    return session_with(frame, sep=";", decimal=",")
 
 
 def press(panel, key, text=""):
@@ -72,7 +72,7 @@ def test_an_unreadable_file_is_a_sentence_and_loses_no_setting(look):
 
 
 def test_the_test_set_opens_on_request_and_later_openings_are_counted(look, frame):
-    session = desk_with(frame)
+    session = session_with(frame)
 
     def sealed(click=None, **values):
         return words(look("your_data", click, session, view="take-away", **values).panels["sealed"])
@@ -87,7 +87,7 @@ def test_the_test_set_opens_on_request_and_later_openings_are_counted(look, fram
 
 
 def test_a_leak_heads_the_answer_and_can_be_put_back(look, frame):
-    session = desk_with(frame.assign(cents=frame["price"] * 100))
+    session = session_with(frame.assign(cents=frame["price"] * 100))
     first = look("your_data", session=session, target=3).panels["headline"]["items"][0]
     assert (first["label"], "cents" in first["text"]) == ("Leak.", True)
     back = look("your_data", press("headline", first["action"]["key"]), session, target=3)
@@ -134,7 +134,7 @@ def test_a_second_file_gets_predictions(session, frame):
 )
 def test_a_slider_s_further_steps_need_no_further_fit(look, session, fixed, steps):
     seen = [look("your_data", session=session, view="sliders", **fixed).panels["reading"]]
-    with patch("genlab.analysis.fitting.Recipe.fit", side_effect=AssertionError):
+    with patch("genlab.analysis.search.trials.resample", side_effect=AssertionError):
         for step in steps:
             panels = look("your_data", session=session, view="sliders", **fixed, **step).panels
             assert all("kind" in panel for panel in panels.values())
@@ -144,7 +144,7 @@ def test_a_slider_s_further_steps_need_no_further_fit(look, session, fixed, step
 
 def test_two_viewers_with_different_uploads_see_only_their_own(look, session, frame):
     theirs = frame.assign(price=-frame["price"]).rename(columns={NASTY: "secret"})
-    other = desk_with(theirs)  # the same file name, shape and settings
+    other = session_with(theirs)  # the same file name, shape and settings
     for view in ("table", "sliders", "what-if"):
         mine, others = (
             json.dumps(look("your_data", session=d, view=view).panels) for d in (session, other)
@@ -171,7 +171,7 @@ LESSONS = [
 def test_lessons_take_the_table_as_text_and_keep_it_to_its_viewer(
     look, frame, monkeypatch, target, page, values
 ):
-    session, shared = desk_with(frame), cache.Store()
+    session, shared = session_with(frame), cache.Store()
     monkeypatch.setattr(cache, "_SHARED", shared)
     look("your_data", session=session, view="take-away", target=target)
     view = look(page, session=session, **values)
@@ -195,7 +195,7 @@ def test_another_viewer_is_not_offered_the_table(look, session):
 
 def test_the_threshold_drives_all_that_names_a_class(look, frame):
     dear = np.where(frame["price"] > frame["price"].quantile(0.8), "yes", "no")
-    session = desk_with(
+    session = session_with(
         frame.assign(price=dear, age=frame[NASTY] + frame["age"]).drop(columns=NASTY)
     )
 
@@ -227,7 +227,7 @@ def test_the_threshold_drives_all_that_names_a_class(look, frame):
 
 def test_a_doubt_about_the_file_points_to_its_menu(look):
     when = [f"0{1 + i % 9}/0{1 + i * 5 % 7}/2020" for i in range(12)]
-    session = desk_with(pd.DataFrame({"when": when, "y": np.arange(12) % 5 / 2}))
+    session = session_with(pd.DataFrame({"when": when, "y": np.arange(12) % 5 / 2}))
     assert (
         "under Reading"
         in look("your_data", session=session, view="table").panels["summary"]["error"]

@@ -28,12 +28,12 @@ CLASSES, NUMBER = {"target": 6, "folds": 3}, {"target": 2, "split": "time-1", "f
 @pytest.fixture(autouse=True, scope="module")
 def brief_boosting():
     """Boosting's rounds are most of a small study's time, and no test here depends on them."""
-    with patch("genlab.analysis.candidates.ROUNDS", 10):
+    with patch("genlab.analysis.search.candidates.ROUNDS", 10):
         yield
 
 
 def desk_with_patients():
-    """Groups, dates, gaps, a repeated row, and lopsided classes that one column leaks."""
+    """Groups, dates, gaps, a repeated row, and imbalanced classes that one column leaks."""
     rng = np.random.default_rng(0)
     dose, age = rng.normal(size=(2, 120)).round(3)
     ill = dose + 0.5 * rng.normal(size=120) > 0.8

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from genlab.errors import InputError
 from genlab.runtime.session import File, Session
 from genlab.settings import resolve
 from genlab.ui.lesson import load_lesson
@@ -62,7 +63,7 @@ def test_each_outcome_is_an_answer_or_a_sentence(look, seed):
 
     refusals, opening = [], {"panel": "sealed", "key": "open", "text": ""}
     with (
-        patch("genlab.analysis.candidates.ROUNDS", 5),
+        patch("genlab.analysis.search.candidates.ROUNDS", 5),
         patch("genlab.analysis.final.RESAMPLES", 200),
     ):
         for view in VIEWS:
@@ -74,6 +75,6 @@ def test_each_outcome_is_an_answer_or_a_sentence(look, seed):
             try:
                 with session.in_use():
                     assert make(resolve(lesson.settings, values, session=session).values)
-            except ValueError as refusal:
+            except InputError as refusal:
                 refusals.append(str(refusal))
     assert [text for text in set(refusals) if not NAMES_A_CAUSE.search(text)] == []

@@ -1,19 +1,21 @@
-"""The table and the study that the page's settings stand for."""
+"""The table and the study that the page's settings stand for.
+
+Only this file reads the viewer's session.
+"""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 from genlab import analysis
-from genlab.analysis import Options, Plan, Study, Threshold, Trial
-from genlab.analysis.options import MIN_ROWS
-from genlab.analysis.thresholds import rarest
+from genlab.analysis import Comparison, ModelSetting, ModelTrial, Plan, Study, Threshold
+from genlab.analysis.thresholds import rarest_class
 from genlab.language import language, lazy_gettext
+from genlab.runtime.session import File
 from genlab.settings import Values
 from genlab.tables import ROLES
 from genlab.ui.common import OWN
 from genlab.ui.your_data import stages
-from genlab.ui.your_data.stages import Bench, Source
+from genlab.ui.your_data.stages import Source, StudyCache
 
 AUTO = "auto"
 PAGE = 40  # columns listed at a time
@@ -70,24 +72,33 @@ READING: dict[str, tuple[str, dict[str, tuple[str, Any]]]] = {
 }
 
 
-def as_guessed(s: Values, **more: Any) -> Source:
+def upload(s: Values, control: str) -> File | None:
+    """The file that the viewer has opened with that control."""
+    return s.session.files.get(control)
+
+
+def _own_file(s: Values) -> File | None:
+    return upload(s, "file") if s.table == OWN else None
+
+
+def detected_source(s: Values, **more: Any) -> Source:
     """Before any role is corrected."""
-    if s.table != OWN:
+    if not (file := _own_file(s)):
         return stages.built_in(s.table, language())
     given = {
         name: READING[name][1][getattr(s, name)][1] for name in READING if getattr(s, name) != AUTO
     }
     if s.sheet != AUTO:
         given["sheet"] = sheets(s)[int(s.sheet)]
-    return stages.uploaded(s.session.files["file"], language(), **given, **more)
+    return stages.read_upload(file, language(), **given, **more)
 
 
 def sheets(s: Values) -> tuple[str, ...]:
-    return stages.sheets(s.session.files["file"]) if s.table == OWN else ()
+    return stages.sheets(file) if (file := _own_file(s)) else ()
 
 
 def source(s: Values) -> Source:
-    guessed = as_guessed(s)
+    guessed = detected_source(s)
     names = guessed.columns
     roles = tuple(
         (names[at], role)
@@ -96,62 +107,80 @@ def source(s: Values) -> Source:
     )
     if not roles:
         return guessed
-    return as_guessed(s, roles=roles) if s.table == OWN else stages.recast(guessed, roles)
+    return detected_source(s, roles=roles) if s.table == OWN else stages.with_roles(guessed, roles)
+
+
+def target(s: Values) -> str:
+    return source(s).columns[int(s.target)]
+
+
+def listed_columns(s: Values) -> list[tuple[int, str]]:
+    """The columns on the current page of a list, with their positions."""
+    return list(enumerate(source(s).columns))[s.first - 1 :][:PAGE]
 
 
 def has_classes(s: Values) -> bool:
-    task = stages.task_of(source(s), source(s).columns[int(s.target)]) if s.task == AUTO else s.task
-    return task == "classification"
+    return (stages.task_of(source(s), target(s)) if s.task == AUTO else s.task) == "classification"
 
 
-def _options(s: Values) -> Options:
-    """Before any what-if, and before the rows are dealt into folds."""
-    names = source(s).columns
-    target = names[int(s.target)]
-    keep = [names[at] for at, use in s.use.items() if use == "yes" and at < len(names)]
-    task = None if s.task == AUTO else s.task
-    return Options(target, task, keep=tuple(set(keep) - {target}), standardize=s.standardize)
+def _planned(s: Values, *, what_if: bool) -> StudyCache:
+    """Before the rows are split into folds."""
+    table = source(s)
+    names = table.columns
+    predicted = names[int(s.target)]
+
+    def marked(use: str) -> tuple[str, ...]:
+        chosen = (names[at] for at in sorted(s.use) if s.use[at] == use and at < len(names))
+        return tuple(name for name in chosen if name != predicted)
+
+    fields = {"keep": marked("yes"), "standardize": s.standardize}
+    if s.task != AUTO:
+        fields["task"] = s.task
+    if what_if:
+        fields["drop"] = marked("no")
+        if s.split != AUTO:
+            kind, _, at = s.split.partition("-")
+            fields |= {"split": kind, **({kind: names[int(at)]} if at else {})}
+        if s.score != AUTO:
+            fields["score"] = s.score
+    found = stages.make_plan(table, stages.study_options(predicted, **fields))
+    if what_if and s.share < 1:
+        return stages.make_plan(table, stages.with_share(found, s.share))
+    return found
 
 
-def before(s: Values) -> Bench:
+def before(s: Values) -> StudyCache:
     """The study of all rows and columns, split and scored as the table suggests."""
-    return stages.dealt(stages.planned(source(s), _options(s)), s.folds)
+    return stages.with_folds(_planned(s, what_if=False), s.folds)
 
 
-def bench(s: Values) -> Bench:
-    """The study that is shown. A request asks for it dozens of times, so its values keep it."""
-    if "bench" not in vars(s):
-        vars(s)["bench"] = _bench(s)
-    return s.bench
-
-
-def _bench(s: Values) -> Bench:
-    names, options = source(s).columns, _options(s)
-    changes: dict[str, Any] = {}
-    if dropped := {names[at] for at, use in s.use.items() if use == "no" and at < len(names)}:
-        changes["drop"] = tuple(dropped - {options.target})
-    if s.split != AUTO:
-        kind, _, at = s.split.partition("-")
-        changes |= {"split": kind, **({kind: names[int(at)]} if at else {})}
-    if s.score != AUTO:
-        changes["score"] = s.score
-    options = replace(options, **changes)
-    found = stages.planned(source(s), options)
-    if s.share < 1:
-        rows = max(round(s.share * len(found.plan.rows)), MIN_ROWS)
-        found = stages.planned(source(s), replace(options, max_rows=rows))
+def study_cache(s: Values) -> StudyCache:
+    """The study that is shown. The viewer's own table is then on offer in the lessons too."""
+    found = _planned(s, what_if=True)
     if s.table == OWN:
-        s.session.for_lessons = stages.for_lessons(found)
-    return stages.dealt(found, s.folds)
+        s.session.for_lessons = stages.lesson_data(found)
+    return stages.with_folds(found, s.folds)
 
 
 def plan(s: Values) -> Plan:
-    return bench(s).plan
+    return study_cache(s).plan
+
+
+def comparison(s: Values) -> Comparison:
+    return stages.compare(study_cache(s))
+
+
+def slider_setting(s: Values) -> ModelSetting:
+    if s.model == "neighbors":
+        return ModelSetting("neighbors", k=s.k, p=s.p)
+    if s.penalty == "none":
+        return ModelSetting("linear", s.degree)
+    return ModelSetting("linear", s.degree, s.penalty, s.C if has_classes(s) else s.alpha)
 
 
 def openings(s: Values) -> list[Any]:
     """The different studies with which this table's test set has been opened for this target."""
-    table = hash(s.session.files["file"].content) if s.table == OWN else s.table
+    table = hash(file.content) if (file := _own_file(s)) else s.table
     return s.session.openings.setdefault((table, plan(s).target), [])
 
 
@@ -161,25 +190,26 @@ def opening(s: Values) -> Any:
     return hash((plan(s).options, *plan(s).roles.items(), *reading, flag_from(s)))
 
 
-def test(s: Values) -> analysis.Opened | None:
+def test(s: Values) -> analysis.HoldoutResult | None:
     if opening(s) not in openings(s):
         return None
-    return stages.opened(bench(s), stages.compared(bench(s)).chosen.setting)
+    return stages.open_test(study_cache(s), comparison(s).chosen.setting)
 
 
 def study(s: Values) -> Study:
-    comparison = stages.compared(found := bench(s))
-    skill = stages.skill(found, comparison)
-    advice = stages.advice(found, comparison, skill)
-    return Study(found.plan, comparison, skill, advice, test(s), len(openings(s)), flag_from(s))
+    compared = stages.compare(cache := study_cache(s))
+    skill = stages.skill(cache, compared)
+    advice = stages.advice(cache, compared, skill)
+    return Study(cache.plan, compared, skill, advice, test(s), len(openings(s)), flag_from(s))
 
 
 def flag_from(s: Values) -> float | None:
     """The Threshold slider's value; None where it is hidden, or rests at the rounded base rate."""
-    if not plan(s).lopsided:
+    if not (found := plan(s)).imbalanced:
         return None
-    return None if math.isclose(s.threshold, rarest(plan(s))[1], rel_tol=1e-3) else s.threshold
+    return None if math.isclose(s.threshold, rarest_class(found)[1], rel_tol=1e-3) else s.threshold
 
 
-def flagging(s: Values, trial: Trial) -> Threshold | None:
-    return analysis.flagging(plan(s), trial, flag_from(s))
+def threshold(s: Values, trial: ModelTrial | None = None) -> Threshold | None:
+    """The rule in force for a trial; by default, for the recommended model."""
+    return analysis.active_threshold(plan(s), trial or comparison(s).chosen, flag_from(s))

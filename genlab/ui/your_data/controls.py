@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from genlab.analysis import Grouping
-from genlab.analysis.thresholds import rarest
-from genlab.analysis.wording import SCORE_NAMES
+from genlab.analysis.text.wording import SCORE_NAMES
+from genlab.analysis.thresholds import rarest_class
 from genlab.evaluation.scores import SCORES
 from genlab.language import lazy_gettext
 from genlab.settings import Counter, Entries, Slider, Switch, Upload, Values
@@ -54,7 +54,7 @@ def _scores(s: Values) -> dict[str, Any]:
 
 
 def _threshold(s: Values) -> dict[str, Any]:
-    return {"default": float(f"{rarest(plan(s))[1]:.4g}")} if plan(s).classes else {}
+    return {"default": float(f"{rarest_class(plan(s))[1]:.4g}")} if plan(s).classes else {}
 
 
 studying = viewing("answer", "advice", "what-if")
@@ -129,7 +129,7 @@ SETTINGS = [
         0.005,
         adapt=_threshold,
         cleared_by=NEW_TARGET,
-        shown=lambda s: s.view not in ("table", "advice") and plan(s).lopsided,
+        shown=lambda s: s.view not in ("table", "advice") and plan(s).imbalanced,
         help=lazy_gettext(
             "The chance from which the rarest class is flagged. "
             "It starts at that class's base rate."

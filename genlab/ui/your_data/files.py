@@ -8,15 +8,22 @@ from genlab.errors import InputError
 from genlab.language import _, lazy_gettext, translate
 from genlab.settings import Values
 from genlab.ui.your_data import choices, stages
-from genlab.ui.your_data.choices import bench, plan, source, study
-from genlab.ui.your_data.results import comparison, threshold
+from genlab.ui.your_data.choices import (
+    comparison,
+    plan,
+    source,
+    study,
+    study_cache,
+    threshold,
+    upload,
+)
 
 
 def _predictions(s: Values) -> bytes:
-    if "second" not in s.session.files:
+    if not (file := upload(s, "second")):
         raise InputError(_("Open the rows to predict first, at the left."))
-    model = stages.final(bench(s), comparison(s).chosen.setting)
-    frame = stages.like(s.session.files["second"], source(s)).reading.frame
+    model = stages.final_model(study_cache(s), comparison(s).chosen.setting)
+    frame = stages.read_new_rows(file, source(s)).reading.frame
     return export.predictions_csv(model, frame, threshold(s))
 
 
@@ -62,14 +69,14 @@ FILES: dict[str, tuple[str, str, Callable[[Values], bytes]]] = {
 
 def _about_second(s: Values) -> list[Note]:
     """How the second file was read: there too, nothing is changed silently."""
-    if not (file := s.session.files.get("second")):
+    if not (file := upload(s, "second")):
         return []
     try:
         return [
             Note(note, file.name)
-            for note in stages.about_rows(bench(s), stages.like(file, source(s)))
+            for note in stages.new_row_notes(study_cache(s), stages.read_new_rows(file, source(s)))
         ]
-    except ValueError as problem:
+    except InputError as problem:
         return [Note(str(problem), file.name, "bad")]
 
 

@@ -4,12 +4,20 @@ from typing import Any
 
 import pandas as pd
 
-from genlab.analysis.wording import ROLE_NAMES, clauses
+from genlab.analysis.text.wording import ROLE_NAMES, clauses
 from genlab.charts.panels import Field, Note, Notes, Table
+from genlab.errors import InputError
 from genlab.language import _, lazy_gettext, ngettext, translate
 from genlab.settings import Values
 from genlab.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, ROLES
-from genlab.ui.your_data.choices import BUILT_IN, PAGE, READING, bench, plan, source
+from genlab.ui.your_data.choices import (
+    BUILT_IN,
+    READING,
+    listed_columns,
+    plan,
+    source,
+    target,
+)
 
 LIMITS = lazy_gettext(
     "Up to {size} MB, {rows:,} rows and {columns:,} columns.",
@@ -25,10 +33,6 @@ def as_typed(value: Any) -> str:
     if isinstance(value, pd.Timestamp):
         return str(value).removesuffix(" 00:00:00").removeprefix("1900-01-01 ")  # a time alone
     return f"{value:.15g}" if isinstance(value, float) else str(value)
-
-
-def listed(s: Values) -> list[tuple[int, str]]:
-    return list(enumerate(source(s).columns))[s.first - 1 :][:PAGE]
 
 
 def summary(s: Values) -> Notes:
@@ -49,7 +53,7 @@ def summary(s: Values) -> Notes:
     go = Field("button", "study", _("Study this target"))
     ask = _(
         "Check the roles, and choose what to predict. The target is now “{target}”.",
-        target=source(s).columns[int(s.target)],
+        target=target(s),
     )
     name = _("{label}:", label=BUILT_IN.get(s.table, source(s).name))
     return Notes([Note(text, name), Note(ask, action=go)])
@@ -58,7 +62,7 @@ def summary(s: Values) -> Notes:
 def roles(s: Values) -> Table:
     reading, rows = source(s).reading, list[list[str | Field]]()
     options = [translate(ROLE_NAMES[role]) for role in ROLES]
-    for at, name in listed(s):
+    for at, name in listed_columns(s):
         column = reading.frame[name]
         label = _("Role of {column}", column=name)
         menu = Field("menu", str(at), label, translate(ROLE_NAMES[reading.roles[name]]), options)
@@ -88,12 +92,10 @@ def set_role(s: Values, key: str, text: str) -> dict[str, Any]:
 
 def uses(s: Values) -> Table:
     try:
-        found = bench(s).plan
-        left_out, target = found.left_out, found.target
-    except ValueError:  # too much was left out, and this is where to put it back
+        left_out = plan(s).left_out
+    except InputError:  # too much was left out, and this is where to put it back
         names = source(s).columns
         left_out = {names[at]: _("dropped as asked") for at, use in s.use.items() if use == "no"}
-        target = names[int(s.target)]
     rows: list[list[str | Field]] = [
         [
             name,
@@ -102,8 +104,8 @@ def uses(s: Values) -> Table:
             ),
             translate(left_out.get(name, "")),
         ]
-        for at, name in listed(s)
-        if name != target
+        for at, name in listed_columns(s)
+        if name != target(s)
     ]
     return Table([_("Column"), _("Use"), _("Why not")], rows, _("Leave columns out"), words=3)
 
@@ -114,8 +116,3 @@ def set_use(s: Values, key: str, text: str) -> dict[str, Any]:
     if at in s.use:
         return {"use": {other: use for other, use in s.use.items() if other != at}}
     return {"use": s.use | {at: "yes" if text else "no"}}
-
-
-def put_back(s: Values, finding: int) -> dict[str, Any]:
-    names = source(s).columns
-    return {"use": s.use | {names.index(name): "yes" for name in plan(s).findings[finding].columns}}

@@ -2,29 +2,16 @@
 
 from typing import Any
 
-from genlab import analysis
-from genlab.analysis import Comparison, Trial, sentences
-from genlab.analysis.remedy import FIT_NAMES
-from genlab.analysis.wording import capital
+from genlab.analysis.search.remedies import FIT_NAMES
+from genlab.analysis.text import sentences
+from genlab.analysis.text.wording import capitalized
 from genlab.charts import study as charts
 from genlab.charts.panels import Chart, Content, Field, Note, Notes, Table, Tone, Verdict
 from genlab.language import _
 from genlab.runtime.jobs import Pending, so_far
 from genlab.settings import Values
-from genlab.ui.your_data import choices, preview, stages
-from genlab.ui.your_data.choices import bench, flagging, plan, source, study
-
-
-def comparison(s: Values) -> Comparison:
-    return stages.compared(bench(s))
-
-
-def threshold(s: Values) -> analysis.Threshold | None:
-    return flagging(s, comparison(s).chosen)
-
-
-def threshold_notes(s: Values, trial: Trial) -> list[Note]:
-    return [Note(found.sentence)] if (found := flagging(s, trial)) else []
+from genlab.ui.your_data import choices, stages
+from genlab.ui.your_data.choices import comparison, plan, source, study, study_cache, threshold
 
 
 def headline(s: Values) -> Notes:
@@ -43,7 +30,7 @@ def headline(s: Values) -> Notes:
         if each.code == "leak"
     ]
     try:
-        skill = stages.skill(bench(s), comparison(s))
+        skill = stages.skill(study_cache(s), comparison(s))
     except Pending as pending:
         working = Note(_("Comparing the models, then testing the search against chance…"))
         raise Pending(pending.progress, Notes([*leaks, working])) from None
@@ -55,7 +42,8 @@ def headline(s: Values) -> Notes:
         Note(first, _("Answer.") if skill.claimed else _("Careful."), tone),
         Note(second),
     ]
-    items += threshold_notes(s, comparison(s).chosen) if skill.claimed else []
+    if skill.claimed and (rule := threshold(s)):
+        items.append(Note(rule.sentence))
     gap = sentences.shuffled(found, comparison(s))
     return Notes([*items, *([Note(gap)] if gap else [])])
 
@@ -97,7 +85,8 @@ def open_test(s: Values, key: str, text: str) -> dict[str, Any]:
 
 
 def put_back(s: Values, key: str, text: str) -> dict[str, Any]:
-    return preview.put_back(s, int(key))
+    names, leak = source(s).columns, plan(s).findings[int(key)]
+    return {"use": s.use | {names.index(name): "yes" for name in leak.columns}}
 
 
 def models(s: Values) -> Content:
@@ -107,7 +96,7 @@ def models(s: Values) -> Content:
 def model_table(s: Values) -> Content:
     return so_far(
         lambda: comparison(s),
-        lambda found: Table(*sentences.comparison_cells(plan(s), found), _("On the same folds")),
+        lambda found: Table(*sentences.comparison_table(plan(s), found), _("On the same folds")),
     )
 
 
@@ -118,7 +107,7 @@ def checks(s: Values) -> Notes:
         for each in found.findings + compared.findings
         if each.code != "leak"
     ]
-    choice = Note(sentences.choice(found, compared, stages.skill(bench(s), compared)))
+    choice = Note(sentences.choice(found, compared, stages.skill(study_cache(s), compared)))
     texts = [sentences.design(found), *sentences.notes(found, compared)]
     credit = [] if s.table == choices.OWN else [_("{text}.", text=source(s).name)]
     return Notes([choice, *items, *map(Note, texts + credit)], _("Checks and notes"))
@@ -127,7 +116,7 @@ def checks(s: Values) -> Notes:
 def diagnosis(s: Values) -> Verdict:
     advice = study(s).advice
     tone: Tone = "good" if advice.verdict == "fits well" else "bad"
-    label = _("{text}.", text=capital(FIT_NAMES[advice.verdict]))
+    label = _("{text}.", text=capitalized(FIT_NAMES[advice.verdict]))
     return Verdict(label, advice.sentence, _("Tried on {model}.", model=advice.trial.label), tone)
 
 
@@ -138,7 +127,7 @@ def remedies(s: Values) -> Content:
 
 
 def remedy_table(s: Values) -> Table:
-    return Table(*sentences.remedy_cells(plan(s), study(s).advice), _("What was tried"), words=2)
+    return Table(*sentences.remedy_table(plan(s), study(s).advice), _("What was tried"), words=2)
 
 
 def more_rows(s: Values) -> Chart:

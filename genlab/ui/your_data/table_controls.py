@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from genlab.analysis.target import CLASS_NAME
+from genlab.analysis.planning.target import CLASS_NAME
 from genlab.language import lazy_gettext
 from genlab.settings import Choice, Entries, Upload, Values
 from genlab.tables import MAX_BYTES
@@ -12,8 +12,9 @@ from genlab.ui.your_data.choices import (
     AUTO,
     BUILT_IN,
     READING,
-    as_guessed,
+    detected_source,
     sheets,
+    upload,
 )
 
 NEW_TABLE = ("file", "table", "sheet", "header", "separator")  # these change what the columns are
@@ -23,13 +24,13 @@ NEW_TARGET = (*NEW_TABLE, "target", "task")
 def _tables(s: Values) -> dict[str, Any]:
     return (
         {"options": {OWN: lazy_gettext("Your table"), **BUILT_IN}, "default": OWN}
-        if "file" in s.session.files
+        if upload(s, "file")
         else {}
     )
 
 
 def _targets(s: Values) -> dict[str, Any]:
-    roles = as_guessed(s).reading.roles
+    roles = detected_source(s).reading.roles
     usable = [at for at, role in enumerate(roles.values()) if role in ("numeric", "category")]
     named = (
         [at for at in usable if CLASS_NAME.fullmatch(list(roles)[at])] if len(usable) < 200 else []
@@ -39,7 +40,7 @@ def _targets(s: Values) -> dict[str, Any]:
 
 
 def named(slot: str) -> Callable[[Values], dict[str, Any]]:
-    return lambda s: {"current": s.session.files[slot].name} if slot in s.session.files else {}
+    return lambda s: {"current": file.name} if (file := upload(s, slot)) else {}
 
 
 def _reading(s: Values) -> bool:

@@ -5,29 +5,30 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genlab.analysis.columns import MISSING
-from genlab.analysis.wording import SCORE_NAMES, quoted, scored
+from genlab.analysis import Plan
+from genlab.analysis.planning.columns import MISSING
+from genlab.analysis.text.wording import SCORE_NAMES, format_score, quoted
 from genlab.charts.panels import Field, Note, Notes, Table
 from genlab.errors import InputError
 from genlab.evaluation.scores import SCORES
 from genlab.language import _, translate
 from genlab.numerals import amount, percent
 from genlab.settings import Values
-from genlab.tables import tidy
-from genlab.ui.your_data import choices, preview, results, stages
-from genlab.ui.your_data.choices import bench, plan, source
+from genlab.tables import AmbiguityError, tidy
+from genlab.ui.your_data import choices, preview, stages
+from genlab.ui.your_data.choices import listed_columns, plan, study_cache
 
-MOST_OPTIONS = 50  # a category with more levels is typed rather than picked
+MAX_OPTIONS = 50  # a category with more levels is typed rather than picked
 
 
 def before_and_after(s: Values) -> Table:
-    benches = choices.before(s), bench(s)
-    metrics = list(dict.fromkeys(each.plan.metric for each in benches))
+    caches = choices.before(s), study_cache(s)
+    metrics = list(dict.fromkeys(each.plan.metric for each in caches))
 
-    def cells(label: str, each: stages.Bench) -> list[str]:
-        found, compared = each.plan, stages.compared(each)
+    def cells(label: str, each: stages.StudyCache) -> list[str]:
+        found, compared = each.plan, stages.compare(each)
         scores = [
-            scored(name, t.figures[name])
+            format_score(name, t.scores[name])
             for name in metrics
             for t in (compared.chosen, compared.baseline)
         ]
@@ -47,7 +48,7 @@ def before_and_after(s: Values) -> Table:
         for title in (f"{translate(SCORE_NAMES[name])} {arrows[name]}", _("Baseline"))
     ]
     rows = [
-        cells(label, each) for label, each in zip((_("Before"), _("After")), benches, strict=True)
+        cells(label, each) for label, each in zip((_("Before"), _("After")), caches, strict=True)
     ]
     return Table(
         [_("Study"), _("Question"), _("Recommended"), _("Rows"), _("Columns"), *titles],
@@ -57,18 +58,22 @@ def before_and_after(s: Values) -> Table:
     )
 
 
-def _row(s: Values) -> pd.DataFrame:
-    return plan(s).frame.iloc[[plan(s).rows[s.row - 1]]].reset_index(drop=True)
+def _row(plan: Plan, number: int) -> pd.DataFrame:
+    """`number` counts the rows outside the test set from 1."""
+    return plan.frame.iloc[[plan.rows[number - 1]]].reset_index(drop=True)
 
 
-def _edited(s: Values, cells: dict[int, str]) -> pd.DataFrame:
-    row, names = _row(s), source(s).columns
+def _edited(plan: Plan, number: int, cells: dict[int, str]) -> pd.DataFrame:
+    row, names = _row(plan, number), list(plan.roles)
     for at, text in cells.items():
         if at < len(names):
-            name = names[at]
-            value = tidy(pd.DataFrame({name: [text]}), {name: plan(s).roles[name]}).frame[name]
-            if text.strip() and value.isna().all() and plan(s).roles[name] in ("numeric", "date"):
-                if plan(s).roles[name] == "date":
+            role = plan.roles[name := names[at]]
+            try:
+                value = tidy(pd.DataFrame({name: [text]}), {name: role}).frame[name]
+            except AmbiguityError as doubt:
+                raise stages.rewrite_request(doubt) from None
+            if text.strip() and value.isna().all() and role in ("numeric", "date"):
+                if role == "date":
                     raise InputError(_("“{text}” is not a date.", text=text))
                 raise InputError(_("“{text}” is not a number.", text=text))
             row[name] = value
@@ -77,14 +82,17 @@ def _edited(s: Values, cells: dict[int, str]) -> pd.DataFrame:
 
 def inputs(s: Values) -> Table:
     # A date is typed, although its weekday has levels.
-    row, levels = _row(s), {i.column: () if i.part else i.levels for i in plan(s).inputs}
+    row, levels = (
+        _row(plan(s), s.row),
+        {i.column: () if i.part else i.levels for i in plan(s).inputs},
+    )
     rows: list[list[str | Field]] = []
-    for at, name in preview.listed(s):
+    for at, name in listed_columns(s):
         if name in levels:
             was = preview.as_typed(row[name].iloc[0])
             now = s.cells.get(at, was)
             options = list(dict.fromkeys([now, was, *(v * (v != MISSING) for v in levels[name])]))
-            kind: Any = "menu" if 0 < len(levels[name]) <= MOST_OPTIONS else "text"
+            kind: Any = "menu" if 0 < len(levels[name]) <= MAX_OPTIONS else "text"
             rows.append(
                 [
                     name,
@@ -108,28 +116,28 @@ def inputs(s: Values) -> Table:
 
 def set_cell_text(s: Values, key: str, text: str) -> dict[str, Any]:
     cells = s.cells | {int(key): text}
-    _edited(s, cells)  # refuses text that is no value
+    _edited(plan(s), s.row, cells)  # refuses text that is no value
     return {"cells": cells}
 
 
 def prediction(s: Values) -> Notes:
-    chosen = results.comparison(s).chosen
-    model, row = stages.final(bench(s), chosen.setting), _row(s)
+    chosen = choices.comparison(s).chosen
+    model, row = stages.final_model(study_cache(s), chosen.setting), _row(plan(s), s.row)
 
-    def said(frame: pd.DataFrame) -> str:
-        value, *chances = model.predict(frame).iloc[0]
-        if not chances:
+    def describe(frame: pd.DataFrame) -> str:
+        value, *proba = model.predict(frame).iloc[0]
+        if not proba:
             return amount(value)
-        if not (rule := results.threshold(s)):
-            return _("{label} ({chance} likely)", label=quoted(value), chance=percent(max(chances)))
-        fields = {"label": quoted(rule.label), "chance": percent(chances[rule.code])}
-        if rule.flags(np.array(chances)):
+        if not (rule := choices.threshold(s)):
+            return _("{label} ({chance} likely)", label=quoted(value), chance=percent(max(proba)))
+        fields = {"label": quoted(rule.label), "chance": percent(proba[rule.code])}
+        if rule.flags(np.array(proba)):
             return _("flagged as {label} ({chance} likely)", **fields)
         return _("not flagged as {label} ({chance} likely)", **fields)
 
     target = plan(s).target
     fields = {
-        "plain": said(row),
+        "plain": describe(row),
         "target": quoted(target),
         "actual": preview.as_typed(row[target].iloc[0]),
     }
@@ -137,7 +145,7 @@ def prediction(s: Values) -> Notes:
     if s.cells:
         text = _(
             "With your edits, {edited}; without, {plain}. Its actual {target} is {actual}.",
-            edited=said(_edited(s, s.cells)),
+            edited=describe(_edited(plan(s), s.row, s.cells)),
             **fields,
         )
     caveat = _(

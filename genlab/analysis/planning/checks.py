@@ -6,18 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from genlab.analysis import relations, structure
-from genlab.analysis.columns import Input
-from genlab.analysis.encoder import as_targets
-from genlab.analysis.structure import Grouping
-from genlab.analysis.wording import listed, paragraph, quoted, rows
+from genlab.analysis.planning import relations, structure
+from genlab.analysis.planning.columns import Input
+from genlab.analysis.planning.encoder import as_targets
+from genlab.analysis.planning.structure import Grouping
+from genlab.analysis.text.wording import paragraph, quoted, quoted_list, rows
 from genlab.arrays import Floats, Ints, Labels
 from genlab.language import _, lazy_gettext, ngettext, translate
 
 EXACT_ALONE, EXACT_SUM, EXACT_CLASS = 5e-4, 1e-4, 0.02
 DOMINANT = 0.2
 RARE = 10
-LOPSIDED = 0.7
+IMBALANCED = 0.7
 
 RULES = {
     "leak": lazy_gettext(
@@ -26,7 +26,7 @@ RULES = {
         "or a weighted sum of up to {few} columns leaves under {together:.2%}.",
         alone=EXACT_ALONE,
         classes=EXACT_CLASS,
-        few=relations.FEW,
+        few=relations.MAX_TERMS,
         together=EXACT_SUM,
     ),
     "dominant_column": lazy_gettext(
@@ -47,7 +47,7 @@ RULES = {
     "rare_class": lazy_gettext(
         "A class has fewer than {least} rows outside the test set.", least=RARE
     ),
-    "imbalance": lazy_gettext("One class has at least {share:.0%} of the rows.", share=LOPSIDED),
+    "imbalance": lazy_gettext("One class has at least {share:.0%} of the rows.", share=IMBALANCED),
     "missing_target": lazy_gettext("Rows have no target, or an infinite one."),
     "grid_edge": lazy_gettext(
         "The recommended setting is at an end of its grid, where the score was still improving."
@@ -103,7 +103,7 @@ def check_columns(
             message = _(
                 "The target is a product or ratio of {columns}. "
                 "Are they known at prediction time? If not, leave them out.",
-                columns=listed(names),
+                columns=quoted_list(names),
             )
             findings.append(Finding("dominant_column", tuple(names), message))
     return findings, [name for name in leaked if name not in keep]
@@ -116,7 +116,7 @@ def _sum_of(X: Floats, y: Floats, inputs: Sequence[Input], gone: Collection[str]
 
 
 def _dominant(names: list[str], share: float) -> str:
-    fields = {"column": quoted(names[0]), "share": share, "others": listed(names[1:])}
+    fields = {"column": quoted(names[0]), "share": share, "others": quoted_list(names[1:])}
     if names[1:]:
         return _(
             "{column} alone explains about {share:.0%} of the target's variation, and {others} "
@@ -131,7 +131,7 @@ def _dominant(names: list[str], share: float) -> str:
 
 
 def _leak(names: list[str], keep: Collection[str], *, together: bool) -> Finding:
-    columns, gone = listed(names), [name for name in names if name not in keep]
+    columns, gone = quoted_list(names), [name for name in names if name not in keep]
     if together:
         fact = _(
             "{columns} together give the target almost exactly, which suggests a leak.",
@@ -156,7 +156,7 @@ def _leak(names: list[str], keep: Collection[str], *, together: bool) -> Finding
     else:
         done = _(
             "The study goes on without {columns}; keep a column that is known in advance.",
-            columns=listed(gone),
+            columns=quoted_list(gone),
         )
     return Finding("leak", tuple(names), paragraph(fact, done))
 
@@ -215,10 +215,10 @@ def check_target(target: str, missing: int, y: Labels, classes: Sequence[str]) -
             "Fewer than {least} rows are left to learn {classes} from, "
             "so the scores say little about such rows.",
             least=RARE,
-            classes=listed(rare),
+            classes=quoted_list(rare),
         )
         yield Finding("rare_class", (target,), message)
-    if is_lopsided(y):
+    if is_imbalanced(y):
         commonest = quoted(classes[int(counts.argmax())])
         message = _(
             "{share:.1%} of the rows are {label}, so always guessing it is right that often. "
@@ -229,5 +229,5 @@ def check_target(target: str, missing: int, y: Labels, classes: Sequence[str]) -
         yield Finding("imbalance", (target,), message)
 
 
-def is_lopsided(y: Labels) -> bool:
-    return bool(np.bincount(y).max() >= LOPSIDED * len(y))
+def is_imbalanced(y: Labels) -> bool:
+    return bool(np.bincount(y).max() >= IMBALANCED * len(y))

@@ -14,8 +14,8 @@ from scipy.sparse import csc_array
 from genlab.arrays import Floats, Ints
 
 INNER_FOLDS = 5
-FEWEST_REPEATS = 10  # rows beyond the first of their level
-LEAST_PRIOR = 0.1  # rows, even where the level settles the target
+MIN_REPEATS = 10  # rows beyond the first of their level
+MIN_PRIOR = 0.1  # rows, even where the level settles the target
 
 
 @dataclass(frozen=True)
@@ -66,9 +66,9 @@ def _prior_rows(centred: Floats, sums: Floats, counts: Floats) -> float:
     too few rows share a level to tell, the answer is infinite and every effect is 0.
     """
     rows, levels = len(centred), len(counts)
-    if levels < 2 or rows - levels < FEWEST_REPEATS:
+    if levels < 2 or rows - levels < MIN_REPEATS:
         return np.inf
     explained = np.sum(sums**2 / counts)
     within = (np.sum(centred**2) - explained) / (rows - levels)
     between = (explained - (levels - 1) * within) / (rows - np.sum(counts**2) / rows)
-    return float(max(within / between, LEAST_PRIOR)) if between > 0 else np.inf
+    return float(max(within / between, MIN_PRIOR)) if between > 0 else np.inf

@@ -33,14 +33,14 @@ def quoted(name: object) -> str:
     return "".join(c if c.isprintable() else " " for c in notes.quote(name))
 
 
-def listed(names: Sequence[str], joiner: str = "and", *, most: int = 6) -> str:
+def quoted_list(names: Sequence[str], joiner: str = "and", *, most: int = 6) -> str:
     shown = list(map(quoted, names))
     if joiner == "and":
         return notes.listing(shown, most)
     return reduce(lambda a, b: _("{first} or {second}", first=a, second=b), shown[:most])
 
 
-def series(words: Iterable[str]) -> str:
+def comma_list(words: Iterable[str]) -> str:
     """One or more words, with commas between them."""
     return reduce(lambda a, b: lazy_gettext("{first}, {second}", first=a, second=b), words)
 
@@ -54,26 +54,26 @@ def paragraph(*sentences: str) -> str:
     return ("" if language() == "zh" else " ").join(filter(None, sentences))
 
 
-def capital(text: str) -> str:
+def capitalized(text: str) -> str:
     said = translate(text)
     return said[:1].upper() + said[1:]
 
 
 @dataclass(frozen=True)
-class _Fresh:
+class _Deferred:
     words: Callable[[], str]
 
     def __format__(self, spec: str) -> str:
         return self.words()
 
 
-def anew(words: Callable[[], str]) -> str:
+def lazy_text(words: Callable[[], str]) -> str:
     """Lazy text that takes more than one message to word: `translate` calls `words` each time."""
     with speaking("en"):
-        return lazy_gettext("{words}", words=_Fresh(words))
+        return lazy_gettext("{words}", words=_Deferred(words))
 
 
-def scored(score: str, value: float) -> str:
+def format_score(score: str, value: float) -> str:
     """A score's value, in the form that suits it."""
     if score.endswith("accuracy"):
         return percent(value)

@@ -6,9 +6,10 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from genlab.analysis import Options, analyze, chance, compare, make_plan, skill
-from genlab.analysis.permutations import shuffler
-from genlab.analysis.plan import quiet
+from genlab.analysis import Options, analyze, compare, make_plan, skill
+from genlab.analysis.planning.plan import no_progress
+from genlab.analysis.search import permutation_test
+from genlab.analysis.search.permutations import shuffler
 
 
 def series(rng):
@@ -26,7 +27,7 @@ def rejections(make, draws=40, **options):
     count = 0
     for rng in map(np.random.default_rng, range(draws)):
         plan = make_plan(make(rng), Options("y", folds=3, **options))
-        gains, _ = chance._search_gains(plan, rng, quiet)
+        gains, _ = permutation_test.search_gains(plan, rng, no_progress)
         count += np.mean(gains >= gains[0]) <= 0.05
     return count
 
@@ -48,7 +49,9 @@ def test_the_quick_search_s_ridge_matches_scikit_learn(columns, targets):
     )
     Y -= Y.mean(axis=0)
     expected = make_pipeline(StandardScaler(), Ridge(0.1 * 20)).fit(X, Y).predict(new)
-    np.testing.assert_allclose(dict(chance._guesses(X, Y, new))["ridge 1 0.1"], expected)
+    np.testing.assert_allclose(
+        dict(permutation_test.quick_predictions(X, Y, new))["ridge 1 0.1"], expected
+    )
 
 
 def test_a_unit_takes_all_its_targets_from_one_other():
@@ -90,15 +93,15 @@ def test_a_weekly_cycle_is_skill(table):
 
 @pytest.mark.parametrize("related", [True, False])
 def test_the_untuned_models_get_a_hearing_of_their_own(table, monkeypatch, related):
-    monkeypatch.setattr(chance, "_search_gains", lambda *_: (np.zeros(200), 0))
+    monkeypatch.setattr(permutation_test, "RERUNS", 1)  # too few for the first test to reject
     plan = make_plan(table(), Options("y", drop=[] if related else ["a"]))
     assert skill(plan, compare(plan)).claimed is related
 
 
 def test_a_rare_class_is_not_lost_in_the_sample(table, monkeypatch):
-    monkeypatch.setattr(chance, "SEARCH_ROWS", 200)
+    monkeypatch.setattr(permutation_test, "SEARCH_ROWS", 200)
     plan = make_plan(table(4000, y=lambda t: t.y > 3), Options("y"))
-    gains, rows = chance._search_gains(plan, np.random.default_rng(0), quiet)
+    gains, rows = permutation_test.search_gains(plan, np.random.default_rng(0), no_progress)
     assert (rows, plan.y.sum() < 40) == (200, True)
     assert gains[0] > 2 * gains[1:].max()
 

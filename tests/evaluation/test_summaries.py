@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from genlab import PolynomialRegression, learning_curve, sweep
-from genlab.evaluation import cells
+from genlab.evaluation import summaries
 from genlab.models.linear import reduction
 from genlab.models.linear.summary import Summary
 
@@ -48,7 +48,7 @@ def assert_as_from_rows(monkeypatch, X, y, grid=GRID, **options):
     read, of = [], Summary.of
     monkeypatch.setattr(Summary, "of", lambda *given: read.append(len(given[2])) or of(*given))
     fast = sweep(PolynomialRegression(), X, y, grid, train_scores=True, **options)
-    for module in (cells, reduction):
+    for module in (summaries, reduction):
         monkeypatch.setattr(module, "pays", lambda *_: False)
     slow = sweep(PolynomialRegression(), X, y, grid, train_scores=True, **options)
     atol = 1e-14 if options.get("scoring") == "r2" else 0

@@ -1,4 +1,4 @@
-"""Seal the test rows, and deal the rest into folds. Rows of one unit always go together."""
+"""Set the test rows aside, and split the rest into folds. A unit's rows stay together."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from genlab.arrays import Ints, Labels, Mask
-from genlab.evaluation.splits import Split, holdout, make_splits, mixed
+from genlab.evaluation.splits import Split, holdout, make_splits, shuffle_rows
 
 WARM_UP = 1 / 3  # the earliest share of the time steps, which only ever trains
 
@@ -14,9 +14,9 @@ WARM_UP = 1 / 3  # the earliest share of the time steps, which only ever trains
 @dataclass(frozen=True, eq=False)
 class Folds:
     fold: Ints  # the fold that each row validates in; -1 for the earliest rows in time
-    draw: Ints  # a random rank: a sample of rows is those with the lowest
+    rank: Ints  # a random rank: a sample of rows is those with the lowest
     forward: bool  # each fold trains on earlier folds only
-    most_scored: int  # validation rows beyond this many are left out
+    max_scored: int  # validation rows beyond this many are left out
 
     @property
     def count(self) -> int:
@@ -25,7 +25,7 @@ class Folds:
     @cached_property
     def held(self) -> list[Ints]:
         """Each fold's validation rows."""
-        most = max(self.most_scored // self.count, 1)
+        most = max(self.max_scored // self.count, 1)
         return [self.sample(np.flatnonzero(self.fold == k), most) for k in range(self.count)]
 
     @cached_property
@@ -41,9 +41,7 @@ class Folds:
         return [(self.sample(self.train(k), most), held) for k, held in enumerate(self.held)]
 
     def sample(self, rows: Ints, most: int) -> Ints:
-        if len(rows) <= most:
-            return rows
-        return np.sort(rows[np.argpartition(self.draw[rows], most - 1)[:most]])
+        return lowest_ranked(self.rank, rows, most)
 
     @cached_property
     def sizes(self) -> list[int]:
@@ -51,7 +49,14 @@ class Folds:
         return [len(self.train(k)) for k in range(self.count)]
 
 
-def seal(units: Ints, y: Labels | None, share: float, seed: int, *, forward: bool) -> Mask:
+def lowest_ranked(rank: Ints, rows: Ints, most: int) -> Ints:
+    """A sample of at most `most` of the rows."""
+    if len(rows) <= most:
+        return rows
+    return np.sort(rows[np.argpartition(rank[rows], most - 1)[:most]])
+
+
+def holdout_mask(units: Ints, y: Labels | None, share: float, seed: int, *, forward: bool) -> Mask:
     """Which rows are for the test. `y` holds classes, which are kept in proportion."""
     count = int(units.max()) + 1
     rest, test = holdout(count, share, seed)
@@ -60,11 +65,13 @@ def seal(units: Ints, y: Labels | None, share: float, seed: int, *, forward: boo
         return units >= first
     if y is not None:
         # Every class has a unit at the front, so that none is found in the test rows alone.
-        test = mixed(np.arange(count), _strata(units, y), np.random.default_rng(seed))[len(rest) :]
+        test = shuffle_rows(np.arange(count), _strata(units, y), np.random.default_rng(seed))[
+            len(rest) :
+        ]
     return np.isin(units, test)
 
 
-def deal(units: Ints, y: Labels | None, count: int, seed: int, *, forward: bool) -> Ints:
+def assign_folds(units: Ints, y: Labels | None, count: int, seed: int, *, forward: bool) -> Ints:
     """Each row's fold. There are fewer than `count` when the units run out."""
     units = np.unique(units, return_inverse=True)[1]
     total = units.max() + 1
@@ -88,7 +95,7 @@ def deal(units: Ints, y: Labels | None, count: int, seed: int, *, forward: bool)
 
 def ranks(count: int, y: Labels | None, seed: int) -> Ints:
     """A random rank for each row. The lowest ranks hold the classes in proportion."""
-    return np.argsort(mixed(np.arange(count), y, np.random.default_rng([seed, 1])))
+    return np.argsort(shuffle_rows(np.arange(count), y, np.random.default_rng([seed, 1])))
 
 
 def _strata(units: Ints, y: Labels) -> Ints:

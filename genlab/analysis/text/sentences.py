@@ -2,22 +2,29 @@
 
 import math
 
-from genlab.analysis import wording
-from genlab.analysis.candidates import Setting
-from genlab.analysis.chance import Skill
-from genlab.analysis.comparison import Comparison
-from genlab.analysis.final import Opened
-from genlab.analysis.notes import fold_notes
-from genlab.analysis.plan import Plan
-from genlab.analysis.remedy import EFFECT_NAMES, Advice
+from genlab.analysis.final import HoldoutResult
+from genlab.analysis.planning.plan import Plan
+from genlab.analysis.search.candidates import ModelSetting
+from genlab.analysis.search.comparison import Comparison
+from genlab.analysis.search.permutation_test import Skill
+from genlab.analysis.search.remedies import EFFECT_NAMES, Advice
+from genlab.analysis.search.trials import ModelTrial
+from genlab.analysis.text import wording
+from genlab.analysis.text.notes import fold_notes
+from genlab.analysis.text.wording import (
+    SCORE_NAMES,
+    capitalized,
+    format_score,
+    paragraph,
+    quoted,
+    quoted_list,
+)
 from genlab.analysis.thresholds import Threshold
-from genlab.analysis.trials import Trial
-from genlab.analysis.wording import SCORE_NAMES, capital, listed, paragraph, quoted, scored
 from genlab.evaluation.scores import SCORES
 from genlab.language import _, ngettext, translate
 from genlab.numerals import estimate, number
 
-Cells = tuple[list[str], list[list[str]]]  # a header, and rows
+TextTable = tuple[list[str], list[list[str]]]  # a header, and rows
 
 FEW_BLOCKS = 20  # below this, a bootstrap interval is too narrow
 
@@ -29,9 +36,9 @@ def score_title(plan: Plan) -> str:
     return _("{score} (lower is better)", score=name)
 
 
-def figures(plan: Plan, values: dict[str, float]) -> str:
+def headline_scores(plan: Plan, values: dict[str, float]) -> str:
     """The headline's score, with the one that puts it in the target's units."""
-    text = f"{translate(SCORE_NAMES[plan.metric])} {scored(plan.metric, values[plan.metric])}"
+    text = f"{translate(SCORE_NAMES[plan.metric])} {format_score(plan.metric, values[plan.metric])}"
     if plan.metric != "r2":
         return text
     return _("{figure} and RMSE {rmse}", figure=text, rmse=number(values["rmse"]))
@@ -40,10 +47,10 @@ def figures(plan: Plan, values: dict[str, float]) -> str:
 def headline(plan: Plan, comparison: Comparison) -> str:
     chosen, baseline = comparison.chosen, comparison.baseline
     fields = {
-        "question": capital(plan.split.question),
+        "question": capitalized(plan.split.question),
         "target": quoted(plan.target),
         "guess": _guess(plan, baseline.setting),
-        "baseline": figures(plan, baseline.figures),
+        "baseline": headline_scores(plan, baseline.scores),
     }
     if chosen is baseline:
         return _(
@@ -54,18 +61,18 @@ def headline(plan: Plan, comparison: Comparison) -> str:
     return _(
         "{question}, {model} predicts {target} with {figures}. Guessing {guess} gives {baseline}.",
         model=chosen.name,
-        figures=figures(plan, chosen.figures),
+        figures=headline_scores(plan, chosen.scores),
         **fields,
     )
 
 
-def _guess(plan: Plan, setting: Setting) -> str:
+def _guess(plan: Plan, setting: ModelSetting) -> str:
     guess = _("the commonest class") if plan.classes else _("the mean")
     if setting.recent == 1:
         guess = _("the latest row's value")
     elif setting.recent:
         guess = _("{guess} of the latest {rows}", guess=guess, rows=wording.rows(setting.recent))
-    if setting.own and plan.panel:
+    if setting.per_series and plan.panel:
         return _("{guess} for each {column}", guess=guess, column=quoted(plan.panel.column))
     return guess
 
@@ -97,7 +104,7 @@ def left_out(plan: Plan) -> list[str]:
         _(
             "Left out ({why}): {columns}.",
             why=why,
-            columns=listed([name for name, r in plan.left_out.items() if r == why]),
+            columns=quoted_list([name for name, r in plan.left_out.items() if r == why]),
         )
         for why in dict.fromkeys(plan.left_out.values())
     ]
@@ -112,13 +119,13 @@ def offers(plan: Plan) -> list[str]:
     by_group = (
         _(
             "To score for a new value of {columns}, split by group on it.",
-            columns=listed(groups, "or"),
+            columns=quoted_list(groups, "or"),
         )
         if groups
         else ""
     )
     by_time = (
-        _("To score for a later {columns}, split by time on it.", columns=listed(times, "or"))
+        _("To score for a later {columns}, split by time on it.", columns=quoted_list(times, "or"))
         if times
         else ""
     )
@@ -162,8 +169,8 @@ def shuffled(plan: Plan, comparison: Comparison) -> str:
             "{model} {score} {loose} instead of {honest}",
             model=honest.name,
             score=SCORE_NAMES[metric],
-            loose=scored(metric, loose.figures[metric]),
-            honest=scored(metric, honest.figures[metric]),
+            loose=format_score(metric, loose.scores[metric]),
+            honest=format_score(metric, honest.scores[metric]),
         )
         for honest, loose in comparison.shuffled
     ]
@@ -173,7 +180,7 @@ def shuffled(plan: Plan, comparison: Comparison) -> str:
     else:
         fact = _("Plain shuffled folds would give {scores}.", scores=scores)
     sign = 1 if SCORES[metric].higher_is_better else -1
-    if not any(sign * (b.figures[metric] - a.figures[metric]) > 0 for a, b in comparison.shuffled):
+    if not any(sign * (b.scores[metric] - a.scores[metric]) > 0 for a, b in comparison.shuffled):
         return paragraph(fact, _("So here they would not have flattered."))
     why = {
         "shuffled": _("They let a model see copies of the rows that it is scored on."),
@@ -187,12 +194,12 @@ def shuffled(plan: Plan, comparison: Comparison) -> str:
 
 
 def opened(
-    plan: Plan, trial: Trial, test: Opened, openings: int, threshold: Threshold | None
+    plan: Plan, trial: ModelTrial, test: HoldoutResult, openings: int, threshold: Threshold | None
 ) -> str:
     """`openings` counts the different settings with which the test set has been opened."""
-    result, caveat = figures(plan, test.figures), _("That is too few for an interval.")
+    result, caveat = headline_scores(plan, test.scores), _("That is too few for an interval.")
     if math.isfinite(test.low):
-        low, high = (scored(plan.metric, end) for end in (test.low, test.high))
+        low, high = (format_score(plan.metric, end) for end in (test.low, test.high))
         result = _(
             "{figures} (95% interval for {score}: {low} to {high})",
             figures=result,
@@ -212,22 +219,22 @@ def opened(
             test.rows,
             result=result,
         )
-    worn = _(
+    reused = _(
         "The test set has been opened with {count} different settings, "
         "so it has helped to choose, and this score now flatters.",
         count=openings,
     )
     flags = threshold.on(test.y, test.predictions).sentence if threshold else ""
-    held, rising = trial.figures[plan.metric], SCORES[plan.metric].higher_is_better
+    held, rising = trial.scores[plan.metric], SCORES[plan.metric].higher_is_better
     gap = _(
         "The folds gave {held}, which is better than that whole interval and may flatter.",
-        held=scored(plan.metric, held),
+        held=format_score(plan.metric, held),
     )
     end = test.high if rising else test.low
     # A lead that the printed figures do not show is not worth a warning.
-    shows = scored(plan.metric, held) != scored(plan.metric, end)
+    shows = format_score(plan.metric, held) != format_score(plan.metric, end)
     beyond = shows and (held > end if rising else held < end)
-    return paragraph(text, caveat, gap * beyond, flags, worn * (openings > 1))
+    return paragraph(text, caveat, gap * beyond, flags, reused * (openings > 1))
 
 
 def _narrow(plan: Plan, count: int) -> str:
@@ -240,22 +247,22 @@ def _narrow(plan: Plan, count: int) -> str:
     }[plan.split.kind]
 
 
-def comparison_cells(plan: Plan, comparison: Comparison, *, times: bool = True) -> Cells:
+def comparison_table(plan: Plan, comparison: Comparison, *, times: bool = True) -> TextTable:
     shown = [plan.metric, "accuracy" if plan.classes else "rmse", plan.score.name]
     shown = list(dict.fromkeys(shown))
     behind = _("{score} behind the best ± SE", score=SCORE_NAMES[plan.score.name])
     header = [_("model"), *(translate(SCORE_NAMES[name]) for name in shown), behind]
     rows = []
     for trial in comparison.trials:
-        gap, se = comparison.behind(trial)
+        gap, se = comparison.gap_to_best(trial)
         behind = _("best") if trial is comparison.best else estimate(gap, se)
-        values = [scored(name, trial.figures[name]) for name in shown]
-        rows.append([translate(trial.label), *values, behind if trial.sound else _("ruled out")])
+        values = [format_score(name, trial.scores[name]) for name in shown]
+        rows.append([translate(trial.label), *values, behind if trial.verified else _("ruled out")])
         rows[-1] += [f"{trial.seconds:.2f}"] * times
     return header + [_("seconds")] * times, rows
 
 
-def remedy_cells(plan: Plan, advice: Advice) -> Cells:
+def remedy_table(plan: Plan, advice: Advice) -> TextTable:
     score = plan.score.name
     header = [
         _("remedy"),
@@ -270,8 +277,8 @@ def remedy_cells(plan: Plan, advice: Advice) -> Cells:
             translate(each.change),
             _(
                 "{before} to {after}",
-                before=scored(score, each.before),
-                after=scored(score, each.after),
+                before=format_score(score, each.before),
+                after=format_score(score, each.after),
             ),
             estimate(each.gain, each.se),
             translate(EFFECT_NAMES[each.effect]),

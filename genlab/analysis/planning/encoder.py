@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from genlab.analysis.columns import Input
-from genlab.analysis.level_means import LevelMeans, inner_folds
+from genlab.analysis.planning.columns import Input
+from genlab.analysis.planning.level_means import LevelMeans, inner_folds
 from genlab.arrays import EPS, Floats, Labels
 from genlab.language import _
 from genlab.models.terms import Terms
@@ -22,7 +22,7 @@ class Encoder(TransformerMixin, BaseEstimator):
     A level that the training rows lack has a constant indicator there, which no model uses. One
     that the whole study lacks gets the indicators' means, so that it passes for no other level.
     `most` keeps only so many columns: those most correlated with the target.
-    To learn many levels, X needs each row's unit as one more column: see `Plan.with_units`.
+    To learn many levels, X needs each row's unit as one more column: see `Plan.encoder_input`.
     """
 
     def __init__(
@@ -43,13 +43,13 @@ class Encoder(TransformerMixin, BaseEstimator):
     @property
     def width(self) -> int:
         """How many `names` there are."""
-        numbers, few, many = kinds(self.inputs)
+        numbers, few, many = input_kinds(self.inputs)
         means = len(many) * max(len(outputs(self.classes)), 1)
         indicators = sum(len(outputs(self.inputs[at].levels)) for at in few)
         return len(numbers) + means + sum(each.gaps for each in self.inputs) + indicators
 
     def names(self) -> list[str]:
-        numbers, few, many = ([self.inputs[at] for at in part] for part in kinds(self.inputs))
+        numbers, few, many = ([self.inputs[at] for at in part] for part in input_kinds(self.inputs))
         shares = [_("share of {label}", label=name) for name in outputs(self.classes)]
         means = shares or [_("mean target")]
         return [
@@ -68,7 +68,7 @@ class Encoder(TransformerMixin, BaseEstimator):
         return self
 
     def fit_transform(self, X: Floats, y: Any = None) -> Floats:
-        self.numeric_, self.few_, self.many_ = kinds(self.inputs)
+        self.numeric_, self.few_, self.many_ = input_kinds(self.inputs)
         self.gaps_ = [at for at, each in enumerate(self.inputs) if each.gaps]
         numbers = self._numbers(X, self._learn_levels(X, y) if self.many_ else [])
         known = numbers == numbers
@@ -124,7 +124,7 @@ class Encoder(TransformerMixin, BaseEstimator):
         return design
 
 
-def kinds(inputs: Sequence[Input]) -> tuple[list[int], list[int], list[int]]:
+def input_kinds(inputs: Sequence[Input]) -> tuple[list[int], list[int], list[int]]:
     """The positions of the numbers, of the categories with few levels and of those with many."""
     kind = np.searchsorted([0, MANY_LEVELS], [len(each.levels) for each in inputs])
     numbers, few, many = (np.flatnonzero(kind == each).tolist() for each in range(3))
@@ -143,11 +143,11 @@ def as_targets(y: Labels, classes: int) -> Floats:
     return (y[:, None] == np.arange(classes == 2, classes)).astype(np.float64)
 
 
-def standard(columns: Floats) -> Floats:
+def unit_columns(columns: Floats) -> Floats:
     """Centred columns of length 1, whose products are correlations. A constant one is all 0."""
     return Terms.learn(columns, 1, standardize=True)[1] / np.sqrt(len(columns))
 
 
 def _closest(design: Floats, targets: Floats, most: int) -> Any:
-    strength = np.abs(standard(design).T @ standard(targets)).max(axis=1)
+    strength = np.abs(unit_columns(design).T @ unit_columns(targets)).max(axis=1)
     return np.sort(np.argsort(-strength, kind="stable")[:most])

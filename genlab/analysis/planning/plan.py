@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from genlab.analysis import checks, wording
-from genlab.analysis.checks import Finding
-from genlab.analysis.columns import Input
-from genlab.analysis.encoder import Encoder, kinds
-from genlab.analysis.folds import Folds, deal
-from genlab.analysis.options import Options, Task
-from genlab.analysis.structure import Grouping
+from genlab.analysis.planning import checks
+from genlab.analysis.planning.checks import Finding
+from genlab.analysis.planning.columns import Input
+from genlab.analysis.planning.encoder import Encoder, input_kinds
+from genlab.analysis.planning.folds import Folds, assign_folds
+from genlab.analysis.planning.options import Options, Task
+from genlab.analysis.planning.structure import Grouping
+from genlab.analysis.text import wording
 from genlab.arrays import Floats, Ints, Labels
 from genlab.evaluation.scores import Score, choose_score
 from genlab.language import _
@@ -22,7 +23,7 @@ ENOUGH_ROWS, ENOUGH_UNITS, ENOUGH_IN_CLASS = 20, 4, 4  # to tell skill from luck
 
 
 @dataclass(frozen=True, eq=False)
-class Sealed:
+class HoldoutSet:
     """The test rows. Only `open_test` reads them, and the export that hands them over."""
 
     rows: Ints
@@ -53,7 +54,7 @@ class Plan:
     panel: Input | None  # the label, such as a firm, that tells a panel's series apart
     series: Ints  # each row's position among its levels; all 0 without a panel
     folds: Folds
-    test: Sealed
+    test: HoldoutSet
     findings: tuple[Finding, ...]  # leaks first
     notes: tuple[str, ...]
 
@@ -74,30 +75,37 @@ class Plan:
     def dropped(self) -> int:
         return len(self.frame) - self.used
 
+    @property
+    def class_codes(self) -> Ints | None:
+        """The values that y can take; None for regression."""
+        return np.arange(len(self.classes)) if self.classes else None
+
     @cached_property
     def width(self) -> int:
         """How many columns the features make, once encoded."""
         return Encoder(self.inputs, self.classes).width
 
-    def with_units(self, rows: Ints | slice) -> Floats:
-        """Those rows of X, with their units as a last column if the encoder has a use for them."""
-        X = self.X[rows]
-        return np.column_stack([X, self.units[rows]]) if kinds(self.inputs)[2] else X
+    @property
+    def encoder_input(self) -> Floats:
+        """X, with the rows' units as a last column if the encoder has a use for them."""
+        return np.column_stack([self.X, self.units]) if input_kinds(self.inputs)[2] else self.X
 
     @cached_property
     def score(self) -> Score:
         """What chooses the model."""
         default = "log_loss" if self.classes else "mse"
-        return choose_score(self.options.score or default, for_classes=bool(self.classes))
+        return choose_score(
+            self.options.score or default, for_classes=bool(self.classes)
+        ).on_proba()
 
     @cached_property
-    def lopsided(self) -> bool:
-        return bool(self.classes) and checks.is_lopsided(self.y)
+    def imbalanced(self) -> bool:
+        return bool(self.classes) and checks.is_imbalanced(self.y)
 
     @property
     def metric(self) -> str:
         """The score that heads the result."""
-        default = "roc_auc" if self.lopsided else "accuracy" if self.classes else "r2"
+        default = "roc_auc" if self.imbalanced else "accuracy" if self.classes else "r2"
         return self.options.score or default
 
     @property
@@ -119,18 +127,18 @@ class Plan:
         return ""
 
     def shuffled(self) -> Plan:
-        """The same rows, dealt into folds with no regard for groups, time or copies."""
+        """The same rows, split into folds with no regard for groups, time or copies."""
         folds, units = replace(self.folds, forward=False), np.arange(len(self.rows))
         loose = replace(self, split=Grouping("shuffled"), units=units, folds=folds)
         loose = replace(loose, panel=None, series=np.zeros_like(units))
-        return loose.dealt(self.options.folds)
+        return loose.with_folds(self.options.folds)
 
-    def dealt(self, count: int) -> Plan:
+    def with_folds(self, count: int) -> Plan:
         """The plan that this many folds would have given. Nothing else depends on them."""
         options, y = replace(self.options, folds=count), self.y if self.classes else None
-        fold = deal(self.units, y, count, options.seed, forward=self.folds.forward)
+        fold = assign_folds(self.units, y, count, options.seed, forward=self.folds.forward)
         return replace(self, options=options, folds=replace(self.folds, fold=fold))
 
 
-def quiet(share: float) -> None:
+def no_progress(share: float) -> None:
     """The progress of work that nobody watches."""

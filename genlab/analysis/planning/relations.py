@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from genlab.analysis.columns import Input
-from genlab.analysis.encoder import standard
+from genlab.analysis.planning.columns import Input
+from genlab.analysis.planning.encoder import unit_columns
 from genlab.arrays import Floats, Ints, Labels, Mask
 
 MIN_ROWS = 15  # fewer can line up by accident
 MIN_OTHERS = 8  # rows outside the commonest class, for the same reason
 SAME_ORDER = 50  # steps, before rising together means more than a shared trend
-FEW = 5
-LOOSE = 0.5  # a column that leaves more of the variance is not worth a closer look
-STRAYS = 0.02  # the share of rows that may break a relation, as typing errors do
+MAX_TERMS = 5
+WEAK_FIT = 0.5  # a column that leaves more of the variance is not worth a closer look
+OUTLIER_SHARE = 0.02  # the share of rows that may break a relation, as typing errors do
 
 
 def unexplained(x: Floats, y: Labels, units: Ints, each: Input, *, classes: bool) -> float:
@@ -25,38 +25,41 @@ def unexplained(x: Floats, y: Labels, units: Ints, each: Input, *, classes: bool
     """
     order = np.argsort(x, kind="stable")
     x, y = x[order], y[order]
-    strangers = np.diff(units[order]) != 0
+    different_units = np.diff(units[order]) != 0
     known = np.count_nonzero(x == x)
     if each.levels:
-        return _among_neighbours(y, strangers & (x[1:] == x[:-1]), classes, 0)
+        return _neighbour_variation(y, different_units & (x[1:] == x[:-1]), classes, 0)
     if known < MIN_ROWS and not classes:
         return 1.0
     steps = len(np.unique(y)) if classes else 0
-    left = _among_neighbours(y[:known], strangers[: max(known - 1, 0)], classes, steps - 1)
+    left = _neighbour_variation(y[:known], different_units[: max(known - 1, 0)], classes, steps - 1)
     if not classes:
         x, y = x[:known, None], y[:known]
         against, along = sorted(map(np.count_nonzero, (y[1:] > y[:-1], y[1:] < y[:-1])))
-        if along >= SAME_ORDER and against <= STRAYS * along:
+        if along >= SAME_ORDER and against <= OUTLIER_SHARE * along:
             return 0.0  # such as the target's logarithm, whose sparse tail neighbours misjudge
-        return min(left, _share_left(x, y)) if _is_near_a_line(x[:, 0], y) else left
+        return min(left, _residual_share(x, y)) if _is_near_a_line(x[:, 0], y) else left
     # Merely being filled in can give a class away.
     return min(
-        left, _among_neighbours(y, strangers & (np.arange(1, len(y)) != known), classes, steps - 2)
+        left,
+        _neighbour_variation(
+            y, different_units & (np.arange(1, len(y)) != known), classes, steps - 2
+        ),
     )
 
 
 def _is_near_a_line(x: Floats, y: Floats) -> bool:
     x, y = x - x.mean(), y - y.mean()
-    return bool((x @ y) ** 2 >= (1 - LOOSE) * (x @ x) * (y @ y))
+    return bool((x @ y) ** 2 >= (1 - WEAK_FIT) * (x @ x) * (y @ y))
 
 
-def _among_neighbours(y: Labels, pairs: Mask, classes: bool, free: int) -> float:
+def _neighbour_variation(y: Labels, pairs: Mask, classes: bool, free: int) -> float:
     """`free` changes of class are those that even a perfect column needs."""
     if len(y) < MIN_ROWS or pairs.sum() < len(y) / 2:
         return 1.0
     if not classes:
         steps = np.diff(y)[pairs]
-        if (share := np.mean(steps**2) / (2 * y.var() or np.nan)) > LOOSE:
+        if (share := np.mean(steps**2) / (2 * y.var() or np.nan)) > WEAK_FIT:
             return min(float(share), 1.0)
         # One huge value must not make all other errors look small.
         typical = (np.abs(steps).mean() / (_deviation(y) or np.nan)) ** 2 / 2
@@ -79,14 +82,14 @@ def exact_sum(X: Floats, y: Floats, limit: float) -> list[int]:
         chosen, residuals = _forward(X[kept], y[kept], limit)
         if residuals @ residuals <= limit:
             break
-        kept = kept[np.argsort(np.abs(residuals))[: len(kept) - int(STRAYS * len(kept))]]
+        kept = kept[np.argsort(np.abs(residuals))[: len(kept) - int(OUTLIER_SHARE * len(kept))]]
     else:
         chosen, residuals = _forward(X[kept], y[kept], limit)
     if residuals @ residuals > limit or len(y) - np.unique_counts(y[kept])[1].max() < MIN_OTHERS:
         return []
     chosen = _backward(X[kept], y[kept], chosen, limit)
-    exact = 0 < len(chosen) <= min(FEW, len(y) // 10)
-    if exact and _share_left(X[kept][:, chosen], y[kept]) <= limit:
+    exact = 0 < len(chosen) <= min(MAX_TERMS, len(y) // 10)
+    if exact and _residual_share(X[kept][:, chosen], y[kept]) <= limit:
         return sorted(columns[chosen].tolist())
     return []
 
@@ -103,7 +106,7 @@ def _mostly_complete(X: Floats) -> tuple[Ints, Ints]:
 def _forward(X: Floats, y: Floats, limit: float) -> tuple[list[int], Floats]:
     """Add the column that helps most, until the fit is exact. It goes far beyond `FEW`, because
     the two sides of a difference may each say little alone."""
-    columns, residuals = standard(X), standard(y[:, None])[:, 0]
+    columns, residuals = unit_columns(X), unit_columns(y[:, None])[:, 0]
     along, room = columns.T @ residuals, np.einsum("ij,ij->j", columns, columns)
     basis, chosen = np.empty((0, len(y))), list[int]()
     while residuals @ residuals > limit and len(chosen) < min(len(y) // 3, 60):
@@ -122,7 +125,7 @@ def _forward(X: Floats, y: Floats, limit: float) -> tuple[list[int], Floats]:
 def _backward(X: Floats, y: Floats, chosen: Sequence[int], limit: float) -> list[int]:
     """Remove the columns that the exact fit can do without."""
     chosen = list(chosen)
-    columns, target = standard(X[:, chosen]), standard(y[:, None])[:, 0]
+    columns, target = unit_columns(X[:, chosen]), unit_columns(y[:, None])[:, 0]
     while len(chosen) > 1:
         inverse = np.linalg.pinv(columns)
         weights = inverse @ target
@@ -134,9 +137,9 @@ def _backward(X: Floats, y: Floats, chosen: Sequence[int], limit: float) -> list
     return chosen
 
 
-def _share_left(X: Floats, y: Floats) -> float:
+def _residual_share(X: Floats, y: Floats) -> float:
     """What least squares leaves, by variance and by the typical row, whichever is more."""
-    columns, target = standard(X), standard(y[:, None])[:, 0]
+    columns, target = unit_columns(X), unit_columns(y[:, None])[:, 0]
     if not target.any():
         return 1.0
     residuals = target - columns @ np.linalg.lstsq(columns, target)[0]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genlab.analysis.wording import listed, quoted
+from genlab.analysis.text.wording import quoted, quoted_list
 from genlab.arrays import Floats, Ints
 from genlab.errors import InputError
 from genlab.language import _, lazy_gettext, translate
@@ -16,10 +16,10 @@ from genlab.tables import Role
 
 MISSING = "(missing)"  # in a category, being missing is one more level
 LARGEST = 1e30  # boosting works in float32, which ends not far beyond
-CELLS = 1_000_000  # of the table, converted at a time
+BLOCK_SIZE = 1_000_000  # of the table, converted at a time
 
 
-def _turn(wave: Callable[[Any], Any], share: Callable[[Any], Any]) -> Callable[[Any], Any]:
+def _cyclic(wave: Callable[[Any], Any], share: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return lambda dates: wave(2 * np.pi * share(dates.dt))
 
 
@@ -33,10 +33,10 @@ def _of_day(date: Any) -> Any:
 
 DATE_PARTS: dict[str, Callable[[Any], Any]] = {
     "trend": lambda dates: (dates - pd.Timestamp(0, unit="s")) / pd.Timedelta(days=1),
-    "season sine": _turn(np.sin, _of_year),
-    "season cosine": _turn(np.cos, _of_year),
-    "hour sine": _turn(np.sin, _of_day),
-    "hour cosine": _turn(np.cos, _of_day),
+    "season sine": _cyclic(np.sin, _of_year),
+    "season cosine": _cyclic(np.cos, _of_year),
+    "hour sine": _cyclic(np.sin, _of_day),
+    "hour cosine": _cyclic(np.cos, _of_day),
     "weekday": lambda dates: dates.dt.day_name(),
 }
 # For each part: the aspect of a date that it stands for, and its own name.
@@ -117,7 +117,7 @@ def to_array(frame: pd.DataFrame, inputs: Sequence[Input], rows: Ints) -> Floats
     present = set(frame.columns.tolist())
     if absent := list(dict.fromkeys(i.column for i in inputs if i.column not in present)):
         raise InputError(
-            _("The model needs {columns}, which this table lacks.", columns=listed(absent))
+            _("The model needs {columns}, which this table lacks.", columns=quoted_list(absent))
         )
     X, places = np.empty((len(rows), len(inputs))), {each: at for at, each in enumerate(inputs)}
     bare = {each.column: each for each in inputs if not each.part and not each.levels}
@@ -137,7 +137,7 @@ def _plain(frame: pd.DataFrame, names: list[str]) -> list[str]:
 
 def _blocks(frame: pd.DataFrame, names: list[str], rows: Ints) -> Iterator[tuple[slice, Floats]]:
     """`as_numbers`, for many columns at a time: one by one, pandas' overhead is most of a study."""
-    size = max(CELLS // max(len(frame), 1), 1)
+    size = max(BLOCK_SIZE // max(len(frame), 1), 1)
     for part in (slice(start, start + size) for start in range(0, len(names), size)):
         values = frame[names[part]].to_numpy(np.float64, na_value=np.nan)[rows]
         yield part, _finite(values, names[part])

@@ -5,15 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from genlab.analysis import checks, structure, wording
-from genlab.analysis.columns import Input, as_numbers, learn_inputs, to_array
-from genlab.analysis.folds import Folds, deal, ranks, seal
-from genlab.analysis.notes import plan_notes
-from genlab.analysis.options import MIN_ROWS, Options
-from genlab.analysis.plan import Plan, Sealed, quiet
-from genlab.analysis.structure import Grouping
-from genlab.analysis.target import has_value, infer_task, target_values
-from genlab.analysis.wording import listed, quoted
+from genlab.analysis.planning import checks, structure
+from genlab.analysis.planning.columns import Input, as_numbers, learn_inputs, to_array
+from genlab.analysis.planning.folds import Folds, assign_folds, holdout_mask, ranks
+from genlab.analysis.planning.options import MIN_ROWS, Options
+from genlab.analysis.planning.plan import HoldoutSet, Plan, no_progress
+from genlab.analysis.planning.structure import Grouping
+from genlab.analysis.planning.target import has_value, infer_task, target_values
+from genlab.analysis.text import wording
+from genlab.analysis.text.notes import plan_notes
+from genlab.analysis.text.wording import quoted, quoted_list
 from genlab.arrays import Ints, Labels
 from genlab.errors import InputError
 from genlab.evaluation.resample import Progress
@@ -30,7 +31,7 @@ UNUSED = {
 
 
 def make_plan(
-    table: Reading | pd.DataFrame, options: Options, *, progress: Progress = quiet
+    table: Reading | pd.DataFrame, options: Options, *, progress: Progress = no_progress
 ) -> Plan:
     reading = table if isinstance(table, Reading) else tidy(table)
     options.check_columns(reading.roles)
@@ -50,10 +51,10 @@ def make_plan(
     rows = _usable_rows(frame, np.flatnonzero(valued), split, target)
     y, classes = target_values(frame[target].iloc[rows], task)
     compared = [name for name in frame if roles[name] != "id" or name in (target, options.time)]
-    copies, real = structure.originals(frame, compared, rows)
+    copies, real = structure.duplicate_ids(frame, compared, rows)
     by = None if split.column is None else frame[split.column].iloc[rows]
     units = structure.units_of(split, by, copies if real else np.arange(len(rows)))
-    rest, test, draw = _parted(units, y if classes else None, split, options)
+    rest, test, rank = _split_off_test(units, y if classes else None, split, options)
     if len(classes) > max(len(rest) / 2, 10):
         raise InputError(
             _(
@@ -65,12 +66,12 @@ def make_plan(
         )
     progress(0.3)
 
-    usable, left_out = _sorted_columns(frame, roles, split, options)
+    usable, left_out = _choose_columns(frame, roles, split, options)
     inputs = learn_inputs(frame, usable, rows[rest])
     X = to_array(frame, inputs, rows[rest])
     # A column that merely counts up with time is no leak: the folds go forward in it.
     checked = [at for at, each in enumerate(inputs) if each.column != split.column]
-    sample = _independent(y[rest], units[rest], copies[rest] if real else rest, draw)
+    sample = _independent_sample(y[rest], units[rest], copies[rest] if real else rest, rank)
     findings, leaks = checks.check_columns(
         X[sample][:, checked],
         y[rest[sample]],
@@ -88,8 +89,8 @@ def make_plan(
         kept = [at for at, each in enumerate(inputs) if each.column not in leaks]
         inputs, X = tuple(inputs[at] for at in kept), X.take(kept, axis=1)
     strata = y[rest] if classes else None
-    fold = deal(units[rest], strata, options.folds, options.seed, forward=forward)
-    most_scored = int(np.clip(3_000_000 // max(len(inputs), 1), 2000, 50_000))
+    fold = assign_folds(units[rest], strata, options.folds, options.seed, forward=forward)
+    max_scored = int(np.clip(3_000_000 // max(len(inputs), 1), 2000, 50_000))
     panel, series = _panel(frame, structure.series_label(frame, others, split), rows[rest])
     plan = Plan(
         options=options,
@@ -107,8 +108,8 @@ def make_plan(
         units=units[rest],
         panel=panel,
         series=series,
-        folds=Folds(fold, draw, forward, most_scored),
-        test=Sealed(rows[test], y[test], units[test]),
+        folds=Folds(fold, rank, forward, max_scored),
+        test=HoldoutSet(rows[test], y[test], units[test]),
         findings=tuple(findings),
         notes=reading.notes,
     )
@@ -122,7 +123,7 @@ def _usable_rows(frame: pd.DataFrame, rows: Ints, split: Grouping, target: str) 
         times = as_numbers(frame[split.column].iloc[rows])
         rows = rows[np.argsort(times, kind="stable")[: np.count_nonzero(times == times)]]
     if len(rows) < MIN_ROWS:
-        needed = listed([target, *([split.column or ""] if split.kind == "time" else [])])
+        needed = quoted_list([target, *([split.column or ""] if split.kind == "time" else [])])
         raise InputError(
             _(
                 "Too few to tell: {columns} can be used in {rows}, "
@@ -135,15 +136,15 @@ def _usable_rows(frame: pd.DataFrame, rows: Ints, split: Grouping, target: str) 
     return rows
 
 
-def _parted(
+def _split_off_test(
     units: Ints, y: Labels | None, split: Grouping, options: Options
 ) -> tuple[Ints, Ints, Ints]:
     """The rows to study, the test rows, and the random ranks of the former."""
     forward = split.kind == "time"
-    sealed = seal(units, y, options.test_share, options.seed, forward=forward)
+    sealed = holdout_mask(units, y, options.test_share, options.seed, forward=forward)
     rest = np.flatnonzero(~sealed)
-    draw = ranks(len(rest), None if y is None else y[rest], options.seed)
-    wanted = draw < (options.max_rows or len(rest))
+    rank = ranks(len(rest), None if y is None else y[rest], options.seed)
+    wanted = rank < (options.max_rows or len(rest))
     if len(np.unique(units[rest[wanted]])) < 2 + forward:
         if split.column is None:
             raise InputError(
@@ -155,7 +156,7 @@ def _parted(
                 column=quoted(split.column),
             )
         )
-    return rest[wanted], np.flatnonzero(sealed), draw[wanted]
+    return rest[wanted], np.flatnonzero(sealed), rank[wanted]
 
 
 def _panel(frame: pd.DataFrame, label: str | None, rows: Ints) -> tuple[Input | None, Ints]:
@@ -165,7 +166,7 @@ def _panel(frame: pd.DataFrame, label: str | None, rows: Ints) -> tuple[Input | 
     return inputs[0], to_array(frame, inputs, rows)[:, 0].astype(np.intp)
 
 
-def _sorted_columns(
+def _choose_columns(
     frame: pd.DataFrame, roles: dict[str, Role], split: Grouping, options: Options
 ) -> tuple[dict[str, Role], dict[str, str]]:
     """The columns to use with their roles, and the others with the reasons."""
@@ -195,9 +196,9 @@ def _sorted_columns(
     return usable, left_out
 
 
-def _independent(y: Labels, units: Ints, copies: Ints, draw: Ints) -> Ints:
+def _independent_sample(y: Labels, units: Ints, copies: Ints, rank: Ints) -> Ints:
     """A sample in random order, without the repeats that would make any column look exact."""
-    order = np.argsort(draw)
+    order = np.argsort(rank)
     first = np.unique(units, return_index=True, return_inverse=True)
     repeats = units if (y == y[first[1]][first[2]]).all() else copies
     return order[np.sort(np.unique(repeats[order], return_index=True)[1])[:CHECKED_ROWS]]

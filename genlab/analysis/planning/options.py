@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 
 import pandas as pd
 
-from genlab.analysis.wording import listed, quoted
+from genlab.analysis.text.wording import quoted, quoted_list
 from genlab.errors import InputError
 from genlab.language import _
 from genlab.models.family import numbers, one_of, whole_numbers
@@ -77,7 +77,9 @@ class Options:
                 )
             )
         if both := [name for name in self.drop if name in self.keep]:
-            raise InputError(_("{columns} cannot be both dropped and kept.", columns=listed(both)))
+            raise InputError(
+                _("{columns} cannot be both dropped and kept.", columns=quoted_list(both))
+            )
         if self.group is not None and self.time is not None and self.split is None:
             raise InputError(_("Folds follow either groups or time: give group or time, not both."))
 
@@ -106,7 +108,7 @@ def _unknown(name: str, columns: Collection[str]) -> str:
     folded = {column.casefold(): column for column in columns}
     near = get_close_matches(name.casefold(), folded) or [c for c in folded if name.casefold() in c]
     if near:
-        names = listed([folded[each] for each in near[:3]], "or")
+        names = quoted_list([folded[each] for each in near[:3]], "or")
         return _("There is no column {name}; did you mean {names}?", name=quoted(name), names=names)
-    names = listed(list(columns), most=12)
+    names = quoted_list(list(columns), most=12)
     return _("There is no column {name}; the table has {names}.", name=quoted(name), names=names)

@@ -6,11 +6,45 @@ panel is one series.
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 
-from genlab.analysis.level_means import sums_by
+from genlab.analysis.planning.level_means import sums_by
 from genlab.arrays import Floats, Ints, Labels, Mask
 
 RECENT = (300, 100, 30, 10, 3, 1)
+
+
+class Baseline(BaseEstimator):
+    """Predicts the mean, or the share of each class, in the `recent` latest rows of a series.
+
+    X's last column is each row's place in time, which only `fit` reads. With `per_series`, its
+    first is each row's series.
+    """
+
+    def __init__(self, classes: int, recent: int | None, per_series: bool) -> None:
+        self.classes = classes
+        self.recent = recent
+        self.per_series = per_series
+
+    def fit(self, X: Floats, y: Labels) -> Baseline:
+        order = np.argsort(X[:, -1], kind="stable")
+        series, y = self._series(X)[order], y[order]
+        if self.classes:
+            self.classes_ = np.arange(self.classes)
+            self.levels_ = shares(y, self.classes, series, self.recent)
+        else:
+            self.levels_ = means(y[:, None], series, self.recent)[:, 0]
+        return self
+
+    def predict(self, X: Floats) -> Labels:
+        levels = of_series(self.levels_, self._series(X))
+        return levels.argmax(axis=1) if self.classes else levels
+
+    def predict_proba(self, X: Floats) -> Floats:
+        return of_series(self.levels_, self._series(X))
+
+    def _series(self, X: Floats) -> Ints:
+        return X[:, 0].astype(np.intp) if self.per_series else np.zeros(len(X), np.intp)
 
 
 def windows(series: Ints) -> list[int]:
@@ -27,7 +61,7 @@ def means(values: Floats, series: Ints, recent: int | None = None) -> Floats:
 
 
 def shares(y: Labels, classes: int, series: Ints, recent: int | None = None) -> Floats:
-    """Like `means`, for the chance of each class."""
+    """Like `means`, for the probability of each class."""
     cells = (series * classes + y)[_latest(series, recent)]
     counts = np.bincount(cells, minlength=(series.max() + 2) * classes).reshape(-1, classes)
     # One more row, spread as all rows are, keeps a short run from ruling a class out.

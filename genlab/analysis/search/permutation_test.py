@@ -20,13 +20,13 @@ from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse import csr_array
 from scipy.stats import rankdata
 
-from genlab.analysis import baseline
-from genlab.analysis.candidates import MOST_WEIGHTS
-from genlab.analysis.comparison import Comparison
-from genlab.analysis.encoder import MANY_LEVELS, Encoder, as_targets, standard
-from genlab.analysis.permutations import panel_shuffler, shuffler
-from genlab.analysis.plan import Plan, quiet
-from genlab.analysis.trials import Trial, stage
+from genlab.analysis.planning.encoder import MANY_LEVELS, Encoder, as_targets, unit_columns
+from genlab.analysis.planning.plan import Plan, no_progress
+from genlab.analysis.search import baseline
+from genlab.analysis.search.candidates import MAX_WEIGHTS
+from genlab.analysis.search.comparison import Comparison
+from genlab.analysis.search.permutations import panel_shuffler, shuffler
+from genlab.analysis.search.trials import ModelTrial, subprogress
 from genlab.arrays import EPS, Floats, Ints, Labels
 from genlab.evaluation.resample import Progress
 from genlab.language import _
@@ -38,9 +38,9 @@ LEVEL = 0.05
 SEARCH_SHARE, UNTUNED_SHARE = 0.6, 0.2
 RERUNS = 199
 SEARCH_ROWS = 2500
-MOST_OUTPUTS = 10
-SMALLEST_FOLD = 3  # rows, for there to be orders enough within the folds
-SMALLEST_PANEL_FOLD = 30  # rows, for the fit to their past to cost few degrees of freedom
+MAX_OUTPUTS = 10
+MIN_FOLD_ROWS = 3  # rows, for there to be orders enough within the folds
+MIN_PANEL_FOLD_ROWS = 30  # rows, for the fit to their past to cost few degrees of freedom
 SERIES_AT_ONCE = 50  # a sample of a panel takes so many whole series at a time
 
 
@@ -51,14 +51,14 @@ class Skill:
     sentence: str
 
 
-def skill(plan: Plan, comparison: Comparison, *, progress: Progress = quiet) -> Skill:
+def skill(plan: Plan, comparison: Comparison, *, progress: Progress = no_progress) -> Skill:
     """Skill is claimed if the search beats chance, and the chosen model is not the baseline."""
     if plan.too_few:
         return Skill(None, None, _("Too few to tell skill from luck: {why}.", why=plan.too_few))
     if len(comparison.trials) == 1:
         return Skill(False, None, _("No skill: nothing is left to predict from."))
     rng = np.random.default_rng([plan.options.seed, 2])
-    gains, rows = _search_gains(plan, rng, stage(progress, 0, 0.7))
+    gains, rows = search_gains(plan, rng, subprogress(progress, 0, 0.7))
     matched = int(np.count_nonzero(gains[1:] >= gains[0] - 1e-12))
     p = min(round((1 + matched) / (1 + RERUNS) / SEARCH_SHARE, 12), 1.0)
     counts = {"matched": matched, "reruns": RERUNS, "rows": rows}
@@ -76,7 +76,7 @@ def skill(plan: Plan, comparison: Comparison, *, progress: Progress = quiet) -> 
         )
     untuned = [t for t in comparison.trials if t.setting.kind == "boosting" or _is_plain(t)]
     if p > LEVEL and untuned:
-        second = _fold_test(plan, untuned, rng, stage(progress, 0.7, 1)) / UNTUNED_SHARE
+        second = fold_p_value(plan, untuned, rng, subprogress(progress, 0.7, 1)) / UNTUNED_SHARE
         if second <= LEVEL:
             p, evidence = (
                 second,
@@ -101,18 +101,18 @@ def skill(plan: Plan, comparison: Comparison, *, progress: Progress = quiet) -> 
     return Skill(True, p, _("It beats chance: {evidence}.", evidence=evidence))
 
 
-def _is_plain(trial: Trial) -> bool:
+def _is_plain(trial: ModelTrial) -> bool:
     return trial.setting.kind == "linear" and trial.setting.penalty is None
 
 
 def _outputs(plan: Plan, y: Labels) -> tuple[Floats, Labels]:
     """The targets as columns, and the classes that they stand for: at most the commonest few."""
     targets = as_targets(y, len(plan.classes))
-    kept = np.argsort(-targets.sum(axis=0), kind="stable")[:MOST_OUTPUTS]
+    kept = np.argsort(-targets.sum(axis=0), kind="stable")[:MAX_OUTPUTS]
     return targets[:, kept], kept + (len(plan.classes) == 2)
 
 
-def _search_gains(plan: Plan, rng: np.random.Generator, progress: Progress) -> tuple[Floats, int]:
+def search_gains(plan: Plan, rng: np.random.Generator, progress: Progress) -> tuple[Floats, int]:
     """The share of the baseline's squared error that the search saves; first on the real target."""
     folds, most = plan.folds, int(np.clip(2e6 / plan.width, 500, SEARCH_ROWS))
     rows, within = rng.permutation(len(plan.rows)), None
@@ -121,7 +121,7 @@ def _search_gains(plan: Plan, rng: np.random.Generator, progress: Progress) -> t
         turn = pd.Series(rows).groupby(plan.y[rows]).cumcount()
         rows = rows[np.argsort(turn.to_numpy(), kind="stable")]
         # The real classes are balanced over the folds, so reordered ones must be too.
-        within = folds.fold if len(rows) >= SMALLEST_FOLD * folds.count else None
+        within = folds.fold if len(rows) >= MIN_FOLD_ROWS * folds.count else None
     if plan.panel:
         batch = rng.permutation(plan.series.max() + 1) // SERIES_AT_ONCE
         rows = rows[np.argsort(batch[plan.series[rows]], kind="stable")]
@@ -133,7 +133,7 @@ def _search_gains(plan: Plan, rng: np.random.Generator, progress: Progress) -> t
     else:
         draw = shuffler(plan.units[rows], forward=folds.forward, within=within)
     orders = np.column_stack([np.arange(len(rows)), *(draw(rng) for _ in range(RERUNS))])
-    targets = standard(_outputs(plan, plan.y[rows])[0])[orders].reshape(len(rows), -1)
+    targets = unit_columns(_outputs(plan, plan.y[rows])[0])[orders].reshape(len(rows), -1)
     # Encoding by the target would have to be redone for each order, so the commonest levels serve.
     inputs = tuple(replace(each, levels=each.levels[:MANY_LEVELS]) for each in plan.inputs)
     errors: dict[str, Floats] = {}
@@ -147,8 +147,10 @@ def _search_gains(plan: Plan, rng: np.random.Generator, progress: Progress) -> t
         known, truth = _centred(targets[train], targets[held], past, present)
         if plan.panel:
             X, new = _centred(X, new, past, present)
-        constants = _constants(known, past, present, baseline.windows(series) * folds.forward)
-        for name, guess in chain(constants, _guesses(X, known, new)):
+        constants = _baseline_predictions(
+            known, past, present, baseline.windows(series) * folds.forward
+        )
+        for name, guess in chain(constants, quick_predictions(X, known, new)):
             squares = ((truth - guess) ** 2).sum(axis=0).reshape(1 + RERUNS, -1).sum(axis=1)
             errors[name] = errors.get(name, 0) + squares
             progress(k / folds.count)
@@ -168,7 +170,7 @@ def _centred(known: Floats, new: Floats, past: Ints, present: Ints) -> tuple[Flo
     return known - baseline.of_series(means, past), new - baseline.of_series(means, present)
 
 
-def _constants(
+def _baseline_predictions(
     Y: Floats, past: Ints, present: Ints, windows: list[int]
 ) -> Iterator[tuple[str, Floats]]:
     """Each baseline's predictions for the centred targets."""
@@ -177,9 +179,9 @@ def _constants(
         yield f"constant {count}", baseline.of_series(baseline.means(Y, past, count), present)
 
 
-def _guesses(X: Floats, Y: Floats, new: Floats) -> Iterator[tuple[str, Floats]]:
+def quick_predictions(X: Floats, Y: Floats, new: Floats) -> Iterator[tuple[str, Floats]]:
     """Each quick model's predictions for all the centred targets in Y's columns at once."""
-    for degree in (1, 2) if term_count(X.shape[1], 2) <= MOST_WEIGHTS else (1,):
+    for degree in (1, 2) if term_count(X.shape[1], 2) <= MAX_WEIGHTS else (1,):
         terms, design = Terms.learn(X, degree, standardize=True)
         columns, products = terms(new), design.T @ Y
         if degree == 1:  # the best single column, which is where the lasso starts
@@ -208,7 +210,7 @@ def _ridges(left: Floats, gram: Floats, right: Floats, rows: int) -> Iterator[tu
             yield alpha, left @ cho_solve(factor, right)
 
 
-def _news(plan: Plan, k: int, parts: list[Floats], classes: Labels) -> Iterator[Floats]:
+def _innovations(plan: Plan, k: int, parts: list[Floats], classes: Labels) -> Iterator[Floats]:
     """A panel's values in fold k, without what each date shares or a series' past foretells.
 
     That leaves a residual for the first row of each series, and steps for its later ones.
@@ -224,20 +226,20 @@ def _news(plan: Plan, k: int, parts: list[Floats], classes: Labels) -> Iterator[
         yield left.groupby(series).diff().fillna(left).to_numpy()
 
 
-def _fold_test(
-    plan: Plan, trials: list[Trial], rng: np.random.Generator, progress: Progress
+def fold_p_value(
+    plan: Plan, trials: list[ModelTrial], rng: np.random.Generator, progress: Progress
 ) -> float:
     """The least p-value of any fold, times the number of folds. 1 once it cannot be low enough."""
     count, fold = plan.folds.count, plan.folds.fold[plan.folds.scored]
     reruns = round(2 * count / (LEVEL * UNTUNED_SHARE))  # so that one match is allowed
     for k, held in enumerate(plan.folds.held):
         targets, classes = _outputs(plan, plan.y[held])
-        if len(held) < (SMALLEST_PANEL_FOLD if plan.panel else SMALLEST_FOLD):
+        if len(held) < (MIN_PANEL_FOLD_ROWS if plan.panel else MIN_FOLD_ROWS):
             continue
         guesses = [trial.predictions[fold == k] for trial in trials]
         guesses = [each[:, classes] if plan.classes else each[:, None] for each in guesses]
         if plan.panel:
-            targets, *guesses = _news(plan, k, [targets, *guesses], classes)
+            targets, *guesses = _innovations(plan, k, [targets, *guesses], classes)
             draw = shuffler(plan.series[held], forward=False)
         elif plan.folds.forward:  # two series that both drift agree by accident; their steps do not
             targets, *guesses = (np.diff(each, axis=0) for each in (targets, *guesses))
@@ -245,7 +247,7 @@ def _fold_test(
         else:
             draw = shuffler(plan.units[held], forward=False)
         # Ranks, so that a few extreme rows do not decide.
-        targets, *guesses = (standard(rankdata(each, axis=0)) for each in (targets, *guesses))
+        targets, *guesses = (unit_columns(rankdata(each, axis=0)) for each in (targets, *guesses))
         flat = np.reshape(guesses, (len(guesses), -1))
         real, matched = (flat @ targets.ravel()).max(), 0
         for rerun in range(reruns):

@@ -8,9 +8,9 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from genlab.analysis.columns import as_numbers
-from genlab.analysis.options import Options, SplitKind
-from genlab.analysis.wording import quoted
+from genlab.analysis.planning.columns import as_numbers
+from genlab.analysis.planning.options import Options, SplitKind
+from genlab.analysis.text.wording import quoted
 from genlab.arrays import Ints
 from genlab.errors import InputError
 from genlab.language import _
@@ -21,7 +21,7 @@ MIN_STEPS = 10  # changes of date, for their order to mean anything
 IN_ORDER = 0.9  # the share of those changes that must go one way
 PANEL_STEPS, FILLED = 6, 0.7  # a panel's fewest times, and the share of its grid that has a row
 LABELS = ("id", "text", "category")
-FEWEST_MEETINGS, RARELY = 10, 0.1  # chance alone passes these for one column in 2,000
+MIN_COLLISIONS, COLLISION_SHARE = 10, 0.1  # chance alone passes these for one column in 2,000
 YEARS = np.arange(1800, 2200)
 COINCIDENCE = 0.2  # the share of rows that may repeat by chance before repeats mean nothing
 
@@ -126,7 +126,9 @@ def series_label(frame: pd.DataFrame, roles: Mapping[str, Role], split: Grouping
     steps = frame[time].nunique()
     for name, count in _keys(frame, {n: role for n, role in roles.items() if n != time}):
         expected = together * np.sum(frame[name].value_counts(normalize=True) ** 2)
-        apart = expected >= FEWEST_MEETINGS and _pairs(frame[[name, time]]) <= RARELY * expected
+        apart = (
+            expected >= MIN_COLLISIONS and _pairs(frame[[name, time]]) <= COLLISION_SHARE * expected
+        )
         if apart or _fills(frame, name, count, time, steps):
             return name
     return None
@@ -148,7 +150,7 @@ def _pairs(columns: pd.DataFrame) -> float:
     return float(counts @ (counts - 1) / 2)
 
 
-def originals(frame: pd.DataFrame, names: list[str], rows: Ints) -> tuple[Ints, bool]:
+def duplicate_ids(frame: pd.DataFrame, names: list[str], rows: Ints) -> tuple[Ints, bool]:
     """A number for each row that its copies share, and whether copies are more than coincidence.
 
     A few columns with few values repeat by chance, as shuffling each column shows. Holding out all

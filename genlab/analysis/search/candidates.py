@@ -6,11 +6,14 @@ from typing import Any, Literal
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+from sklearn.pipeline import Pipeline
 
-from genlab.analysis.baseline import windows
-from genlab.analysis.columns import Input
-from genlab.analysis.encoder import Encoder, outputs
-from genlab.analysis.plan import Plan
+from genlab.analysis.planning.columns import Input
+from genlab.analysis.planning.encoder import Encoder, outputs
+from genlab.analysis.planning.plan import Plan
+from genlab.analysis.search.baseline import Baseline, windows
+from genlab.analysis.search.boosting import Boosting
+from genlab.arrays import Floats
 from genlab.language import _, lazy_gettext
 from genlab.models.linear.regression import PolynomialRegression
 from genlab.models.logistic.estimator import PolynomialLogistic
@@ -18,9 +21,9 @@ from genlab.models.neighbors.estimators import NeighborsClassifier, NeighborsReg
 from genlab.models.terms import term_count
 
 KS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 75, 100)
-MOST_WEIGHTS = 500  # for degree 2 in the comparison, and for a logistic model with no penalty
-MOST_SPARSE_WEIGHTS = 700  # with several classes, an L1 path costs their number cubed
-MOST_TREE_COLUMNS = 3000
+MAX_WEIGHTS = 500  # for degree 2 in the comparison, and for a logistic model with no penalty
+MAX_SPARSE_WEIGHTS = 700  # with several classes, an L1 path costs their number cubed
+MAX_TREE_COLUMNS = 3000
 ROUNDS = 100  # of boosting
 PENALTY_NAMES = {
     "l1": (lazy_gettext("lasso"), lazy_gettext("L1 logistic")),
@@ -36,7 +39,7 @@ KIND_NAMES = {
 
 
 @dataclass(frozen=True)
-class Setting:
+class ModelSetting:
     """One model, fully specified. Each kind reads only its own fields."""
 
     kind: Literal["baseline", "linear", "neighbors", "boosting"]
@@ -48,19 +51,24 @@ class Setting:
     p: float = 2
     leaves: int = 8  # of each boosted tree
     recent: int | None = None  # the baseline looks at only so many of the latest rows
-    own: bool = False  # the baseline looks at each series of a panel by itself
-    most_columns: int | None = None  # chosen afresh in each fold
+    per_series: bool = False  # the baseline looks at each series of a panel by itself
+    max_columns: int | None = None  # chosen afresh in each fold
+
+    @property
+    def is_constant(self) -> bool:
+        """Whether it gives all rows of a fold the same prediction."""
+        return self.kind == "baseline" and not self.per_series
 
 
 @dataclass(frozen=True)
 class Candidate:
     """A model to compare: `grid` maps fields of its setting to the values to try."""
 
-    setting: Setting
+    setting: ModelSetting
     grid: dict[str, list[Any]] = field(default_factory=dict)
 
 
-def name_of(plan: Plan, setting: Setting) -> str:
+def name_of(plan: Plan, setting: ModelSetting) -> str:
     """English, as programs read it, until `translate` translates it."""
     if setting.kind != "linear":
         return KIND_NAMES[setting.kind]
@@ -71,21 +79,21 @@ def name_of(plan: Plan, setting: Setting) -> str:
 
 
 def parameter_of(plan: Plan, name: str) -> str:
-    """What the estimator calls a field of `Setting`."""
+    """What the estimator calls a field of `ModelSetting`."""
     return {"strength": "C" if plan.classes else "alpha", "k": "n_neighbors"}.get(name, name)
 
 
-def dial_of(setting: Setting) -> str | None:
+def path_param_of(setting: ModelSetting) -> str | None:
     """The field for whose many values one fit shares its work."""
     if setting.kind == "neighbors":
         return "k"
     return "strength" if setting.kind == "linear" and setting.penalty else None
 
 
-def params_of(plan: Plan, setting: Setting) -> dict[str, Any]:
+def params_of(plan: Plan, setting: ModelSetting) -> dict[str, Any]:
     """The estimator's parameters."""
     if setting.kind == "baseline":
-        each = {"for_each": plan.panel.column} if setting.own and plan.panel else {}
+        each = {"for_each": plan.panel.column} if setting.per_series and plan.panel else {}
         return each | ({"recent_rows": setting.recent} if setting.recent else {})
     if setting.kind == "boosting":
         least = int(np.clip(min(plan.folds.sizes) // 20, 2, 20))
@@ -99,8 +107,10 @@ def params_of(plan: Plan, setting: Setting) -> dict[str, Any]:
     return {parameter_of(plan, name): getattr(setting, name) for name in names}
 
 
-def estimator_of(plan: Plan, setting: Setting) -> Any:
+def estimator_of(plan: Plan, setting: ModelSetting) -> Any:
     params, classes = params_of(plan, setting), bool(plan.classes)
+    if setting.kind == "baseline":
+        return Baseline(len(plan.classes), setting.recent, setting.per_series)
     if setting.kind == "linear":
         family = PolynomialLogistic if classes else PolynomialRegression
         return family(**params, standardize=plan.options.standardize)
@@ -108,17 +118,30 @@ def estimator_of(plan: Plan, setting: Setting) -> Any:
         return (NeighborsClassifier if classes else NeighborsRegressor)(**params)
     # Early stopping would validate on a shuffled share, whatever the groups or the time.
     trees = HistGradientBoostingClassifier if classes else HistGradientBoostingRegressor
-    return trees(**params, early_stopping=False, random_state=plan.options.seed)
+    return Boosting(trees(**params, early_stopping=False, random_state=plan.options.seed))
 
 
-def inputs_of(plan: Plan, setting: Setting) -> tuple[Input, ...]:
+def pipeline_of(plan: Plan, setting: ModelSetting) -> Pipeline:
+    """From `model_input` to predictions."""
+    encoder = [] if setting.kind == "baseline" else [("encoder", encoder_of(plan, setting))]
+    return Pipeline([*encoder, ("model", estimator_of(plan, setting))])
+
+
+def model_input(plan: Plan, setting: ModelSetting) -> Floats:
+    """The plan's rows, as the setting's pipeline is fitted on them."""
+    if setting.kind == "baseline":
+        return np.column_stack([plan.series, np.arange(len(plan.series), dtype=np.float64)])
+    return plan.encoder_input
+
+
+def inputs_of(plan: Plan, setting: ModelSetting) -> tuple[Input, ...]:
     """What the model reads of a new row."""
-    return (plan.panel,) if setting.own and plan.panel else plan.inputs
+    return (plan.panel,) if setting.per_series and plan.panel else plan.inputs
 
 
-def encoder_of(plan: Plan, setting: Setting) -> Encoder:
+def encoder_of(plan: Plan, setting: ModelSetting) -> Encoder:
     scale = plan.options.standardize if setting.kind == "linear" else setting.kind == "neighbors"
-    return Encoder(plan.inputs, plan.classes, scale, setting.most_columns)
+    return Encoder(plan.inputs, plan.classes, scale, setting.max_columns)
 
 
 def weight_count(plan: Plan, degree: int = 1) -> int:
@@ -126,7 +149,7 @@ def weight_count(plan: Plan, degree: int = 1) -> int:
     return term_count(plan.width, degree) * max(len(outputs(plan.classes)), 1)
 
 
-def most_rows(plan: Plan, setting: Setting) -> int:
+def max_train_rows(plan: Plan, setting: ModelSetting) -> int:
     """The training rows that keep one fit to about a second, and its arrays to some 40 MB."""
     weights = max(weight_count(plan, setting.degree), 1)
     if setting.kind == "baseline":
@@ -142,7 +165,7 @@ def most_rows(plan: Plan, setting: Setting) -> int:
 
 def strengths(plan: Plan, penalty: str) -> list[float]:
     """Round values of alpha or C, ascending, from next to no penalty to next to no model."""
-    rows = min(max(plan.folds.sizes), most_rows(plan, Setting("linear")))
+    rows = min(max(plan.folds.sizes), max_train_rows(plan, ModelSetting("linear")))
     spread = float(plan.y.std()) or 1.0
     if plan.classes:
         low, high = (0.1 / rows, 100.0) if penalty == "l2" else (1 / rows, max(1e4 / rows, 1))
@@ -159,26 +182,26 @@ def neighbor_counts(plan: Plan) -> list[int]:
     return [k for k in KS if k <= min(plan.folds.sizes)]
 
 
-def baselines(plan: Plan) -> Iterator[Setting]:
+def baselines(plan: Plan) -> Iterator[ModelSetting]:
     """In a drifting series the honest guess to beat is the latest level: in a panel, one's own."""
-    yield Setting("baseline")
+    yield ModelSetting("baseline")
     if plan.folds.forward:
         fewest = np.zeros(min(plan.folds.sizes), np.intp)
-        yield from (Setting("baseline", recent=count) for count in windows(fewest))
+        yield from (ModelSetting("baseline", recent=count) for count in windows(fewest))
     if plan.panel:
         for count in (None, *windows(plan.series)):
-            yield Setting("baseline", recent=count, own=True)
+            yield ModelSetting("baseline", recent=count, per_series=True)
 
 
 def candidates(plan: Plan) -> Iterator[Candidate | str]:
     """From simplest up. A sentence stands in for a model that this table rules out."""
     rows, width = min(plan.folds.sizes), plan.width
-    yield Candidate(Setting("baseline"))
+    yield Candidate(ModelSetting("baseline"))
     if not width or rows < 3:
         yield _("Only the baseline was tried: too few rows or columns are left to learn from.")
         return
     penalties = ["l1", "elasticnet", "l2"]
-    if len(plan.classes) > 2 and weight_count(plan) > MOST_SPARSE_WEIGHTS:
+    if len(plan.classes) > 2 and weight_count(plan) > MAX_SPARSE_WEIGHTS:
         penalties = ["l2"]
         yield _(
             "L1 penalties were not tried: {count} classes on {width:,} columns would take "
@@ -187,27 +210,31 @@ def candidates(plan: Plan) -> Iterator[Candidate | str]:
             width=width,
         )
     for penalty in penalties:
-        yield Candidate(Setting("linear", penalty=penalty), {"strength": strengths(plan, penalty)})
-    if width < rows and (not plan.classes or weight_count(plan) <= MOST_WEIGHTS):
-        yield Candidate(Setting("linear"))
+        yield Candidate(
+            ModelSetting("linear", penalty=penalty), {"strength": strengths(plan, penalty)}
+        )
+    if width < rows and (not plan.classes or weight_count(plan) <= MAX_WEIGHTS):
+        yield Candidate(ModelSetting("linear"))
     else:
         yield _(
             "No model without a penalty was tried: {width:,} columns are too many for it.",
             width=width,
         )
-    if (weights := weight_count(plan, 2)) <= MOST_WEIGHTS:
-        yield Candidate(Setting("linear", 2, "l2"), {"strength": strengths(plan, "l2")})
+    if (weights := weight_count(plan, 2)) <= MAX_WEIGHTS:
+        yield Candidate(ModelSetting("linear", 2, "l2"), {"strength": strengths(plan, "l2")})
     else:
         yield _(
             "Degree 2 was not tried: {width:,} columns would need {weights:,} weights.",
             width=width,
             weights=weights,
         )
-    yield Candidate(Setting("neighbors"), {"p": [1, 2], "k": neighbor_counts(plan)})
+    yield Candidate(ModelSetting("neighbors"), {"p": [1, 2], "k": neighbor_counts(plan)})
     if rows < 2 * len(plan.classes):
         yield _("Gradient boosting was not tried: there are under two rows for each class.")
-    elif weight_count(plan) <= MOST_TREE_COLUMNS:
-        yield Candidate(Setting("boosting", leaves=4 if rows < 500 else 8 if rows < 10_000 else 31))
+    elif weight_count(plan) <= MAX_TREE_COLUMNS:
+        yield Candidate(
+            ModelSetting("boosting", leaves=4 if rows < 500 else 8 if rows < 10_000 else 31)
+        )
     else:
         yield _(
             "Gradient boosting was not tried: {width:,} columns would take too long.", width=width

@@ -5,16 +5,16 @@ import re
 import numpy as np
 import pandas as pd
 
-from genlab.analysis.columns import as_labels, as_numbers
-from genlab.analysis.options import Task
-from genlab.analysis.wording import quoted
+from genlab.analysis.planning.columns import as_labels, as_numbers
+from genlab.analysis.planning.options import Task
+from genlab.analysis.text.wording import quoted
 from genlab.arrays import Labels, Mask
 from genlab.errors import InputError
 from genlab.language import _
 from genlab.tables import Role
 
 MAX_CLASSES = 50
-MOST_CODES = 20
+MAX_CODES = 20
 CLASS_NAME = re.compile(r"(?i)(.*[\W_])?(class|label|target|type|category|species|digit|cluster)s?")
 
 
@@ -30,7 +30,7 @@ def infer_task(column: pd.Series, role: Role) -> Task:
     if column.dtype.kind not in "iuf" or column.nunique() == 2:
         return "classification"
     values = column.dropna().unique()
-    named = CLASS_NAME.fullmatch(str(column.name)) and len(values) <= MOST_CODES
+    named = CLASS_NAME.fullmatch(str(column.name)) and len(values) <= MAX_CODES
     counted = (
         named and set(values) <= set(range(-1, len(values) + 2)) and len(values) < len(column) / 3
     )

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from genlab.analysis.candidates import Setting
-from genlab.analysis.chance import Skill
-from genlab.analysis.comparison import ROUNDING, Comparison
-from genlab.analysis.growth import curve_of, smaller_trials
-from genlab.analysis.plan import Plan, quiet
-from genlab.analysis.trials import Trial, stage, try_setting
-from genlab.analysis.wording import SCORE_NAMES, paragraph, scored, series
-from genlab.evaluation.learning_curve import LearningCurve
-from genlab.evaluation.resample import Progress
+from genlab.analysis.planning.plan import Plan, no_progress
+from genlab.analysis.search.candidates import ModelSetting
+from genlab.analysis.search.comparison import ROUNDING, Comparison
+from genlab.analysis.search.learning_curve import CurvePoint, learning_curves
+from genlab.analysis.search.permutation_test import Skill
+from genlab.analysis.search.trials import ModelTrial, subprogress, try_setting
+from genlab.analysis.text.wording import SCORE_NAMES, comma_list, format_score, paragraph
+from genlab.evaluation.resample import Progress, jackknife_se
 from genlab.language import _, lazy_gettext
 from genlab.numerals import percent
 
@@ -51,11 +50,11 @@ class Remedy:
 
 @dataclass(frozen=True, eq=False)
 class Advice:
-    trial: Trial  # the model that the remedies were tried on
+    trial: ModelTrial  # the model that the remedies were tried on
     verdict: Fit
     sentence: str
     remedies: tuple[Remedy, ...]
-    curve: LearningCurve
+    curve: list[CurvePoint]
 
 
 def remedies(
@@ -63,18 +62,18 @@ def remedies(
     comparison: Comparison,
     skill: Skill,
     *,
-    trial: Trial | None = None,
-    progress: Progress = quiet,
+    trial: ModelTrial | None = None,
+    progress: Progress = no_progress,
 ) -> Advice:
     """Advice on `trial`: by default the chosen model, or the runner-up if that is the baseline."""
-    models = [each for each in comparison.trials[1:] if each.sound]
+    models = [each for each in comparison.trials[1:] if each.verified]
     if trial is None:
         trial = comparison.chosen
         if trial is comparison.baseline and models:
             trial = min(models, key=lambda each: each.loss)
     found, changes = [], list(_changes(plan, trial.setting))
     for at, (name, change, setting) in enumerate(changes):
-        part = stage(progress, at / 4, (at + 1) / 4)
+        part = subprogress(progress, at / 4, (at + 1) / 4)
         after = try_setting(plan, setting, progress=part)
         found.append(_remedy(plan, comparison, name, change or after.label, trial, after))
     rank = _complexity(trial.setting)
@@ -88,28 +87,24 @@ def remedies(
         if side:
             after = min(side, key=lambda each: each.loss)
             found.append(_remedy(plan, comparison, name, after.label, trial, after))
-    smaller = smaller_trials(plan, [trial.setting], progress=stage(progress, 0.5, 1))[trial.setting]
-    curve = curve_of(plan, trial, smaller)
-    if 0.5 in smaller and trial.setting.kind != "baseline":
+    curve = learning_curves(plan, [trial], progress=subprogress(progress, 0.5, 1))[trial.setting]
+    half = next((point for point in curve if point.share == 0.5), None)
+    if half and trial.setting.kind != "baseline":
         change = lazy_gettext(
-            "the last doubling, from {half:,} to {full:,} rows",
-            half=smaller[0.5][0],
-            full=curve.table["rows"].iloc[-1],
+            "the last doubling, from {half:,} to {full:,} rows", half=half.rows, full=curve[-1].rows
         )
-        found.append(
-            _remedy(plan, comparison, lazy_gettext("more rows"), change, smaller[0.5][1], trial)
-        )
+        found.append(_remedy(plan, comparison, lazy_gettext("more rows"), change, half, trial))
     progress(1.0)
     verdict, sentence = _verdict(plan, comparison, skill, trial, found)
     return Advice(trial, verdict, sentence, tuple(found), curve)
 
 
-def _complexity(setting: Setting) -> tuple[int, int]:
+def _complexity(setting: ModelSetting) -> tuple[int, int]:
     kinds = ["baseline", "linear", "neighbors", "boosting"]
     return kinds.index(setting.kind), setting.degree
 
 
-def _changes(plan: Plan, setting: Setting) -> Iterator[tuple[str, str, Setting]]:
+def _changes(plan: Plan, setting: ModelSetting) -> Iterator[tuple[str, str, ModelSetting]]:
     name = lazy_gettext("a stronger penalty")
     if setting.kind == "linear" and setting.penalty is None:
         rows = min(plan.folds.sizes)
@@ -132,19 +127,26 @@ def _changes(plan: Plan, setting: Setting) -> Iterator[tuple[str, str, Setting]]
             count=plan.width // 2,
             width=plan.width,
         )
-        yield lazy_gettext("fewer features"), change, replace(setting, most_columns=plan.width // 2)
+        yield lazy_gettext("fewer features"), change, replace(setting, max_columns=plan.width // 2)
 
 
-def _shortfall(plan: Plan, trial: Trial) -> float:
-    """The distance from a perfect score, which is 0 for an error and 1 for the others."""
-    return trial.loss + plan.score.higher_is_better
+def _distance_from_perfect(plan: Plan, score: float) -> float:
+    """A perfect score is 0 for an error, and 1 for the others."""
+    return 1 - score if plan.score.higher_is_better else score
 
 
 def _remedy(
-    plan: Plan, comparison: Comparison, name: str, change: str, before: Trial, after: Trial
+    plan: Plan,
+    comparison: Comparison,
+    name: str,
+    change: str,
+    before: ModelTrial | CurvePoint,
+    after: ModelTrial,
 ) -> Remedy:
-    gain, se = before.loss - after.loss, after.paired_se(before)
-    least = NEGLIGIBLE * _shortfall(plan, before) + ROUNDING * abs(comparison.baseline.loss)
+    gain = (after.validation - before.validation) * (1 if plan.score.higher_is_better else -1) + 0.0
+    se = float(jackknife_se(after.jackknife - before.jackknife))
+    least = NEGLIGIBLE * _distance_from_perfect(plan, before.validation)
+    least += ROUNDING * abs(comparison.baseline.loss)
     effect: Effect = "helps" if gain > 0 else "hurts"
     if not abs(gain) > CLEAR * se:
         effect = "no clear effect"
@@ -154,7 +156,7 @@ def _remedy(
 
 
 def _verdict(
-    plan: Plan, comparison: Comparison, skill: Skill, trial: Trial, found: list[Remedy]
+    plan: Plan, comparison: Comparison, skill: Skill, trial: ModelTrial, found: list[Remedy]
 ) -> tuple[Fit, str]:
     if skill.claimed is None:
         return "too few to tell", _("Collect more rows before trusting any model.")
@@ -166,24 +168,24 @@ def _verdict(
     figures = _(
         "{score} is {train} on its training rows and {held} on held-out ones",
         score=SCORE_NAMES[score],
-        train=scored(score, trial.train),
-        held=scored(score, trial.validation),
+        train=format_score(score, trial.train),
+        held=format_score(score, trial.validation),
     )
     helpful = [each.name for each in sorted(found, key=lambda r: -r.gain) if each.effect == "helps"]
     advice = (
-        _("What helped: {remedies}.", remedies=series(helpful))
+        _("What helped: {remedies}.", remedies=comma_list(helpful))
         if helpful
         else _("No remedy clearly helped, so new columns are the likeliest gain.")
     )
     gap = (trial.validation - trial.train) * (-1 if plan.score.higher_is_better else 1)
-    if gap > GAP * _shortfall(plan, comparison.baseline):
+    if gap > GAP * _distance_from_perfect(plan, comparison.baseline.validation):
         fact = _("The model overfits: {figures}.", figures=figures)
         drift = _("Some of that gap may be change over time.") * plan.folds.forward
         return "overfits", paragraph(fact, drift, advice)
     if RICHER in helpful:
         return "underfits", paragraph(_("The model underfits: {figures}.", figures=figures), advice)
     fact = _("The model hardly overfits: {figures}.", figures=figures)
-    if gap > GAP * _shortfall(plan, trial):  # the two figures alone would suggest otherwise
-        share = percent(gap / _shortfall(plan, comparison.baseline))
+    if gap > GAP * _distance_from_perfect(plan, trial.validation):  # the scores alone would mislead
+        share = percent(gap / _distance_from_perfect(plan, comparison.baseline.validation))
         fact = paragraph(fact, _("That gap is only {share} of the baseline's error.", share=share))
     return "fits well", paragraph(fact, advice)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from genlab.analysis.candidates import Candidate, baselines, candidates, parameter_of
-from genlab.analysis.checks import Finding
-from genlab.analysis.explore import sweep_setting
-from genlab.analysis.plan import Plan, quiet
-from genlab.analysis.trials import SHORT, SLOW, Trial, stage, try_setting
+from genlab.analysis.planning.checks import Finding
+from genlab.analysis.planning.plan import Plan, no_progress
+from genlab.analysis.search.candidates import Candidate, baselines, candidates, parameter_of
+from genlab.analysis.search.sweeps import sweep_setting
+from genlab.analysis.search.trials import SHORT_NAMES, SLOW, ModelTrial, subprogress, try_setting
 from genlab.evaluation.resample import Progress
 from genlab.evaluation.sweep import Sweep
 from genlab.language import _
@@ -24,34 +24,36 @@ ROUNDING = 1e-12  # of the baseline's score: between exact fits, differences are
 class Comparison:
     """The trials so far, from simplest up. The first is the baseline."""
 
-    trials: tuple[Trial, ...]
+    trials: tuple[ModelTrial, ...]
     notes: tuple[str, ...] = ()  # models that were not tried, sampled or ruled out
     findings: tuple[Finding, ...] = ()
-    shuffled: tuple[tuple[Trial, Trial], ...] = ()  # on the plan's folds, and on shuffled ones
+    shuffled: tuple[
+        tuple[ModelTrial, ModelTrial], ...
+    ] = ()  # on the plan's folds, and on shuffled ones
     done: bool = False
 
     @property
-    def baseline(self) -> Trial:
+    def baseline(self) -> ModelTrial:
         return self.trials[0]
 
     @property
-    def best(self) -> Trial:
-        return min((trial for trial in self.trials if trial.sound), key=_loss)
+    def best(self) -> ModelTrial:
+        return min((trial for trial in self.trials if trial.verified), key=_loss)
 
-    def behind(self, trial: Trial) -> tuple[float, float]:
+    def gap_to_best(self, trial: ModelTrial) -> tuple[float, float]:
         """How much worse than the best a trial scores, and the paired standard error of that."""
         return trial.loss - self.best.loss, trial.paired_se(self.best)
 
-    def near_best(self, trial: Trial) -> bool:
+    def near_best(self, trial: ModelTrial) -> bool:
         """A model that a simpler one beats does not count: only being erratic could get it in."""
-        gap, se = self.behind(trial)
+        gap, se = self.gap_to_best(trial)
         simpler = self.trials[: self.trials.index(trial)]
-        if any(each.sound and each.loss < trial.loss for each in simpler):
+        if any(each.verified and each.loss < trial.loss for each in simpler):
             return False
-        return trial.sound and gap <= np.nan_to_num(se) + ROUNDING * abs(self.baseline.loss)
+        return trial.verified and gap <= np.nan_to_num(se) + ROUNDING * abs(self.baseline.loss)
 
     @property
-    def chosen(self) -> Trial:
+    def chosen(self) -> ModelTrial:
         """The simplest within one paired standard error of the best."""
         return next(filter(self.near_best, self.trials), self.baseline)
 
@@ -59,7 +61,7 @@ class Comparison:
 def compare(
     plan: Plan,
     *,
-    progress: Progress = quiet,
+    progress: Progress = no_progress,
     partial: Callable[[Comparison], None] = lambda comparison: None,
 ) -> Comparison:
     """`partial` is given the comparison so far each time that a candidate finishes."""
@@ -68,10 +70,10 @@ def compare(
     todo = [each for each in offered if isinstance(each, Candidate)]
     structured = len(np.unique(plan.units)) < 0.98 * len(plan.units) or plan.folds.forward
     steps = len(todo) + structured
-    trials: list[Trial] = []
+    trials: list[ModelTrial] = []
     edges = {}
     for at, candidate in enumerate(todo):
-        trial, edge = _tuned(plan, candidate, stage(progress, at / steps, (at + 1) / steps))
+        trial, edge = _tune(plan, candidate, subprogress(progress, at / steps, (at + 1) / steps))
         trials.append(trial)
         edges[trial] = edge
         if trial.sample:
@@ -82,7 +84,7 @@ def compare(
                     count=trial.sample,
                 )
             )
-        if not trial.sound:
+        if not trial.verified:
             notes.append(
                 _(
                     "No finite optimum was verified for {model}, so it is ruled out.",
@@ -93,13 +95,17 @@ def compare(
 
     result = Comparison(tuple(trials), tuple(notes))
     pairs = (
-        tuple(_shuffled(plan, result, stage(progress, len(todo) / steps, 1))) if structured else ()
+        tuple(_shuffled(plan, result, subprogress(progress, len(todo) / steps, 1)))
+        if structured
+        else ()
     )
     progress(1.0)
     return replace(result, findings=edges[result.chosen], shuffled=pairs, done=True)
 
 
-def _shuffled(plan: Plan, result: Comparison, progress: Progress) -> Iterator[tuple[Trial, Trial]]:
+def _shuffled(
+    plan: Plan, result: Comparison, progress: Progress
+) -> Iterator[tuple[ModelTrial, ModelTrial]]:
     """Trials, each with its like on shuffled folds."""
     # A flexible model gains most from seeing a row's relatives, so it shows the gap best.
     flexible = sorted((trial for trial in result.trials if trial.setting.kind in SLOW), key=_loss)
@@ -107,17 +113,17 @@ def _shuffled(plan: Plan, result: Comparison, progress: Progress) -> Iterator[tu
     loose = plan.shuffled()
     for at, trial in enumerate(shown):
         if trial.setting.kind != "neighbors" or trial.setting.k <= min(loose.folds.sizes):
-            share = stage(progress, at / len(shown), (at + 1) / len(shown))
+            share = subprogress(progress, at / len(shown), (at + 1) / len(shown))
             yield trial, try_setting(loose, trial.setting, progress=share)
 
 
-def _loss(trial: Trial) -> float:
+def _loss(trial: ModelTrial) -> float:
     return float(np.nan_to_num(trial.loss, nan=np.inf))
 
 
-def _tuned(
+def _tune(
     plan: Plan, candidate: Candidate, progress: Progress
-) -> tuple[Trial, tuple[Finding, ...]]:
+) -> tuple[ModelTrial, tuple[Finding, ...]]:
     """The trial of the candidate's best setting, and whether that is at the edge of its grid."""
     start, setting, grid = time.perf_counter(), candidate.setting, candidate.grid
     edge: tuple[Finding, ...] = ()
@@ -125,17 +131,17 @@ def _tuned(
         trial = min((try_setting(plan, each) for each in baselines(plan)), key=_loss)
     else:
         if grid and np.ptp(plan.y[plan.folds.scored]):
-            result = sweep_setting(plan, setting, grid, progress=stage(progress, 0, 0.7))
+            result = sweep_setting(plan, setting, grid, progress=subprogress(progress, 0, 0.7))
             verified = result.among(result.converged) if result.converged.any() else result
             setting = replace(setting, **{n: verified.best[parameter_of(plan, n)] for n in grid})
-            edge = _edge(result, int(verified.positions[verified.best_index]))
+            edge = _grid_edge_findings(result, int(verified.positions[verified.best_index]))
         elif grid:
             setting = replace(setting, **{name: values[0] for name, values in grid.items()})
-        trial = try_setting(plan, setting, progress=stage(progress, 0.7 * bool(grid), 1))
+        trial = try_setting(plan, setting, progress=subprogress(progress, 0.7 * bool(grid), 1))
     return replace(trial, seconds=time.perf_counter() - start), edge
 
 
-def _edge(result: Sweep, best: int) -> tuple[Finding, ...]:
+def _grid_edge_findings(result: Sweep, best: int) -> tuple[Finding, ...]:
     """The grid's last parameter is the one with a range: alpha, C or k."""
     name, values = list(result.grid.maps[0].items())[-1]
     at = best % len(values)
@@ -144,7 +150,7 @@ def _edge(result: Sweep, best: int) -> tuple[Finding, ...]:
     score, inner = result.validation[[best, best - 1 if at else best + 1]]
     if abs(inner - score) <= STILL_IMPROVING * abs(score):
         return ()
-    fields = {"name": SHORT[name], "value": amount(values[at])}
+    fields = {"name": SHORT_NAMES[name], "value": amount(values[at])}
     if at:
         message = _(
             "The best {name}, {value}, is the largest that was tried, "

@@ -5,11 +5,11 @@ from itertools import groupby
 
 import numpy as np
 
-from genlab.analysis import wording
-from genlab.analysis.columns import PART_NAMES
-from genlab.analysis.encoder import MANY_LEVELS
-from genlab.analysis.plan import Plan
-from genlab.analysis.wording import listed, quoted
+from genlab.analysis.planning.columns import PART_NAMES
+from genlab.analysis.planning.encoder import MANY_LEVELS
+from genlab.analysis.planning.plan import Plan
+from genlab.analysis.text import wording
+from genlab.analysis.text.wording import quoted, quoted_list
 from genlab.language import _
 
 
@@ -39,22 +39,22 @@ def plan_notes(plan: Plan, valued: int, usable: int) -> Iterator[str]:
         )
     floats = frame[list(plan.features)].select_dtypes("floating")
     if infinite := floats.columns[np.isinf(floats).any()].tolist():
-        yield _("Infinite values in {columns} count as missing.", columns=listed(infinite))
+        yield _("Infinite values in {columns} count as missing.", columns=quoted_list(infinite))
     if gaps := list(dict.fromkeys(each.column for each in plan.inputs if each.gaps)):
         yield _(
             "Gaps in {columns} are marked, and filled with each fold's training mean.",
-            columns=listed(gaps),
+            columns=quoted_list(gaps),
         )
     if many := [each.column for each in plan.inputs if len(each.levels) > MANY_LEVELS]:
         yield _(
             "The many levels of {columns} become their mean target, learned in each fold.",
-            columns=listed(many),
+            columns=quoted_list(many),
         )
     for name, parts in groupby((i for i in plan.inputs if i.part), lambda each: each.column):
         yield _(
             "The date {column} enters as: {parts}.",
             column=quoted(name),
-            parts=wording.series(dict.fromkeys(PART_NAMES[each.part][0] for each in parts)),
+            parts=wording.comma_list(dict.fromkeys(PART_NAMES[each.part][0] for each in parts)),
         )
 
 

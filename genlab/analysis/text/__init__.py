@@ -1,0 +1,1 @@
+"""What the page, the report and the command say about a study."""
