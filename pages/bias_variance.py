@@ -31,7 +31,7 @@ def turning(dial: str) -> Callable[[Values], bool]:
 SETTINGS = [
     common.tabs(
         tradeoff=lazy_gettext("The trade-off"),
-        limits=lazy_gettext("Where “simpler is better” fails"),
+        limits=lazy_gettext("Is simpler always better?"),
     ),
     Choice("dial", lazy_gettext("What sets the flexibility"), "degree", DIALS, shown=trade_off),
     replace(common.DEGREE, default=5, max=lesson.TOP_DEGREE, shown=turning("degree")),
@@ -80,6 +80,20 @@ def current(s: Values) -> lesson.Setting:
     return lesson.at(design(s), s.dial, getattr(s, s.dial))
 
 
+def advice(s: Values) -> str:
+    richer, simpler = {
+        "degree": (_("A higher degree"), _("A lower degree")),
+        "alpha": (_("A smaller alpha"), _("A larger alpha")),
+        "k": (_("A smaller k"), _("A larger k")),
+    }[s.dial]
+    return {
+        "good": _("No other setting does much better."),
+        "underfit": _("{move} can do better.", move=richer),
+        "overfit": _("{move} can do better.", move=simpler),
+        "neither": _("Both simpler and richer settings can do better."),
+    }[lesson.judge(design(s), s.dial, getattr(s, s.dial))]
+
+
 def verdict(s: Values) -> Verdict:
     now = current(s)
     bias2, variance, noise = (round(part, 3) for part in (now.bias2, now.variance, now.noise))
@@ -97,9 +111,10 @@ def verdict(s: Values) -> Verdict:
         total=number(bias2 + variance + noise),
     )
     detail = _(
-        "Measured on fresh rows, over {draws} training sets, the error is {error}.",
+        "Measured on fresh rows, over {draws} training sets, the error is {error}. {advice}",
         draws=lesson.DRAWS,
         error=estimate(now.error, now.se),
+        advice=advice(s),
     )
     return Verdict(label, sentence, detail)
 
@@ -127,6 +142,8 @@ def rival_verdict(s: Values) -> Verdict:
         bias2=number(line.bias2),
         cubic=number(round(cubic.total, 12)),
     )
+    if line.total <= cubic.total:
+        return Verdict(_("With this much noise, the line wins."), sentence)
     return Verdict(_("Too simple is wrong too."), sentence)
 
 
@@ -201,7 +218,7 @@ LESSON = Lesson(
         ),
         "limits": (
             lazy_gettext(
-                "Simplicity is no virtue in itself, and counting weights is a poor measure of it."
+                "Is the model with fewer weights always the safer one? Here are two test cases."
             )
         ),
     },
@@ -242,7 +259,8 @@ weights acts as a penalty. So the error can fall a second time.
 The formula holds at each x, over training sets and a new y; the page averages it over x. All
 {draws} training sets have the same evenly spaced x and fresh noise. These models' predictions are
 linear in y, so bias², variance and the mean fit are exact; the dots are measured separately, on
-fresh noisy rows.
+fresh noisy rows. Which way to move the slider is decided by the Overfitting page's rule, on the
+sum of the three parts.
 
 Each dart takes its two coordinates from the misses of two different fits. The random features are
 ever faster, fainter cosines with random phases, and their errors are medians over {feature_draws}

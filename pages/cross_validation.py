@@ -220,8 +220,7 @@ LESSON = Lesson(
         ),
         "leakage": (
             lazy_gettext(
-                "Any step that learns from the rows is part of the model, "
-                "and belongs inside the folds."
+                "Does it matter whether features are chosen before the split or inside each fold?"
             )
         ),
     },

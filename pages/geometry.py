@@ -247,11 +247,11 @@ touched at a corner, and at a corner one weight is zero.
             "and the diamond's solution slides to a corner and stays."
         ),
         lazy_gettext(
-            "Set **Correlation** to 0.9 and click near the diagonal. "
-            "Lasso swings between the weights; the elastic net shares."
+            "Raise **Correlation** to 0.9. Ridge and the elastic net make the two weights nearly "
+            "equal, while lasso keeps them as far apart as with no penalty."
         ),
         lazy_gettext(
-            "In the second view press **Play**, then lower the **Learning rate**. "
+            "In the second view press **Play**, then lower the **Learning rate** to 0.05. "
             "The jitter shrinks and never ends."
         ),
     ],

@@ -262,8 +262,7 @@ alone.
         ),
         lazy_gettext("Choose **Moons** and drag **k**: the boundary goes from ragged to blunt."),
         lazy_gettext(
-            "Give the moons fewer **Rows**. The smaller the test set, "
-            "the more tuning on it flatters."
+            "Take the moons down to 60 **Rows**. On the smaller test set, tuning flatters more."
         ),
     ],
     method=lazy_gettext(

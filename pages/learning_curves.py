@@ -1,6 +1,6 @@
 """Learning curves: whether more rows would help depends on why the model is wrong."""
 
-from genlab.charts import errors, fits
+from genlab.charts import advice, errors, fits
 from genlab.charts.panels import Chart, Tone, Verdict
 from genlab.evaluation.verdicts import MARGIN, MORE, NEAR_FLOOR
 from genlab.language import _, lazy_gettext, translate
@@ -94,14 +94,27 @@ def curves(s: Values, column: str) -> Chart:
     return Chart(_("Its errors"), errors.band_figure(setup(s).curve, SIZES, bands, s.rows))
 
 
+def other_cure(s: Values, level: int, advised: int | None) -> str:
+    """What to do about a model that more rows would not bring near the noise floor."""
+    if advised is None and neighbors(s):
+        return _("It needs a larger k as well as more rows.")
+    if advised is None:
+        return _("It is too simple, but a richer model needs more rows too.")
+    move = advice.move("k" if neighbors(s) else "degree", level, advised)
+    if (advised < level) == neighbors(s):
+        return _("It is too simple: {move}.", move=move)
+    return _("It is too flexible for these rows: {move}.", move=move)
+
+
 def verdict(s: Values, column: str) -> Verdict:
     found = learning_curves.forecast(setup(s), s.rows, complexity(s, column))
+    cure = other_cure(s, complexity(s, column), found.advised)
     label, reason = {
         "helps": (_("More data helps."), _("The error is still falling.")),
         "done": (_("More data adds little."), _("Near the noise floor.")),
-        "needs far more": (_("It needs far more data."), _("Then it will improve.")),
-        "too simple": (_("More data won’t help."), _("It is too simple.")),
-        "too flexible": (_("More data won’t help."), _("It fits the noise.")),
+        "needs far more": (_("It needs far more data."), _("Then it will near the noise floor.")),
+        "not enough": (_("More data is not enough."), cure),
+        "no help": (_("More data won’t help."), cure),
     }[found.outlook]
     detail = _(
         "Test MSE is {now} on {count} rows and {then} on {more}; the noise floor is {floor}.",
@@ -155,10 +168,11 @@ The formula is for least squares with d unknowns that can express the truth, m r
 variance σ². The curves are measured: lines are medians over {draws} training sets, and bands hold
 the middle 80%. The test set is always the same {test_rows:,} rows.
 
-The verdict tries it, and quotes medians. More data **helps** if {more} times the rows cut the test
-error by over {margin:.0%}. If not, the model is **near the floor** within {near:.0%} of it; or it
-**needs far more** if endless rows would make that cut. Otherwise a polynomial is **too simple**,
-and neighbours **fit the noise**: k of them always leave σ²(1 + 1/k).
+The verdict quotes medians, and sends a model for more data only if endless rows would bring it
+within {near:.0%} of the noise floor. Then more data **helps** if {more} times the rows get it there
+or cut the test error by over {margin:.0%}; otherwise it **needs far more**, unless it is **near
+the floor** already. Endless rows leave a polynomial its bias, and k neighbours σ²(1 + 1/k). Where
+that is too much, the Overfitting page's rule looks for a better degree or k on the present rows.
 """,
         draws=DRAWS,
         test_rows=TEST_ROWS,

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from genlab.charts import classes
+from genlab.charts import advice, classes
 from genlab.charts import logistic as charts
 from genlab.charts.logistic import C_SIDE, NAMES, PENALTY_SIDE
 from genlab.charts.panels import Chart, Verdict, unverified
@@ -112,16 +112,23 @@ def verdict(s: Values) -> Verdict:
             "At this degree the rows can be separated, "
             "so with no penalty there is no finite optimum. This is one separating fit of many."
         )
-    fitness, model, best = logistic.judge(*shapes(s), s.degree, Settings.of(s))
+    found = logistic.judge(*shapes(s), s.degree, Settings.of(s))
+    remedy = _("The best setting gets {best}.", best=percent(found.advised))
+    if found.fitness != "good":
+        remedy = advice.remedy(
+            percent(found.advised), degree=(s.degree, found.degree), C=(s.C, found.strength)
+        )
     sentence = _(
-        "It misclassifies {train} of its training rows and {new} of new ones; "
-        "the best unpenalised degree, {degree}, misclassifies {best} of new ones.",
-        train=percent(model.train),
-        new=percent(model.new),
-        degree=best.degree,
-        best=percent(best.new),
+        "It misclassifies {train} of its training rows and {new} of new ones. {remedy}",
+        train=percent(found.train),
+        new=percent(found.new),
+        remedy=remedy,
     )
-    return common.judged(fitness, sentence, detail)
+    if found.fitness == "neither":
+        return Verdict(_("It could fit better."), sentence, detail, "bad")
+    if found.fitness == "good" and found.new > logistic.POOR:
+        return Verdict(_("No degree fits well."), sentence, detail)
+    return common.judged(found.fitness, sentence, detail)
 
 
 def chances(s: Values) -> Chart:
@@ -137,7 +144,7 @@ def misread(s: Values) -> Chart:
 
 def heat_map(s: Values) -> Chart:
     data, degree = (table(s), 1) if on_table(s) else (shapes(s)[0], s.degree)
-    now = (s.C, "l1" if on_table(s) else s.penalty) if penalised(s) else None
+    now = (s.C, "l2" if s.penalty == "none" else s.penalty) if penalised(s) else None
     return charts.surface_chart(logistic.surface(data, degree, Settings.of(s, "l2"), s.folds), now)
 
 
@@ -245,7 +252,7 @@ LESSON = Lesson(
     lead={
         "boundary": (
             lazy_gettext(
-                "A boundary can overfit just as a curve can. Here a small C is the strong penalty."
+                "Can a boundary overfit as a curve does? Here a small C is the strong penalty."
             )
         ),
         "separable": lazy_gettext(
@@ -280,10 +287,12 @@ In the formula y is ±1, x holds the terms and b is the intercept. The penalty i
 for L1, and half of each for the elastic net, as in scikit-learn. Every fit is checked against its
 optimality conditions.
 
-The test errors use {fresh_rows:,} fresh rows, and the verdict follows the Overfitting page's rule
-on the error rate, with one percentage point to spare. The heat map uses stratified folds of the
-training rows, and dots the cells within one standard error of the best.
+The test errors use {fresh_rows:,} fresh rows. The verdict tries every degree and, with a penalty,
+values of C across the slider. It follows the Overfitting page's rule on the error rate, with one
+percentage point to spare, and calls nothing above {poor:.0%} a good fit. The heat map uses
+stratified folds of the training rows, and dots the cells within one standard error of the best.
 """,
         fresh_rows=logistic.FRESH_ROWS,
+        poor=logistic.POOR,
     ),
 )

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from genlab.charts import errors, fits, weights
+from genlab.charts import advice, errors, fits, weights
 from genlab.charts.panels import Chart, Table, Verdict
 from genlab.evaluation.verdicts import MARGIN, NEGLIGIBLE
 from genlab.language import _, lazy_gettext
@@ -49,18 +49,19 @@ SETTINGS = [
         help=lazy_gettext("The rows that no fit sees."),
     ),
     common.SEED,
+    # A dragged point is one removed and one added, so a single button shows, and it undoes both.
     Items(
         "added",
         lazy_gettext("Clear added points"),
         (),
         2,
         group=common.DATA,
-        shown=lambda s: bool(s.added),
-        cleared_by=("data", "x"),
+        shown=lambda s: bool(s.added) and not s.removed,
+        cleared_by=("data", "x", "removed"),
     ),
     Items(
         "removed",
-        lazy_gettext("Restore removed points"),
+        lazy_gettext("Restore the original points"),
         (),
         1,
         group=common.DATA,
@@ -79,51 +80,54 @@ def fitted(s: Values) -> fitting.Fit:
 
 
 def verdict(s: Values) -> Verdict:
-    detail = blame(fitted(s))
-    fitness, model, best = overfitting.judge(sample(s), s.degree, penalty(s))
+    detail, rows = blame(fitted(s)), sample(s)
+    found = overfitting.judge(rows, s.degree, penalty(s))
     facts = {
-        "error": _("true MSE") if sample(s).curve else _("cross-validated MSE"),
-        "new": number(model.new),
-        "train": number(model.train),
-        "rival": _("degree {degree}", degree=best.degree)
-        if s.penalty == "none"
-        else _("unpenalised degree {degree}", degree=best.degree),
-        "best": number(best.new),
+        "error": _("true MSE") if rows.curve else _("cross-validated MSE"),
+        "new": number(found.new),
+        "train": number(found.train),
+        "best": number(found.advised),
     }
-    if fitness == "overfit" and sample(s).floor:
+    if found.fitness == "good" and overfitting.out_of_reach(rows, found.new):
         sentence = _(
-            "It has learned the noise: training MSE is {train}, but {error} is {new}, "
-            "where {rival} gets {best}.",
+            "Its {error} is {new}, far above the noise floor, but from these rows the best "
+            "setting gets {best}.",
             **facts,
         )
-    elif fitness == "overfit":
+        return Verdict(_("No degree fits well."), sentence, detail)
+    if found.fitness == "good":
         sentence = _(
-            "Even with no noise it strays between its rows: training MSE is {train}, but {error} "
-            "is {new}, where {rival} gets {best}.",
+            "It holds up on new rows: {error} is {new}, and the best setting gets {best}.", **facts
+        )
+        return common.judged("good", sentence, detail)
+    facts["remedy"] = advice.remedy(
+        facts["best"], degree=(s.degree, found.degree), alpha=(s.alpha, found.strength)
+    )
+    if found.fitness == "neither":
+        sentence = _(
+            "It is not simply too stiff or too flexible: training MSE is {train} and {error} is "
+            "{new}. {remedy}",
             **facts,
         )
-    elif fitness == "underfit":
+        return Verdict(_("It could fit better."), sentence, detail, "bad")
+    if found.fitness == "underfit":
         sentence = _(
-            "It is too stiff for the pattern: training MSE is {train} and {error} is {new}, "
-            "where {rival} gets {best}.",
+            "It is too stiff for the pattern: training MSE is {train} and {error} is {new}. "
+            "{remedy}",
             **facts,
         )
-    elif overfitting.out_of_reach(sample(s), model.new):
+    elif found.train < rows.floor:
         sentence = _(
-            "Its {error} is {new}, far above the noise floor, but from these rows no "
-            "unpenalised degree does much better.",
+            "It has learned the noise: training MSE is {train}, but {error} is {new}. {remedy}",
             **facts,
         )
-        return Verdict(_("The best of a poor lot."), sentence, detail)
-    elif (model.degree, s.penalty) == (best.degree, "none"):
-        sentence = _("No degree does better on new rows: {error} is {new}.", **facts)
     else:
         sentence = _(
-            "It holds up on new rows: {error} is {new}, where {rival} gets {best}, "
-            "the best of any degree.",
+            "It is too flexible for these rows: training MSE is {train}, but {error} is {new}. "
+            "{remedy}",
             **facts,
         )
-    return common.judged(fitness, sentence, detail)
+    return common.judged(found.fitness, sentence, detail)
 
 
 def blame(fit: fitting.Fit) -> str:
@@ -152,6 +156,8 @@ def fit(s: Values) -> Chart:
     note = _("Click to add a training point. Click a point to remove it, or drag it.")
     if not result.unique:
         note = _("No unique fit: this is the lowest-degree curve through the mean at each x.")
+    if rows.spared:
+        note = _("Some removed points are back: two training points and one test point must stay.")
     return Chart(_("The fit"), fits.fit_figure(rows, result), note, fits.fit_flag(rows, result))
 
 
@@ -187,7 +193,7 @@ def edit_points(s: Values, click: Click) -> dict[str, Any]:
 LESSON = Lesson(
     title=lazy_gettext("Overfitting"),
     lead=lazy_gettext(
-        "A more flexible curve never fits its own rows worse. New rows are another matter."
+        "How flexible should a curve be? Compare its errors on its own rows and on new ones."
     ),
     settings=SETTINGS,
     layout=lambda s: [
@@ -221,11 +227,16 @@ on those no model beats the **noise floor**, the noise's variance, except by luc
     ],
     method=lazy_gettext(
         """
-The verdict compares the model with the unpenalised degree that does best on new rows. It is
-**good** within {margin:.0%} of that error (plus {negligible:.1%} of the variance of y). Otherwise
-it is **underfit** if its degree is no higher, or if at least half its extra error already shows on
-the training rows; and **overfit** if neither holds. A good one whose true error is still over
-twice the noise floor is only the best of a poor lot.
+The verdict tries every degree and, with a penalty, alphas across the slider. The model is **good**
+within {margin:.0%} of the least error on new rows (plus {negligible:.1%} of the variance of y), or
+within twice that if it lies between good models or neither direction helps. If even that error is
+over twice the noise floor, no degree fits well.
+
+Otherwise it is **underfit** if its penalty is clearly too strong for its degree, or if the richer
+models do best. It is **overfit** if the simpler ones (a lower degree, a stronger penalty) do best,
+or include a good one. It just **could fit better** if neither direction helps, or if a higher
+degree does best although a simpler model would halve the error. The sentence names the move, and
+the error measured after it.
 
 A small test set misleads, so the verdict never uses it. It uses the true error, integrated against
 the known truth, or on a table {folds}-fold cross-validation of the training rows.

@@ -123,7 +123,8 @@ def growth(s: Values) -> Chart:
 LESSON = Lesson(
     title=lazy_gettext("Priors"),
     lead=lazy_gettext(
-        "Believe that weights are small, take the most probable ones, and you have a penalty."
+        "Where do penalties come from? Believe that weights are small, "
+        "and take the most probable ones."
     ),
     settings=SETTINGS,
     layout=lambda s: [

@@ -269,10 +269,7 @@ LESSON = Lesson(
     title=lazy_gettext("Regularization"),
     lead={
         "penalties": (
-            lazy_gettext(
-                "Wild curves need huge weights. Put a price on the weights, "
-                "and the curve calms down."
-            )
+            lazy_gettext("Wild curves need huge weights. What happens if we put a price on them?")
         ),
         "twins": lazy_gettext(
             "Among features that say the same thing, which one lasso keeps is luck."

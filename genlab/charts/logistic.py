@@ -49,8 +49,10 @@ def weights_chart(data: Dataset, fits: dict[str, LogisticFits], kind: str) -> Ch
         count=len(values[kind]),
     )
     note = _(
-        "Per standard deviation of each column. The intercept is {intercept}.",
-        intercept=number(fits[kind].unscaled()[1][0, 0]),
+        "Per standard deviation of each column. The intercept is {intercept}, "
+        "or {raw} on the raw columns.",
+        intercept=number(fits[kind].decision(data.X.mean(axis=0, keepdims=True))[0, 0]),
+        raw=number(fits[kind].unscaled()[1][0, 0]),
     )
     figure = weights.bar_figure(values[kind], scale, data.columns, _("column"))
     return Chart(title, figure, note, unverified(fits[kind].converged))

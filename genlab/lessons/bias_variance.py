@@ -8,9 +8,10 @@ import numpy as np
 from genlab.arrays import Floats
 from genlab.data import Curve
 from genlab.data.generators import SPAN
+from genlab.evaluation import verdicts
 from genlab.evaluation.bias_variance import BiasVariance, bias_variance
 from genlab.evaluation.grid import log_steps
-from genlab.lessons.samples import LINE
+from genlab.lessons.samples import LINE, signal_variance
 from genlab.models.linear import ridge
 from genlab.models.linear.regression import PolynomialRegression
 from genlab.models.neighbors.estimators import NeighborsRegressor
@@ -92,6 +93,17 @@ def at(design: Design, dial: str, value: Any) -> Setting:
     if dial == "alpha":
         return Setting.of(decompose(design, dial, (value,), keep=True), 0)
     return Setting.of(along(design, dial), dial_values(dial, design.rows).index(value))
+
+
+def judge(design: Design, dial: str, value: Any) -> verdicts.Fitness:
+    """The verdict on one setting, by the expected errors along its dial."""
+    totals = along(design, dial).table[["bias2", "variance", "noise"]].to_numpy().sum(axis=1)
+    errors = dict(zip(dial_values(dial, design.rows), totals, strict=True))
+    errors[value] = at(design, dial, value).total
+    values = sorted(errors, reverse=dial != "degree")  # simplest first
+    slack = verdicts.NEGLIGIBLE * (signal_variance(design.curve) + design.curve.noise_floor)
+    table = np.array([[errors[each]] for each in values])
+    return verdicts.judge(table, (values.index(value), 0), slack)[0]
 
 
 def line_and_cubic(design: Design) -> tuple[Setting, Setting]:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
@@ -85,21 +84,23 @@ def first_fits(setup: Experiment, rows: int) -> tuple[Dataset, Floats]:
 
 
 @cached
-def limit(setup: Experiment, complexity: int) -> float:
-    """The test error that endless training rows would leave."""
-    curve, test = setup.curve, setup.sets[1]
-    if setup.neighbors:  # they come as near as can be, but their noise stays
-        return float(mse(test.y, curve.truth(test.X[:, 0]))) + curve.noise_floor / complexity
+def limit(curve: Curve, neighbors: bool, complexity: int) -> float:
+    """The true error that endless training rows would leave."""
+    if neighbors:  # they come as near as can be, but their noise stays
+        return curve.noise_floor * (1 + 1 / complexity)
     x, weights = quadrature()
     closest = np.polynomial.Legendre.fit(x, curve.truth(x), complexity, w=np.sqrt(weights))
-    return float(mse(test.y, closest(test.X[:, 0])))
+    return float(curve.true_error(lambda X: closest(X[:, 0])))
 
 
 @dataclass(frozen=True)
 class Forecast:
-    outlook: verdicts.Outlook | Literal["needs far more"]
+    """What more rows would do for a model, and what another degree or k would do on these."""
+
+    outlook: verdicts.Outlook
     now: float
     later: float
+    advised: int | None  # a clearly better degree or k, where more rows are not the answer
 
 
 @background
@@ -108,12 +109,13 @@ def _medians(setup: Experiment, rows: int) -> Floats:
 
 
 def forecast(setup: Experiment, rows: int, complexity: int) -> Forecast:
-    """The rule's outlook, unless it would give up on a model that enough rows would mend."""
-    (train, now), (_, later) = _medians(setup, rows)[..., complexity]
-    outlook = verdicts.outlook(train, now, later, setup.curve.noise_floor, setup.variance)
-    if outlook in ("helps", "done"):
-        return Forecast(outlook, now, later)
-    if now - limit(setup, complexity) > verdicts.MARGIN * now:
-        return Forecast("needs far more", now, later)
-    # What endless rows leave is bias for a polynomial, and variance for neighbours.
-    return Forecast("too flexible" if setup.neighbors else "too simple", now, later)
+    """The verdict on the model with this degree or k, fitted on `rows`."""
+    errors, more = _medians(setup, rows)[:, 1]
+    now, later, slack = errors[complexity], more[complexity], verdicts.NEGLIGIBLE * setup.variance
+    endless = limit(setup.curve, setup.neighbors, complexity)
+    outlook = verdicts.outlook(now, later, endless, setup.curve.noise_floor, slack)
+    if outlook not in ("not enough", "no help"):
+        return Forecast(outlook, now, later, None)
+    levels = range(TOP_K, 0, -1) if setup.neighbors else range(TOP_DEGREE + 1)  # simplest first
+    fitness, (to, _) = verdicts.judge(errors[levels, None], (levels.index(complexity), 0), slack)
+    return Forecast(outlook, now, later, None if fitness == "good" else levels[to])

@@ -25,6 +25,8 @@ DEGREES = range(1, 11)
 CS = log_steps(-3, 4, 15)
 PENALTIES = ["l2", "elasticnet", "l1"]
 FRESH_ROWS, MESH = 5000, (84, 64)
+SLACK = 0.01  # a difference in the error rate that is too small to matter
+POOR = 0.3  # an error rate that is no good fit, even if nothing does better
 STEPS = 10_000
 WATCHED: Ints = np.unique(np.geomspace(1, STEPS, 120).round().astype(np.intp))
 
@@ -83,15 +85,23 @@ def by_degree(train: Dataset, fresh: Dataset, settings: Settings) -> Floats:
     return 1 - np.array([accuracy(side.y, fits.predict(side.X)) for side in (train, fresh)])
 
 
-def judge(
-    train: Dataset, fresh: Dataset, degree: int, settings: Settings
-) -> tuple[verdicts.Fitness, verdicts.Errors, verdicts.Errors]:
-    """The overfitting lesson's rule, on the share misread. One point of it is negligible."""
-    plain, own = by_degree(train, fresh, Settings()), by_degree(train, fresh, settings)
-    best = verdicts.best_degree(plain[1])
-    reference = verdicts.Errors(DEGREES[best], *plain[:, best])
-    model = verdicts.Errors(degree, *own[:, DEGREES.index(degree)])
-    return verdicts.fitness(model, reference, 0.01 / verdicts.NEGLIGIBLE), model, reference
+@background
+def _by_c(train: Dataset, fresh: Dataset, settings: Settings) -> dict[float, Floats]:
+    """For each of `CS`, the share of fresh rows misread at each degree, if the fit is verified."""
+    fits = settings.model().solve(train.X, train.y, degree=DEGREES, C=CS)
+    errors = np.where(fits.converged, 1 - accuracy(fresh.y, fits.predict(fresh.X)), np.inf)
+    return dict(zip(CS, errors.reshape(len(DEGREES), -1).T, strict=True))
+
+
+def judge(train: Dataset, fresh: Dataset, degree: int, settings: Settings) -> verdicts.Judgement:
+    """The verdict on one model, among those that the degree and C sliders reach."""
+    on_train, new = by_degree(train, fresh, settings)
+    errors = {settings.C: new}
+    if settings.C is not None:
+        tried = _by_c(train, fresh, replace(settings, C=None)) | {settings.C: new}
+        errors = {C: tried[C] for C in sorted(tried)}
+    own = on_train[DEGREES.index(degree)]
+    return verdicts.judge_sliders(errors, DEGREES, degree, settings.C, own, SLACK)
 
 
 def surface(data: Dataset, degree: int, settings: Settings, folds: int) -> Sweep:

@@ -1,14 +1,18 @@
 """Errors against degree and against rows, and the verdict on one degree."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from genlab.arrays import Floats, Ints, Mask
 from genlab.evaluation import verdicts
+from genlab.evaluation.grid import Grid, log_steps
+from genlab.evaluation.problem import Problem
+from genlab.evaluation.resample import Scores, resample
 from genlab.evaluation.scores import mse
-from genlab.evaluation.sweep import sweep
+from genlab.evaluation.splits import make_splits
 from genlab.lessons import samples
 from genlab.lessons.fitting import Penalty, Tile
 from genlab.lessons.samples import Sample
@@ -16,6 +20,7 @@ from genlab.runtime.jobs import background, report
 from genlab.settings import OWN, Values
 
 DEGREES = range(101)
+ALPHAS = log_steps(-6, 6, 25)  # those that the verdict tries
 FOLDS = 5
 SIZES = 16  # points on the learning curve
 
@@ -39,24 +44,28 @@ class ByDegree:
     new: Floats  # the true error; without a known truth, cross-validation on the training rows
     converged: bool
 
-    def at(self, degree: int) -> verdicts.Errors:
-        return verdicts.Errors(degree, self.train[degree], self.new[degree])
-
 
 @background
 @np.errstate(over="ignore", invalid="ignore")
 def by_degree(sample: Sample, penalty: Penalty) -> ByDegree:
-    train, test, model = sample.train, sample.test, penalty.model()
-    fits = model.solve(train.X, train.y, degree=DEGREES)
+    fits = penalty.model().solve(sample.train.X, sample.train.y, degree=DEGREES)
     converged = fits.converged
     if sample.curve:
         new = sample.curve.true_error(fits.predict)
     else:
-        result = sweep(model, train.X, train.y, {"degree": DEGREES}, cv=min(FOLDS, len(train)))
+        result = _cross_validated(sample, penalty, {"degree": DEGREES})
         new, converged = result.validation, converged & result.converged
-    errors = [*(mse(side.y, fits.predict(side.X)) for side in (train, test)), new]
+    errors = [*(mse(side.y, fits.predict(side.X)) for side in (sample.train, sample.test)), new]
     on_train, on_test, new = _overflowed(errors)
     return ByDegree(on_train, on_test, new, bool(converged.all()))
+
+
+def _cross_validated(sample: Sample, penalty: Penalty, grid: dict[str, Any]) -> Scores:
+    """As `sweep` on the training rows, but leaving unverified fits for the caller to deal with."""
+    train, model = sample.train, penalty.model()
+    problem = Problem.of(model, train.X, train.y, None)
+    splits = make_splits(min(FOLDS, len(train)), train.y)
+    return resample(problem, Grid(model, grid), splits, progress=report)
 
 
 def _overflowed(errors: ArrayLike) -> Floats:
@@ -99,14 +108,30 @@ def _growing(sample: Sample, tile: Tile) -> tuple[Ints, Floats, Mask]:
     return sizes, _overflowed(errors), np.all(converged, axis=0)
 
 
-def judge(
-    sample: Sample, degree: int, penalty: Penalty
-) -> tuple[verdicts.Fitness, verdicts.Errors, verdicts.Errors]:
-    """The verdict, the model's errors, and those of the best unpenalised degree."""
-    plain = by_degree(sample, Penalty())
-    reference = plain.at(verdicts.best_degree(plain.new))
-    model = by_degree(sample, penalty).at(degree)
-    return verdicts.fitness(model, reference, sample.variance), model, reference
+@background
+@np.errstate(over="ignore", invalid="ignore")
+def _by_alpha(sample: Sample, penalty: Penalty) -> dict[float, Floats]:
+    """For each of `ALPHAS`, what `ByDegree.new` would be. An unverified fit is never advised."""
+    grid = {"degree": DEGREES, "alpha": ALPHAS}
+    if sample.curve:
+        fits = penalty.model().solve(sample.train.X, sample.train.y, **grid)
+        new, converged = sample.curve.true_error(fits.predict), fits.converged
+    else:
+        result = _cross_validated(sample, penalty, grid)
+        new, converged = result.validation, result.converged
+    new = np.where(converged, new, np.inf)
+    return dict(zip(ALPHAS, _overflowed(new).reshape(len(DEGREES), -1).T, strict=True))
+
+
+def judge(sample: Sample, degree: int, penalty: Penalty) -> verdicts.Judgement:
+    """The verdict on one model, among those that the degree and alpha sliders reach."""
+    own = by_degree(sample, penalty)
+    errors = {penalty.alpha: own.new}
+    if penalty.alpha is not None:
+        tried = _by_alpha(sample, replace(penalty, alpha=None)) | {penalty.alpha: own.new}
+        errors = {alpha: tried[alpha] for alpha in sorted(tried, reverse=True)}
+    slack = verdicts.NEGLIGIBLE * sample.variance
+    return verdicts.judge_sliders(errors, DEGREES, degree, penalty.alpha, own.train[degree], slack)
 
 
 def out_of_reach(sample: Sample, error: float) -> bool:

@@ -46,6 +46,7 @@ class Sample:
     drawn: int  # rows from here on were added by hand
     seed: int
     curve: Curve | None = None  # the truth, where it is known
+    spared: tuple[int, ...] = ()  # rows that stay though removed, because too few would be left
 
     @cached_property
     def train(self) -> Dataset:
@@ -159,18 +160,27 @@ def chosen(s: Values, **options: Any) -> Sample:
 
 @cached
 def edit(sample: Sample, added: Listed, removed: Listed) -> Sample:
-    """`sample` with training points added, and without the numbered rows."""
+    """`sample` with training points added, and without the numbered rows.
+
+    Two training rows and one test row always stay: the last to be removed are spared.
+    """
     if not added and not removed:
         return sample
     points = np.reshape(added, (-1, 2)).astype(np.float64)
     # Only near zero can two numbers be so close that dividing by their gap overflows.
     points[np.abs(points[:, 0]) < EPS * np.ptp(sample.span), 0] = 0.0
     X, y = np.vstack([sample.data.X, points[:, :1]]), np.append(sample.data.y, points[:, 1])
-    train, test = (_without(rows, np.ravel(removed)) for rows in sample.split)
-    train = np.append(train, np.arange(sample.drawn, len(y)))
-    if len(train) < 2 or len(test) < 1:
-        raise InputError(_("At least two training points and one test point must stay."))
-    return replace(sample, data=replace(sample.data, X=X, y=y), split=(train, test))
+    train, test = np.append(sample.split[0], np.arange(sample.drawn, len(y))), sample.split[1]
+    gone = [row for (row,) in dict.fromkeys(removed) if row < sample.drawn]
+    spared = [*_spared(train, gone, 2), *_spared(test, gone, 1)]
+    train, test = (rows[~np.isin(rows, np.setdiff1d(gone, spared))] for rows in (train, test))
+    data = replace(sample.data, X=X, y=y)
+    return replace(sample, data=data, split=(train, test), spared=tuple(spared))
+
+
+def _spared(rows: Ints, gone: list[float], least: int) -> list[int]:
+    """Those of `gone` that must stay for `least` of `rows` to be left."""
+    return [int(row) for row in gone if row in rows][max(len(rows) - least, 0) :]
 
 
 def row_at(sample: Sample, place: Point, reach: Point) -> int | None:
@@ -179,10 +189,6 @@ def row_at(sample: Sample, place: Point, reach: Point) -> int | None:
     points = np.column_stack([sample.data.X[rows, 0], sample.data.y[rows]])
     distances = np.linalg.norm((points - place) / reach, axis=1)
     return int(rows[distances.argmin()]) if distances.min() <= 1 else None
-
-
-def _without(rows: Ints, unwanted: Floats) -> Ints:
-    return rows[~np.isin(rows, unwanted)]
 
 
 def clicked(
@@ -197,13 +203,16 @@ def clicked(
 
     A dragged point becomes an added training point.
     """
-    row = row_at(edit(sample, added, removed), place, (REACH * pixel[0], REACH * pixel[1]))
+    before = edit(sample, added, removed)
+    row = row_at(before, place, (REACH * pixel[0], REACH * pixel[1]))
     if row is not None and row >= sample.drawn:
         added = added[: row - sample.drawn] + added[row - sample.drawn + 1 :]
-    elif row is not None:
+    elif row is not None and (row,) not in removed:
         removed += ((row,),)
     if new := (to if row is not None else None if to else place):
         # With no more digits than a pixel can mean.
         added += (tuple(round(v, -floor(log10(step))) for v, step in zip(new, pixel, strict=True)),)
-    edit(sample, added, removed)  # refuses to take the last points away
+    spared = edit(sample, added, removed).spared
+    if row in spared or len(spared) > len(before.spared):
+        raise InputError(_("At least two training points and one test point must stay."))
     return added, removed

@@ -18,7 +18,7 @@ OVERFITTING = (
             "what will the training error do? And the test error?"
         ),
         before=settings_of("overfitting", "degree-2"),
-        veiled=("error_by_degree",),
+        veiled=("verdict", "error_by_degree"),
     ),
     Step(
         "overfitting",

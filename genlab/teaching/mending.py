@@ -53,8 +53,8 @@ SCENARIOS: dict[str, tuple[Scenario, ...]] = {
             lazy_gettext("Correlated features"),
             {"w1": "2.1", "w2": "0.9", "correlation": "0.9"},
             lazy_gettext(
-                "When two features say nearly the same thing, lasso favours one of them, while "
-                "ridge and the elastic net share the weight out."
+                "When two features say nearly the same thing, ridge and the elastic net give them "
+                "nearly equal weights. Lasso does not: it keeps the whole gap between the two."
             ),
         ),
         Scenario(

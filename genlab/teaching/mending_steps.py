@@ -92,7 +92,7 @@ CLASSES_AND_PRIORS = (
             "will it misclassify more training rows or fewer? And new rows?"
         ),
         before=settings_of("logistic", "overfit-boundary"),
-        veiled=("heat_map",),
+        veiled=("verdict", "heat_map"),
     ),
     Step(
         "logistic",

@@ -34,7 +34,9 @@ def overfitting(s, printed):
     new = "cross-validated" if s.data == "mpg" else "true"
     yield "verdict", "training MSE is #", "train MSE"
     yield "verdict", f"{new} MSE is #", f"{new} MSE"
-    yield "verdict", "degree # gets #", "best unpenalised degree", f"its {new} MSE"
+    yield "verdict", "(?:setting gets|falls to) #", f"advised model's {new} MSE"
+    yield "verdict", "the degree to #", "advised degree"
+    yield "verdict", "alpha = #", "advised alpha"
     yield "verdict", "x = #, causes #", "x of the worst test point", "its share of the test MSE"
     yield "verdict", "test MSE of #", "test MSE"
     for side in ("train", "test"):
@@ -47,6 +49,7 @@ def learning_curves(s, printed):
     for name in ("simple", "middling", "complex"):
         labels = f"{name} model, median test MSE", "noise floor"
         yield f"verdict.{name}", "is # on # rows and # on #; the noise floor is #", *labels
+        yield f"verdict.{name}", "(?:degree|k) to #", (f"in place of the {name} model", 0)
 
 
 def bias_variance(s, printed):
@@ -139,9 +142,11 @@ def geometry(s, printed):
 
 
 def logistic(s, printed):
-    own, best = ("training rows misclassified", "new rows misclassified"), "best unpenalised degree"
+    own = "training rows misclassified", "new rows misclassified"
     yield "verdict", "misclassifies #% of its training rows and #", *own
-    yield "verdict", "degree, #, misclassifies #", best, "new rows that it misclassifies"
+    yield "verdict", "(?:setting gets|falls to) #", "new rows that it misclassifies"
+    yield "verdict", "the degree to #", "advised degree"
+    yield "verdict", "C = #", "advised C"
     winner = printed.get("penalty with the lowest CV log loss", "")
     name = {"l1": "L1", "l2": "L2", "elasticnet": "Elastic net"}.get(winner)
     yield "heat_map", rf"{name} at C = #, with #", "its C", "others within one standard error"
@@ -153,7 +158,7 @@ def logistic(s, printed):
     yield "bars_verdict", "keeps # of the # columns and L2 keeps #", *kept
     for kind in ("L1", "L2"):
         yield f"bars.{kind}", "# of #", f"{kind}, weights at zero", (f"{kind}, columns kept", 1)
-        yield f"bars.{kind}", "intercept is #", f"{kind}, intercept"
+        yield f"bars.{kind}", "is #, or #", f"{kind}, intercept", f"{kind}, raw intercept"
 
 
 def priors(s, printed):
@@ -185,7 +190,10 @@ overfitting?data=sine&degree=40&penalty=l2&alpha=1e-6&rows=300
 overfitting?data=cubic&degree=30&penalty=l1&alpha=1e-5
 overfitting?data=mpg&degree=3&penalty=elasticnet&l1_ratio=0.3&rows=80&added=250:30&removed=5
 overfitting?data=mpg&degree=90&penalty=l2&rows=40
+overfitting?degree=2&rows=8&test=0.1&removed=0,1,2,3,4,5,6,7
+overfitting?degree=0&penalty=l2&alpha=1000
 learning_curves?model=knn&rows=4
+learning_curves?data=sine
 bias_variance?dial=k&k=4&x=0&data=step&seed=2
 bias_variance?dial=alpha&data=cubic&noise=0.5&x=-2.33
 bias_variance?degree=20&rows=8

@@ -12,7 +12,7 @@ def verdicts(view):
 
 def test_the_first_view_shows_all_three_answers(look):
     assert verdicts(look("learning_curves")) == [
-        "It is too simple.",
+        "It is too simple: raise the degree to 2.",
         "Near the noise floor.",
         "The error is still falling.",
     ]
@@ -20,7 +20,8 @@ def test_the_first_view_shows_all_three_answers(look):
 
 def test_one_neighbour_never_reaches_the_floor_and_many_need_more_rows(look):
     simple, _, complex_ = verdicts(look("learning_curves", model="knn", rows=100, k_simple=50))
-    assert (simple, complex_) == ("The error is still falling.", "It fits the noise.")
+    assert simple == "The error is still falling."
+    assert complex_.startswith("It is too flexible for these rows: raise k")
 
 
 def test_the_errors_follow_the_formula_on_the_page():
@@ -52,7 +53,7 @@ def test_a_model_that_enough_rows_would_mend_is_not_given_up(look, asked, column
 def test_endless_rows_leave_a_lines_bias_and_a_share_of_the_neighbours_noise():
     cubic = samples.curve("cubic", 1.0)
     line, four = (
-        learning_curves.limit(learning_curves.experiment(cubic, neighbors, 0), level)
+        learning_curves.limit(cubic, neighbors, level)
         for neighbors, level in ((False, 1), (True, 4))
     )
-    assert (line, four) == pytest.approx((1 + 3**6 / 175, 1.25), rel=0.07)
+    assert (line, four) == pytest.approx((1 + 3**6 / 175, 1.25))

@@ -1,5 +1,8 @@
+import re
+
 import numpy as np
 import pytest
+from sklearn.preprocessing import StandardScaler
 
 from genlab.lessons import logistic
 from genlab.lessons.logistic import Settings
@@ -45,7 +48,7 @@ def test_the_switch_gives_the_classic_liblinear_figures(look):
         "L1: 13 of 20 weights at zero",
         "L1: 12 of 20 weights at zero",
     )
-    assert held["note"].endswith("−1.576.")
+    assert "−1.576" in held["note"]
 
 
 def test_l1_is_said_to_select_only_where_it_does(look):
@@ -54,3 +57,21 @@ def test_l1_is_said_to_select_only_where_it_does(look):
         for C in (0.001, 0.1)
     ]
     assert [each["label"] for each in verdicts] == ["Too strong for L1.", "L1 selects, L2 spreads."]
+
+
+@pytest.mark.parametrize("view", ["boundary", "weights"])
+@pytest.mark.parametrize("row", range(3))
+def test_the_clicked_cell_is_the_one_outlined(look, view, row):
+    click = {"panel": "heat_map", "at": [5, row, 0.01, 0.01]}
+    outline = look("logistic", click, view=view).panels["heat_map"]["figure"]["data"][-1]
+    assert [(min(outline[axis]) + max(outline[axis])) / 2 for axis in "xy"] == [5, row]
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_the_bars_and_their_intercept_give_the_models_log_odds(look, standardize):
+    data = logistic.gaussians(0)
+    chart = look("logistic", view="weights", standardize=int(standardize)).panels["bars_l2"]
+    intercept = float(re.search(r"−?\d+\.\d+", chart["note"])[0].replace("−", "-"))
+    fit = logistic.fit(data, 1, Settings("l2", 0.1, standardize=standardize))
+    odds = intercept + StandardScaler().fit_transform(data.X) @ fit.standardized()[0, 0]
+    assert odds == pytest.approx(fit.decision(data.X)[0], abs=1e-3)

@@ -4,9 +4,11 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from genlab.evaluation.verdicts import Errors, fitness
 from genlab.lessons import fitting, overfitting, samples
 from genlab.lessons.fitting import Penalty
+from genlab.runtime.session import Session
+from genlab.settings import Items, resolve
+from genlab.ui.lesson import load_lesson
 
 
 def test_degree_20_on_the_line_shows_the_classic_figure_and_its_cause(look):
@@ -27,7 +29,7 @@ def test_degree_20_on_the_line_shows_the_classic_figure_and_its_cause(look):
         ({"degree": 100}, "Overfit."),
         ({"degree": 20, "penalty": "l1", "alpha": 0.1}, "Good fit."),
         ({"degree": 20, "penalty": "l2", "alpha": 1e4}, "Underfit."),
-        ({"degree": 0, "data": "sine", "rows": 5}, "The best of a poor lot."),
+        ({"degree": 0, "data": "sine", "rows": 5}, "No degree fits well."),
         ({"degree": 1, "data": "mpg"}, "Underfit."),
         ({"degree": 2, "data": "mpg"}, "Good fit."),
         ({"degree": 30, "data": "mpg"}, "Overfit."),
@@ -35,15 +37,6 @@ def test_degree_20_on_the_line_shows_the_classic_figure_and_its_cause(look):
 )
 def test_verdicts(look, settings, label):
     assert look("overfitting", **settings).panels["verdict"]["label"] == label
-
-
-def test_the_rule_at_its_edges():
-    reference = Errors(degree=3, train=0.9, new=1.0)
-    assert fitness(Errors(9, 0.8, 1.099), reference, variance=0) == "good"
-    assert fitness(Errors(9, 0.8, 1.101), reference, variance=0) == "overfit"
-    assert fitness(Errors(9, 1.41, 2.0), reference, variance=0) == "underfit"
-    assert fitness(Errors(9, 1.39, 2.0), reference, variance=0) == "overfit"
-    assert fitness(Errors(2, 0.9, 2.0), reference, variance=0) == "underfit"
 
 
 def test_the_page_says_when_no_unique_fit_exists(look):
@@ -78,11 +71,40 @@ def test_the_last_points_cannot_be_removed(look):
     assert "must stay" in view.notices[0]
 
 
-def test_without_noise_the_lowest_perfect_degree_is_the_best(look):
-    sentence = look("overfitting", data="line", noise=0, seed=3, degree=0).panels["verdict"][
-        "sentence"
-    ]
-    assert "degree 1 gets" in sentence
+def test_no_edits_leave_too_few_rows(look):
+    rng = np.random.default_rng(0)
+    asked = [{"rows": 8, "test": 0.1, "removed": "9,3,4,8"}]
+    for rows in rng.integers(5, 12, 20):
+        removed = ",".join(map(str, rng.permutation(14)[: rng.integers(6, 15)]))
+        data, added = rng.choice(["sine", "mpg"]), rng.choice(["", "1:2"])
+        test = rng.choice([0.05, 0.6])
+        asked.append({"rows": rows, "test": test, "removed": removed, "data": data, "added": added})
+    for settings in asked:
+        panels = look("overfitting", degree=2, **settings).panels
+        assert all("kind" in panel for panel in panels.values()), settings
+
+
+def test_only_the_last_rows_to_be_removed_are_spared():
+    sample = samples.draw("parabola", rows=8)
+    train, test = sample.split
+    edited = samples.edit(sample, ((0.0, 0.0),), tuple((row,) for row in (*train, *test, 8)))
+    assert [side.tolist() for side in edited.split] == [[train[-1], 8], [test[-1]]]
+    assert edited.spared == (train[-1], test[-1])
+
+
+@pytest.mark.parametrize("to", [[], [0.5, 9.0]], ids=["click", "drag"])
+@pytest.mark.parametrize("on_a_row", [False, True])
+def test_one_button_undoes_every_edit(look, on_a_row, to):
+    data, settings = samples.draw("parabola").data, load_lesson("overfitting").settings
+    click = at(data.X[7, 0], data.y[7]) if on_a_row else at(0, -5)
+    query = look("overfitting", click | {"to": to}, added="1:1").query
+    s = resolve(settings, query, session=Session()).values
+    [button] = [each.name for each in settings if isinstance(each, Items) and each.shown(s)]
+    assert set(query) <= {button, *(each.name for each in settings if button in each.cleared_by)}
+
+
+def test_without_noise_the_lowest_perfect_degree_is_the_best():
+    assert overfitting.judge(samples.draw("line", noise=0, seed=3), 0, Penalty()).degree == 1
 
 
 def test_the_verdict_and_the_drawn_fit_are_one_lasso_even_where_it_is_not_unique():
@@ -95,7 +117,7 @@ def test_the_verdict_and_the_drawn_fit_are_one_lasso_even_where_it_is_not_unique
 
 def test_a_wild_fit_to_rows_without_noise_is_not_said_to_have_learned_it(look):
     verdict = look("overfitting", data="step", noise=0, degree=50).panels["verdict"]
-    assert (verdict["label"], verdict["sentence"][:18]) == ("Overfit.", "Even with no noise")
+    assert (verdict["label"], verdict["sentence"][:18]) == ("Overfit.", "It is too flexible")
 
 
 @pytest.mark.parametrize(("degree", "alpha"), [(4, 0.079), (5, 0.1), (7, 0.123), (0, 1e6)])

@@ -68,3 +68,19 @@ def test_the_answer_is_off_the_screen_until_it_is_revealed(screen, asking, answe
     assert [
         name for name in waiting.panels.keys() - step.veiled if words in waiting.words(name)
     ] == []
+
+
+@pytest.mark.parametrize("step", ASKING)
+def test_the_headline_over_a_question_only_asks(state, step):
+    lead = load_lesson(step.page).lead
+    lead = lead if isinstance(lead, str) else lead[state(step.page, before(step)).values.view]
+    assert "?" in lead
+
+
+@pytest.mark.parametrize("step", ASKING)
+def test_no_verdict_on_screen_judges_the_move_that_is_asked_about(state, step):
+    """A verdict says what another degree or penalty would do."""
+    moved = {name for name, _ in set(step.settings.items()) ^ set(before(step).items())}
+    if moved & {"degree", "alpha", "C"}:
+        verdicts = load_lesson(step.page).layout(state(step.page, before(step)).values)[0]
+        assert verdicts.panels[0].__name__ in step.veiled

@@ -1,9 +1,10 @@
 """For each page and view: its template, and the choices that depend on its rows.
 
-Nothing here waits for one of a page's slow results, so a script is ready before they are.
+Of a page's slow results, a script waits only for the verdict, whose advice it checks.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from math import ceil
 from typing import Any
@@ -13,6 +14,7 @@ import numpy as np
 from genlab.arrays import Labels
 from genlab.data import DATASETS, gaussians
 from genlab.data.generators import SPAN
+from genlab.evaluation import verdicts
 from genlab.evaluation.splits import make_splits
 from genlab.export.lessons import solvers
 from genlab.export.lessons.assembly import Script
@@ -44,9 +46,11 @@ def _overfitting(s: Values) -> Script:
     sets, count = [sample.train], min(overfitting.FOLDS, len(sample.train))
     if not sample.curve:
         sets += [sample.train.take(rows) for rows, _ in make_splits(count, sample.train.y)]
-    best = overfitting.judge(sample, s.degree, Penalty())[2].degree
+    found = overfitting.judge(sample, s.degree, Penalty.of(s.penalty, s.alpha, s.l1_ratio))
     penalty = Penalty.of(s.penalty if s.degree else "none", s.alpha, s.l1_ratio)
-    needed = max(best, 0 if penalty.kind else s.degree)
+    advised = Penalty.of(s.penalty if found.degree else "none", found.strength, s.l1_ratio)
+    best = verdicts.best_degree(overfitting.by_degree(sample, Penalty()).new)
+    needed = max(best, 0 if penalty.kind else s.degree, 0 if advised.kind else found.degree)
     safe = solvers.safe_degree((data.X for data in sets), max(needed, SEARCHED))
     fitter = solvers.regressor(sets, s.degree, penalty)
     values = {
@@ -57,15 +61,27 @@ def _overfitting(s: Values) -> Script:
         # Otherwise the model is one of those that the search over degrees tries.
         "own": fitter if penalty.kind or fitter.reason == solvers.PERFECT else None,
         "overshoots": _overshoots(drawn, s.test),
+        "spared": list(sample.spared),
+        "found": found,
+        "advised": advised.kind and solvers.regressor(sets, found.degree, advised),
     }
     return Script("overfitting", "Overfitting: one polynomial's errors, old rows and new.", values)
 
 
 def _learning_curves(s: Values) -> Script:
-    values: dict[str, Any] = {"lesson": learning_curves}
-    if s.model != "knn":
-        setup = learning_curves.experiment(samples.curve(s.data, s.noise), False, s.seed)
-        top = max(s.degree_simple, s.degree, s.degree_complex)
+    knn = s.model == "knn"
+    setup = learning_curves.experiment(samples.curve(s.data, s.noise), knn, s.seed)
+    levels = (
+        (s.k_simple, s.k, s.k_complex) if knn else (s.degree_simple, s.degree, s.degree_complex)
+    )
+    advised = {
+        name: better
+        for name, level in zip(("simple", "middling", "complex"), levels, strict=True)
+        if (better := learning_curves.forecast(setup, s.rows, level).advised) is not None
+    }
+    values: dict[str, Any] = {"lesson": learning_curves, "advised": advised}
+    if not knn:
+        top = max(*levels, *advised.values())
         safe = solvers.safe_degree((data.X[: s.rows] for data in setup.sets[0]), top)
         values |= {"safe": safe, "top": top}
     return Script("learning_curves", "Learning curves: would more rows help?", values)
@@ -148,7 +164,10 @@ def _logistic(s: Values) -> Script:
         values |= {"fitters": fitters, "gaussians": gaussians}
         title = "Logistic regression: L1 selects, L2 spreads."
     else:
-        data = logistic.shapes(s.data, s.rows, s.noise, s.seed)[0]
+        data, fresh = logistic.shapes(s.data, s.rows, s.noise, s.seed)
+        found = logistic.judge(data, fresh, s.degree, settings(s.penalty))
+        advised = replace(settings(s.penalty), C=found.strength)
+        values |= {"found": found, "advised": solvers.classifier(data, found.degree, advised)}
         values["fitter"] = solvers.classifier(data, s.degree, settings(s.penalty))
         title = "Logistic regression: a boundary can overfit too."
     return Script(s.view, title, values)
