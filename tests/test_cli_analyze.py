@@ -175,3 +175,23 @@ def test_the_version_and_the_report_need_no_installed_metadata(file, tmp_path, m
     assert capsys.readouterr().out == f"genlab {genlab.__version__}\n"
     main(["analyze", file, "--target", "price", "--folds", "2", "--report", str(tmp_path / "r")])
     assert f"genlab {genlab.__version__}," in (tmp_path / "r").read_text("utf-8")
+
+
+@pytest.mark.usefixtures("brief")
+def test_a_flag_also_settles_a_doubt_about_the_rows_to_predict(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    rows = "".join(f"2020-01-{1 + i * 7 % 28:02},{i * 7 % 11},{i % 5}.5\n" for i in range(12))
+    (tmp_path / "old.csv").write_text(f"when,x,y\n{rows}")
+    (tmp_path / "new.csv").write_text("when,x\n01/02/2020,3\n")
+    arguments = ["analyze", "old.csv", "--target", "y", "--predict", "new.csv", "out.csv"]
+    with pytest.raises(SystemExit, match="2"):
+        main(arguments)
+    assert "(--day-first True or False)" in capsys.readouterr().err
+    main([*arguments, "--day-first", "True"])
+    assert pd.read_csv("out.csv")["when"].tolist() == ["2020-02-01"]
+
+
+def test_a_bug_does_not_pass_as_a_user_s_mistake(file, monkeypatch):
+    monkeypatch.setattr("genlab.analysis.analyze", lambda *_, **__: np.ones(2) + np.ones(3))
+    with pytest.raises(ValueError, match="broadcast"):
+        main(["analyze", file, "--target", "price"])

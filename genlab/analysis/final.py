@@ -63,7 +63,7 @@ class FinalModel:
 def prediction_table(
     predictions: Floats, classes: tuple[str, ...], threshold: Threshold | None = None
 ) -> pd.DataFrame:
-    """The number, or the likeliest class with each one's chance and any threshold's flag."""
+    """The number, or the likeliest class with each one's probability and any threshold's flag."""
     if not classes:
         return pd.DataFrame({"prediction": predictions})
     columns = {f"chance of {name}": predictions[:, at] for at, name in enumerate(classes)}

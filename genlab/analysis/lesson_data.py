@@ -12,8 +12,8 @@ from genlab.errors import InputError
 from genlab.language import _
 
 
-def numeric_view(plan: Plan, *, rows: int = 2000, columns: int = 30) -> tuple[Dataset, str]:
-    """Complete numeric rows from outside the test set, and a sentence on what that leaves out.
+def numeric_view(plan: Plan, *, rows: int = 2000, columns: int = 30) -> Dataset:
+    """Complete numeric rows from outside the test set, with a `credit` that says what is left out.
 
     Columns are chosen without a look at the target, so that the lessons' scores stay honest.
     """
@@ -37,7 +37,7 @@ def numeric_view(plan: Plan, *, rows: int = 2000, columns: int = 30) -> tuple[Da
     # The lessons go on showing it after a change of language.
     sentence = wording.lazy_text(partial(_describe_omissions, *counts, others, plan.split.column))
     X = plan.X[kept[:, None], chosen]
-    return Dataset(X, y, names, plan.target, classes, sentence), sentence
+    return Dataset(X, y, names, plan.target, classes, sentence)
 
 
 def _describe_omissions(

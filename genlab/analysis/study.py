@@ -283,7 +283,7 @@ def analyze(
 
     plan = make_plan(frame, Options(target, **flags), progress=during("Checking the table"))
     if threshold is not None:
-        numbers("threshold", [threshold], "from 0 to 1", lambda chance: 0 <= chance <= 1)
+        numbers("threshold", [threshold], "from 0 to 1", lambda p: 0 <= p <= 1)
         rarest_class(plan)  # refuses a numeric target before the work begins
     with cluster.connected(scheduler):
         comparison = compare(plan, progress=during("Comparing models"))

@@ -16,7 +16,7 @@ from genlab.numerals import percent
 
 @dataclass(frozen=True)
 class Threshold:
-    """One class against the rest. A row is flagged when its chance reaches `threshold`."""
+    """One class against the rest. A row is flagged when its probability reaches `threshold`."""
 
     label: str
     code: int  # its position among the classes
@@ -78,8 +78,8 @@ def rarest_class(plan: Plan) -> tuple[int, float]:
 def at_threshold(plan: Plan, trial: ModelTrial, threshold: float | None = None) -> Threshold:
     """For the rarest class, by default at its base rate, counted out of fold."""
     code, base_rate = rarest_class(plan)
-    chance = base_rate if threshold is None else threshold
-    rule = Threshold(plan.classes[code], code, chance, base_rate, np.zeros((2, 2), np.intp))
+    cutoff = base_rate if threshold is None else threshold
+    rule = Threshold(plan.classes[code], code, cutoff, base_rate, np.zeros((2, 2), np.intp))
     return rule.on(plan.y[plan.folds.scored], trial.predictions)
 
 

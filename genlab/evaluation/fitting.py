@@ -1,19 +1,18 @@
 """Fit a batch of settings on one split's training rows, then predict or score with the fits."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.utils import _safe_indexing
 
 from genlab.arrays import Floats, Ints, Labels, Mask
 from genlab.errors import InputError
 from genlab.evaluation.grid import Batch
 from genlab.evaluation.problem import Problem, numeric
 from genlab.evaluation.scores import Score, mse
+from genlab.evaluation.splits import shuffle_rows
 from genlab.evaluation.summaries import summary_degree
 from genlab.models.family import Family
 from genlab.models.linear.reduction import summaries
@@ -25,25 +24,15 @@ TRAIN, VALIDATION = 0, 1  # the sides of a split
 class SplitRows:
     """One split's rows, copied only when they are asked for. Transformers are fitted once."""
 
-    def __init__(
-        self, problem: Problem, train: Ints, held: Ints, sample: Callable[[Ints], Ints] | None
-    ) -> None:
-        self.problem, self.train, self.held, self.sample = problem, train, held, sample
+    def __init__(self, problem: Problem, train: Ints, held: Ints) -> None:
+        self.problem, self.train, self.held = problem, train, held
         self._transformers: dict[int, Any] = {}
         self._sides: dict[tuple[int, bool, int], Any] = {}
         self._summaries: dict[tuple[int, int], list[Summary]] = {}
 
     def first(self, count: int) -> SplitRows:
         """The same split, with only its first training rows."""
-        return SplitRows(self.problem, self.train[:count], self.held, self.sample)
-
-    def detached(self) -> SplitRows:
-        """The same split, with none of the table's other rows, for another thread or machine."""
-        problem, rows = self.problem, np.concatenate([self.train, self.held])
-        X, y, truth = _safe_indexing(problem.X, rows), problem.y[rows], problem.truth[rows]
-        train, held = np.split(np.arange(len(rows)), [len(self.train)])
-        sample = self.sample and partial(_sample_positions, self.sample, rows)
-        return SplitRows(replace(problem, X=X, y=y, truth=truth), train, held, sample)
+        return SplitRows(self.problem, self.train[:count], self.held)
 
     def X(self, batch: Batch, side: int) -> Any:
         """A side's rows as the batch's model takes them."""
@@ -53,7 +42,9 @@ class SplitRows:
                 self._sides[key] = self.transform(batch, (self.train, self.held)[side])
             else:
                 fitted = self._transformers[key[0]] = clone(batch.transformers)
-                X = fitted.fit_transform(self._take(self.train), self.problem.y[self.train])
+                X = fitted.fit_transform(
+                    self.problem.as_given(self.train), self.problem.y[self.train]
+                )
                 self._sides[key] = numeric(X) if key[1] else X
         return self._sides[key]
 
@@ -61,8 +52,8 @@ class SplitRows:
         """Any rows, through the transformers that `X` has fitted on the training side."""
         family = isinstance(batch.model, Family)
         if batch.transformers is None:
-            return self.problem.rows(rows) if family else self._take(rows)
-        X = self._transformers[id(batch.transformers)].transform(self._take(rows))
+            return self.problem.rows(rows) if family else self.problem.as_given(rows)
+        X = self._transformers[id(batch.transformers)].transform(self.problem.as_given(rows))
         return numeric(X) if family else X
 
     def summaries(self, batch: Batch) -> list[Summary] | None:
@@ -78,14 +69,6 @@ class SplitRows:
             sides = np.split(np.arange(len(both)), [len(X)])
             self._summaries[key] = summaries(both, y, sides, degree)
         return self._summaries[key]
-
-    def _take(self, rows: Ints) -> Any:
-        X = self.problem.X
-        return X[rows] if type(X) is np.ndarray else _safe_indexing(X, rows)
-
-
-def _sample_positions(sample: Callable[[Ints], Ints], rows: Ints, positions: Ints) -> Ints:
-    return positions[np.isin(rows[positions], sample(rows[positions]))]
 
 
 class BatchFit:
@@ -112,11 +95,13 @@ class BatchFit:
         truth = problem.truth[(self.rows.train, self.rows.held)[side]]
         return problem.score.statistic(truth, self.predict(side))
 
-    def train_score(self) -> Floats:
-        rows, problem = self.rows, self.rows.problem
-        if rows.sample is None:
-            return problem.score.finish(problem.truth[rows.train], self.statistic(TRAIN))
-        sample = rows.sample(rows.train)
+    def train_score(self, most: int | None) -> Floats:
+        rows, problem, sample = self.rows, self.rows.problem, self.rows.train
+        if most is None:
+            return problem.score.finish(problem.truth[sample], self.statistic(TRAIN))
+        if len(sample) > most:
+            strata = None if problem.classes is None else problem.y
+            sample = shuffle_rows(sample, strata, np.random.default_rng(0))[:most]
         predicted = self._predict(rows.transform(self.batch, sample))
         return problem.score.compute(problem.truth[sample], predicted)
 
@@ -141,7 +126,8 @@ class Predictions:
     def statistic(self) -> Floats:
         return self.score.statistic(self.truth, self.predicted)
 
-    def train_score(self) -> Floats | None:
+    def train_score(self, most: int | None) -> Floats | None:
+        """Of all the rows, whose predictions came with the others."""
         return self.train
 
 

@@ -19,7 +19,7 @@ def fits_by_size(
     grid: Grid, rows: SplitRows, sizes: Ints
 ) -> Iterator[tuple[Ints, BatchFit | Predictions]]:
     """The fits at ascending sizes, with their positions among all settings at all sizes."""
-    if not all(batch.direct for batch in grid.batches) or rows.sample:
+    if not all(batch.direct for batch in grid.batches):
         for at, fewer in enumerate(map(rows.first, sizes)):
             for batch in grid.batches:
                 yield at * grid.size + batch.positions, _fit(batch, fewer)

@@ -1,6 +1,6 @@
 """The rows to evaluate on, checked once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 from sklearn.base import is_classifier
-from sklearn.utils import assert_all_finite, check_array, column_or_1d, indexable
+from sklearn.utils import _safe_indexing, assert_all_finite, check_array, column_or_1d, indexable
 
 from genlab.arrays import Floats, Ints, Labels
 from genlab.errors import InputError
@@ -55,6 +55,13 @@ class Problem:
     def unchecked(self) -> Floats:
         """`numbers`, less the pass that refuses NaN and infinity. Its reader must notice them."""
         return _floats(self.X)
+
+    def take(self, rows: Ints) -> Problem:
+        """The same problem, on only these rows."""
+        return replace(self, X=self.as_given(rows), y=self.y[rows], truth=self.truth[rows])
+
+    def as_given(self, rows: Ints) -> Any:
+        return self.X[rows] if type(self.X) is np.ndarray else _safe_indexing(self.X, rows)
 
     def rows(self, chosen: Ints) -> Floats:
         """Those of `numbers`. `take` is quicker, but would first copy a table in another layout."""

@@ -3,9 +3,11 @@
 Sweeps, learning curves and the study of a table all run on it.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import partial
+from itertools import batched, chain
+from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs, parallel_config
@@ -21,6 +23,9 @@ from genlab.evaluation.splits import Partition, Split
 from genlab.evaluation.summaries import SharedSummaries
 
 Progress = Callable[[float], None]
+# For each setting and split: the predictions or else their `Score.statistic`, the training score,
+# and whether the fit converged. Then what `inspect` returned.
+_Results = tuple[Labels, Floats, Mask, list[Any]]
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ def resample(
     train_order: Callable[[Ints], Ints] | None = None,
     pool: bool = False,
     train_scores: bool = False,
-    train_sample: Callable[[Ints], Ints] | None = None,
+    train_sample: int | None = None,
     keep_predictions: bool = False,
     inspect: Callable[[Any], Any] | None = None,
     parallel: dict[str, Any] | None = None,
@@ -68,10 +73,10 @@ def resample(
         That is also done unasked where a split is too small for the score.
     train_scores : bool
         Also score each fit on its training rows.
-    train_sample : callable, optional
-        From a fit's training rows, those that stand for them in that score.
+    train_sample : int, optional
+        Take that score on at most so many of the rows, which are transformed as new rows are.
     keep_predictions : bool
-        Return the predictions for the validation rows.
+        Return the predictions for the validation rows. It implies `pool`.
     inspect : callable, optional
         Called with each batch's fits on each split, to take more from them than scores.
     parallel : dict, optional
@@ -83,72 +88,34 @@ def resample(
     -------
     Scores
     """
-    score, truth = problem.score, problem.truth
-    held = splits.held if isinstance(splits, Partition) else [split[1] for split in splits]
+    score, truth, held = problem.score, problem.truth, _held_rows(splits)
     classes = 0 if problem.classes is None else len(problem.classes)
-    pool = pool or not all(score.is_defined(truth[rows], classes) for rows in held)
-    single_rows = all(len(rows) == 1 for rows in held)
+    pool = pool or keep_predictions or not all(score.is_defined(truth[r], classes) for r in held)
     # Most scores pool from each split's mean, which spares the memory for all the predictions.
-    predict = keep_predictions or (pool and (score.mean is None or single_rows))
-    task = _Task(grid, train_scores, predict, inspect)
+    predict = keep_predictions or (pool and (not score.mean or max(map(len, held)) == 1))
     if sizes is not None:
         sizes = np.broadcast_to(sizes, (len(held), sizes.shape[-1]))
-    count = grid.size * (1 if sizes is None else sizes.shape[1])
+    loop = _Loop(grid, train_scores, train_sample, predict, inspect)
+    run = partial(_in_parallel, loop, parallel) if parallel else loop.run
+    values, train, converged, inspected = run(problem, splits, sizes, train_order, progress)
 
-    def rows_of(i: int) -> SplitRows:
-        train = train_order(splits[i][0]) if train_order else splits[i][0]
-        return SplitRows(problem, train, held[i], train_sample)
-
-    if parallel:
-        results = _in_parallel(task, rows_of, len(held), sizes, parallel)
-    elif sizes is not None:
-        results = (task.run(rows_of(i), sizes[i]) for i in range(len(held)))
-    else:
-        shortcut = isinstance(splits, Partition) and single_rows and not (train_scores or inspect)
-        results = _sharing_work(task, problem, splits, rows_of, held, shortcut)
-
-    statistics, train = np.full((2, count, len(held)), np.nan)
-    converged, inspected = np.ones(count, dtype=bool), []
-    ends = np.cumsum([0, *map(len, held)])
-    shape = (count, ends[-1] * predict, *[classes] * score.uses_proba)
-    predicted = np.empty(shape, dtype=np.float64 if score.uses_proba else problem.y.dtype)
-    done = 0
-    for i, parts in enumerate(results):
-        for part in parts:
-            converged[part.positions] &= part.converged
-            if predict:
-                predicted[part.positions, ends[i] : ends[i + 1]] = part.validation
-            else:
-                statistics[part.positions, i] = part.validation
-            if train_scores:
-                train[part.positions, i] = part.train
-            if inspect:
-                inspected.append(part.inspected)
-            if progress:
-                progress((done := done + len(part.positions)) / statistics.size)
-
-    folds = jackknife = None
+    jackknife = None
     if pool:
-        values = predicted if predict else statistics
         validation, jackknife = _pooled(score, truth, held, values, predict)
         se = jackknife_se(jackknife)
     else:
-        folds = statistics
-        for i, rows in enumerate(held if predict or score.from_mean else []):
-            if predict:
-                folds[:, i] = score.compute(truth[rows], predicted[:, ends[i] : ends[i + 1]])
-            else:
-                folds[:, i] = score.finish(truth[rows], folds[:, i])
-        validation, se = folds.mean(axis=1), _deviation(folds) / np.sqrt(len(held))
+        for i, rows in enumerate(held if score.from_mean else []):
+            values[:, i] = score.finish(truth[rows], values[:, i])
+        validation, se = values.mean(axis=1), _deviation(values) / np.sqrt(len(held))
     return Scores(
         validation=validation,
         se=se,
         train=_mean_where_defined(train) if train_scores else None,
-        converged=converged,
-        folds=folds,
+        converged=converged.all(axis=1),
+        folds=None if pool else values,
         train_folds=train if train_scores else None,
         jackknife=jackknife,
-        predictions=predicted if keep_predictions else None,
+        predictions=values if keep_predictions else None,
         inspected=tuple(inspected),
     )
 
@@ -168,85 +135,96 @@ def check_defined(score: Score, scores: Scores) -> None:
         raise InputError(f"{score.name} has no value: y is the same in all validation rows.")
 
 
-class _Part(NamedTuple):
-    """What is kept of some settings' fits on one split."""
-
-    positions: Ints
-    converged: Mask
-    validation: Labels  # the predictions, or else their `Score.statistic`
-    train: Floats | None
-    inspected: Any
-
-
 @dataclass(frozen=True)
-class _Task:
+class _Loop:
     """What to do on each split. It holds no rows, so that it can travel to another machine."""
 
     grid: Grid
     train_scores: bool
+    train_sample: int | None
     predict: bool
     inspect: Callable[[Any], Any] | None
 
-    def run(self, rows: SplitRows, sizes: Ints | None) -> Iterator[_Part]:
-        if sizes is None:
-            return (self.part(each.positions, BatchFit(each, rows)) for each in self.grid.batches)
-        return (self.part(*each) for each in fits_by_size(self.grid, rows, sizes))
+    def run(
+        self,
+        problem: Problem,
+        splits: Sequence[Split],
+        sizes: Ints | None,
+        order: Callable[[Ints], Ints] | None = None,
+        progress: Progress | None = None,
+    ) -> _Results:
+        held, batches = _held_rows(splits), self.grid.batches
+        one_by_one = isinstance(splits, Partition) and len(held) == len(problem.y)
+        shortcut = one_by_one and sizes is None and not (self.train_scores or self.inspect)
+        left_out = [leave_one_out(problem, batch) if shortcut else None for batch in batches]
+        shared = SharedSummaries(problem, splits)
 
-    def part(self, positions: Ints, fit: BatchFit | Predictions) -> _Part:
-        return _Part(
-            positions,
-            fit.converged,
-            fit.predict() if self.predict else fit.statistic(),
-            fit.train_score() if self.train_scores else None,
-            self.inspect(fit.fits) if self.inspect else None,
-        )
+        def rows_of(i: int) -> SplitRows:
+            train = order(splits[i][0]) if order else splits[i][0]
+            return SplitRows(problem, train, held[i])
 
+        def fits(i: int) -> Iterator[tuple[Ints, BatchFit | Predictions]]:
+            rows = None
+            for batch, look_up in zip(batches, left_out, strict=True):
+                if known := look_up and look_up(held[i]):
+                    yield batch.positions, known
+                else:
+                    rows = rows or rows_of(i)
+                    yield batch.positions, BatchFit(batch, rows, shared.sides(batch, i))
 
-def _sharing_work(
-    task: _Task,
-    problem: Problem,
-    splits: Sequence[Split],
-    rows_of: Callable[[int], SplitRows],
-    held: list[Ints],
-    leaving_one_out: bool,
-) -> Iterator[Iterable[_Part]]:
-    """Each split's parts, from one fit or one reading of the table where a model allows that."""
-    batches, shared = task.grid.batches, SharedSummaries(problem, splits)
-    left_out = [leave_one_out(problem, batch) if leaving_one_out else None for batch in batches]
-
-    def parts(i: int) -> Iterator[_Part]:
-        rows = None
-        for batch, known in zip(batches, left_out, strict=True):
-            fit: BatchFit | Predictions | None = known(held[i]) if known else None
-            if fit is None:
-                rows = rows or rows_of(i)
-                fit = BatchFit(batch, rows, shared.sides(batch, i))
-            yield task.part(batch.positions, fit)
-
-    return map(parts, range(len(held)))
+        shape = self.grid.size * (1 if sizes is None else sizes.shape[1]), len(held)
+        values, train, converged = np.empty(shape), np.empty(shape), np.empty(shape, dtype=bool)
+        ends, inspected, done = np.cumsum([0, *map(len, held)]), [], 0
+        if self.predict and problem.classes is not None and problem.score.uses_proba:
+            values = np.empty((shape[0], ends[-1], len(problem.classes)))
+        elif self.predict:
+            values = np.empty((shape[0], ends[-1]), dtype=problem.y.dtype)
+        for i in range(len(held)):
+            each = fits(i) if sizes is None else fits_by_size(self.grid, rows_of(i), sizes[i])
+            for at, fit in each:
+                converged[at, i] = fit.converged
+                if self.predict:
+                    values[at, ends[i] : ends[i + 1]] = fit.predict()
+                else:
+                    values[at, i] = fit.statistic()
+                if self.train_scores:
+                    train[at, i] = fit.train_score(self.train_sample)
+                if self.inspect:
+                    inspected.append(self.inspect(fit.fits))
+                if progress:
+                    progress((done := done + len(at)) / converged.size)
+        return values, train, converged, inspected
 
 
 def _in_parallel(
-    task: _Task,
-    rows_of: Callable[[int], SplitRows],
-    splits: int,
-    sizes: Ints | None,
+    loop: _Loop,
     config: dict[str, Any],
-) -> Iterator[Iterable[_Part]]:
+    problem: Problem,
+    splits: Sequence[Split],
+    sizes: Ints | None,
+    order: Callable[[Ints], Ints] | None,
+    progress: Progress | None,
+) -> _Results:
     """A round of splits at a time, so that cancelling leaves no work running."""
+
+    def job(i: int) -> Any:
+        train, held = splits[i]
+        rows = np.concatenate([order(train) if order else train, held])  # no others need to travel
+        split = np.arange(len(train)), np.arange(len(train), len(rows))
+        return delayed(loop.run)(problem.take(rows), [split], None if sizes is None else sizes[[i]])
+
+    results: list[_Results] = []
     with parallel_config(**config):
-        jobs = max(effective_n_jobs(None), 1)
-    for start in range(0, splits, jobs):
-        with parallel_config(**config):
-            results = Parallel()(
-                delayed(_run_all)(task, rows_of(i).detached(), None if sizes is None else sizes[i])
-                for i in range(start, min(start + jobs, splits))
-            )
-        yield from results
+        for jobs in batched(range(len(splits)), max(effective_n_jobs(None), 1), strict=False):
+            results += Parallel()(map(job, jobs))
+            if progress:
+                progress(len(results) / len(splits))
+    values, train, converged, inspected = zip(*results, strict=True)
+    return np.hstack(values), np.hstack(train), np.hstack(converged), list(chain(*inspected))
 
 
-def _run_all(task: _Task, rows: SplitRows, sizes: Ints | None) -> list[_Part]:
-    return list(task.run(rows, sizes))
+def _held_rows(splits: Sequence[Split]) -> list[Ints]:
+    return splits.held if isinstance(splits, Partition) else [held for _, held in splits]
 
 
 def _pooled(

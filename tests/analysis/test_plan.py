@@ -227,12 +227,12 @@ def test_lopsided_and_rare_classes(table):
 def test_the_numeric_view_holds_complete_rows_outside_the_test_set(table):
     frame = table(b=lambda t: t.b.mask(t.index < 30), kind=list("pq") * 60)
     plan = plan_of(frame)
-    data, sentence = numeric_view(plan, rows=50, columns=3)
+    data = numeric_view(plan, rows=50, columns=3)
     assert data.X.shape == (50, 3)
     assert np.isfinite(data.X).all()
     assert set(data.y) <= set(frame["y"].iloc[plan.rows])
-    assert "24 test rows" in sentence
-    assert "“kind”" in sentence
+    assert "24 test rows" in data.credit
+    assert "“kind”" in data.credit
 
 
 @pytest.mark.parametrize(

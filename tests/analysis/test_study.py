@@ -161,6 +161,19 @@ def test_a_slider_s_values_tried_together_equal_each_alone(
         np.testing.assert_allclose(*tables, atol=1e-6)
 
 
+@pytest.mark.parametrize("score", ["log_loss", "balanced_accuracy"])
+def test_folds_on_threads_give_the_same_trial_and_curve(table, monkeypatch, score):
+    frame = table(1800, y=signs)  # enough for the training score to take a sample
+    plan, found = make_plan(frame, Options("y", score=score)), []
+    for cells in (10**9, 0):
+        monkeypatch.setattr("genlab.analysis.search.trials.THREADED_CELLS", cells)
+        trial = try_setting(plan, ModelSetting("neighbors"))
+        (curve,) = analysis.learning_curves(plan, [trial]).values()
+        found.append((trial.predictions, analysis.curve_table(curve)))
+    for alone, threaded in zip(*found, strict=True):
+        np.testing.assert_array_equal(alone, threaded)
+
+
 def test_a_constant_has_an_auc_of_one_half(table):
     frame = table(day=DAYS, y=np.arange(120) / 60 + NOISE > 1)
     baseline = try_setting(

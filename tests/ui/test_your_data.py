@@ -8,10 +8,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from genlab.analysis.text.wording import format_score
+from genlab.numerals import amount
 from genlab.runtime import cache
 from genlab.runtime.session import File, Session
 from genlab.settings import resolve
 from genlab.ui.lesson import load_lesson
+from genlab.ui.your_data import choices, stages
 
 NASTY = '<img src=x onerror=alert(1)> $a$ "b"'
 
@@ -99,24 +102,37 @@ def test_what_if_shows_before_beside_after(look, session):
     view = look("your_data", press("uses", "0"), session, view="what-if", share=0.5)
     before, after = view.panels["before_and_after"]["rows"]
     assert (before[3:5], after[3:5]) == (["72", "3"], ["36", "2"])
-    assert float(before[5]) > 0.9 > 0.2 > float(after[5].replace("−", "-"))
+    s = settings_of(session, **view.query)
+    with session.in_use():
+        caches = choices.before(s), choices.study_cache(s)
+        scores = [stages.compare(cache).chosen.scores["r2"] for cache in caches]
+    assert scores[0] > 0.9 > 0.2 > scores[1]
+    assert [before[5], after[5]] == [format_score("r2", score) for score in scores]
 
 
 def test_an_edited_row_moves_its_prediction_by_the_true_slope(look, session):
-    def predicted(text):
-        view = look("your_data", press("inputs", "0", text), session, view="what-if")
-        return view.notices or float(
-            words(view.panels["prediction"]).split("edits, ")[1].split(";")[0]
-        )
+    s = settings_of(session)
+    with session.in_use():
+        model = stages.final_model(choices.study_cache(s), choices.comparison(s).chosen.setting)
+        row = choices.plan(s).frame.iloc[choices.plan(s).rows[:1]]
+    low, high = (model.predict(row.assign(**{NASTY: x}))["prediction"].item() for x in (0.5, 1.5))
+    assert high - low == pytest.approx(3, abs=0.3)
 
-    assert predicted("1.5") - predicted("0.5") == pytest.approx(3, abs=0.3)
-    assert predicted("tall") == ["“tall” is not a number."]
+    def edit(text):
+        return look("your_data", press("inputs", "0", text), session, view="what-if")
+
+    assert amount(low) in words(edit("0.5").panels["prediction"])
+    assert amount(high) in words(edit("1.5").panels["prediction"])
+    assert edit("tall").notices == ["“tall” is not a number."]
+
+
+def settings_of(session, **values):
+    return resolve(load_lesson("your_data").settings, values, session=session).values
 
 
 def download(session, name, **values):
-    lesson = load_lesson("your_data")
     with session.in_use():
-        return lesson.downloads[name](resolve(lesson.settings, values, session=session).values)
+        return load_lesson("your_data").downloads[name](settings_of(session, **values))
 
 
 def test_a_second_file_gets_predictions(session, frame):

@@ -44,16 +44,16 @@ def make_plan(
     choose_score(options.score, for_classes=task == "classification")
 
     others = {name: role for name, role in roles.items() if name != target}
-    offers, called = structure.groupings(frame, others)
+    offers, n_suggested = structure.groupings(frame, others)
     split = structure.choose_grouping(offers, options)
     forward = split.kind == "time"
-    valued = has_value(frame[target])
-    rows = _usable_rows(frame, np.flatnonzero(valued), split, target)
+    has_target = has_value(frame[target])
+    rows = _usable_rows(frame, np.flatnonzero(has_target), split, target)
     y, classes = target_values(frame[target].iloc[rows], task)
     compared = [name for name in frame if roles[name] != "id" or name in (target, options.time)]
-    copies, real = structure.duplicate_ids(frame, compared, rows)
+    copies, true_copies = structure.duplicate_ids(frame, compared, rows)
     by = None if split.column is None else frame[split.column].iloc[rows]
-    units = structure.units_of(split, by, copies if real else np.arange(len(rows)))
+    units = structure.units_of(split, by, copies if true_copies else np.arange(len(rows)))
     rest, test, rank = _split_off_test(units, y if classes else None, split, options)
     if len(classes) > max(len(rest) / 2, 10):
         raise InputError(
@@ -71,7 +71,7 @@ def make_plan(
     X = to_array(frame, inputs, rows[rest])
     # A column that merely counts up with time is no leak: the folds go forward in it.
     checked = [at for at, each in enumerate(inputs) if each.column != split.column]
-    sample = _independent_sample(y[rest], units[rest], copies[rest] if real else rest, rank)
+    sample = _independent_sample(y[rest], units[rest], copies[rest] if true_copies else rest, rank)
     findings, leaks = checks.check_columns(
         X[sample][:, checked],
         y[rest[sample]],
@@ -81,9 +81,9 @@ def make_plan(
         options.keep,
         lambda share: progress(0.4 + 0.4 * share),
     )
-    findings += checks.check_structure(frame, offers[:called], split)
+    findings += checks.check_structure(frame, offers[:n_suggested], split)
     findings += checks.check_copies(copies, units)
-    findings += checks.check_target(target, int((~valued).sum()), y[rest], classes)
+    findings += checks.check_target(target, int((~has_target).sum()), y[rest], classes)
 
     if leaks:
         kept = [at for at, each in enumerate(inputs) if each.column not in leaks]
@@ -114,7 +114,7 @@ def make_plan(
         notes=reading.notes,
     )
     progress(1.0)
-    return replace(plan, notes=(*plan.notes, *plan_notes(plan, int(valued.sum()), len(rows))))
+    return replace(plan, notes=(*plan.notes, *plan_notes(plan, int(has_target.sum()), len(rows))))
 
 
 def _usable_rows(frame: pd.DataFrame, rows: Ints, split: Grouping, target: str) -> Ints:

@@ -162,9 +162,9 @@ def _leak(names: list[str], keep: Collection[str], *, together: bool) -> Finding
 
 
 def check_structure(
-    frame: pd.DataFrame, called: list[Grouping], used: Grouping
+    frame: pd.DataFrame, suggested: list[Grouping], used: Grouping
 ) -> Iterator[Finding]:
-    for each in dict.fromkeys([used, *called]):
+    for each in dict.fromkeys([used, *suggested]):
         if each.column is None:
             continue
         if each.kind == "group":

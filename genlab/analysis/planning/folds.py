@@ -41,19 +41,14 @@ class Folds:
         return [(self.sample(self.train(k), most), held) for k, held in enumerate(self.held)]
 
     def sample(self, rows: Ints, most: int) -> Ints:
-        return lowest_ranked(self.rank, rows, most)
+        if len(rows) <= most:
+            return rows
+        return np.sort(rows[np.argpartition(self.rank[rows], most - 1)[:most]])
 
     @cached_property
     def sizes(self) -> list[int]:
         """How many rows each fold can train on."""
         return [len(self.train(k)) for k in range(self.count)]
-
-
-def lowest_ranked(rank: Ints, rows: Ints, most: int) -> Ints:
-    """A sample of at most `most` of the rows."""
-    if len(rows) <= most:
-        return rows
-    return np.sort(rows[np.argpartition(rank[rows], most - 1)[:most]])
 
 
 def holdout_mask(units: Ints, y: Labels | None, share: float, seed: int, *, forward: bool) -> Mask:

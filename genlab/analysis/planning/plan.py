@@ -75,11 +75,6 @@ class Plan:
     def dropped(self) -> int:
         return len(self.frame) - self.used
 
-    @property
-    def class_codes(self) -> Ints | None:
-        """The values that y can take; None for regression."""
-        return np.arange(len(self.classes)) if self.classes else None
-
     @cached_property
     def width(self) -> int:
         """How many columns the features make, once encoded."""

@@ -60,13 +60,13 @@ def groupings(frame: pd.DataFrame, roles: Mapping[str, Role]) -> tuple[list[Grou
     dates = [name for name, role in roles.items() if role == "date" and frame[name].nunique() > 3]
     years = [name for name in _years(frame, roles) if _is_panel(frame, name, roles)]
     ordered = [n for n in dates if _in_order(frame[n]) or _is_panel(frame, n, roles)] + years
-    called = [*(Grouping("group", n) for n in ids), *(Grouping("time", n) for n in ordered)]
+    suggested = [*(Grouping("group", n) for n in ids), *(Grouping("time", n) for n in ordered)]
     others = [
         Grouping("shuffled"),
         *(Grouping("time", name) for name in dates if name not in ordered),
         *(Grouping("group", name) for name in repeating if name not in ids),
     ]
-    return called + others, len(called)
+    return suggested + others, len(suggested)
 
 
 def choose_grouping(offers: list[Grouping], options: Options) -> Grouping:

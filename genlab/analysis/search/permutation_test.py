@@ -143,12 +143,16 @@ def search_gains(plan: Plan, rng: np.random.Generator, progress: Progress) -> tu
             continue
         encoder = Encoder(inputs)
         X = encoder.fit_transform(plan.X[rows[train]], plan.y[rows[train]])
-        new, past, present = encoder.transform(plan.X[rows[held]]), series[train], series[held]
-        known, truth = _centred(targets[train], targets[held], past, present)
+        new, train_series, held_series = (
+            encoder.transform(plan.X[rows[held]]),
+            series[train],
+            series[held],
+        )
+        known, truth = _centred(targets[train], targets[held], train_series, held_series)
         if plan.panel:
-            X, new = _centred(X, new, past, present)
+            X, new = _centred(X, new, train_series, held_series)
         constants = _baseline_predictions(
-            known, past, present, baseline.windows(series) * folds.forward
+            known, train_series, held_series, baseline.windows(series) * folds.forward
         )
         for name, guess in chain(constants, quick_predictions(X, known, new)):
             squares = ((truth - guess) ** 2).sum(axis=0).reshape(1 + RERUNS, -1).sum(axis=1)
@@ -164,19 +168,26 @@ def search_gains(plan: Plan, rng: np.random.Generator, progress: Progress) -> tu
     return saved, len(rows)
 
 
-def _centred(known: Floats, new: Floats, past: Ints, present: Ints) -> tuple[Floats, Floats]:
+def _centred(
+    known: Floats, new: Floats, train_series: Ints, held_series: Ints
+) -> tuple[Floats, Floats]:
     """Training and validation rows, less the training mean of their series."""
-    means = baseline.means(known, past)
-    return known - baseline.of_series(means, past), new - baseline.of_series(means, present)
+    means = baseline.means(known, train_series)
+    return known - baseline.of_series(means, train_series), new - baseline.of_series(
+        means, held_series
+    )
 
 
 def _baseline_predictions(
-    Y: Floats, past: Ints, present: Ints, windows: list[int]
+    Y: Floats, train_series: Ints, held_series: Ints, windows: list[int]
 ) -> Iterator[tuple[str, Floats]]:
     """Each baseline's predictions for the centred targets."""
     yield "constant", np.zeros(Y.shape[1])
     for count in windows:
-        yield f"constant {count}", baseline.of_series(baseline.means(Y, past, count), present)
+        yield (
+            f"constant {count}",
+            baseline.of_series(baseline.means(Y, train_series, count), held_series),
+        )
 
 
 def quick_predictions(X: Floats, Y: Floats, new: Floats) -> Iterator[tuple[str, Floats]]:
@@ -217,8 +228,11 @@ def _innovations(plan: Plan, k: int, parts: list[Floats], classes: Labels) -> It
     """
     train, held = plan.folds.train(k), plan.folds.held[k]
     known = plan.y[train, None] == classes if plan.classes else plan.y[train, None]
-    past, series, dates = plan.series[train], plan.series[held], plan.units[held]
-    levels = (baseline.means(1.0 * known, past, count) for count in (None, *baseline.windows(past)))
+    train_series, series, dates = plan.series[train], plan.series[held], plan.units[held]
+    levels = (
+        baseline.means(1.0 * known, train_series, count)
+        for count in (None, *baseline.windows(train_series))
+    )
     history = np.hstack([baseline.of_series(each, series) for each in levels])
     history, *parts = (e - baseline.means(e, dates)[dates] for e in (history, *parts))
     for each in parts:

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from joblib import cpu_count
 
-from genlab.analysis.planning.folds import lowest_ranked
 from genlab.analysis.planning.plan import Plan, no_progress
 from genlab.analysis.search import cluster
 from genlab.analysis.search.candidates import (
@@ -23,7 +22,7 @@ from genlab.analysis.search.candidates import (
     pipeline_of,
 )
 from genlab.analysis.text.wording import comma_list
-from genlab.arrays import Floats, Ints, Labels, Mask
+from genlab.arrays import Floats, Labels, Mask
 from genlab.evaluation.grid import Grid
 from genlab.evaluation.problem import Problem, check_squarable
 from genlab.evaluation.resample import Progress, Scores, jackknife_se, resample
@@ -103,16 +102,15 @@ def cross_validate(
     """
     if not plan.classes:
         check_squarable(plan.y)
-    X = model_input(plan, setting)
-    problem = Problem(X, plan.y, plan.score, plan.class_codes, plan.y)
+    codes = np.arange(len(plan.classes)) if plan.classes else None
+    problem = Problem(model_input(plan, setting), plan.y, plan.score, codes, plan.y)
     axes = {f"model__{parameter_of(plan, name)}": values for name, values in grid.items()}
-    sample = NEIGHBORS_TRAIN_SAMPLE if setting.kind == "neighbors" else TRAIN_SAMPLE
     scores = resample(
         problem,
         Grid(pipeline_of(plan, setting), axes),
         plan.folds.splits(max_train_rows(plan, setting)),
         pool=True,
-        train_sample=partial(lowest_ranked, plan.folds.rank, most=sample),
+        train_sample=NEIGHBORS_TRAIN_SAMPLE if setting.kind == "neighbors" else TRAIN_SAMPLE,
         parallel=_parallel(plan, setting),
         **options,
     )
@@ -208,7 +206,6 @@ def _separable_and_weights(classes: int, fits: Any) -> tuple[Mask, Floats | None
     known = fits.standardized()
     if classes <= 2:
         return separable, known.reshape(len(known), 1, -1)
-    seen: Ints = fits.classes
     weights = np.zeros((len(known), classes, known.shape[2]))
-    weights[:, seen] = known if known.shape[1] > 1 else known * [[-0.5], [0.5]]
+    weights[:, fits.classes] = known if known.shape[1] > 1 else known * [[-0.5], [0.5]]
     return separable, weights

@@ -55,8 +55,8 @@ def paragraph(*sentences: str) -> str:
 
 
 def capitalized(text: str) -> str:
-    said = translate(text)
-    return said[:1].upper() + said[1:]
+    text = translate(text)
+    return text[:1].upper() + text[1:]
 
 
 @dataclass(frozen=True)

@@ -248,7 +248,7 @@ def _learning_curves(
 def lesson_data(cache: StudyCache) -> Dataset | None:
     """None where the table has too little for a lesson."""
     try:
-        data = analysis.numeric_view(cache.plan, rows=LESSON_ROWS)[0]
+        data = analysis.numeric_view(cache.plan, rows=LESSON_ROWS)
     except InputError:
         return None
     return data if len(data) >= 20 else None
