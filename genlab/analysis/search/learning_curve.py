@@ -9,7 +9,7 @@ import pandas as pd
 
 from genlab.analysis.planning.plan import Plan, no_progress
 from genlab.analysis.search.candidates import ModelSetting, max_train_rows
-from genlab.analysis.search.trials import ModelTrial, cross_validate, path_grid
+from genlab.analysis.search.trials import ModelTrial, cross_validate, parallel_config_of, path_grid
 from genlab.arrays import Floats, Ints
 from genlab.evaluation.resample import Progress, jackknife_se
 
@@ -43,6 +43,7 @@ def learning_curves(
             sizes=sizes,
             train_order=partial(_in_order_of_use, plan),
             train_scores=True,
+            parallel=parallel_config_of(plan, settings[0]),
             progress=progress,
         )
         assert found.train is not None

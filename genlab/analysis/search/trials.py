@@ -111,7 +111,6 @@ def cross_validate(
         plan.folds.splits(max_train_rows(plan, setting)),
         pool=True,
         train_sample=NEIGHBORS_TRAIN_SAMPLE if setting.kind == "neighbors" else TRAIN_SAMPLE,
-        parallel=_parallel(plan, setting),
         **options,
     )
     if plan.score.name == "roc_auc" and setting.is_constant:
@@ -146,6 +145,7 @@ def try_settings(
         train_scores=True,
         keep_predictions=True,
         inspect=partial(_separable_and_weights, len(plan.classes)),
+        parallel=parallel_config_of(plan, first),
         progress=progress,
     )
     assert found.train is not None
@@ -189,7 +189,7 @@ def subprogress(progress: Progress, start: float, end: float) -> Progress:
     return lambda share: progress(start + (end - start) * share)
 
 
-def _parallel(plan: Plan, setting: ModelSetting) -> dict[str, Any] | None:
+def parallel_config_of(plan: Plan, setting: ModelSetting) -> dict[str, Any] | None:
     """Threads rather than processes, to which joblib would hand the rows through files."""
     if setting.kind in SLOW and (remote := cluster.backend()):
         return remote
