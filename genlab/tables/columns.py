@@ -1,241 +1,171 @@
 """Give each column its type: float64, datetime64 or text."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from genlab.arrays import Floats, Mask
+from genlab.arrays import Mask
 from genlab.errors import InputError
-from genlab.language import _, lazy_gettext
-from genlab.tables import dates, day_numbers, labels, numbers
-from genlab.tables.cells import NO_VALUE, kind
-from genlab.tables.date_order import settled_dates
-from genlab.tables.distinct import MISSING, Conventions, Distinct, distinct, stray_cells
-from genlab.tables.notes import AmbiguityError, Notes, quote
-from genlab.tables.objects import spell
-from genlab.tables.plain import marked, plain_numbers
-from genlab.tables.roles import Role
+from genlab.language import _
+from genlab.tables import dates, labels, numbers
+from genlab.tables.cells import MISSING, ColumnFormat, RawColumn, floats, matches
+from genlab.tables.frames import as_text
+from genlab.tables.notes import AmbiguityError, quote
 
-Typed = tuple[pd.Series, Conventions]  # a column, and the conventions that it shows
+Typed = tuple[pd.Series, ColumnFormat]
+SAMPLE = 100  # distinct cells that are tried before a whole column is parsed
+# Keys such as 12E3, +44 or 1.10 must match those of a file in which they stayed text.
+_LOST_AS_NUMBER = r"\d[eE]|^\+|\.(?:[1-9]|\d\d|\d{4,})$"
 
-MARKED = {
-    ".": lazy_gettext("Read numbers with thousands marks"),
-    ",": lazy_gettext("Read numbers with a decimal comma or thousands marks"),
-}
-SAMPLE = 200  # distinct cells that are tried before a whole column is parsed
+
+@lru_cache(2**12)
+def cell_kind(cell: str) -> Literal["missing", "number", "date", "word"]:
+    cell = cell.strip()
+    if re.fullmatch(numbers.PLAIN["."], cell):
+        return "number"
+    if cell in labels.MARKS or re.fullmatch(labels.NO_VALUE, cell):
+        return "missing"
+    if re.search(r"\d", cell) and (dates.is_date(cell) or re.fullmatch(numbers.DURATION, cell)):
+        return "date"
+    cell = re.sub(r"[.,]--?", "", cell.translate(numbers.PLAIN_SIGNS))
+    return "number" if re.fullmatch(numbers.SHAPE, cell) else "word"
 
 
 def type_columns(
-    columns: Mapping[str, pd.Series],
-    roles: Mapping[str, Role],
-    given: Conventions,
-    notes: Notes,
-    separator: str | None,
-    points: bool,
-) -> tuple[pd.DataFrame, Conventions]:
-    """Columns of floats, dates or text, each as its values or its role ask.
+    columns: Sequence[RawColumn], separator: str | None, mark: str | None
+) -> tuple[dict[str, Typed], ColumnFormat]:
+    """The columns, and the conventions that they share. `mark` is that of any that came parsed.
 
-    What a column leaves open (1,234 or 01/02/2024) is settled by the other columns. `points`
-    says that some came parsed from text with decimal points.
+    What a column leaves open (1,234 or 01/02/2024) is settled by the other columns.
     """
-    typed: dict[str, pd.Series] = {}
-    shown = [Conventions(".")] * points
-    for name, column in columns.items():
-        try:
-            typed[name], own = _typed(name, column, roles.get(name), given, notes)
-        except AmbiguityError:
-            continue
-        shown.append(own)
-    marks = Counter(own.decimal for own in shown if own.decimal)
-    used = Conventions(
-        given.decimal or max(marks, key=marks.__getitem__, default=None),
-        _agreed(given.day_first, {own.day_first for own in shown}),
-        _agreed(given.year_first, {own.year_first for own in shown}),
-    )
-    for name in [name for name in columns if name not in typed]:
-        if used.year_first is None and used.day_first is not None:
-            used = replace(used, year_first=False)
-        if used.decimal is None and _point_goes_without_saying(columns[name], separator):
-            used = replace(used, decimal=".")
-        typed[name] = _typed(name, columns[name], roles.get(name), used, notes)[0]
-    return pd.DataFrame({name: typed[name] for name in columns}, copy=False), used
+    typed: dict[str, Typed] = {}
+
+    def shared() -> ColumnFormat:
+        formats = [written for _values, written in typed.values()]
+        marks = Counter(filter(None, [mark, *(each.decimal for each in formats)]))
+        days = {each.day_first for each in formats} - {None}
+        years = {each.year_first for each in formats} - {None}
+        day, year = (seen.pop() if len(seen) == 1 else None for seen in (days, years))
+        decimal = max(marks, key=marks.__getitem__, default=None)
+        return ColumnFormat(decimal=decimal, day_first=day, year_first=year)
+
+    for raw in columns:
+        with suppress(AmbiguityError):
+            typed[raw.name] = _typed(raw)
+    shown = shared()
+    for raw in [raw for raw in columns if raw.name not in typed]:
+        # Files with decimal commas use semicolons; elsewhere 1.234 and 2.345 are what they seem.
+        text = as_text(raw.values)
+        points = separator != ";" and text[text.str.contains(r"\d")].str.contains(r"\.").all()
+        usual = "." if separator == "," or points else None
+        decimal = shown.decimal or (raw.like and raw.like.decimal) or usual
+        typed[raw.name] = _typed(replace(raw, assumed=replace(shown, decimal=decimal)))
+    return {raw.name: typed[raw.name] for raw in columns}, shared()
 
 
-def _agreed(given: bool | None, shown: set[bool | None]) -> bool | None:
-    known = shown - {None}
-    return known.pop() if given is None and len(known) == 1 else given
+def _typed(raw: RawColumn) -> Typed:
+    values, kind = raw.values, raw.values.dtype.kind
+    keys = raw.role == "id" and values.dtype == "str" and values.str.contains(_LOST_AS_NUMBER).any()
+    as_labels = keys or raw.role in ("category", "text")
+    if kind == "M" and raw.role == "numeric":
+        raise InputError(_("The column {name} holds dates, and not numbers.", name=quote(raw.name)))
+    if kind == "M" and not as_labels:
+        raw.notes.cells(MISSING, raw.name, values.isna().sum())
+        return values, ColumnFormat("date", "datetime")
+    rescalable = raw.like and (raw.like.percent or raw.like.scale != 1)
+    if kind == "f" and not (as_labels or rescalable):
+        return _from_floats(raw, values, raw.given, counted=False)
+    text = as_text(values.replace([np.inf, -np.inf], np.nan) if kind == "f" else values)
+    raw = replace(raw, values=text.fillna("") if text.hasnans else text)
+    if as_labels:
+        return _as_labels(raw)
 
-
-def _point_goes_without_saying(cells: pd.Series, separator: str | None) -> bool:
-    """Files with decimal commas use semicolons; elsewhere 1.234 and 2.345 are what they seem."""
-    if separator in (",", ";"):
-        return separator == ","
-    return bool(cells[cells.str.contains(r"\d")].str.contains(".", regex=False).all())
-
-
-def _typed(
-    name: str, column: pd.Series, role: Role | None, given: Conventions, notes: Notes
-) -> Typed:
-    as_labels = role in ("category", "text") or (role == "id" and _lost_as_numbers(column))
-    if column.dtype.kind == "M" and role == "numeric":
-        raise InputError(
-            _("The column {name} holds dates, so its role cannot be numeric.", name=quote(name))
-        )
-    if column.dtype.kind in "fM" and as_labels:
-        column = column.replace([np.inf, -np.inf], np.nan).map(spell, na_action="ignore")
-        column = column.astype("str")
-    if column.dtype.kind == "M":
-        notes.count(MISSING, name, column.isna().sum())
-        return column, Conventions()
-    if column.dtype.kind == "f":
-        return _bare(name, column, role, given, notes)
-    if not as_labels and (plain := plain_numbers(column, given.decimal)):
-        notes.count(MARKED[","], name, plain.commas)
-        column, own = _bare(name, pd.Series(plain.values, copy=False), role, given, notes)
-        return column, replace(own, decimal=plain.mark)
-
-    text = distinct(name, column.fillna(""))
-    if not as_labels and (read := _values(text, role, given, notes)):
-        return read
-    return _labels(text, role, notes), Conventions()
-
-
-def _lost_as_numbers(keys: pd.Series) -> bool:
-    """Keys such as 12E3, +44 or 1.10 must match those of a file in which they stayed text."""
-    return keys.dtype == "str" and keys.str.contains(r"\d[eE]|^\+|\.(?:[1-9]|\d\d|\d{4,})$").any()
-
-
-def _values(text: Distinct, role: Role | None, given: Conventions, notes: Notes) -> Typed | None:
-    """The column as dates or numbers, if that is what it holds or must hold."""
-    taken = np.zeros(len(text.cells), bool)  # positions would make Arrow copy the whole column
+    taken = np.zeros(len(raw.cells), bool)  # positions would make Arrow copy the whole column
     taken[:: len(taken) // SAMPLE + 1] = True
-    sample = text.cells.array[taken]
-    kinds = Counter(map(kind, sample.tolist()))
-    dated = role != "numeric" and kinds["date"] > len(sample) / 10
-    forced = role in ("numeric", "date")
-    if not (forced or dated or kinds["number"] > (len(sample) / 3 if len(sample) > 50 else 0)):
-        return None
-    blank = np.asarray(marked(pa.array(text.cells))) | numbers.matches(text.cells, NO_VALUE)
-    if dated:
-        days = dates.parse_dates(text.cells)
-        if days.found.any() and (role == "date" or _mostly(text, days.found, blank)):
-            return settled_dates(text, days, blank, given, notes)
-    parsed = numbers.parse_numbers(text.cells, text.counts)
-    if role == "id" and (parsed.unit or not (parsed.found | blank).all()):
-        return None
-    if forced or (not parsed.codes and _mostly(text, parsed.found, blank)):
-        values, own = _numbers(text, parsed, blank, given, notes)
-        column = _finite(text.name, pd.Series(values[text.codes], copy=False), notes)
-        column, order = _dated(text.name, column, role, given, notes)
-        return column, replace(order, decimal=own.decimal)
-    if text.count(parsed.found) > text.count(~blank) / 2 and not parsed.codes:
-        others = ~parsed.found & ~blank
-        change = _(
-            "Kept numbers as text, because of cells such as {cells}", cells=text.examples(others)
-        )
-        notes.count(change, text.name, text.count(parsed.found))
-    return None
-
-
-def _mostly(text: Distinct, found: Mask, blank: Mask) -> bool:
-    """Whether the other cells are strays among values, and not labels in their own right."""
-    others = ~found & ~blank
-    values, strays = text.count(found), text.count(others)
-    if not strays:
-        return bool(values)
-    words = not text.cells[others].str.contains(r"\d").any()
-    if found.sum() <= 12 and strays > 1:  # a scale such as 1, 2, 3, "4 or more"
-        return bool(strays <= values / 100 and words)
-    return bool(strays <= values / (3 if strays == 1 or (words and others.sum() <= 5) else 5))
-
-
-def _numbers(
-    text: Distinct, parsed: numbers.Numbers, blank: Mask, given: Conventions, notes: Notes
-) -> tuple[Floats, Conventions]:
-    mark = given.decimal or parsed.mark
-    if mark is None and parsed.unsure.any():
-        raise AmbiguityError(
-            _(
-                "In {name}, the mark in {cell} could set off decimals or thousands.",
-                name=quote(text.name),
-                cell=quote(text.cells[parsed.unsure].iloc[0]),
-            ),
-            "decimal",
-            (".", ","),
-        )
-    grouped = parsed.grouped | (parsed.unsure & (mark == ","))
-    for change, among in (
-        (MARKED[mark or "."], grouped),
-        (_("Stripped the unit {unit}", unit=quote(parsed.unit)), parsed.with_unit),
-        (_("Read numbers in brackets as negative"), parsed.bracketed),
+    sample = raw.cells.array[taken].tolist()
+    kinds = Counter(kind for kind in map(cell_kind, sample) if kind != "missing")
+    if (
+        raw.role != "numeric"
+        and kinds["date"] > kinds.total() / 10
+        and (days := dates.read_dates(raw))
     ):
-        notes.count(change, text.name, text.count(among))
-    strays = stray_cells(text, parsed.found, blank, notes)
-    change = _("Read {cells} among numbers as missing", cells=text.examples(strays))
-    notes.count(change, text.name, text.count(strays))
-    return parsed.by_mark[mark or "."], Conventions(decimal=parsed.mark)
+        return pd.Series(days[0][raw.codes], copy=False), days[1]
+    if raw.role not in ("numeric", "date") and kinds["word"] >= 0.75 * kinds.total():
+        return _as_labels(raw)
+    mark = None if rescalable else numbers.plain_mark(set(sample) - labels.MARKS)
+    plain = mark and (matches(raw.cells, numbers.PLAIN[mark]) | raw.marks).all()
+    if plain and raw.given.decimal in (None, mark):  # a short cut for bare numbers
+        raw.note(numbers.DECIMAL_COMMA, raw.cells.str.contains(",", regex=False).to_numpy())
+        raw.note(MISSING, raw.marks)
+        read: Any = floats(raw.cells, ~raw.marks), replace(raw.given, decimal=mark)
+    elif not isinstance(read := numbers.read_numbers(raw), tuple):
+        return _as_labels(raw, read)
+    return _from_floats(raw, pd.Series(read[0][raw.codes], copy=False), read[1], counted=True)
 
 
-def _bare(
-    name: str, column: pd.Series, role: Role | None, given: Conventions, notes: Notes
-) -> Typed:
+def _from_floats(raw: RawColumn, column: pd.Series, written: ColumnFormat, counted: bool) -> Typed:
+    """Finite floats, or the dates that they stand for. Gaps may be `counted` already."""
+    name, notes = raw.name, raw.notes
     if not np.isfinite(values := column.to_numpy()).all():
-        notes.count(MISSING, name, np.isnan(values).sum())
-        column = _finite(name, column, notes)
-    return _dated(name, column, role, given, notes)
-
-
-def _finite(name: str, column: pd.Series, notes: Notes) -> pd.Series:
-    infinite = np.isinf(column.to_numpy())
-    notes.count(_("Read infinities as missing"), name, infinite.sum())
-    return column.mask(infinite) if infinite.any() else column
-
-
-def _dated(
-    name: str, column: pd.Series, role: Role | None, given: Conventions, notes: Notes
-) -> Typed:
-    """A column of floats, or the dates that it stands for."""
+        notes.cells(MISSING, name, 0 if counted else np.isnan(values).sum())
+        notes.cells(_("Read infinities as missing"), name, np.isinf(values).sum())
+        column = column.mask(np.isinf(values)) if np.isinf(values).any() else column
     values = column.to_numpy()
-    if role == "date" or (role != "numeric" and day_numbers.stands_for_dates(name, values)):
-        packed = day_numbers.packed(values)
-        if packed == "perhaps" and role != "date":
-            change = _("Kept numbers that may be spreadsheet days or dates without separators")
-            notes.count(change, name, column.count())
-            return column, Conventions()
-        if packed == "yes":
-            days, own = _typed(name, day_numbers.with_slashes(column), "date", given, notes)
-        else:
-            days, own = pd.Series(day_numbers.from_numbers(values)), Conventions()
-            lost = column.count() - days.count()
-            notes.count(_("Read numbers that are no dates as missing"), name, lost)
-        notes.count(_("Read numbers as dates"), name, days.count())
-        return days, own
-    if role is None and day_numbers.may_be_dates(name, values):
-        change = _("Kept numbers that may be spreadsheet dates (the role date converts them)")
-        notes.count(change, name, column.count())
-    return column, Conventions()
+    dated = raw.role == "date" or (raw.role != "numeric" and dates.numbers_are_dates(name, values))
+    if dated:
+        days, written = _typed(
+            replace(raw, values=pd.Series(dates.from_numbers(values)), role="date")
+        )
+        lost = column.count() - days.count()
+        if raw.like and (lost or (values < 1000).any()):
+            raise InputError(_("The column {name} holds numbers, and not dates.", name=quote(name)))
+        notes.cells(_("Read numbers as dates"), name, days.count())
+        notes.cells(_("Read numbers that are no dates as missing"), name, lost)
+        return days, written
+    if dated is None:
+        change = _("Kept numbers that may be dates (the role “date” converts them)")
+        notes.cells(change, name, column.count())
+    sizes = numbers.size_range(values)
+    return column, replace(written, sizes=sizes, day_first=None, year_first=None)
 
 
-def _labels(text: Distinct, role: Role | None, notes: Notes) -> pd.Series:
-    missing = labels.missing_labels(text.cells)
-    notes.count(MISSING, text.name, text.count(missing))
-    stripped = (text.cells != text.written).to_numpy() & ~missing
-    notes.count(_("Stripped outer spaces or invisible characters"), text.name, text.count(stripped))
-    cells = text.cells.mask(missing) if missing.any() else text.cells
+def _as_labels(raw: RawColumn, unparsed: Mask | None = None) -> Typed:
+    """`unparsed` marks the cells that kept a column of numbers as text."""
+    cells, like, column = raw.cells, raw.like, raw.values
+    missing = (
+        raw.marks & ~cells.isin(like.levels).to_numpy() if like else labels.missing_labels(cells)
+    )
+    stripped = (cells != raw.written).to_numpy() & ~missing
+    raw.note(MISSING, missing)
+    raw.note(_("Stripped outer spaces or invisible characters"), stripped)
     # Values that seldom repeat are no labels, and keys such as aB3 and Ab3 must stay apart.
-    repeats = len(cells) <= max(len(text.column) / 2, 50)
-    if role == "category" or (repeats and role != "text"):
-        written = cells.to_numpy(object, copy=True)
-        spelt = written.copy()
-        spelt[~missing] = labels.merged(list(written[~missing]), lambda: text.counts[~missing])
-        if (changed := (spelt != written) & ~missing).any():
-            change = _(
-                "Merged {cells} into the label's usual spelling", cells=text.examples(changed)
-            )
-            notes.count(change, text.name, text.count(changed))
-            cells = pd.Series(spelt, dtype="str")
-    return text.column if cells.equals(text.written) else pd.Series(cells.array.take(text.codes))
+    repeats = raw.role == "category" or (
+        raw.role != "text" and len(cells) <= max(len(column) / 2, 50)
+    )
+    changed = np.zeros(len(cells), bool)
+    if like or repeats:
+        spelt = cells.to_numpy(object, copy=True)
+        known = list(spelt[~missing])
+        if like:
+            spelt[~missing] = labels.as_levels(known, like.levels, like.padding)
+        else:
+            spelt[~missing] = labels.merged(known, lambda: raw.counts[~missing])
+        changed, cells = spelt != cells.to_numpy(object), pd.Series(spelt, dtype="str")
+        raw.note(_("Merged {cells} into the label's usual spelling"), changed)
+    if (missing | stripped | changed).any():
+        column = pd.Series(cells.mask(missing).array.take(raw.codes))
+    levels, first = tuple(sorted(set(cells[~missing]))) if repeats else (), cells.iloc[:1000]
+    lengths = set(first[matches(first, r"\d+")].str.len()) if matches(first, r"0\d+").any() else ()
+    written = ColumnFormat("label", "bool" if levels == ("False", "True") else "str", levels=levels)
+    if unparsed is not None and unparsed.any():
+        change = raw.sentence(_("Kept numbers as text, because of cells such as {cells}"), unparsed)
+        raw.notes.cells(change, raw.name, raw.count(~missing))
+        written = replace(written, unparsed=tuple(raw.cells[unparsed].unique()[:3]))
+    return column, replace(written, padding=max(lengths) if len(lengths) == 1 else 0)

@@ -1,153 +1,308 @@
-"""Dates in their usual spellings."""
+"""Dates and times in their usual spellings, and numbers that stand for them."""
 
 import re
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from genlab.arrays import Labels, Mask
-from genlab.tables.numbers import extract, matches
+from genlab.arrays import Floats, Labels, Mask
+from genlab.language import _
+from genlab.tables.cells import MISSING, UNLIKE, ColumnFormat, RawColumn, extract, floats, matches
+from genlab.tables.numbers import DURATION
 
 UNIT = "datetime64[us]"
-
-_CLOCK = (
-    r"(?:(?P<noon>[上下]午) ?)?(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:[.,]\d+)?)?)"
-    r" ?(?P<half>[AaPp][Mm])?"
-)
-_ZONE = r"(?:Z|UTC|GMT|(?:UTC|GMT)[-+]\d(?::\d\d)?|(?:UTC|GMT)?[-+]\d\d(?::?\d\d)?)"
-_TIME = rf"(?:(?:T|,? +){_CLOCK} ?(?P<zone>{_ZONE})?)?"
-_MONTH = (
-    r"(?P<m>(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?))\.?"
-)
-_MONTH_NUMBERS = {
-    name: str(number)
-    for number, name in enumerate(re.findall("...", "janfebmaraprmayjunjulaugsepoctnovdec"), 1)
-} | {"q1": "1", "q2": "4", "q3": "7", "q4": "10"}
-_WEEKDAY = r"(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
-_DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|\.)?"
-_YEAR = r"(?P<y>[12]\d{3})"
-_ANY_YEAR = r"(?P<y>\d{4}|\d\d)"
-# The spellings that leave no doubt which number is the day.
-_FORMS = (
-    rf"(?P<y>\d{{4}})[-/.年] ?(?P<m>\d\d?)[-/.月] ?(?P<d>\d\d?)日?{_TIME}",
-    rf"{_WEEKDAY}{_DAY}[-/ ]?{_MONTH},?[-/ ]?{_ANY_YEAR}{_TIME}",
-    rf"{_WEEKDAY}{_MONTH}[-/ ]{_DAY}(?:, ?|[-/ ]){_ANY_YEAR}{_TIME}",
-    rf"{_YEAR}[-/ ]{_MONTH}[-/ ]{_DAY}{_TIME}",
-    rf"{_MONTH},?[-/ ]{_YEAR}",
-    rf"{_YEAR}[-/](?P<m>\d\d)",
-    rf"(?P<y>\d\d)年(?P<m>\d\d?)月(?P<d>\d\d?)日{_TIME}",
-    rf"{_YEAR}年(?P<m>\d\d?)月",
-    rf"(?P<m>\d\d?)/{_YEAR}",
-    rf"{_YEAR}[- ]?(?P<m>Q[1-4])",
-    _CLOCK,
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_QUARTERS = {"q1": 1, "q2": 4, "q3": 7, "q4": 10}
+_MONTH = f"(?:{'|'.join(MONTHS)})"
+_ENDINGS = "(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+CLOCK = r"(?:[01]?\d|2[0-3])\.[0-5]\d\.[0-5]\d"  # a time with dots, which may look like a date
+# These bring every spelling, in lower case, to three fields and then perhaps a time.
+_REWRITES = (
+    (r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +", ""),
+    (r"(\d)(?:st|nd|rd|th)\b(?: of)?", r"\1"),
+    (rf"[-/., ]*({_MONTH}){_ENDINGS}[-/., ]*", r"-\1-"),
+    (rf"^-({_MONTH}-\d\d?) (\d\d:[\d:]+)(?: utc)? (\d{{4}})$", r"-\1-\3 \2"),  # as `date` prints
+    (r"^([7-9]\d年)", r"19\1"),
+    (r"^(\d\d年)", r"20\1"),
+    (r"^(\d{4})[年년] ?(\d\d?)[月월] ?(?:(\d\d?)[日일])?", r"\1-\2-\3"),
+    (r"^([12]\d{3})([01]\d)([0-3]\d)([-t _]\d\d:?\d\d)", r"\1-\2-\3\4"),
+    (rf"^([12]\d{{3}})(?:[-/m](\d\d)|-(\d\d?|{_MONTH})-|[- ]?(q[1-4]))$", r"\1-\2\3\4-1"),
+    (rf"^(?:(\d\d?)/|-({_MONTH})-|(q[1-4])[- ]?)([12]\d{{3}})$", r"\4-\1\2\3-1"),
+    (r"^((?:[上下]午 ?)?\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\.?)?)$", r"1900-1-1 \1"),
 )
 # With dots and a short year every field is padded, or version numbers would be dates.
-_YEAR_LAST = (
-    rf"(?:\d\d?[-/]\d\d?[-/](?:\d{{4}}|\d\d)|\d\d?\. ?\d\d?\. ?\d{{4}}|\d\d\.\d\d\.\d\d){_TIME}"
+_DAY = (
+    r"\d{4}[-/._] ?\d\d?[-/._] ?\d\d?|\d\d?[-/]\d\d?[-/]\d{1,4}|\d\d?\. ?\d\d?\. ?\d{4}"
+    rf"|\d\d\.\d\d\.\d\d|\d{{1,4}}-(?:{_MONTH}|q[1-4])-\d{{1,4}}|-{_MONTH}-\d\d?[-/, ]+\d{{2,4}}"
 )
-_SHORT_YEAR_FIRST = rf"(?:\d\d[-/](?:\d\d?|{_MONTH})[-/]\d\d?|\d\d\.\d\d\.\d\d){_TIME}"
-SHAPE = re.sub(r"\?P<\w+>", "?:", "|".join([*_FORMS, _YEAR_LAST, _SHORT_YEAR_FIRST]))
+_TIME = (
+    r"(?:(?:[-t_:,/ ]+|,? at )(?P<noon>[上下]午)? ?(?P<hour>\d\d?)(?:[-:.h_]?(?P<minute>[0-5]\d)"
+    r"(?:[-:._]?(?P<second>[0-5]\d(?:[.,]\d+)?))?)? ?(?:(?P<half>[ap])\.?m\.?)? ?"
+    r"(?P<zone>z|utc|gmt)?(?:(?P<east>[-+]\d\d?):?(?P<east_minutes>\d\d)?)?)?"
+)
+_SHAPE = re.compile(f"(?:{_DAY}){_TIME}|{CLOCK}")
+_FIELDS = r"-?(?P<a>\d+|[a-z]{3})[-/._ ]+(?P<b>\d+|[a-z]{3}|q\d)[-/._, ]+(?P<c>\d+)"
+_DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|dob)(?![a-z])|(?-i:[a-z]Date)|日期")
+_HINTED_NAME = re.compile(r"(?i)(ed|day|week|start|end|born|birth|time|when|[ _]at|[ _]on)$")
+_DURATION_NAME = re.compile(r"(?i)duration|elapsed|pace|dauer|时长|用时|(?<![a-z])(lap|run|split)")
+_BIRTH = re.compile(r"(?i)birth|born|geburt|生日|出生|(?<![a-z])dob(?![a-z])")
+_RECENT = (30_000, 50_000)  # spreadsheet days from 1982 to 2036
 
 
 @dataclass(frozen=True)
-class Dates:
-    """A column's distinct cells as dates. Other cells are NaT in every order."""
+class ParsedDates:
+    """A column's distinct cells under each order of their fields, with NaT where that fails."""
 
-    by_order: dict[bool, Labels]  # with the day first, and with the month first
-    day_first: bool | None  # the order that the column itself shows
-    zoned: Mask
+    day_first: Labels
+    month_first: Labels
     year_first: Labels  # with 24-01-31 as a day in 2024
-    short_year: Mask  # the cells that can be read like that
+    short_year: Mask  # the year has two digits
+    year_may_lead: Mask  # and it could be the first of the fields
+    year_surely_last: bool  # as those cells show by their spread
+    dotted: bool
+    zoned: Mask
 
     @property
     def found(self) -> Mask:
-        return self.year_last | self.short_year
-
-    @property
-    def year_last(self) -> Mask:
-        return ~(np.isnat(self.by_order[True]) & np.isnat(self.by_order[False]))
-
-    @property
-    def unsure(self) -> Mask:
-        return self.year_last & (self.by_order[True] != self.by_order[False])
+        return ~(np.isnat(self.day_first) & np.isnat(self.month_first) & np.isnat(self.year_first))
 
 
-def parse_dates(cells: pd.Series) -> Dates:
-    """`cells` are distinct and stripped. Times with a zone become UTC."""
-    values = np.full(len(cells), "NaT", UNIT)
-    iso = matches(cells, r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*)?")
-    if iso.any():
-        values[iso] = timestamps(cells[iso].str[:26], "ISO8601")  # nanoseconds end in 2262
-    left = ~iso & cells.str.contains(r"\d").to_numpy()
-    if not left.any():
-        return Dates({True: values, False: values}, None, left, values, left)
-    zoned = matches(cells, rf".*:\d\d(?:[.,]\d+)? ?(?:[AaPp][Mm])? ?{_ZONE}")
-    either = left & matches(cells, _YEAR_LAST)
-    left = left & ~either & ~_seasons(cells)
-    for form in _FORMS:
-        if left.any() and (matched := left & matches(cells, form)).any():
-            values[matched] = _assembled(extract(cells[matched], form))
-            left = left & ~matched
-    by_order = {True: values, False: values.copy()}
-    year_first = values.copy()
-    if (short := matches(cells, _SHORT_YEAR_FIRST)).any():
-        form = rf"(?P<y>\d+)\D(?P<m>\w+)\D+(?P<d>\d+){_TIME}"
-        year_first[short] = _assembled(extract(cells[short], form))
-    short = short & ~np.isnat(year_first)
-    if not either.any():
-        return Dates(by_order, None, zoned, year_first, short)
-
-    parts = extract(cells[either], rf"(?P<d>\d+)\D+(?P<m>\d+)\D+(?P<y>\d+){_TIME}")
-    by_order[True][either] = _assembled(parts)
-    by_order[False][either] = _assembled(parts.rename(columns={"d": "m", "m": "d"}))
-    day, month = (np.count_nonzero(~np.isnat(by_order[order])) for order in (True, False))
-    dotted = cells[either].str.match(r"\d+\.").all()
-    day_first = bool(day > month) if day != month else True if dotted else None
-    return Dates(by_order, day_first, zoned, year_first, short)
+def is_date(cell: str) -> bool:
+    cell = cell.lower()
+    for old, new in _REWRITES:
+        cell = re.sub(old, new, cell)
+    return bool(_SHAPE.fullmatch(cell))
 
 
-def _seasons(cells: pd.Series) -> Mask:
-    """2005/06 and 2006/07 are school years, not June and July."""
-    shaped = matches(cells, r"\d{4}[-/]\d\d")
-    if shaped.sum() < 2:
-        return np.zeros_like(shaped)
-    spans = cells[shaped]
-    follows = (spans.str[:4].astype(int) + 1) % 100 == spans.str[5:].astype(int)
-    return shaped & follows.all()
+def read_dates(raw: RawColumn) -> tuple[Labels, ColumnFormat] | None:
+    """Each distinct cell's date, or None if the column holds something else."""
+    cells, filled = raw.cells[raw.filled], raw.filled
+    timed = bool(matches(cells, DURATION).all())
+    clock = matches(cells, r"([01]?\d|2[0-3]):\d\d(:.*)?|24:00(:00)?").all()
+    if timed and raw.role != "date" and (not clock or _DURATION_NAME.search(raw.name)):
+        return None
+    parsed = _parse(raw.cells)
+    dotted_times = raw.like.dtype == "time" if raw.like else not parsed.found[filled].all()
+    if dotted_times and matches(cells, CLOCK).all():
+        timed, parsed = True, _parse(raw.cells.str.replace(".", ":"))
+    found, strays = raw.count(parsed.found), raw.count(filled & ~parsed.found)
+    if not found or (raw.role != "date" and strays > found / (3 if strays == 1 else 5)):
+        return None
+    year_first = _year_comes_first(raw, parsed) if parsed.year_may_lead.any() else None
+    day_first = None if year_first else _day_comes_first(raw, parsed)
+    values = parsed.day_first if day_first else parsed.month_first
+    values = _unswapped(raw, parsed.year_first if year_first else values)
+    if raw.like and (lost := filled & np.isnat(values)).any():
+        raise raw.refusal(UNLIKE, lost)
+    late = _a_century_late(raw.name, values, parsed.short_year)
+    values[late] = pd.DatetimeIndex(values[late]) - pd.DateOffset(years=100)
+    raw.note(_("Read two-digit years as 1930-1968"), late)
+    raw.note(_("Read dates with the year first"), parsed.year_may_lead & bool(year_first))
+    raw.note(_("Converted times to UTC"), parsed.zoned)
+    raw.note(MISSING, raw.marks)
+    raw.note(_("Read {cells} among dates as missing"), np.isnat(values) & ~raw.marks)
+    written = ColumnFormat("date", "time" if timed else "datetime")
+    return values, replace(written, day_first=day_first, year_first=year_first)
 
 
-def _assembled(parts: pd.DataFrame) -> Labels:
-    """From the groups of a form. As in spreadsheets, a time alone falls on 1 January 1900."""
-    year, month, day = (
-        parts[field].tolist() if field in parts else [absent] * len(parts)
-        for field, absent in (("y", "1900"), ("m", "1"), ("d", "1"))
+def _year_comes_first(raw: RawColumn, parsed: ParsedDates) -> bool:
+    first = np.count_nonzero(~np.isnat(parsed.year_first))
+    last = max(np.count_nonzero(~np.isnat(x)) for x in (parsed.day_first, parsed.month_first))
+    # One impossible date may be a typing error.
+    if abs(first - last) > max(1, first / 10) or not (last or raw.like):
+        return bool(first > last)
+    for known in filter(
+        None, (raw.given, raw.like, None if parsed.year_surely_last else raw.assumed)
+    ):
+        if known.year_first is not None or known.day_first is not None:
+            return bool(known.year_first)
+    if parsed.year_surely_last:
+        return False
+    message = _("In {name}, dates such as {cells} could have the year first or last.")
+    raise raw.question(message, parsed.year_may_lead, "year_first")
+
+
+def _day_comes_first(raw: RawColumn, parsed: ParsedDates) -> bool | None:
+    by_day, by_month = ~np.isnat(parsed.day_first), ~np.isnat(parsed.month_first)
+    only_day, only_month = (by_day & ~by_month).sum(), (by_month & ~by_day).sum()
+    unsure = by_day & by_month & (parsed.day_first != parsed.month_first)
+    given, before, assumed = (
+        f.day_first if f else None for f in (raw.given, raw.like, raw.assumed)
     )
-    days = pd.Series(list(map(_iso, year, month, day, strict=True)), parts.index, "str")
-    timed = "hour" in parts and (parts["hour"] != "").any()
-    return timestamps(days + " " + _clock(parts) if timed else days, "ISO8601")
+    mixed = min(only_day, only_month) > 1  # one may be a typing error
+    shown = None if only_day == only_month or mixed else bool(only_day > only_month)
+    if given is None and mixed:
+        message = _(
+            "{name} mixes dates with the day first and with the month first, as in {cells}."
+        )
+        raise raw.question(message, by_day ^ by_month, "day_first")
+    if given is None and unsure.any() and {shown, before} == {True, False}:
+        message = _(
+            "In {name}, {cells} has its day and month in another order than the first table."
+        )
+        raise raw.question(message, by_day ^ by_month, "day_first")
+    answers = (shown, given, before, parsed.dotted or None, assumed)
+    order = next((answer for answer in answers if answer is not None), None)
+    if order is None and unsure.any():
+        message = _("In {name}, dates such as {cells} could have the day or the month first.")
+        raise raw.question(message, unsure, "day_first")
+    change = _("Read dates with the day first") if order else _("Read dates with the month first")
+    raw.note(change, unsure)
+    return order
 
 
-@lru_cache(2**15)  # times of day repeat their dates
-def _iso(year: str, month: str, day: str) -> str:
-    century = "" if len(year) > 2 else "19" if year >= "69" else "20"
-    return f"{century}{year}-{_MONTH_NUMBERS.get(month[:3].lower(), month):0>2}-{day:0>2}"
+def _unswapped(raw: RawColumn, values: Labels) -> Labels:
+    """A spreadsheet set to the other order converts 11/01/2024 wrongly, and leaves 13/01/2024."""
+    converted = ~np.isnat(values) & matches(raw.cells, r"\d{4}-.*")
+    left = ~np.isnat(values) & matches(raw.cells, r"\d\d?[-/.]\d.*")
+    moments, others = pd.DatetimeIndex(values[converted]), pd.DatetimeIndex(values[left])
+    if min(len(moments), len(others)) < 3 or not moments.day.max() <= 12 < others.day.min():
+        return values
+    if raw.given.day_first is None:
+        message = _(
+            "In {name}, a spreadsheet seems to have converted only some dates, so that {cells} "
+            "could have the day or the month first."
+        )
+        raise raw.question(message, converted, "day_first")
+    if raw.given.day_first:
+        values[converted] = _timestamps(pd.Series(moments.strftime("%Y-%d-%m %T.%f")), "ISO8601")
+        raw.note(_("Read dates with the day first"), converted)
+    return values
 
 
-def _clock(parts: pd.DataFrame) -> pd.Series:
-    hour = parts["hour"].replace("", "0").astype(int)
-    half = (parts["noon"] + parts["half"]).str.lower().replace({"上午": "am", "下午": "pm"})
-    hour = hour.mask((half != "") & (hour <= 12), hour % 12 + 12 * (half == "pm"))
-    clock = hour.astype("str").str.zfill(2) + parts["rest"].replace("", ":00").str.replace(",", ".")
-    if "zone" not in parts:
-        return clock
-    zone = parts["zone"].str.replace("UTC|GMT", "", regex=True)
-    zone = zone.str.replace(r"^([-+])(\d(:\d\d)?)$", r"\1 \2", regex=True).str.replace(" ", "0")
-    return clock + zone
+def _parse(cells: pd.Series) -> ParsedDates:
+    """`cells` are distinct and stripped. Zones become UTC, and a time alone falls on 1900-01-01."""
+    none = np.zeros(len(cells), bool)
+    iso = matches(cells, r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?")
+    if not cells[~iso].str.contains(r"\d").any():  # a short cut for the commonest spelling
+        values = _timestamps(cells.where(iso), "ISO8601")
+        return ParsedDates(values, values, values, none, none, True, False, none)
+    cells = cells.str.lower().mask(_are_seasons(cells), "")
+    for old, new in _REWRITES:
+        cells = cells.str.replace(old, new, regex=True)
+    parts = extract(cells.where(matches(cells, f"(?:{_DAY}){_TIME}"), ""), _FIELDS + _TIME)
+    names = {name: i for i, name in enumerate(MONTHS, 1)} | _QUARTERS
+    a, b, c = (
+        np.fmax(floats(parts[f], matches(parts[f], r"\d+")), parts[f].map(names).to_numpy(float))
+        for f in "abc"
+    )
+    a_named, b_named = (matches(parts[f], "[a-z].*") for f in "ab")
+    a_digits, c_digits = (parts[f].str.len().to_numpy() for f in "ac")
+    time = _time_of_day(parts)
+
+    def dated(year: Floats, digits: Labels, month: Floats, day: Floats) -> Labels:
+        year = np.select(
+            [digits == 4, digits == 2], [year, year + 2000 - 100 * (year > 68)], np.nan
+        )
+        first = (12 * (year - 1970) + month - 1).astype("timedelta64[M]") + np.datetime64("1970-01")
+        days = first + (day - 1).astype("timedelta64[D]")
+        real = (year > 0) & (month >= 1) & (month <= 12) & (days.astype(first.dtype) == first)
+        return np.where(real, days + time, np.array("NaT", UNIT))
+
+    ymd, dmy, mdy = dated(a, a_digits, b, c), dated(c, c_digits, b, a), dated(c, c_digits, a, b)
+    fixed = np.where(a_digits == 4, ymd, np.where(a_named, mdy, dmy))
+    either = (a_digits != 4) & ~a_named & ~b_named
+    may_lead = (a_digits == 2) & ~np.isnat(ymd)
+    return ParsedDates(
+        fixed,
+        np.where(either, mdy, fixed),
+        np.where((a_digits == 2) & (c_digits < 4), ymd, fixed),
+        (a_digits != 4) & (c_digits <= 2),
+        may_lead,
+        not may_lead.any() or _year_is_last(a[may_lead], c[may_lead], bool(b_named.any())),
+        bool(either.any() and matches(cells[either & (c > 0)], r"\d+\..*").all()),
+        (parts["zone"] + parts["east"] != "").to_numpy(),
+    )
 
 
-def timestamps(text: pd.Series, form: str) -> Labels:
-    moments = pd.to_datetime(text.array, format=form, errors="coerce", utc=True, cache=False)
-    return np.array(moments.tz_localize(None), UNIT)
+def _year_is_last(first: Floats, last: Floats, named_months: bool) -> bool:
+    """Days vary more than years, except that a series may keep to the months' first or last."""
+    edges = [1, 28, 29, 30, 31]
+    if np.isin(last, edges).all():
+        return False
+    if np.isin(first, edges).all() or (first.max() >= 30 > last.max() and np.ptp(last) < 20):
+        return True
+    return bool(
+        np.ptp(first) >= np.ptp(last) / 3 if named_months else np.ptp(first) > 2 * np.ptp(last)
+    )
+
+
+def _time_of_day(parts: dict[str, pd.Series]) -> Labels:
+    fields = ("hour", "minute", "second", "east", "east_minutes")
+    hour, minute, second, east, east_minutes = (floats(parts[f], other=0) for f in fields)
+    half = (parts["half"] + parts["noon"]).to_numpy()
+    hour = np.where(
+        (half != "") & (hour <= 12), hour % 12 + 12 * np.isin(half, ["p", "下午"]), hour
+    )
+    minutes = 60 * (hour - east) + minute - np.copysign(east_minutes, east)
+    micros = 60e6 * minutes + np.floor(1e6 * second + 1e-3)
+    return np.where(hour + minute / 60 <= 24, micros, np.nan).astype("timedelta64[us]")
+
+
+def _are_seasons(cells: pd.Series) -> Mask:
+    """2005/06 and 2006/07 are school years, not June and July."""
+    start, end = map(floats, extract(cells, r"(?P<start>\d{4})[-/](?P<end>\d\d)").values())
+    shaped = ~np.isnan(start)
+    return shaped & (shaped.sum() > 1 and ((start + 1) % 100 == end)[shaped].all())
+
+
+def _a_century_late(name: str, moments: Labels, short_year: Mask) -> Mask:
+    """Dates taken for 2030-2068 that are births, or that lead up to the column's 1969 or later."""
+    years = moments.astype("datetime64[Y]").astype(int) + 1970
+    late = short_year & (years >= 2030)
+    if not late.any() or _BIRTH.search(name):
+        return late
+    # On a dial of a hundred years, the column ends where the widest gap begins.
+    seen = np.unique(years[(years >= 1969) & (years <= 2068)])
+    return late & (years > seen[np.diff(seen, append=seen[0] + 100).argmax()]) & (seen[0] < 2000)
+
+
+def _timestamps(text: pd.Series, form: str) -> Labels:
+    return np.array(pd.to_datetime(text.array, format=form, errors="coerce", cache=False), UNIT)
+
+
+def numbers_are_dates(name: str, values: Floats) -> bool | None:
+    """Whether a column's name and range make its numbers dates. None if they only may be."""
+    named = _DATE_NAME.search(name)
+    if not (named or _HINTED_NAME.search(name)) or not len(known := values[~np.isnan(values)]):
+        return False
+    low, high = known.min(), known.max()
+    if not named:
+        return None if _RECENT[0] <= low and high <= _RECENT[1] else False
+    if low > 1e7:
+        return not np.isnat(from_numbers(known)).any()
+    return None if with_slashes(known) is not None else bool(low >= 10_000 and high <= 60_000)
+
+
+def with_slashes(values: Floats) -> pd.Series | None:
+    """13124 as 01/31/24, if each of the numbers can be a date without its separators."""
+    numbers = pd.Series(values)
+    if not 10_000 <= numbers.min() <= numbers.max() <= 311_299 or (numbers % 1).any():
+        return None
+    digits = numbers.astype("Int64").astype("str").str.zfill(6)
+    cells = digits.str.replace(r"(..)(..)(..)", r"\1/\2/\3", regex=True)
+    failed = (
+        np.isnat(_timestamps(cells.dropna(), form)).any() for form in ("%m/%d/%y", "%d/%m/%y")
+    )
+    return None if all(failed) else cells
+
+
+def from_numbers(values: Floats) -> Labels | pd.Series:
+    """Years, YYYYMM, YYYYMMDD, spreadsheet days or Unix time, whichever fits their size.
+
+    Dates without their separators come as text, since their order is still to be settled.
+    """
+    low, high = pd.Series(values).agg(["min", "max"])
+    for first, last, form in ((1e3, 3e3, "%Y"), (19e4, 21e4, "%Y%m"), (1e7, 3e7, "%Y%m%d")):
+        if first <= low and high < last:
+            return _timestamps(pd.Series(values).map("{:.10g}".format), form)
+    if not _RECENT[0] <= low <= high <= _RECENT[1] and (cells := with_slashes(values)) is not None:
+        return cells
+    if high < 1e5:
+        zero, seconds = np.datetime64("1899-12-30", "us"), np.round(values * 86_400)
+    else:
+        zero, seconds = np.datetime64(0, "us"), values / (1 if high < 1e11 else 1e3)
+        seconds = np.where(seconds > 1e8, seconds, np.nan)
+    seconds = np.where(np.abs(seconds) < 1e11, seconds, np.nan)
+    return zero + np.round(seconds * 1e6).astype("timedelta64[us]")

@@ -2,37 +2,49 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
+from statistics import mode
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from genlab.errors import InputError
-from genlab.language import _, ngettext
-from genlab.tables.cells import Kind, kind
+from genlab.language import _
+from genlab.tables.columns import cell_kind
 from genlab.tables.labels import visible
-from genlab.tables.notes import Notes, listing, quote, quoted_row
+from genlab.tables.notes import ChangeLog
 
-Row = list[str]
 Header = int | Literal["auto"] | None
+Rows = list[list[str]]
 
-BOM = "\ufeff"  # files joined end to end have one before each header
 HEAD_ROWS = 1_000  # the header lies among these
 JUDGED = 60  # rows and columns enough to tell names from values
+# What programs write under the names: the columns' types and uses, or a rule.
+_TYPE_OR_RULE = re.compile(
+    r"(?i)continuous|discrete|string|nominal|numeric|categorical|<?(int|float|dbl|chr|fct)\d*>?"
+    r"|class|meta|ignore|[-=:+ ]*"
+)
 
 
 @dataclass(frozen=True)
 class Layout:
-    header: int | None  # counted from 1
-    names: Row  # as written; empty without a header
+    """Where the table lies in its file."""
+
+    header: int | None  # the row of names, counted from 1
+    names: list[str]  # as written; empty without a header
     start: int  # how many rows come before the data
+    width: int = 0  # cells further right are too many
+    separator: str | None = None
+    decimal: str | None = None  # the mark in the columns that came parsed
 
 
-def find_layout(head: Sequence[Row], header: Header, notes: Notes) -> Layout:
-    rows = [[cell.removeprefix(BOM).strip() for cell in row] for row in head]
+def find_layout(head: Rows, header: Header, notes: ChangeLog) -> Layout:
+    rows = [list(map(str.strip, row)) for row in head]
+    for row in filter(None, rows):
+        row[0] = row[0].removeprefix("\ufeff")  # files joined end to end have one at each header
     if not any(map(any, rows)):
         raise InputError(_("The file holds no table: its first rows are all empty."))
     top = _first_table_row(rows)
@@ -45,61 +57,43 @@ def find_layout(head: Sequence[Row], header: Header, notes: Notes) -> Layout:
         layout = Layout(header, rows[header - 1], header)
 
     above = layout.start if layout.header is None else layout.header - 1
+    notes.things(_("Skipped rows above the table"), above, map(row_text, rows[:above]))
     if layout.header is None:
         notes.say(_("No row holds names, so the columns are numbered."))
     elif layout.names != rows[above]:
-        notes.say(
-            _(
-                "Joined rows {first} and {second} into the names.",
-                first=layout.header,
-                second=layout.start,
-            )
-        )
-    elif layout.start > layout.header:
-        skipped = rows[layout.header : layout.start]
-        notes.say(
-            ngettext(
-                "Skipped {count:,} row below the names, as units: {rows}.",
-                "Skipped {count:,} rows below the names, as descriptions: {rows}.",
-                len(skipped),
-                rows=listing(map(quoted_row, skipped)),
-            )
-        )
-    elif layout.names != list(head[above]):
+        notes.say(_("Joined rows {a} and {b} into the names.", a=above + 1, b=above + 2))
+    else:
+        under = [row_text(row) for row in rows[layout.header : layout.start]]
+        notes.things(_("Skipped rows of units or descriptions under the names"), len(under), under)
         spaced = sum(a != b for a, b in zip(layout.names, head[above], strict=True))
-        notes.say(
-            ngettext(
-                "Stripped outer spaces from {count:,} name.",
-                "Stripped outer spaces from {count:,} names.",
-                spaced,
-            )
+        notes.things(_("Stripped outer spaces or invisible characters from names"), spaced)
+
+    below = [row for row in rows[layout.start :] if any(row)]
+    names, usual = layout.names, mode(map(len, below or [[]]))
+    if names and usual == len(names) + 1 and len({row[0] for row in below}) == len(below):
+        # R writes no name above its row names.
+        names = (
+            ["", *names] if sum(any(row[len(names) :]) for row in below) > len(below) / 2 else names
         )
-    if above:
-        texts = listing((quoted_row(row) for row in rows[:above] if any(row)), most=3)
-        notes.say(
-            ngettext(
-                "Skipped {count:,} row above the table: {rows}.",
-                "Skipped {count:,} rows above the table: {rows}.",
-                above,
-                rows=texts or _("empty"),
-            )
-        )
-    return layout
+    return replace(layout, names=names, width=len(names) or max(map(len, below)))
 
 
-def _filled(row: Row) -> int:
+def row_text(row: list[str]) -> str:
+    return " ".join(filter(None, row))
+
+
+def _filled(row: list[str]) -> int:
     return len(row) - row.count("")
 
 
-def _first_table_row(rows: list[Row]) -> int:
+def _first_table_row(rows: Rows) -> int:
     """Titles, comments and export details come before it."""
     used = [i for i, row in enumerate(rows) if any(row)]
     plain = [i for i in used if not rows[i][0].startswith("#")] or used
     width = np.quantile([_filled(rows[i]) for i in plain], 0.8, method="higher")
     left = min(next(j for j, cell in enumerate(rows[i]) if cell) for i in plain[-JUDGED:])
 
-    def belongs(i: int, following: Row) -> bool:
-        row = rows[i]
+    def belongs(row: list[str], following: list[str]) -> bool:
         first = next(filter(None, row))
         if re.match(r"sep=|```", first) or (first.endswith(":") and _filled(row) <= 2):
             return False
@@ -108,143 +102,128 @@ def _first_table_row(rows: list[Row]) -> int:
         cornered = not any(row[: left + 1]) and any(row[left + 1 : left + 2])  # above row names
         return _filled(row) + cornered > width / 2
 
-    top = next((i for i, j in pairwise(used) if belongs(i, rows[j])), None)
+    top = next((i for i, j in pairwise(used) if belongs(rows[i], rows[j])), None)
     if top is None:
         return used[-1] if width > 1 and _filled(rows[used[0]]) < width else used[0]
     # A block of details as wide as the table ends at an empty row, with the names below it.
     for before, i in pairwise(used[:JUDGED]):
         below = [rows[j] for j in used if j > i][:JUDGED]
         if before >= top and i > before + 1 and len(below) > before - top and rows[i] != rows[top]:
-            if any(kind(row[left]) != "word" for row in rows[top:i] if any(row[left : left + 1])):
+            if any(
+                cell_kind(c) != "word" for row in rows[top:i] for c in row[left : left + 1] if c
+            ):
                 break
-            kinds = _column_kinds(below)
-            if kinds and _filled(rows[i]) >= width and _word_share(rows[i], kinds) == 1:
+            if _filled(rows[i]) >= width and _word_share(rows[i], _column_kinds(below)) == 1:
                 return i
     return top
 
 
-def _guess(rows: list[Row], top: int) -> Layout:
+def _guess(rows: Rows, top: int) -> Layout:
     first = rows[top]
-    for i, row in enumerate(rows[top + 1 : top + 3], top + 1):
-        if row and row[0].startswith('{"ImportId"'):  # Qualtrics ends its header so
-            return Layout(top + 1, first, i + 1)
     below = [row for row in rows[top + 1 :] if any(row) and row != first][:JUDGED]
-    kinds = _column_kinds(below[1:] if len(below) > 2 else below)
+    kinds = _column_kinds(below[min(len(below) // 3, 3) :])
     if not _holds_names(first, below, kinds):
-        while top and any(rows[top - 1]) and _fits(rows[top - 1], kinds):
+        while top and _word_share(rows[top - 1], kinds) == 0 and rows[top - 1][0][-1:] != ":":
             top -= 1  # a first row with many gaps is no title
         over = [cell for cell in rows[top - 1] if cell] if top else []
-        if len(over) > 1 and all(kind(c) == "word" and not re.search("^#|:$", c) for c in over):
+        if len(over) > 1 and all(
+            cell_kind(c) == "word" and not re.search("^#|:$", c) for c in over
+        ):
             return Layout(top, rows[top - 1], top)  # names for only some of the columns
         return Layout(None, [], top)
-    second = rows[top + 1] if top + 1 < len(rows) else []
-    if len(below) > 1 and _continues_header(second, below[1:], kinds):
-        complete = _names_all(first, below)
-        if _names_all(second, below) and (not complete or _word_share(first, kinds) < 1):
-            return Layout(top + 2, second, top + 2)
-        if complete:
-            return Layout(top + 1, first, top + 2)
-        return Layout(top + 1, _joined(first, second), top + 2)
-    if top and not _names_all(first, below):
-        groups = rows[top - 1]
-        spans = _filled(groups) > 1 and not groups[0].startswith("#")
-        if spans and len(set(joined := _joined(groups, first))) > len(set(first)):
-            return Layout(top, joined, top + 1)
-    return Layout(top + 1, first, top + 1)
+    extra = 0
+    while extra < min(3, len(below) - 1) and rows[top + 1 + extra] == below[extra]:
+        if not _describes(below[extra], below[extra + 1 :], kinds, continued=extra > 0):
+            break
+        extra += 1
+    complete, start = _names_all(first, below), top + 1 + extra
+    if extra and _names_all(below[0], below) and (not complete or _word_share(first, kinds) < 1):
+        return Layout(top + 2, below[0], start)
+    if extra and not complete:
+        return Layout(top + 1, _joined(first, below[0]), start)
+    if top and not complete and _filled(groups := rows[top - 1]) > 1 and groups[0][:1] != "#":
+        joined = _joined(groups, first)
+        return (
+            Layout(top, joined, start)
+            if len({*joined}) > len({*first})
+            else Layout(start, first, start)
+        )
+    return Layout(top + 1, first, start)
 
 
-def _columns(rows: Sequence[Row]) -> list[tuple[str, ...]]:
+def _columns(rows: Rows) -> list[tuple[str, ...]]:
     return list(zip_longest(*(row[:JUDGED] for row in rows), fillvalue=""))
 
 
-def _column_kinds(rows: Sequence[Row]) -> dict[int, Kind]:
+def _column_kinds(rows: Rows) -> dict[int, str]:
     """The columns that hold numbers or dates."""
-    kinds: dict[int, Kind] = {}
-    for j, column in enumerate(_columns(rows)):
-        seen = Counter(found for found in map(kind, column) if found != "missing")
-        for found, count in seen.most_common(1):
-            if found != "word" and count > 0.7 * seen.total():
-                kinds[j] = found
-    return kinds
+    counts = [
+        Counter(k for k in map(cell_kind, cells) if k != "missing") for cells in _columns(rows)
+    ]
+    return {
+        j: kind
+        for j, seen in enumerate(counts)
+        for kind in ("number", "date")
+        if seen[kind] > 0.7 * seen.total()
+    }
 
 
-def _word_share(row: Row, kinds: dict[int, Kind]) -> float:
+def _word_share(row: list[str], kinds: dict[int, str]) -> float:
     """Of the row's cells above numbers or dates, the share that are something else."""
-    found = [(kind(row[j]), held) for j, held in kinds.items() if j < len(row)]
+    found = [(cell_kind(row[j]), held) for j, held in kinds.items() if j < len(row)]
     differs = [own != held for own, held in found if own != "missing"]
     return sum(differs) / len(differs) if differs else np.nan
 
 
-def _fits(row: Row, kinds: dict[int, Kind]) -> bool:
-    return _word_share(row, kinds) == 0 and not row[0].endswith(":")
-
-
-def _holds_names(row: Row, below: list[Row], kinds: dict[int, Kind]) -> bool:
+def _holds_names(row: list[str], below: Rows, kinds: dict[int, str]) -> bool:
     if not below:
-        return any(kind(cell) == "word" for cell in row)
-    columns = _columns(below)
-    share = _word_share(row, kinds)
+        return "word" in map(cell_kind, row)
+    columns, share = _columns(below), _word_share(row, kinds)
     if np.isnan(share):  # only labels to go by, and names do not recur among them
         recurs = [cell in column for cell, column in zip(row, columns, strict=False) if cell]
         return sum(recurs) < len(recurs) / 2
-    if share >= 0.5:
-        return True
-    # Names may be numbers (years, wavelengths) or look like them (1st, 24h).
-    numbered = [j for j in kinds if j < len(row) and kind(row[j]) == "number"]
-    lettered = [j for j in numbered if re.search(r"[^\W\deE]", row[j])]
-    unlike = [j for j in lettered if not any(re.search(r"[^\W\deE]", c) for c in columns[j])]
-    if unlike and len(unlike) + share * len(kinds) >= len(kinds) / 2:
-        return True
-    return _is_series([row[j] for j in numbered], [columns[j] for j in numbered], share > 0)
-
-
-def _is_series(cells: Row, columns: list[tuple[str, ...]], beside_word: bool) -> bool:
-    """Whether the numbers run in order as names do, unlike the rows below."""
-    table = pd.DataFrame([(cell, *column) for cell, column in zip(cells, columns, strict=True)])
-    values = table.apply(pd.to_numeric, errors="coerce").to_numpy(np.float64).T
-    if not values.size:
-        return False
+    # Names may look like numbers (1st, 24h) or be numbers (years, wavelengths).
+    numbered = [j for j in kinds if j < len(row) and cell_kind(row[j]) == "number"]
+    letter = re.compile(r"[^\W\deE]").search
+    unlike = sum(bool(letter(row[j])) and not any(map(letter, columns[j])) for j in numbered)
+    if share + unlike / len(kinds) >= 0.5 or not numbered:
+        return share + unlike / len(kinds) >= 0.5
+    table = np.array([[row[j], *columns[j]] for j in numbered], object).T
+    values = pd.to_numeric(table.ravel(), errors="coerce").astype(float).reshape(table.shape)
     with np.errstate(invalid="ignore", over="ignore"):
-        steps = np.diff(values)
+        steps, whole = np.diff(values), np.floor(values) == values
         ordered = (steps > 0).all(axis=1) | (steps < 0).all(axis=1)
         even = ordered & np.isclose(steps, steps[:, :1]).all(axis=1)
-    years = ((values >= 1900) & (values <= 2100) & (np.floor(values) == values)).all(axis=1)
+    years = ((values >= 1900) & (values <= 2100) & whole).all(axis=1)
     if years[0] and ordered[0] and years[1:].mean() < 0.2:
-        return len(cells) > 1 or not (np.abs(values[1:] - values[0]) < 500).any()
-    if beside_word and ordered[0] and ordered[1:].mean() < 0.5:
+        return len(numbered) > 1 or not (np.abs(values[1:] - values[0]) < 500).any()
+    if share > 0 and ordered[0] and ordered[1:].mean() < 0.5:
         return True
-    fractions = (np.floor(values[1:]) < values[1:]).any()
-    from_zero = cells == [str(j) for j in range(len(cells))]
-    enough = 3 if from_zero and fractions else 4 if fractions else 6
-    return bool(len(cells) >= enough and even[0] and not even[1:].any())
+    enough = 6 if whole[1:].all() else 3 if list(table[0, :2]) == ["0", "1"] else 4
+    return bool(len(numbered) >= enough and even[0] and not even[1:].any())
 
 
-def _continues_header(row: Row, below: list[Row], kinds: dict[int, Kind]) -> bool:
-    """Whether the row under the names holds units or more names."""
-    if _filled(row) > 1 and all(re.fullmatch(r"[-=:+ ]*", cell) for cell in row):
+def _describes(row: list[str], below: Rows, kinds: dict[int, str], continued: bool) -> bool:
+    """Whether a row under the names holds units, types or more names."""
+    if _filled(row) + continued > 1 and all(map(_TYPE_OR_RULE.fullmatch, row)):
         return row not in below
-    if len(row) < 2 or _word_share(row, kinds) != 1:
-        return False
     columns = _columns(below)
-    words = [(row[j], columns[j]) for j in kinds if j < len(row) and kind(row[j]) != "missing"]
-    if any(cell in column for cell, column in words):
+    cells = {j: cell for j, cell in enumerate(row[: len(columns)]) if cell_kind(cell) != "missing"}
+    words = [cell for j, cell in cells.items() if j in kinds]
+    if len(row) < 2 or not words or any(cell in columns[j] for j, cell in cells.items()):
         return False
-    labels = [(row[j], column) for j, column in enumerate(columns[: len(row)]) if j not in kinds]
-    if all(kind(cell) == "missing" or cell[0] in "([" for cell, _column in labels):
-        return True
-    return len({cell for cell, _column in words}) > 1 and not any(
-        c and c in col for c, col in labels
-    )
+    units = all(j in kinds or cell[0] in "([{" for j, cell in cells.items())
+    return _word_share(row, kinds) == 1 and (units or len(words) > 1 or set(row) <= set("cdst"))
 
 
-def _names_all(row: Row, below: list[Row]) -> bool:
+def _names_all(row: list[str], below: Rows) -> bool:
     """Whether each column with data has a name of its own, but for one of row names."""
     held = [j for j, column in enumerate(zip_longest(*below, fillvalue="")) if any(column)]
     names = [row[j] if j < len(row) else "" for j in held]
-    return all(names[1:]) and len(set(names)) == len(names)
+    return all(names[1 : len(row)]) and len(set(names)) == len(names)
 
 
-def _joined(groups: Row, names: Row) -> Row:
+def _joined(groups: list[str], names: list[str]) -> list[str]:
     """A merged cell leaves its text in the first of the columns that it spans."""
     joined, current = [], ""
     for group, name in zip_longest(groups, names, fillvalue=""):
@@ -253,36 +232,21 @@ def _joined(groups: Row, names: Row) -> Row:
     return joined
 
 
-def unique_names(written: Iterable[str], notes: Notes) -> list[str]:
+def unique_names(written: Iterable[str], notes: ChangeLog) -> list[str]:
     given = pd.Series(list(written), dtype="str")
     cleaned = visible(given).tolist()
-    if changed := int((given != cleaned).sum()):
-        notes.say(
-            ngettext(
-                "Stripped outer spaces or invisible characters from {count:,} name.",
-                "Stripped outer spaces or invisible characters from {count:,} names.",
-                changed,
-            )
-        )
-    taken, copies = set(cleaned), Counter[str]()
-    names, renamed = [], []
+    change = _("Stripped outer spaces or invisible characters from names")
+    notes.things(change, int((given != cleaned).sum()))
+    taken, copies, names = set(cleaned), Counter[str](), []
     for place, own in enumerate(cleaned, 1):
         name = base = own or f"column {place}"
         copies[base] += 1
-        if not own or copies[base] > 1:
-            copy = max(copies[base], 2)
-            while name in taken:
-                name, copy = f"{base} ({copy})", copy + 1
-            taken.add(name)
-            renamed.append(name)
+        copy = max(copies[base], 2)
+        while name in taken and (not own or copies[base] > 1):
+            name, copy = f"{base} ({copy})", copy + 1
+        taken.add(name)
         names.append(name)
-    if renamed and any(cleaned):
-        notes.say(
-            ngettext(
-                "Named {count:,} column with an empty or repeated name: {names}.",
-                "Named {count:,} columns with an empty or repeated name: {names}.",
-                len(renamed),
-                names=listing(map(quote, renamed)),
-            )
-        )
+    renamed = [name for name, own in zip(names, cleaned, strict=True) if name != own]
+    if any(cleaned):
+        notes.things(_("Named columns whose name was empty or repeated"), len(renamed), renamed)
     return names

@@ -1,7 +1,6 @@
 """What the reader tells its user: an account of each change, and the questions it cannot settle."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 from genlab.errors import InputError
 from genlab.language import _, language, ngettext
@@ -31,7 +30,9 @@ class AmbiguityError(InputError):
     day_first (True, False)
     """
 
-    def __init__(self, question: str, option: str, choices: tuple[str | bool, ...]) -> None:
+    def __init__(
+        self, question: str, option: str, choices: tuple[str | bool, ...] = (True, False)
+    ) -> None:
         super().__init__(question, option, choices)
         self.question, self.option, self.choices = question, option, choices
 
@@ -46,19 +47,28 @@ class AmbiguityError(InputError):
         return self.message
 
 
-@dataclass(frozen=True)
-class Notes:
-    """Collects sentences. One change made in many columns takes one sentence."""
+class ChangeLog:
+    """Collects the notes of a reading. One change made in many columns takes one sentence."""
 
-    said: list[str] = field(default_factory=list)
-    counted: dict[str, dict[str, int]] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self.said: list[str] = []
+        self.counted: dict[str, dict[str, int]] = {}
 
     def say(self, sentence: str) -> None:
         self.said.append(sentence)
 
-    def count(self, change: str, column: str, cells: int) -> None:
-        if cells:
-            self.counted.setdefault(change, {})[column] = int(cells)
+    def things(self, change: str, count: int, examples: Iterable[str] = ()) -> None:
+        """Note a change to `count` rows, columns or names, if there are any."""
+        shown = listing(map(quote, filter(None, examples)), most=3)
+        if count and shown:
+            self.say(_("{change} ({n:,}): {shown}.", change=change, n=count, shown=shown))
+        elif count:
+            self.say(_("{change} ({n:,}).", change=change, n=count))
+
+    def cells(self, change: str, column: str, count: int) -> None:
+        """Note a change to `count` cells of a column, if there are any."""
+        if count:
+            self.counted.setdefault(change, {})[column] = int(count)
 
     def sentences(self) -> tuple[str, ...]:
         return (*self.said, *(_counted(*each) for each in self.counted.items()))
@@ -81,10 +91,6 @@ def _counted(change: str, columns: dict[str, int]) -> str:
 def quote(text: object) -> str:
     line = " ".join(str(text).splitlines())
     return f"“{line[:59]}…”" if len(line) > 60 else f"“{line}”"
-
-
-def quoted_row(cells: Iterable[str]) -> str:
-    return quote(" ".join(filter(None, cells)))
 
 
 def listing(things: Iterable[str], most: int = LISTED) -> str:

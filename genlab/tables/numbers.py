@@ -1,43 +1,69 @@
-"""Numbers as people write them: either decimal mark, thousands, brackets, a unit or a currency."""
+"""Numbers as people write them: either decimal mark, thousands, a unit, a scale, or a duration."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from genlab.arrays import Floats, Ints, Mask
+from genlab.arrays import Floats, Ints, Labels, Mask
+from genlab.errors import InputError
+from genlab.language import _, lazy_gettext
+from genlab.tables.cells import MISSING, UNLIKE, ColumnFormat, RawColumn, extract, floats, matches
+from genlab.tables.notes import quote
 
-_CURRENCY = r"(?:US|[RACS]|HK|NZ)?\$|[€£¥￥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|Rs\.?"
-_UNIT = r"[^-+\d\s.,:;()/<>=~?*#_|\"'@&][^-+\d,:;()<>=~?*#_|\"@&]{0,11}[23]?"
+DECIMAL_COMMA = lazy_gettext("Read numbers with a decimal comma or thousands marks")
+INEXACT = 10**15  # from here on, whole numbers are keys whose last digits float64 may lose
+EITHER_MARK = r"[1-9]\d{0,2}[.,]\d{3}"
+DURATION = r"(?:(?P<hours>\d+):)?(?P<minutes>\d+):(?P<seconds>[0-5]\d(?:[.,]\d+)?)"
+MONEY = r"(?:US|[RACS]|HK|NZ)?\$|[€£¥￥₹₩₽₺₪฿元]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|Rs\.?"
+_UNIT = r"[^-+\d\s.,:;()/<>=~?*#_|\"'@&][^-+\d,:;()<>=~?*#_|\"@&]{0,15}[23]?"
 SHAPE = (
-    rf"(?P<open>\()?(?P<sign>[-+])?(?:(?P<currency>{_CURRENCY}) ?)?(?P<inner>[-+(])?"
-    r"(?P<digits>\d+(?:[ ']\d{3}|[.,]\d+)*(?:\.|,-)?|[.,]\d+)(?P<power>[eE][-+]?\d+)?(?P<after>-)?"
-    rf"(?P<shut>\))? ?(?P<unit>{_UNIT})?(?P<close>\))?"
+    rf"(?P<limit>[<>]=? ?|[≤≥~≈] ?)?(?P<open>\()?(?P<sign>[-+])?(?:(?P<money>{MONEY}|%) ?)?"
+    r"(?P<inner>[-+(])?(?P<digits>\d+(?:[ ']\d{3}|[.,]\d+)*\.?|[.,]\d+)(?P<power>[eE][-+]?\d+)?"
+    rf"(?P<after>-)?(?P<shut>\))? ?(?P<unit>{_UNIT})?(?P<close>\))?(?P<more>\+)?"
 )
 # Not Unicode's compatibility form, which would turn 10² into 102.
 PLAIN_SIGNS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "\u00a0\u202f\u2009\u3000−–’", "    --'"
 )
-_WITH_POINT = r"(\d*|[1-9]\d{0,2}([, ']\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?"
-_WITH_COMMA = r"(\d*|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?"
-EITHER_MARK = r"[1-9]\d{0,2}[.,]\d{3}"
-_SCALES = ("%", "‰", "k", "m", "b", "bn", "mn", "万", "千", "亿")
-EXACT_DIGITS = 15  # float64 holds every whole number of this length
+_SCALES = {
+    "%|percent|pct": 1e-2,
+    "‰": 1e-3,
+    "k|thousands?|tsd|тыс|千": 1e3,
+    "万|萬": 1e4,
+    "l|lacs?|lakhs?": 1e5,
+    "m|mn|mil|mio|mln|millions?|млн|百万": 1e6,
+    "cr|crores?|千万": 1e7,
+    "亿|億": 1e8,
+    "b|bn|bln|mrd|billions?|млрд": 1e9,
+    "t|tn|trillions?|万亿": 1e12,
+}
+_FACTORS = [(re.compile(rf"(?i)({w})(?![a-zа-я/²³\d万亿])\.?"), f) for w, f in _SCALES.items()]
+_GROUPED = {
+    ".": r"(\d*|[1-9]\d{0,2}([, ']\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?",
+    ",": r"(\d*|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?",
+}
+PLAIN = {mark: rf"[-+]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][-+]?\d+)?" for mark in ".,"}
+_UNPROVEN = re.compile(rf"[-+]?({EITHER_MARK}|\d+)([eE].*)?")
 
 
 @dataclass(frozen=True)
-class Numbers:
+class ParsedNumbers:
     """A column's distinct cells as numbers. Other cells are NaN under both decimal marks."""
 
     by_mark: dict[str, Floats]
-    mark: str | None  # the decimal mark that the column itself shows
-    unit: str
-    with_unit: Mask
+    mark: str | None  # the decimal mark that some cell proves
+    likely_mark: str | None  # or that the column suggests
+    factor: Floats  # 1000 for 5K, and 0.01 for 5%
+    unit: Labels  # without the scale: "€" for €5K
+    suffix: Labels  # the unit and the scale, as written
+    limit: Mask  # <5 or 5+
     bracketed: Mask
-    grouped: Mask  # has a mark beside the decimal point: thousands, or a decimal comma
-    codes: bool  # digits with leading zeros, or too many of them to be quantities
+    grouped: Mask  # has thousands marks or a decimal comma
+    duration: Mask
 
     @property
     def found(self) -> Mask:
@@ -48,92 +74,218 @@ class Numbers:
         return self.found & (self.by_mark["."] != self.by_mark[","])
 
 
-def parse_numbers(cells: pd.Series, counts: Ints) -> Numbers:
+def plain_mark(cells: Collection[str]) -> str | None:
+    """For bare numbers, the decimal mark that one proves, or "" if all are whole. Else None."""
+    if all(cell.removeprefix("-").isdecimal() for cell in cells):
+        return "" if cells else None
+    if all(map(_UNPROVEN.fullmatch, cells)):
+        return None
+    return next((m for m in ".," if all(map(re.compile(PLAIN[m]).fullmatch, cells))), None)
+
+
+def parse_numbers(cells: pd.Series, counts: Ints) -> ParsedNumbers:
     """`cells` are distinct and stripped, and `counts` says how often each occurs."""
     if (foreign := ~cells.str.isascii()).any():
         cells = cells.mask(foreign, cells[foreign].str.translate(PLAIN_SIGNS))
-    if matches(cells, r".*-\D*").any():
-        cells = cells.str.replace(rf"^({_CURRENCY}) *-$", r"\1 0", regex=True)  # accountants' zero
-        cells = cells.str.replace(r"(\d)\.--?(\D*)$", r"\1.00\2", regex=True)  # a round price
-        cells = cells.str.replace(r"(\d),--?(\D*)$", r"\1,00\2", regex=True)
+    cells = cells.str.replace(rf"^({MONEY}) *-$", r"\1 0", regex=True)  # accountants' zero
+    cells = cells.str.replace(r"(\d)\.--?(\D*)$", r"\1.00\2", regex=True)  # a round price
+    cells = cells.str.replace(r"(\d),--?(\D*)$", r"\1,00\2", regex=True)
     parts = extract(cells.str.replace(r" +", " ", regex=True), SHAPE)
     digits = parts["digits"]
     opened = (parts["open"] + parts["inner"]).str.contains("(", regex=False).to_numpy()
-    closed = (parts["shut"] + parts["close"] != "").to_numpy()
     minus = (parts["sign"] + parts["inner"] + parts["after"]).str.contains("-", regex=False)
-    sign = np.where(opened | minus.to_numpy(), -1.0, 1.0)
-    shaped = (digits != "").to_numpy() & (opened == closed)
-
-    unit, with_unit, fits = _one_unit(parts, shaped, counts)
-    point = sign * _floats(digits, parts["power"], _WITH_POINT, r"[, ']", shaped & fits)
-    comma = sign * _floats(digits, parts["power"], _WITH_COMMA, r"[. ']", shaped & fits)
-    only_point, only_comma = ~np.isnan(point) & np.isnan(comma), np.isnan(point) & ~np.isnan(comma)
-    by_mark = {".": np.where(only_comma, comma, point), ",": np.where(only_point, point, comma)}
-    found = ~np.isnan(by_mark["."])
-
-    mark: str | None
-    if only_point.any() or only_comma.any():
-        mark = "." if counts[only_point].sum() >= counts[only_comma].sum() else ","
-    else:
-        mark = _mark_from_thousands(digits[found], unit)
-    bare = cells[found]
-    codes = bool(
-        matches(bare, r"[-+]?\d+").all()
-        and matches(bare, rf"\+?0\d+|[-+]?\d{{{EXACT_DIGITS + 1},}}").any()
+    shaped = ((digits != "") & (opened == (parts["shut"] + parts["close"] != ""))).to_numpy()
+    point, comma = (
+        np.where(opened | minus, -1, 1)
+        * floats(
+            digits.str.replace(thousands, "", regex=True) + parts["power"],
+            shaped & matches(digits, _GROUPED[mark]),
+        )
+        for mark, thousands in ((".", "[, ']"), (",", "[. ']"))
     )
-    grouped = found & digits.str.contains(r"[, ']|\..*\.").to_numpy()
-    return Numbers(by_mark, mark, unit, with_unit & found, opened & found, grouped, codes)
+    lead = counts[np.isnan(comma)].sum() - counts[np.isnan(point)].sum()
+    mark = None if (np.isnan(point) == np.isnan(comma)).all() else "." if lead >= 0 else ","
+    point, comma = np.where(np.isnan(point), comma, point), np.where(np.isnan(comma), point, comma)
+
+    codes, suffixes = (parts["unit"].str.strip() + " " + parts["money"]).str.strip().factorize()
+    factor, unit = (
+        pd.Series(x).to_numpy()[codes] for x in zip(*map(_split, suffixes), strict=True)
+    )
+    if (duration := matches(cells, DURATION)).any():
+        hours, minutes, seconds = (floats(p, other=0) for p in extract(cells, DURATION).values())
+        point[duration] = comma[duration] = (3600 * hours + 60 * minutes + seconds)[duration]
+        unit[duration] = "s"
+    return ParsedNumbers(
+        {".": point, ",": comma},
+        mark,
+        mark or _mark_from_thousands(digits, set(unit)),
+        factor,
+        unit,
+        np.array(suffixes, object)[codes],
+        (parts["limit"] + parts["more"] != "").to_numpy(),
+        opened,
+        digits.str.contains(r"[, ']|\..*\.").to_numpy(),
+        duration,
+    )
 
 
-def matches(cells: pd.Series, pattern: str) -> Mask:
-    """As `str.fullmatch`, where pandas would take longer to inspect the pattern than to use it."""
-    return np.array(pc.match_substring_regex(pa.array(cells), f"^(?:{pattern})$"), bool)
+def _split(suffix: str) -> tuple[float, str]:
+    """Its factor and its unit. "year" and "Years" are one unit; mW and MW, or m and ms, are not."""
+    found = (
+        (factor, suffix[m.end() :].strip()) for p, factor in _FACTORS if (m := p.match(suffix))
+    )
+    factor, unit = next(found, (1.0, suffix))
+    return factor, unit.lower().removesuffix("s") if len(unit) > 2 + unit.isupper() else unit
 
 
-def extract(cells: pd.Series, pattern: str) -> pd.DataFrame:
-    """The named groups of each cell that matches in full, and empty text for the others."""
-    groups = pc.extract_regex(pa.array(cells), f"^(?:{pattern})$")
-    fields = [field.fill_null("") for field in groups.flatten()]
-    parts = {
-        g.name: pd.array(field, dtype="str") for g, field in zip(groups.type, fields, strict=True)
-    }
-    return pd.DataFrame(parts, index=cells.index, copy=False)
-
-
-def _one_unit(parts: pd.DataFrame, shaped: Mask, counts: Ints) -> tuple[str, Mask, Mask]:
-    """The column's unit, the cells that carry it, and the cells that agree with it."""
-    written = (parts["currency"] + " " + parts["unit"]).str.strip()
-    bare = (written == "").to_numpy()
-    if bare.all():
-        return "", ~bare, bare
-    # "1 year" and "2 Years" share a unit; mW and MW, or m and ms, do not.
-    units = written.mask(written.str.len() > 2, written.str.lower().str.removesuffix("s"))
-    commonest = pd.Series(counts[~bare]).groupby(units[~bare].to_numpy()).sum().idxmax()
-    carried = shaped & (units == commonest).to_numpy()
-    unit = str(written[(units == commonest)].iloc[0])
-    money = pd.Series([unit]).str.fullmatch(_CURRENCY).iloc[0]
-    if not money and counts[carried].sum() < counts[shaped & bare].sum():
-        return "", np.zeros_like(bare), bare
-    if unit.split()[-1].lower() in _SCALES:  # 900 beside 12k is on another scale
-        bare = bare & (parts["digits"] == "0").to_numpy()
-    return unit, carried, carried | bare
-
-
-def _floats(digits: pd.Series, power: pd.Series, form: str, thousands: str, among: Mask) -> Floats:
-    valid = among & matches(digits, form)
-    plain = pc.replace_substring_regex(pa.array((digits + power)[valid]), thousands, "")
-    values = np.full(len(digits), np.nan)
-    values[valid] = pc.cast(pc.replace_substring(plain, ",", "."), pa.float64())
-    return values
-
-
-def _mark_from_thousands(digits: pd.Series, unit: str) -> str | None:
+def _mark_from_thousands(digits: pd.Series, units: set[str]) -> str | None:
     """Tell 12,500 the count from 12,500 the measurement, where the column gives it away."""
-    marked = digits[digits.str.fullmatch(EITHER_MARK)]
+    marked = digits[matches(digits, EITHER_MARK)]
     if marked.empty:
         return None
     implied = "." if "," in marked.iloc[0] else ","
     # Three fixed decimals would leave no bare number, and free ones no zero at the end.
-    if marked.str.endswith("0").any() and digits.str.fullmatch(r"[1-9]\d{0,2}").any():
+    if marked.str.endswith("0").any() and matches(digits, r"[1-9]\d{0,2}").any():
         return implied
-    return "." if implied == "." and unit in ("$", "£", "¥") else None
+    return "." if implied == "." and units & {"$", "£", "¥", "₹"} else None
+
+
+def read_numbers(raw: RawColumn) -> tuple[Floats, ColumnFormat] | Mask:
+    """Each distinct cell's value. Or, if the column must stay text, the cells that are to blame.
+
+    None are to blame where the cells are labels in their own right.
+    """
+    parsed, filled = parse_numbers(raw.cells, raw.counts), raw.filled
+    like = raw.like if raw.role == "numeric" else None
+    unit = _usual_unit(raw, parsed, like)
+    found = filled & parsed.found & np.isin(parsed.unit, ["", unit])
+    others, bounded = filled & ~found, found & parsed.limit
+    if raw.like and others.any():
+        raise raw.refusal(UNLIKE, others)
+    if raw.role not in ("numeric", "date"):
+        few = filled.sum() <= min(12, raw.count(filled) / 1.5)  # a scale such as 1, 2, "3+"
+        others |= bounded & (few or not (found & ~bounded).any())
+        codes = matches(raw.cells, r"\+?0\d+|[-+]?\d{16,}")
+        codes &= matches(raw.cells[filled], r"[-+]?\d+").all()
+        if (others | codes).any() or not found.any() or (raw.role == "id" and unit):
+            shaped = parsed.found & filled
+            quantity = shaped.sum() > filled.sum() / 2 and len(set(parsed.unit[shaped])) < 6
+            quantity &= raw.count(shaped) > raw.count(filled) / 2 or shaped.sum() > 50
+            # Codes repeat or are all distinct, and quantities coincide now and then.
+            padded = codes & (filled.sum() < raw.count(filled) < 3 * filled.sum())
+            return (others | padded) & (quantity and not few)
+
+    unsure, waiting = parsed.unsure & found, like and raw.assumed is None
+    mark = raw.given.decimal or parsed.mark or (raw.assumed or raw.given).decimal
+    mark = mark or (None if waiting else parsed.likely_mark)
+    if mark is None and unsure.any():
+        message = _("In {name}, the mark in {cells} could set off decimals or thousands.")
+        raise raw.question(message, unsure, "decimal")
+    values = np.where(found, parsed.by_mark[mark or "."], np.nan)
+    if like:
+        values, written = _in_first_scale(raw, like, values, parsed.factor), like
+    elif scaled := _in_one_scale(raw, parsed, values, unit):
+        values, written = scaled
+    else:
+        return found & (parsed.factor != 1)
+    thousands = DECIMAL_COMMA if mark == "," else _("Read numbers with thousands marks")
+    raw.note(thousands, found & (parsed.grouped | (unsure & (mark == ","))))
+    raw.note(_("Read numbers in brackets as negative"), found & parsed.bracketed)
+    raw.note(_("Read limits such as {cells} as the limit itself"), bounded)
+    raw.note(_("Read durations in their smallest unit, so that 1:30 is 90"), parsed.duration)
+    raw.note(MISSING, raw.marks)
+    raw.note(_("Read {cells} among numbers as missing"), ~found & ~raw.marks)
+    return values, replace(written, decimal=mark if unsure.any() else parsed.mark)
+
+
+def _usual_unit(raw: RawColumn, parsed: ParsedNumbers, like: ColumnFormat | None) -> str:
+    """Where most numbers are bare, "3 months" may not be in their unit, unless the name says so."""
+    counts = pd.Series(raw.counts[parsed.found]).groupby(parsed.unit[parsed.found]).sum()
+    unit = max(counts.index.drop("", errors="ignore"), key=counts.get, default="")
+    if re.fullmatch(MONEY, unit) or unit.lower() in re.split(r"[\W_]+", raw.name.lower()):
+        return (like and like.unit) or unit
+    return like.unit if like else unit if counts.get(unit, 0) >= counts.get("", 0) else ""
+
+
+def _in_one_scale(
+    raw: RawColumn, parsed: ParsedNumbers, values: Floats, unit: str
+) -> tuple[Floats, ColumnFormat] | None:
+    """One scale throughout is stripped like a unit, and several are multiplied out."""
+    sized, factor, sure = np.abs(values) > 0, parsed.factor, raw.role == "numeric"
+    factors, percent = sorted(set(factor[sized])) or [1.0], raw.given.percent
+    marked, bare = sized & (factor != 1), sized & (factor == 1)
+    scale = factors[0] if len(factors) == 1 and not percent else None
+    if factors == [0.01, 1] and not percent:  # is 0.4 beside 6% a fraction or a percentage?
+        ratio = _likelier_factor(values[bare], 100, size_range(values[marked]))
+        if ratio is None and not sure:
+            return None
+        scale, percent = (None, True) if ratio == 100 else (0.01, False)
+    elif scale is None and not (percent or sure or re.fullmatch(MONEY, unit)):
+        # 12B among house numbers, or 5 m beside 7, lies too far from the rest to be a scale.
+        sizes = [np.abs(values[sized & (factor == each)]) * each for each in factors]
+        if any(large.min() > 500 * small.max() for small, large in pairwise(sizes)):
+            if len(factors) > 2 or not 0 < raw.count(bare) <= raw.count(marked):
+                return None
+            scale = factors[-1]
+    if scale is None:
+        values = _multiplied(values, factor)
+        raw.note(_("Multiplied out numbers such as {cells}"), marked)
+    stripped = (
+        ~np.isnan(values) & ~parsed.duration & ((parsed.suffix if scale else parsed.unit) != "")
+    )
+    if stripped.any():
+        shown = parsed.suffix[stripped][0] if scale else unit
+        raw.note(_("Stripped the unit {unit}", unit=quote(shown)), stripped)
+    return values, ColumnFormat(unit=unit, scale=float(scale or 1), percent=percent)
+
+
+def _in_first_scale(raw: RawColumn, like: ColumnFormat, values: Floats, written: Floats) -> Floats:
+    """New numbers in the first table's scale. `written` holds the factors of their suffixes."""
+    marked = ~np.isnan(values) & (written != 1)
+    factor = np.where(marked, written / like.scale, _bare_factor(raw, like, values[~marked]))
+    if like.scale == 1 and not like.percent:  # do the bare numbers hold 10% as 0.1 or as 10?
+        percent = marked & (written == 0.01)
+        factor[percent] *= _likelier_factor(values[percent] / 100, 100, like.sizes) or np.nan
+    absurd = (factor > 1) & (np.abs(values * factor) > 1e4 * (like.sizes or (0, np.inf))[1])
+    if (doubtful := absurd | np.isnan(factor)).any():
+        message = _("In {name}, the scale of {cells} does not match the first table's numbers.")
+        raise raw.refusal(message, doubtful)
+    raw.note(_("Converted {cells} to the first table's scale"), (factor != 1) & ~np.isnan(values))
+    return _multiplied(values, factor)
+
+
+def _bare_factor(raw: RawColumn, like: ColumnFormat, values: Floats) -> float:
+    """Bare numbers for a column of 12% or 12K may be in its scale, or multiplied out."""
+    other = 0.01 if like.percent else 1 / like.scale
+    if factor := 1.0 if other == 1 else _likelier_factor(values, other, like.sizes):
+        return factor
+    message = _("In {name}, the scale of {cell} is in doubt: write it with its % sign or suffix.")
+    cell = quote(f"{values[np.abs(values) > 0][0]:g}")
+    raise InputError(message.format(name=quote(raw.name), cell=cell))
+
+
+def _likelier_factor(
+    values: Floats, other: float, usual: tuple[float, float] | None
+) -> float | None:
+    """1 or `other`, whichever brings the values into the `usual` range of sizes. None in doubt."""
+    if usual is None or (own := size_range(values)) is None:
+        return 1.0
+    as_is, scaled = (max(usual[0] / top, top / usual[1], 1) for top in (own[1], own[1] * other))
+    if as_is == 1 < scaled or 3 * as_is < scaled:
+        return 1.0
+    return other if 3 * scaled < as_is else None
+
+
+def _multiplied(values: Floats, factor: Floats) -> Floats:
+    """To 15 digits, so that 1.1M is 1,100,000 and 7% is 0.07 exactly."""
+    products, changed = values.copy(), factor != 1
+    with np.errstate(over="ignore"):
+        products[changed] = [float(f"{x:.15g}") for x in (values * factor)[changed]]
+    return products
+
+
+def size_range(values: Floats) -> tuple[float, float] | None:
+    """The least and the greatest size, leaving out zero, among a thousand or so of the values."""
+    sizes = np.abs(values[:: len(values) // 1000 + 1])
+    sizes = sizes[(sizes > 0) & (sizes < np.inf)]
+    return (float(sizes.min()), float(sizes.max())) if len(sizes) else None

@@ -4,25 +4,45 @@ import codecs
 import io
 import os
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import IO, Literal
 
 import chardet
 
 from genlab.errors import InputError
-from genlab.language import _, lazy_gettext
+from genlab.language import _, lazy_gettext, translate
 from genlab.tables import limits
-from genlab.tables.notes import AmbiguityError
 
-Source = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
+TableSource = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
 Content = Path | bytes  # a file stays on disk, as its text can be far larger than its table
-Format = Literal["text", "workbook", "parquet", "frame"]
+FileType = Literal["text", "workbook", "parquet", "frame"]
 
+# Python's name for each encoding that a menu offers, and its name in words.
+ENCODINGS: dict[str, str] = {
+    "utf-8": lazy_gettext("Unicode (UTF-8)"),
+    "utf-16": lazy_gettext("Unicode (UTF-16)"),
+    "cp1252": lazy_gettext("Western European (Windows)"),
+    "mac-roman": lazy_gettext("Western European (Mac)"),
+    "cp850": lazy_gettext("Western European (DOS)"),
+    "cp1250": lazy_gettext("Central European (Windows)"),
+    "cp1257": lazy_gettext("Baltic (Windows)"),
+    "cp1251": lazy_gettext("Cyrillic (Windows)"),
+    "cp1253": lazy_gettext("Greek (Windows)"),
+    "cp1254": lazy_gettext("Turkish (Windows)"),
+    "cp1255": lazy_gettext("Hebrew (Windows)"),
+    "cp1256": lazy_gettext("Arabic (Windows)"),
+    "cp874": lazy_gettext("Thai (Windows)"),
+    "gb18030": lazy_gettext("Simplified Chinese (GB18030)"),
+    "big5": lazy_gettext("Traditional Chinese (Big5)"),
+    "cp932": lazy_gettext("Japanese (Shift JIS)"),
+    "cp949": lazy_gettext("Korean (Windows)"),
+}
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-ENCODINGS = ("ascii", *UNICODE, "cp1252", "cp1251", "gb18030", "big5")
-CLEAR = 3  # times the next encoding's score: closer calls are wrong about as often as right
-NO_SEPARATOR = "\x1f"  # parsers need one, even for a single column
+DETECTED = (*UNICODE, "cp1250", "cp1251", "cp1252", "gb18030", "big5", "cp932", "cp949")
+# Letters, with the digits inside GB18030's four-byte characters and the zero bytes of UTF-16.
+_WORD = re.compile(rb"(?:\0?(?:[^\0]\0){4,}(?:[^\0]\Z)?|[\x81-\xfe]\d[\x81-\xfe]\d|[@-\xff])+")
 NOT_TABLES = {
     rb"%PDF-": lazy_gettext("a PDF document"),
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": lazy_gettext("an image"),
@@ -42,18 +62,7 @@ CAUSES: dict[type[OSError], str] = {
 }
 
 
-@dataclass(frozen=True)
-class Text:
-    content: Content
-    encoding: str
-    separator: str | None
-
-    def open(self) -> IO[str]:
-        encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
-        return io.TextIOWrapper(open_bytes(self.content), encoding, newline="")
-
-
-def load(source: Source) -> tuple[Content, bool]:
+def load(source: TableSource) -> tuple[Content, bool]:
     """The content, within the limit, and whether it came as text and is now UTF-8."""
     if isinstance(source, str | os.PathLike):
         return _from_path(os.fspath(source)), False
@@ -61,12 +70,8 @@ def load(source: Source) -> tuple[Content, bool]:
         limits.check_bytes(len(source))
         return bytes(source), False
     if not hasattr(source, "read"):
-        raise InputError(
-            _(
-                "A table is read from a path, bytes or a file, not {kind}.",
-                kind=type(source).__name__,
-            )
-        )
+        kind = type(source).__name__
+        raise InputError(_("A table is read from a path, bytes or a file, not {kind}.", kind=kind))
     if isinstance(source, io.BytesIO | io.StringIO):
         data = source.getvalue()  # an upload is read again at each correction
     else:
@@ -87,19 +92,22 @@ def _from_path(name: str) -> Content:
         raise InputError(
             _("Cannot open {name!r}: {cause}.", name=name[:200], cause=cause)
         ) from None
-    limits.check_bytes(size(content))
+    limits.check_bytes(len(content) if isinstance(content, bytes) else content.stat().st_size)
     return content
-
-
-def size(content: Content) -> int:
-    return len(content) if isinstance(content, bytes) else content.stat().st_size
 
 
 def open_bytes(content: Content) -> IO[bytes]:
     return io.BytesIO(content) if isinstance(content, bytes) else content.open("rb")
 
 
-def format_of(content: Content) -> Format:
+def blocks(content: Content) -> Iterator[bytes]:
+    """Whole lines, in pieces that fit the processor's cache."""
+    with open_bytes(content) as file:
+        while block := file.read(2**18) + file.readline():
+            yield block
+
+
+def file_type(content: Content) -> FileType:
     with open_bytes(content) as file:
         start = file.read(2**15).removeprefix(codecs.BOM_UTF8)
     if not start:
@@ -116,20 +124,20 @@ def format_of(content: Content) -> Format:
     return "text"
 
 
-def encoding_of(content: Content) -> str:
-    with open_bytes(content) as file:
-        start = file.read(chardet.DEFAULT_MAX_BYTES + 1)
-    ranked = chardet.detect_all(start, ignore_threshold=True, include_encodings=ENCODINGS)
-    rivals = [found for found in ranked if CLEAR * found["confidence"] > ranked[0]["confidence"]]
-    if len(rivals) > 1 and not start.isascii():
-        first, second = (codecs.lookup(str(found["encoding"])).name for found in rivals[:2])
-        raise AmbiguityError(
-            _(
-                "The file is not UTF-8, and its text could be {first} or {second}.",
-                first=first,
-                second=second,
-            ),
-            "encoding",
-            (first, second),
-        )
-    return (ranked[0]["encoding"] or "utf-8").replace("ascii", "utf-8")
+def detect_encoding(content: Content) -> str:
+    """Judged by the distinct words that are not ASCII, which a table's digits would drown."""
+    foreign = islice((part for part in blocks(content) if not part.isascii() or 0 in part), 2)
+    words = dict.fromkeys(word for part in foreign for word in _WORD.findall(part))
+    sample = b" ".join(word for word in words if not word.isascii() or 0 in word)
+    found = chardet.detect(sample, include_encodings=DETECTED, prefer_superset=True)
+    return found["encoding"] or "utf-8"
+
+
+def encoding_name(codec: str) -> str:
+    return translate(ENCODINGS.get(re.sub(r"-(sig|le|be)$|hkscs$", "", codec), codec))
+
+
+def as_utf8(content: Content, encoding: str) -> Content:
+    if encoding in ("utf-8", "utf-8-sig"):
+        return content
+    return b"".join(blocks(content)).decode(encoding).encode()

@@ -1,145 +1,155 @@
-"""From one sheet of a workbook to columns of cells."""
+"""From one sheet of a workbook to its rows of values."""
 
+import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
-from typing import IO, Any
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+from xml.etree import ElementTree
 from xml.parsers.expat import ExpatError
 
 import pandas as pd
 import python_calamine as calamine
 
 from genlab.errors import InputError
-from genlab.language import _, ngettext
+from genlab.language import _
 from genlab.tables import limits
-from genlab.tables.archive import check_archive
+from genlab.tables.frames import spell
 from genlab.tables.header import HEAD_ROWS, Header, Layout, find_layout
-from genlab.tables.notes import Notes, listing, quote
-from genlab.tables.objects import simplified, spell
-from genlab.tables.source import Content, Source, format_of, load, open_bytes
+from genlab.tables.notes import ChangeLog, listing, quote
+from genlab.tables.source import Content, TableSource, file_type, load, open_bytes
 
-_DAMAGED_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ExpatError)
+_DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ExpatError, SyntaxError)
 
 
-def sheet_names(source: Source) -> tuple[str, ...]:
-    """A workbook's sheets, to choose from when reading the likeliest fails. Else none."""
+@dataclass(frozen=True)
+class Worksheet:
+    name: str
+    all_names: tuple[str, ...]
+    layout: Layout
+    cells: pd.DataFrame  # what lies below the header, as Python objects
+    percent: set[int]  # the columns that the sheet shows as percentages
+
+
+def sheet_names(source: TableSource) -> tuple[str, ...]:
+    """List a workbook's sheets, without reading a table from it.
+
+    Parameters
+    ----------
+    source : path, bytes or open file
+
+    Returns
+    -------
+    tuple of str
+        Empty for a file that is no workbook.
+
+    Examples
+    --------
+    >>> sheet_names(b"a,b\\n1,2\\n")
+    ()
+    """
     content = load(source)[0]
-    if format_of(content) != "workbook":
+    if file_type(content) != "workbook":
         return ()
-    with _opened(content) as (_book, names, _mergeable):
+    with _opened(content) as (_book, names, _parts):
         return names
 
 
 @contextmanager
-def _opened(content: Content) -> Iterator[tuple[calamine.CalamineWorkbook, tuple[str, ...], bool]]:
-    """The workbook, the names of its worksheets, and whether it can report merged cells."""
+def _opened(content: Content) -> Iterator[tuple[Any, tuple[str, ...], list[str]]]:
+    """The workbook, the names of its worksheets, and those of the files zipped in it."""
     try:
         with open_bytes(content) as file:
-            mergeable = _checked(file)
+            parts = []
+            if file.read(2) == b"PK":
+                with zipfile.ZipFile(file) as archive:
+                    if any(part.flag_bits & 1 for part in archive.infolist()):
+                        raise calamine.PasswordError
+                    limits.check_archive(archive)
+                    parts = archive.namelist()
             file.seek(0)
             book = calamine.load_workbook(file)
         with book:
             sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
-            yield book, tuple(sheet.name for sheet in sheets), mergeable
+            yield book, tuple(sheet.name for sheet in sheets), parts
     except calamine.PasswordError:
         raise InputError(_("The workbook is protected by a password: save it without.")) from None
-    except (calamine.CalamineError, *_DAMAGED_ARCHIVE):
-        raise InputError(
-            _("The file is a damaged workbook, or an archive or document of another kind.")
-        ) from None
-
-
-def read_workbook(
-    content: Content, sheet: str | None, header: Header, notes: Notes
-) -> tuple[list[pd.Series], Layout, tuple[str, ...], str]:
-    """The columns below the header, the names of all sheets, and the name of the one read."""
-    with _opened(content) as (book, names, mergeable):
-        if sheet is None:
-            cells = _likeliest(book, names, mergeable)
-        elif sheet in names:
-            cells = book.get_sheet_by_name(sheet, load_merged_cells=mergeable)
-        else:
-            choices = listing(map(quote, names))
-            raise InputError(
-                _(
-                    "There is no sheet {name}: the workbook has {sheets}.",
-                    name=quote(sheet),
-                    sheets=choices,
-                )
-            )
-    if others := [name for name in names if name != cells.name]:
-        notes.say(
-            _(
-                "Read the sheet {name}, and not {others}.",
-                name=quote(cells.name),
-                others=listing(map(quote, others)),
-            )
-        )
-    return *_columns(cells, header, mergeable, notes), names, cells.name
-
-
-def _checked(file: IO[bytes]) -> bool:
-    """Refuse what would unpack past the limits. Returns whether merged cells can be asked for."""
-    if file.read(2) != b"PK":
-        return True
-    with zipfile.ZipFile(file) as archive:
-        if any(part.flag_bits & 1 for part in archive.infolist()):
-            raise calamine.PasswordError
-        check_archive(archive)
-        return "content.xml" not in archive.namelist()
-
-
-def _likeliest(
-    book: calamine.CalamineWorkbook, names: tuple[str, ...], mergeable: bool
-) -> calamine.CalamineSheet:
-    """The first visible sheet, unless it is a cover or notes beside a much larger table."""
-    hidden = {
-        s.name for s in book.sheets_metadata if s.visible != calamine.SheetVisibleEnum.Visible
-    }
-    best, best_size = None, 0.0
-    for name in [name for name in names if name not in hidden] or names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=mergeable)
-        size = sheet.height * (sheet.width - 0.9) if sheet.width else 0
-        if size > 4 * best_size:
-            best, best_size = sheet, size
-    if best is None:
-        raise InputError(_("The workbook is empty."))
-    return best
-
-
-def _columns(
-    sheet: calamine.CalamineSheet, header: Header, mergeable: bool, notes: Notes
-) -> tuple[list[pd.Series], Layout]:
-    if sheet.end is None:
-        raise InputError(_("The sheet {name} is empty.", name=quote(sheet.name)))
-    limits.check_sheet(sheet.end[0] + 1, sheet.end[1] + 1)
-    try:
-        cells = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+    except (calamine.CalamineError, *_DAMAGED):
+        message = _("The file is a damaged workbook, or an archive or document of another kind.")
+        raise InputError(message) from None
     except OverflowError:
-        raise InputError(
-            _("A number in the sheet is too large for its format as a time: clear the format.")
-        ) from None
-    rows: list[list[Any]] = [
-        [cell.value if isinstance(cell, calamine.CellError) else cell for cell in row]
-        for row in cells
-    ]
-    layout = find_layout([list(map(spell, row)) for row in islice(rows, HEAD_ROWS)], header, notes)
+        message = _(
+            "A number in the sheet is too large for its format as a time: clear the format."
+        )
+        raise InputError(message) from None
+
+
+def read_sheet(content: Content, name: str | None, header: Header, notes: ChangeLog) -> Worksheet:
+    """Without a name: the first visible sheet, unless a later one is four times its size."""
+    with _opened(content) as (book, names, parts):
+        if name is not None and name not in names:
+            message = _("There is no sheet {name}: the workbook has {sheets}.")
+            raise InputError(message.format(name=quote(name), sheets=listing(map(quote, names))))
+        shown = calamine.SheetVisibleEnum.Visible
+        seen = [s.name for s in book.sheets_metadata if s.visible == shown and s.name in names]
+        sheet, largest, mergeable = None, 0.0, "content.xml" not in parts
+        for each in [name] if name else seen or names:
+            other = book.get_sheet_by_name(each, load_merged_cells=mergeable)
+            if (size := other.height * (other.width - 0.9)) > 4 * largest:
+                sheet, largest = other, size
+        if sheet is None:
+            raise InputError(_("The sheet is empty.") if name else _("The workbook is empty."))
+        limits.check_sheet(sheet.end[0] + 1, sheet.end[1] + 1)
+        values = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+        percent = _percent_columns(content, sheet.name) if "xl/styles.xml" in parts else set()
+    if others := listing(quote(each) for each in names if each != sheet.name):
+        notes.say(
+            _("Read the sheet {name}, and not {others}.", name=quote(sheet.name), others=others)
+        )
+    rows = [[c.value if isinstance(c, calamine.CellError) else c for c in row] for row in values]
+    layout = find_layout([list(map(spell, row)) for row in rows[:HEAD_ROWS]], header, notes)
     filled = 0
     for (top, left), (bottom, _right) in sheet.merged_cell_ranges if mergeable else ():
         if layout.start <= top < len(rows) and left < len(rows[top]):
             for row in rows[top + 1 : bottom + 1]:
-                row[left] = rows[top][left]
-                filled += 1
-    if filled:
-        notes.say(
-            ngettext(
-                "Repeated the value of merged cells in {count:,} cell below them.",
-                "Repeated the value of merged cells in {count:,} cells below them.",
-                filled,
-            )
-        )
-    frame = pd.DataFrame(rows[layout.start :], columns=range(len(rows[0])), dtype=object)
-    names = layout.names or [f"column {j + 1}" for j in frame]
-    return [simplified(names[j], frame[j], notes) for j in frame], layout
+                row[left], filled = rows[top][left], filled + 1
+    notes.things(_("Repeated the values of merged cells in the cells below them"), filled)
+    cells = pd.DataFrame(rows[layout.start :], columns=range(len(rows[0])), dtype=object)
+    return Worksheet(sheet.name, names, layout, cells, percent)
+
+
+def as_percent(value: object) -> object:
+    """A number as a cell with a percent format shows it."""
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    return f"{spell(Decimal(str(value)) * 100)}%" if is_number else value
+
+
+def _percent_columns(content: Content, sheet: str) -> set[int]:
+    """calamine gives no number formats, so they are looked up in the xlsx file's own XML."""
+    with open_bytes(content) as file, zipfile.ZipFile(file) as archive:
+
+        def elements(part: str, path: str) -> list[dict[str, str]]:
+            root = ElementTree.fromstring(archive.read(f"xl/{part}"))
+            return [{k.split("}")[-1]: v for k, v in e.items()} for e in root.iterfind(path)]
+
+        try:
+            custom = elements("styles.xml", "{*}numFmts/*")
+            # A sign in quotes or after a backslash is only text, and scales nothing.
+            scaling = re.compile(r'([^"\\%]|"[^"]*"|\\.)*%').match
+            formats = {"9", "10", *(f["numFmtId"] for f in custom if scaling(f["formatCode"]))}
+            styles = [s.get("numFmtId") in formats for s in elements("styles.xml", "{*}cellXfs/*")]
+            link = {s["name"]: s["id"] for s in elements("workbook.xml", "{*}sheets/*")}[sheet]
+            path = {r["Id"]: r["Target"] for r in elements("_rels/workbook.xml.rels", "*")}[link]
+            with archive.open(path[1:] if path[0] == "/" else f"xl/{path}") as xml:
+                start = xml.read(2**20) if any(styles) else b""
+        except KeyError:  # the parts lie where Excel does not put them
+            return set()
+    votes = Counter[bytes]()
+    for letters, rest in re.findall(rb'<c r="([A-Z]+)\d+"((?: s="\d{1,6}")?)(?: t="n")?>', start):
+        style = int(rest[4:-1] or 0)
+        votes[letters] += 1 if any(styles[style : style + 1]) else -1
+    return {limits.column_number(letters) - 1 for letters, lead in votes.items() if lead > 0}

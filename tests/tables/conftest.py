@@ -14,11 +14,6 @@ def pasted():
     return lambda text, **overrides: read(io.StringIO(text), **overrides)
 
 
-@pytest.fixture(params=[0, 2**30], ids=["as a large file", "as a small one"])
-def route(request, monkeypatch):
-    monkeypatch.setattr("genlab.tables.text.LARGE", request.param)
-
-
 @pytest.fixture
 def column(pasted):
     """Read cells as the column x of a file; gives its values (None if missing) and the reading."""

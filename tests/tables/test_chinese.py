@@ -9,7 +9,7 @@ from genlab.tables.notes import listing
 
 # The user's own words, and what must be typed as it is.
 KEPT = re.compile(
-    r"“.*?”|'.*?'|\w+_first=|decimal=|header|True|False|None|NA|UTC|MB|CSV|Excel|Parquet|PDF|HTML"
+    r"“.*?”|'.*?'|\w+_first=|decimal=|True|False|None|NA|UTC|MB|CSV|Excel|Parquet|PDF|HTML"
     r"|XML|JSON|SQLite|ARFF|(?i:utf-8)|pandas DataFrame|int"
 )
 GOOD = "a,b\n1,2\n3,4\n"
@@ -23,12 +23,14 @@ MESSY = [
     'n,size,m\n"1,200.5",1,1\n2,2,2\nabout 3,3+,3\n4,3+,4\n5,1,5\n',
     "a,b,dob\n24/1/5,13/02/2024,15/03/55\n24/1/6,01/02/2024,1/1/60\n24/1/7,soon,\n24/1/8,2/2/2024,",
     "date,joined,at,us\n45322,45322,2024-01-31T10:30Z,1/31/24\n45352,45352,,2/1/24\n",
+    "a,b,c\n1.4M,<0.5,21:46\n950K,1.5,24:19\n",
     "date,n\n13124,1\n21524,2\n",
     '"a,b"\n"1,2"\n"3,4"\n',
 ]
 BAD = [
     *["", ",,\n,,\n", "a,b\n", "%PDF-1", "GIF89a", "SQLite format 3", "{\\rtf", "<html>", "[[1]]"],
     *["@relation r\n", "PK\x03\x04 cut", "PAR1\x15 cut", "Rar!\x1a", "\1\2\3" * 9],
+    "We met today. It went well.\nPlease write soon.\nThank you.\n",
     GOOD + "5,6,7\n8,9\n",
     GOOD + "b,a\n5,6\n",
     GOOD + "\nc,d\n5,6\n7,8\n9,1\n2,2\n",

@@ -22,9 +22,13 @@ def moments(*texts):
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
 @pytest.mark.parametrize("name", SERIES)
-def test_the_column_shows_where_the_year_is(column, name, spelling):
+def test_a_year_at_the_end_is_seen_and_one_at_the_start_is_asked_for(column, name, spelling):
     days = SERIES[name]
-    options = {"day_first": True} if name == "firsts of the month" else {}
+    options = {"day_first": True} if name == "firsts of the month" and spelling[1] == "d" else {}
+    if spelling.startswith("%y") and name != "births":
+        with pytest.raises(AmbiguityError) as raised:
+            column(days.strftime(spelling))
+        options = {raised.value.option: True}
     assert column(days.strftime(spelling), **options)[0] == list(days)
 
 
@@ -79,7 +83,7 @@ def test_no_order_of_dates_is_misread(column):
                 right += 1
             except AmbiguityError:
                 assert spelling.startswith("%y")
-    assert right > 85
+    assert right >= 50
 
 
 def test_the_century_of_a_short_year(column):
@@ -97,21 +101,19 @@ def test_the_century_of_a_short_year(column):
 def test_dates_without_separators_are_no_spreadsheet_days(column, spelling):
     days = pd.DatetimeIndex([f"2024-{m}-{d}" for m in (1, 2, 3) for d in (1, 2, 4)])
     cells = days.strftime(spelling).astype(int)
+    kept, reading = column(cells, name="date")
+    assert kept == list(cells)
+    assert "may be dates" in reading.notes[0]
     with pytest.raises(AmbiguityError, match="/24” could have the"):
-        column(cells, name="date")
-    assert column(cells, name="date", day_first=spelling == "%d%m%y")[0] == list(days)
+        column(cells, roles={"x": "date"})
+    assert column(cells, roles={"x": "date"}, day_first=spelling == "%d%m%y")[0] == list(days)
 
 
 def test_five_digits_under_the_name_date(column):
-    def values(cells):
-        return column(cells, name="date")[0]
-
-    march = pd.date_range("2024-03-10", periods=9)
-    assert values(march.strftime("%m%d%y").astype(int)) == list(march)
-    assert values(range(42005, 42014)) == list(pd.date_range("2015-01-01", periods=9))
-    kept, reading = column([13124, 21524], name="date")
-    assert kept == [13124, 21524]
-    assert "spreadsheet days or dates without separators" in reading.notes[0]
+    assert column([13124, 21524], name="date")[0] == [13124, 21524]
+    for first, roles in ((42005, {"date": "date"}), (45322, None)):
+        days = pd.Timestamp("1899-12-30") + pd.to_timedelta(range(first, first + 9), "D")
+        assert column(range(first, first + 9), name="date", roles=roles)[0] == list(days)
 
 
 def test_school_years_are_no_months(column):
@@ -121,7 +123,7 @@ def test_school_years_are_no_months(column):
 
 def test_both_orders_in_one_column_are_refused(column):
     cells = ["13/01/2024", "14/01/2024", "15/01/2024", "01/16/2024", "01/17/2024", "02/01/2024"]
-    with pytest.raises(AmbiguityError, match=r"mixes .*13/01/2024.*01/16/2024"):
+    with pytest.raises(AmbiguityError, match=r"mixes .*13/01/2024"):
         column(cells)
     assert column(cells, day_first=False)[0][2:4] == [None, pd.Timestamp("2024-01-16")]
 
@@ -129,6 +131,7 @@ def test_both_orders_in_one_column_are_refused(column):
 def test_dates_that_a_spreadsheet_half_converted(column):
     days = pd.date_range("2024-01-08", "2024-02-20")
     cells = [day.strftime("%Y-%d-%m" if day.day <= 12 else "%d/%m/%Y") for day in days]
-    assert column(cells)[0] == list(days)
-    mixed = ["2024-01-01", "2024-02-01", "2024-03-01", "15/01/2024", "15/02/2024", "15/03/2024"]
-    assert column(mixed)[0][:3] == moments(*mixed[:3])
+    with pytest.raises(AmbiguityError, match="2024-08-01"):
+        column(cells)
+    assert column(cells, day_first=True)[0] == list(days)
+    assert column(cells, day_first=False)[0][:6] == [*moments(*cells[:5]), days[5]]

@@ -61,7 +61,7 @@ def test_files_past_each_limit_are_refused_under_a_cap(tmp_path, workbook, zippe
         assert cause in sentence
 
 
-def test_the_row_limit_is_exact_and_ignores_breaks_within_cells(monkeypatch, route):
+def test_the_row_limit_is_exact_and_ignores_breaks_within_cells(monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROWS", 3)
     rows = b'"x' + b"\n" * 500 + b'y",1\n'
     assert len(read(b"a,b\n" + rows * 3).frame) == 3

@@ -8,6 +8,10 @@ ROWS = np.arange(120)
 CASES = [
     ("n", ROWS + 1, "id"),
     ("n", ROWS[::-1], "id"),
+    ("PID", 526301100 + ROWS**2 * 37, "id"),
+    ("parcel", 5263011001 + ROWS**2 * 37, "id"),
+    ("timestamp", 1706659201 + ROWS**2 * 37, "numeric"),
+    ("revenue", 5263011001 + ROWS**2 * 37, "numeric"),
     ("year", ROWS + 1900, "numeric"),
     ("subject#", ROWS // 30, "id"),
     ("PatientID", ROWS // 10, "id"),

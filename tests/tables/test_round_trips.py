@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from genlab.tables import read, text, threads
+from genlab.errors import InputError
+from genlab.tables import read
 
 WORDS = ["red", "New York", "a,b", "x;y", 'say "hi"', "two\nlines", "Köln", "None", "=A1", "<b>"]
 DATE_FORMS = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y", "%Y/%m/%d"]
@@ -61,20 +62,16 @@ def random_file(seed):
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_both_routes_give_back_the_table(seed, monkeypatch):
+def test_a_table_in_any_dialect_is_read_back(seed):
     content, table = random_file(seed)
-    monkeypatch.setattr("pyarrow.cpu_count", lambda: 1 + (seed % 10 == 0))
-    monkeypatch.setattr(threads, "SHARE", 1)
-    for large in (text.LARGE, 0):
-        monkeypatch.setattr(text, "LARGE", large)
-        pd.testing.assert_frame_equal(read(content).frame, table, check_exact=True)
+    pd.testing.assert_frame_equal(read(content).frame, table, check_exact=True)
 
 
 def outcome(content):
     """The table, or None after one of the reader's own sentences."""
     try:
         reading = read(bytes(content))
-    except ValueError as error:
+    except InputError as error:
         sentence = str(error)
     else:
         assert list(reading.roles) == list(reading.frame)
@@ -91,12 +88,10 @@ def damaged(content, seed, codes):
     return content
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_damaged_text_gives_one_table_by_both_routes_or_a_sentence(seed, monkeypatch):
-    content = damaged(random_file(seed % 8)[0][: 10 * seed + 1], seed, b'",;\t\n \0-e9\xff')
-    small = outcome(content)
-    monkeypatch.setattr(text, "LARGE", 0)
-    assert outcome(content) == small
+def test_damaged_text_gives_a_table_or_a_sentence():
+    files = (random_file(seed % 8)[0][: 10 * seed + 1] for seed in range(60))
+    tables = [outcome(damaged(file, seed, b'",;\t\n \0-e9\xff')) for seed, file in enumerate(files)]
+    assert 0 < tables.count(None) < len(tables)
 
 
 def test_damaged_workbooks_and_parquet_give_a_table_or_a_sentence(workbook, parquet, zipped):
@@ -111,21 +106,34 @@ def test_damaged_workbooks_and_parquet_give_a_table_or_a_sentence(workbook, parq
     assert 0 < sum(refused) < len(refused)
 
 
-@pytest.mark.parametrize(
-    ("last", "expected"),
-    [
-        ("z,2.5,007,w", ["z", 2.5, "007", "w"]),
-        ("z,2.5,12345678901234567,w", ["z", 2.5, "12345678901234567", "w"]),
-        ("z,lost,2.5,w", ["z", None, 2.5, "w"]),
-        ("z,2.5", ["z", 2.5, None, None]),
-        ('z,2.5,3,"big\nz,3.5,4,w', ["z", 3.5, 4, "w"]),
-        ('z,2.5,3,"two\nlines"', ["z", 2.5, 3, "two\nlines"]),
-    ],
-)
-def test_a_surprise_at_the_end_of_a_large_file(tmp_path, monkeypatch, last, expected):
-    monkeypatch.setattr(text, "LARGE", 0)
-    path = tmp_path / "large.csv.gz"  # the name says nothing
-    path.write_bytes(("Title\n\na,b,c,d\n" + "x,0.5,10,u\ny,1.5,20,v\n" * 600 + last).encode())
-    frame = read(path).frame
-    assert len(frame) == 1200 + last.count("z")
-    assert [None if pd.isna(cell) else cell for cell in frame.iloc[-1]] == expected
+@pytest.mark.parametrize("separator", ",;")
+@pytest.mark.parametrize("column", ["whole", "decimal", "label"])
+def test_a_last_cell_is_read_alike_in_a_file_of_any_size(tmp_path, column, separator):
+    path = tmp_path / "table.csv.gz"  # the name says nothing
+    cells = ["0x1F", "007", "12345678901234567", "lost", "NA", "", "True", "1_0", "4.000", "inf"]
+    cells += ["1e3", "<5", ' "tall"', '"two\nlines"', '"Big" Ben', f"7{separator}{separator}"]
+    usual = {"whole": "10 20 7", "decimal": "0.5 1.25 7", "label": "u v w"}[column].split()
+    for cell in cells:
+        outcomes = []
+        for copies in (20, 400):  # the reader judges a column by its first thousand rows
+            rows = [f"a{separator}{value}" for value in [*usual * copies, cell]]
+            path.write_text("\n".join(["Title", "", f"k{separator}x", *rows]))
+            try:
+                outcomes.append(repr(read(path).frame["x"].tolist()[-2:]))
+            except InputError as error:
+                outcomes.append(str(error))
+        assert outcomes[0] == outcomes[1], cell
+
+
+def test_numbers_of_every_length_are_correctly_rounded():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=2000) * 10.0 ** rng.integers(-8, 14, 2000)
+    cells = [f"{x:.{rng.integers(1, 20)}{'ffge'[i % 4]}}" for i, x in enumerate(values)]
+    text = "n,x\n" + "".join(f"a,{cell}\n" for cell in cells)
+    assert read(text.encode()).frame["x"].tolist() == list(map(float, cells))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_padded_key_in_the_very_first_cell_stays_text(encoding):
+    frame = read("007,1\n12,2\n13,3\n".encode(encoding), header=None).frame
+    assert frame.iloc[:, 0].tolist() == ["007", "12", "13"]

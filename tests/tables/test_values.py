@@ -25,8 +25,15 @@ NUMBERS = [
     (["０．５", "1.5"], [0.5, 1.5]),
     (["1", "?", " ", "NA", "None", "#DIV/0!", "-", "2"], [1, *[None] * 6, 2]),
     (["1.5", "inf", "-Infinity", "1e999", "2"], [1.5, None, None, None, 2]),
-    (["about 3.5", "4.25", "2.75", "3"], [None, 4.25, 2.75, 3]),
-    (["12k", "15k", "900", "20k", "31k"], [12, 15, None, 20, 31]),
+    (["12k", "15k"], [12, 15]),
+    (["5 m", "7", "6 m"], [5, 7, 6]),
+    (["3,5 Mio. €", "950 Tsd. €"], [3.5e6, 950e3]),
+    (["1.2万元", "8000元"], [12000, 8000]),
+    (["<0.5", "1.5", "≥ 9", "100+"], [0.5, 1.5, 9, 100]),
+    (["0.4", "6%", "0.25", "30%"], [0.4, 0.06, 0.25, 0.3]),
+    (["40", "6%", "25", "30%"], [40, 6, 25, 30]),
+    (["59:10", "1:02:03", "21:46.5"], [3550, 3723, 1306.5]),
+    (["12k", "15k", "900", "20k", "31k"], [12e3, 15e3, 900, 20e3, 31e3]),
 ]
 LABELS = [
     ["02134", "10001", "94110"],
@@ -35,6 +42,11 @@ LABELS = [
     ["0x1F", "0x20"],
     ["5 kg", "300 g", "2 kg", "40 g"],
     ["1", "2", "3+", "3+", "1", "2"],
+    ["about 3.5", "4.25", "2.75", "3"],
+    ["trace", "4.25", "2.75", "3"],
+    ["12", "14", "12B", "9"],
+    ["<=50K", ">50K"],
+    ["0", "1", ">1", "0", ">1", "1"],
     ["1st", "2nd", "3rd"],
     ["1-5", "6-10"],
     ["1.2.3", "1.2.10"],
@@ -69,6 +81,14 @@ DATES = [
     ("1/31/2024 12:05:09 am", "2024-01-31 00:05:09"),
     ("31 Jan 2024 12:05 PM +0100", "2024-01-31 11:05"),
     ("9999-12-31 23:59:59.9999999", "9999-12-31 23:59:59.999999"),
+    ("2024-01-31-10:30:00", "2024-01-31 10:30"),
+    ("2024_01_31_10-30-15", "2024-01-31 10:30:15"),
+    ("20240131T103015", "2024-01-31 10:30:15"),
+    ("31/Jan/2024:10:30:15 +0530", "2024-01-31 05:00:15"),
+    ("Wed Jan 31 10:30:15 2024", "2024-01-31 10:30:15"),
+    ("31.01.2024 10.30", "2024-01-31 10:30"),
+    ("Q2 2024", "2024-04-01"),
+    ("18.00.00", "1900-01-01 18:00"),
     ("13:08", "1900-01-01 13:08"),
 ]
 
@@ -100,7 +120,7 @@ def test_numbers_become_dates_only_by_name_or_role(column):
     assert column([20240131, 20240301], name="Date")[0] == days
     assert column([1706659200, 1709251200], roles={"x": "date"})[0] == days
     assert column([45322, 45352], name="sales_per_day")[0] == [45322, 45352]
-    assert "may be spreadsheet dates" in column([45322, 45352], name="joined")[1].notes[0]
+    assert "may be dates" in column([45322, 45352], name="joined")[1].notes[0]
 
 
 @pytest.mark.parametrize(
@@ -157,11 +177,11 @@ def test_none_among_labels_in_another_script_is_missing(column):
 
 
 def test_every_lost_value_is_counted(column):
-    values, reading = column([*range(20), "pending", "pending", "<5", "", "NA"])
+    values, reading = column([*range(20), "pending", "pending", ".a", "", "NA"])
     assert values[20:] == [None] * 5
     marks, strays = reading.notes
     assert "2 cells" in marks
-    assert "“pending” and “<5” among numbers as missing: 3 cells" in strays
+    assert "“pending” and “.a” among numbers as missing: 3 cells" in strays
 
 
 def test_a_role_decides_the_parsing(column):
