@@ -1,18 +1,14 @@
-"""The sliders in a real browser, against the Overfitting page written the usual way.
-
-It needs the probe and the baseline app in ../shared/tools.
-"""
+"""The sliders in a real browser, against the Overfitting page written the usual way."""
 
 import statistics
-import sys
 import time
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from urllib.parse import urlencode
 
+from benchmarks import probe
 from benchmarks.serving import STREAMLIT, find_browser, serving
 from benchmarks.timing import Result, speedup
 from genlab.language import translate
@@ -21,17 +17,13 @@ from genlab.settings import Choice, Counter, Slider, Switch
 from genlab.ui import shell
 from genlab.ui.lesson import lesson_names, load_lesson
 
-TOOLS = Path(__file__).parents[2] / "shared" / "tools"
-sys.path.insert(0, str(TOOLS))
-probe = import_module("probe")
-
 LOCAL = [
     "--server.address=127.0.0.1",
     "--server.headless=true",
     "--logger.level=error",
     "--browser.gatherUsageStats=false",
 ]
-BASELINE = [*STREAMLIT, str(TOOLS / "baseline_app.py"), *LOCAL, "--server.port"]
+BASELINE = [*STREAMLIT, str(Path(__file__).with_name("baseline_app.py")), *LOCAL, "--server.port"]
 USUAL = "the baseline app"
 MAIN = [
     ("/", "Degree"),

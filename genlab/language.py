@@ -25,11 +25,21 @@ def language() -> str:
 
 @contextmanager
 def speaking(code: str) -> Iterator[None]:
-    token = _language.set(code)
-    try:
+    """Word genlab's notes, errors and results in another language, within a `with` block.
+
+    Parameters
+    ----------
+    code : {"en", "zh"}
+        English, or model-translated Chinese.
+
+    Examples
+    --------
+    >>> with speaking("zh"):
+    ...     print(_("Overfitting"))
+    过拟合
+    """
+    with _language.set(code):
         yield
-    finally:
-        _language.reset(token)
 
 
 @cache

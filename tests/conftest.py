@@ -9,6 +9,7 @@ from playwright.sync_api import sync_playwright
 from threadpoolctl import threadpool_limits
 
 from benchmarks.serving import find_browser
+from genlab.runtime import cache
 from genlab.ui.answer import answer
 from genlab.ui.lesson import load_lesson
 
@@ -27,6 +28,12 @@ def one_thread():
     """These problems are small, and parallel test workers would fight over the cores."""
     with threadpool_limits(1):
         yield
+
+
+@pytest.fixture
+def fresh_cache():
+    """For a test in which no result may have been worked out already."""
+    cache.clear()
 
 
 @pytest.fixture(scope="session")

@@ -14,19 +14,20 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
-from pandas.core.base import PandasObject
+import pandas as pd
 
 ABSENT: Any = object()
 SHARED_BYTES, OWN_BYTES = 32 << 20, 16 << 20
 BLOCK = 4096  # bytes from which an object that several results hold is counted only once
+PANDAS = (pd.DataFrame, pd.Series, pd.Index, pd.api.extensions.ExtensionArray)
 Key = tuple[Callable[..., Any], Hashable]
 
 # Results that are used go on this list, and no store forgets them while they are on it.
-holder: ContextVar[list[Any] | None] = ContextVar("holder", default=None)
+in_use: ContextVar[list[Any] | None] = ContextVar("holder", default=None)
 
 
 @dataclass(frozen=True)
-class _Weight:
+class _Size:
     small: int  # bytes in all the small objects
     blocks: dict[int, int]  # bytes in each large one, by its id
     stores: list[Store]  # which go on filling
@@ -35,7 +36,7 @@ class _Weight:
 @dataclass
 class _Entry:
     value: Any
-    weight: _Weight
+    weight: _Size
 
 
 class Store:
@@ -56,7 +57,7 @@ class Store:
             return ABSENT if (entry := self._alive.get(key)) is None else self._use(key, entry)
 
     def put(self, key: Key, value: Any, *, empty: bool = False) -> None:
-        """An `empty` value is a place for a result, which `reweigh` will be shown."""
+        """Pass `empty=True` to reserve the key while a job runs. Call `reweigh` with its result."""
         entry = _Entry(value, _weigh((key[1], None if empty else value)))
         with self.lock:
             self._alive[key] = entry
@@ -73,11 +74,11 @@ class Store:
     def _use(self, key: Key, entry: _Entry) -> Any:
         self._recent[key] = entry
         self._recent.move_to_end(key)
-        if (held := holder.get()) is not None:
+        if (held := in_use.get()) is not None:
             held.append(entry)
         return entry.value
 
-    def _grow(self, weight: _Weight) -> None:
+    def _grow(self, weight: _Size) -> None:
         self._added += weight.small + sum(weight.blocks.values())
         if self._added < self.budget // 8 and not weight.stores:  # trimming reads every entry
             return
@@ -95,14 +96,14 @@ class Store:
                 room -= size
                 counted.update(new)
 
-    def _within(self, weight: _Weight) -> Iterator[_Weight]:
+    def _within(self, weight: _Size) -> Iterator[_Size]:
         yield weight
         for store in weight.stores:
             for entry in list(store._recent.values()):
                 yield from store._within(entry.weight)
 
 
-def _weigh(value: Any) -> _Weight:
+def _weigh(value: Any) -> _Size:
     """The bytes that `value` keeps alive. Code weighs nothing."""
     sizes: dict[int, int] = {}
     waiting, stores = [value], []
@@ -119,40 +120,43 @@ def _weigh(value: Any) -> _Weight:
         elif isinstance(each, FunctionType):
             waiting += each.__closure__ or ()
         else:  # pandas would measure the arrays that the walk comes to next, cell by cell
-            sizes[id(each)] = 0 if isinstance(each, PandasObject) else sys.getsizeof(each)
+            sizes[id(each)] = 0 if isinstance(each, PANDAS) else sys.getsizeof(each)
             waiting += gc.get_referents(each)
     blocks = {at: size for at, size in sizes.items() if size >= BLOCK}
-    return _Weight(sum(sizes.values()) - sum(blocks.values()), blocks, stores)
+    return _Size(sum(sizes.values()) - sum(blocks.values()), blocks, stores)
 
 
-_SHARED = Store(SHARED_BYTES)
+_shared = Store(SHARED_BYTES)
 _private: ContextVar[Store | None] = ContextVar("private", default=None)
+
+
+def clear() -> None:
+    """Forget every result that viewers share."""
+    global _shared
+    _shared = Store(SHARED_BYTES)
 
 
 @contextmanager
 def keeping_in(store: Store | None) -> Iterator[None]:
     """Keep every result of this block in `store`, and none in the shared one."""
-    token = _private.set(store)
-    try:
+    with _private.set(store):
         yield
-    finally:
-        _private.reset(token)
 
 
-def place(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Store, Key]:
+def locate(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Store, Key]:
     """Where a call's result is kept, and under which key.
 
     A first argument with a `store` keeps the results about it, so that they go when it does.
     """
     if args and isinstance(own := getattr(args[0], "store", None), Store):
         return own, (function, (args[1:], tuple(kwargs.items())))
-    return _private.get() or _SHARED, (function, (args, tuple(kwargs.items())))
+    return _private.get() or _shared, (function, (args, tuple(kwargs.items())))
 
 
 def cached[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     @wraps(function)
     def recall(*args: P.args, **kwargs: P.kwargs) -> T:
-        store, key = place(function, args, kwargs)
+        store, key = locate(function, args, kwargs)
         if (result := store.get(key)) is ABSENT:
             result = function(*args, **kwargs)
             store.put(key, result)

@@ -15,7 +15,7 @@ from functools import wraps
 from typing import Any, Self
 
 from genlab.errors import InputError
-from genlab.runtime.cache import ABSENT, Key, Store, holder, place
+from genlab.runtime.cache import ABSENT, Key, Store, in_use, locate
 from genlab.settings import NotReady
 
 PATIENCE = 0.03  # seconds that a request's new jobs get before the board goes on without them
@@ -41,8 +41,8 @@ class _Job:
 
     def run(self, work: Callable[[], Any]) -> None:
         _running.set(self)
-        _watch.set(None)
-        holder.set(None)
+        _scope.set(None)
+        in_use.set(None)
         try:
             report(0.0)
             self.future.set_result(work())
@@ -53,19 +53,19 @@ class _Job:
         self.wake()
 
     def wake(self) -> None:
-        for watch in self.wanted.copy():
-            if self in watch.missed:
-                watch.wake()
+        for scope in self.wanted.copy():
+            if self in scope.missed:
+                scope.wake()
 
     def give_way(self) -> None:
         with _turn:
-            _turn.wait_for(lambda: self.awaited or not in_hand, PAUSE)
+            _turn.wait_for(lambda: self.awaited or not active_requests, PAUSE)
 
-    def join(self, watch: RequestScope) -> bool:
-        """Keep the job going for `watch`, unless it has been stopped already."""
+    def join(self, scope: RequestScope) -> bool:
+        """Keep the job going for `scope`, unless it has been stopped already."""
         with self.lock:
-            self.wanted.add(watch)
-            watch.jobs.append(self)
+            self.wanted.add(scope)
+            scope.jobs.append(self)
             return not self.stopped
 
 
@@ -85,15 +85,15 @@ class RequestScope:
         self._results: list[Any] = []
 
     def __enter__(self) -> Self:
-        self._tokens = _watch.set(self), holder.set(self._results)
-        in_hand.add(self)
+        self._tokens = _scope.set(self), in_use.set(self._results)
+        active_requests.add(self)
         return self
 
     def __exit__(self, *problem: object) -> None:
-        _watch.reset(self._tokens[0])
-        holder.reset(self._tokens[1])
+        _scope.reset(self._tokens[0])
+        in_use.reset(self._tokens[1])
         with _turn:
-            in_hand.remove(self)
+            active_requests.remove(self)
             _turn.notify_all()
 
     def wait_for(self, job: _Job) -> None:
@@ -113,10 +113,10 @@ class RequestScope:
             self.jobs.pop().wanted.discard(self)
 
 
-in_hand: set[RequestScope] = set()  # the requests that are being answered, over all viewers
+active_requests: set[RequestScope] = set()  # the requests that are being answered, over all viewers
 _turn = threading.Condition()
 _running: ContextVar[_Job] = ContextVar("job")
-_watch: ContextVar[RequestScope | None] = ContextVar("watch", default=None)
+_scope: ContextVar[RequestScope | None] = ContextVar("watch", default=None)
 
 
 def report(progress: float) -> None:
@@ -158,17 +158,17 @@ def background[**P, T](function: Callable[P, T]) -> Callable[P, T]:
 
     @wraps(function)
     def ask(*args: P.args, **kwargs: P.kwargs) -> T:
-        watch, (store, key) = _watch.get() or RequestScope(None), place(function, args, kwargs)
+        scope, (store, key) = _scope.get() or RequestScope(None), locate(function, args, kwargs)
         with store.lock:
             job = store.get(key)
-            if new := job is ABSENT or not job.join(watch):
-                job = _start(lambda: timed(*args, **kwargs), store, key, watch)
-        if not job.future.done() and (watch.patience is None or (new and not slow)):
-            watch.wait_for(job)
-        if watch.patience is None:
-            watch.release()
+            if new := job is ABSENT or not job.join(scope):
+                job = _start(lambda: timed(*args, **kwargs), store, key, scope)
+        if not job.future.done() and (scope.patience is None or (new and not slow)):
+            scope.wait_for(job)
+        if scope.patience is None:
+            scope.release()
         if not job.future.done():
-            watch.missed.add(job)
+            scope.missed.add(job)
             raise Pending(job.progress, job.partial)
         if problem := job.future.exception():
             # Raising one exception again and again would pile every caller's frames onto it.
@@ -180,7 +180,7 @@ def background[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     return ask
 
 
-def _start(work: Callable[[], Any], store: Store, key: Key, watch: RequestScope) -> _Job:
+def _start(work: Callable[[], Any], store: Store, key: Key, scope: RequestScope) -> _Job:
     job = _Job()
 
     def weighed() -> Any:
@@ -188,7 +188,7 @@ def _start(work: Callable[[], Any], store: Store, key: Key, watch: RequestScope)
         store.reweigh(key, result)
         return result
 
-    job.join(watch)
+    job.join(scope)
     store.put(key, job, empty=True)
     # A thread each, so that no job waits in a queue behind a long one.
     threading.Thread(target=copy_context().run, args=(job.run, weighed), daemon=True).start()

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Hashable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 
 from genlab.data import Dataset
@@ -37,9 +38,19 @@ class Session:
         if file:
             self.files[slot] = file
 
-    def in_use(self) -> AbstractContextManager[None]:
-        """With a file on the session, no result goes into the cache that viewers share."""
-        return keeping_in(self.results if self.files else None)
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Make this the `current_session`. If it has a file, no result is shared with others."""
+        with _current.set(self), keeping_in(self.results if self.files else None):
+            yield
+
+
+_current: ContextVar[Session] = ContextVar("session")
+
+
+def current_session() -> Session:
+    """The session whose request is being answered. Outside a request, an empty one."""
+    return _current.get(None) or Session()
 
 
 _sessions: dict[str, Session] = {}

@@ -2,13 +2,14 @@ import queue
 import threading
 import time
 import weakref
+from concurrent.futures import CancelledError
 from functools import partial
 
 import numpy as np
 import pytest
 
 from genlab.runtime.cache import Store, keeping_in
-from genlab.runtime.jobs import Pending, RequestScope, background, report, report_partial
+from genlab.runtime.jobs import PAUSE, Pending, RequestScope, background, report, report_partial
 
 
 def test_a_slow_job_reports_progress_and_runs_once():
@@ -48,8 +49,8 @@ def test_a_request_that_went_without_is_woken_by_the_first_part_and_by_the_end()
         return 3
 
     waiting, gone = (RequestScope(0, partial(woken.put, name)) for name in ("waiting", "gone"))
-    for watch in (waiting, gone):
-        with watch, pytest.raises(Pending):
+    for scope in (waiting, gone):
+        with scope, pytest.raises(Pending):
             work()
     gone.release()
     go.set()
@@ -60,27 +61,28 @@ def test_a_request_that_went_without_is_woken_by_the_first_part_and_by_the_end()
 
 
 def test_a_job_stops_when_its_last_viewer_moves_on_and_can_start_again():
-    stopped, starts = threading.Event(), []
+    turns, outcomes = queue.Queue(), queue.Queue()
 
     @background
     def work():
-        starts.append(1)
-        try:
-            while len(starts) == 1:
+        while turns.get(timeout=10) == "report":
+            try:
                 report(0.1)
-                time.sleep(0.001)
-        finally:
-            stopped.set()
+            except CancelledError:
+                outcomes.put("stopped")
+                raise
+            outcomes.put("went on")
         return "done"
 
     viewers = [RequestScope(), RequestScope()]
     for viewer in viewers:
         with viewer, pytest.raises(Pending):
             work()
-    viewers[0].release()
-    assert not stopped.wait(0.05)
-    viewers[1].release()
-    assert stopped.wait(10)
+    for viewer, expected in zip(viewers, ("went on", "stopped"), strict=True):
+        viewer.release()
+        turns.put("report")
+        assert outcomes.get(timeout=10) == expected
+    turns.put("finish")
     assert work() == "done"
 
 
@@ -103,20 +105,19 @@ def test_a_wanted_job_outlasts_any_number_of_others():
         assert zeros(5000) is not first
 
 
-def test_a_job_gives_way_while_another_viewer_is_answered(monkeypatch):
-    monkeypatch.setattr("genlab.runtime.jobs.PAUSE", 10)
-    answering, done = threading.Event(), threading.Event()
+def test_a_job_gives_way_while_another_viewer_is_answered_but_not_for_ever():
+    answering, paused = threading.Event(), queue.Queue()
 
     @background
     def work():
         answering.wait(10)
+        start = time.monotonic()
         report(0.5)
-        done.set()
+        paused.put(time.monotonic() - start)
 
     with (analyst := RequestScope()), pytest.raises(Pending):
         work()
     with RequestScope():
         answering.set()
-        assert not done.wait(0.1)
-    assert done.wait(10)
+        assert paused.get(timeout=10) >= PAUSE  # a lower bound, which no busy machine can break
     analyst.release()

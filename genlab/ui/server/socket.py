@@ -18,7 +18,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 
 from genlab.errors import InputError
 from genlab.models.kernels import load_kernels
-from genlab.runtime.jobs import RequestScope, in_hand
+from genlab.runtime.jobs import RequestScope, active_requests
 from genlab.runtime.session import Session, session_of
 from genlab.ui.answer import answer
 from genlab.ui.lesson import load_lesson
@@ -69,7 +69,7 @@ async def _answer_in_turn(
                 # The last request's jobs go on until this one has had its chance to want them.
                 previous, scope = scope, RequestScope(wake=wake)
                 reply = await _reply(request, session, scope, then_release=previous)
-            elif in_hand:  # values that only may come next give way to other viewers' moves
+            elif active_requests:  # values that only may come next give way to other viewers' moves
                 reply = DECLINED
             else:  # and their jobs are dropped if they turn out to be slow
                 brief = RequestScope()
