@@ -4,7 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from genlab.language import lazy_gettext
-from genlab.ui import page
+from genlab.ui import navigation
 from genlab.ui.server.access import guarded
 from genlab.ui.server.routes import routes
 from genlab.ui.server.startup import lifespan
@@ -19,7 +19,7 @@ HOME = next(iter(COURSE.values()))[0]
 
 
 def main() -> None:
-    page.navigate(COURSE)
+    navigation.navigate(COURSE)
 
 
 # A callable entry point stops Streamlit from discovering pages/ itself, which breaks deep links.

@@ -12,10 +12,8 @@ from benchmarks import probe
 from benchmarks.serving import STREAMLIT, find_browser, serving
 from benchmarks.timing import Result, speedup
 from genlab.language import translate
-from genlab.runtime.session import Session
-from genlab.settings import Choice, Counter, Slider, Switch
-from genlab.ui import shell
-from genlab.ui.lesson import lesson_names, load_lesson
+from genlab.settings import Choice, Counter, Slider, Switch, resolve
+from genlab.ui.pages import lesson_names, load_lesson
 
 LOCAL = [
     "--server.address=127.0.0.1",
@@ -86,15 +84,16 @@ def first_chart(browser, *command) -> float:
 
 def every_slider(name: str) -> dict[str, list[str]]:
     """For each view of a page, its sliders' labels by a query under which they can be moved."""
-    lesson, found = load_lesson(name), {}
-    choices = {each.name: each.options for each in lesson.settings if isinstance(each, Choice)}
-    choices |= {each.name: "10" for each in lesson.settings if isinstance(each, Switch)}
+    kind, found = load_lesson(name).settings, {}
+    declared = kind.declared.values()
+    choices = {each.name: each.options for each in declared if isinstance(each, Choice)}
+    choices |= {each.name: "10" for each in declared if isinstance(each, Switch)}
     views = [{"view": view} for view in choices.pop("view", ())] or [{}]
     changes = [{}] + [{key: option} for key, options in choices.items() for option in options]
     for view in views:
-        left = [s.name for s in lesson.settings if isinstance(s, Slider) and type(s) is not Counter]
+        left = [s.name for s in declared if isinstance(s, Slider) and type(s) is not Counter]
         for query in (view | change for change in changes):
-            state = shell.state_of(lesson, query, Session())
+            state = resolve(kind, query)
             for slider in [state.settings[key] for key in left if key not in state.held]:
                 if slider.shown(state.values) and slider.enabled(state.values):
                     left.remove(slider.name)

@@ -62,7 +62,7 @@ def serve(host: str, port: int | None, *, browser: bool) -> None:
     gc.disable()  # imports leave little garbage, and the server turns it on again after them
     from streamlit.web.cli import main as streamlit
 
-    from genlab.ui.lesson import APP
+    from genlab.ui.pages import APP
     from genlab.ui.server import OPEN_BROWSER
 
     flags = ["--server.address", host] + ([] if port is None else ["--server.port", str(port)])

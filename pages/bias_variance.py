@@ -1,86 +1,22 @@
 """Bias and variance: a model can be wrong on average, or different every time."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
-
-from genlab.charts import decomposition as charts
-from genlab.charts.heatmaps import Side
+from genlab.charts.heatmaps import Parameter
 from genlab.charts.panels import Chart, Verdict
+from genlab.experiments.samples import LINE
 from genlab.language import _, lazy_gettext
-from genlab.lessons import bias_variance as lesson
-from genlab.lessons import samples
-from genlab.lessons.samples import LINE
+from genlab.lessons.bias_variance import charts, compute
+from genlab.lessons.bias_variance.scenarios import SCENARIOS
+from genlab.lessons.bias_variance.script import script
+from genlab.lessons.bias_variance.settings import BiasVarianceSettings, design, value
 from genlab.numerals import estimate, number
-from genlab.settings import Choice, Slider, Values
-from genlab.ui import common
-from genlab.ui.lesson import Click, Lesson, Row
-
-DIALS = {
-    "degree": lazy_gettext("Degree"),
-    "alpha": lazy_gettext("Ridge"),
-    "k": lazy_gettext("Neighbours"),
-}
-trade_off = common.viewing("tradeoff")
+from genlab.teaching.lesson import Changes, Click, Lesson, Row, View
 
 
-def turning(dial: str) -> Callable[[Values], bool]:
-    return lambda s: trade_off(s) and s.dial == dial
+def current(s: BiasVarianceSettings) -> compute.Decomposition:
+    return compute.at(design(s), s.dial, value(s))
 
 
-SETTINGS = [
-    common.tabs(
-        tradeoff=lazy_gettext("The trade-off"),
-        limits=lazy_gettext("Is simpler always better?"),
-    ),
-    Choice("dial", lazy_gettext("What sets the flexibility"), "degree", DIALS, shown=trade_off),
-    replace(common.DEGREE, default=5, max=lesson.TOP_DEGREE, shown=turning("degree")),
-    replace(
-        common.ALPHA,
-        default=1e-4,
-        shown=turning("alpha"),
-        help=lazy_gettext("Ridge's alpha at degree {degree}.", degree=lesson.RIDGE_DEGREE),
-    ),
-    Slider(
-        "k",
-        "k",
-        2,
-        1,
-        lesson.TOP_K,
-        shown=turning("k"),
-        adapt=lambda s: {"max": min(lesson.TOP_K, s.rows)},
-    ),
-    Slider("x", lazy_gettext("Dartboard at x"), 0.6, -3, 3, 0.05, shown=trade_off),
-    Slider(
-        "features",
-        lazy_gettext("Features"),
-        150,
-        1,
-        lesson.TOP_FEATURES,
-        play=True,
-        shown=common.viewing("limits"),
-    ),
-    replace(common.data_menu("sine"), shown=trade_off),
-    replace(
-        common.ROWS,
-        default=25,
-        max=lesson.ROW_COUNTS[-1],
-        help=lazy_gettext("In each training set."),
-    ),
-    common.NOISE,
-    common.SEED,
-]
-
-
-def design(s: Values, data: str = "") -> lesson.Design:
-    return lesson.Design(samples.curve(data or s.data, s.noise), s.rows, s.seed)
-
-
-def current(s: Values) -> lesson.Setting:
-    return lesson.at(design(s), s.dial, getattr(s, s.dial))
-
-
-def advice(s: Values) -> str:
+def direction(s: BiasVarianceSettings) -> str:
     richer, simpler = {
         "degree": (_("A higher degree"), _("A lower degree")),
         "alpha": (_("A smaller alpha"), _("A larger alpha")),
@@ -91,10 +27,10 @@ def advice(s: Values) -> str:
         "underfit": _("{move} can do better.", move=richer),
         "overfit": _("{move} can do better.", move=simpler),
         "neither": _("Both simpler and richer settings can do better."),
-    }[lesson.judge(design(s), s.dial, getattr(s, s.dial))]
+    }[compute.judge(design(s), s.dial, value(s))]
 
 
-def verdict(s: Values) -> Verdict:
+def verdict(s: BiasVarianceSettings) -> Verdict:
     now = current(s)
     bias2, variance, noise = (round(part, 3) for part in (now.bias2, now.variance, now.noise))
     if bias2 > 2 * variance:
@@ -112,30 +48,30 @@ def verdict(s: Values) -> Verdict:
     )
     detail = _(
         "Measured on fresh rows, over {draws} training sets, the error is {error}. {advice}",
-        draws=lesson.DRAWS,
+        draws=compute.DRAWS,
         error=estimate(now.error, now.se),
-        advice=advice(s),
+        advice=direction(s),
     )
     return Verdict(label, sentence, detail)
 
 
-def cloud(s: Values) -> Chart:
+def cloud(s: BiasVarianceSettings) -> Chart:
     unique = s.dial != "degree" or s.degree < s.rows
     return charts.cloud_chart(design(s).curve, current(s), s.x, unique)
 
 
-def dartboard(s: Values) -> Chart:
+def dartboard(s: BiasVarianceSettings) -> Chart:
     return charts.dartboard_chart(design(s).curve, current(s), s.x)
 
 
-def stack(s: Values) -> Chart:
-    table = lesson.along(design(s), s.dial).table
-    figure = charts.stack_figure(design(s).curve, table, s.dial, getattr(s, s.dial))
+def stack(s: BiasVarianceSettings) -> Chart:
+    table = compute.along(design(s), s.dial).table
+    figure = charts.stack_figure(design(s).curve, table, s.dial, value(s))
     return Chart(_("The three parts stack up to the measured error"), figure)
 
 
-def rival_verdict(s: Values) -> Verdict:
-    line, cubic = lesson.line_and_cubic(design(s, "cubic"))
+def rival_verdict(s: BiasVarianceSettings) -> Verdict:
+    line, cubic = compute.line_and_cubic(design(s, "cubic"))
     sentence = _(
         "The line’s true MSE is {line}, of which {bias2} is bias². The cubic’s is {cubic}.",
         line=number(line.total),
@@ -147,23 +83,23 @@ def rival_verdict(s: Values) -> Verdict:
     return Verdict(_("Too simple is wrong too."), sentence)
 
 
-def rivals(s: Values) -> Chart:
+def rivals(s: BiasVarianceSettings) -> Chart:
     cubic = design(s, "cubic")
-    figure = charts.rival_fits_figure(cubic.curve, *lesson.line_and_cubic(cubic))
+    figure = charts.rival_fits_figure(cubic.curve, *compute.line_and_cubic(cubic))
     return Chart(_("A cubic truth, fitted by lines and by cubics"), figure)
 
 
-def rival_errors(s: Values) -> Chart:
+def rival_errors(s: BiasVarianceSettings) -> Chart:
     curve = design(s, "cubic").curve
-    figure = charts.rivals_figure(curve, lesson.line_against_cubic(curve), s.rows)
+    figure = charts.rivals_figure(curve, compute.line_against_cubic(curve), s.rows)
     return Chart(_("More rows never rescue the line"), figure)
 
 
-def descent(s: Values) -> lesson.Descent:
-    return lesson.double_descent(design(s, "sine"))
+def descent(s: BiasVarianceSettings) -> compute.Descent:
+    return compute.double_descent(design(s, "sine"))
 
 
-def descent_verdict(s: Values) -> Verdict:
+def descent_verdict(s: BiasVarianceSettings) -> Verdict:
     true, peak = descent(s).true, descent(s).peak
     facts = {"features": s.features, "now": number(true[s.features - 1])}
     if peak is None:
@@ -180,53 +116,57 @@ def descent_verdict(s: Values) -> Verdict:
     return Verdict(_("Double descent."), sentence)
 
 
-def descent_fit(s: Values) -> Chart:
+def descent_fit(s: BiasVarianceSettings) -> Chart:
     return charts.descent_fit_chart(design(s, "sine").curve, descent(s), s.features)
 
 
-def descent_errors(s: Values) -> Chart:
+def descent_errors(s: BiasVarianceSettings) -> Chart:
     figure = charts.descent_figure(design(s, "sine").curve, descent(s), s.features)
     return Chart(_("Error against features"), figure)
 
 
-def set_dial(s: Values, click: Click) -> dict[str, Any]:
-    values = lesson.dial_values(s.dial, s.rows)
-    return {s.dial: Side(s.dial, "", values, log=s.dial == "alpha").nearest(click.x)}
+def set_parameter(s: BiasVarianceSettings, click: Click) -> Changes:
+    values = compute.values_of(s.dial, s.rows)
+    return {
+        BiasVarianceSettings.declared[s.dial]: Parameter(
+            s.dial, "", values, log=s.dial == "alpha"
+        ).nearest(click.x)
+    }
 
 
-LAYOUTS = {
-    "tradeoff": [
-        Row([verdict], height=0),
-        Row([cloud, dartboard], widths=(1.8, 1), height=1.25),
-        Row([stack]),
-    ],
-    "limits": [
-        Row([rival_verdict, descent_verdict], height=0),
-        Row([rivals, descent_fit]),
-        Row([rival_errors, descent_errors]),
-    ],
+VIEWS = {
+    "tradeoff": View(
+        lazy_gettext(
+            "Fit the same model to many training sets. Is it wrong on average, "
+            "or different every time?"
+        ),
+        [
+            Row([verdict], height=0),
+            Row([cloud, dartboard], widths=(1.8, 1), height=1.25),
+            Row([stack]),
+        ],
+    ),
+    "limits": View(
+        lazy_gettext(
+            "Is the model with fewer weights always the safer one? Here are two test cases."
+        ),
+        [
+            Row([rival_verdict, descent_verdict], height=0),
+            Row([rivals, descent_fit]),
+            Row([rival_errors, descent_errors]),
+        ],
+    ),
 }
 
 LESSON = Lesson(
     title=lazy_gettext("Bias and variance"),
-    lead={
-        "tradeoff": (
-            lazy_gettext(
-                "Fit the same model to many training sets. Is it wrong on average, "
-                "or different every time?"
-            )
-        ),
-        "limits": (
-            lazy_gettext(
-                "Is the model with fewer weights always the safer one? Here are two test cases."
-            )
-        ),
-    },
-    settings=SETTINGS,
-    layout=lambda s: LAYOUTS[s.view],
+    settings=BiasVarianceSettings,
+    view=lambda s: VIEWS[s.view],
+    scenarios=SCENARIOS,
+    script=script,
     clicks={
-        cloud: lambda s, at: {"x": round(LINE[charts.nearest(at.x)], 2)},
-        stack: set_dial,
+        cloud: lambda s, at: {BiasVarianceSettings.x: round(LINE[charts.nearest(at.x)], 2)},
+        stack: set_parameter,
     },
     explanation=lazy_gettext("""
 Your training set is one of many that you might have drawn. **Bias** is how far the average of all
@@ -266,7 +206,7 @@ Each dart takes its two coordinates from the misses of two different fits. The r
 ever faster, fainter cosines with random phases, and their errors are medians over {feature_draws}
 draws.
 """,
-        draws=lesson.DRAWS,
-        feature_draws=lesson.FEATURE_DRAWS,
+        draws=compute.DRAWS,
+        feature_draws=compute.FEATURE_DRAWS,
     ),
 )

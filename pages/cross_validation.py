@@ -1,25 +1,16 @@
 """Cross-validation: how it works, how it compares with its rivals, and how it is fooled."""
 
-from dataclasses import replace
-from typing import Any
-
-from genlab.charts import validation
 from genlab.charts.panels import Chart, Table, Verdict
-from genlab.data import Curve
 from genlab.language import _, lazy_gettext, ngettext, translate
-from genlab.lessons import folds, leakage, protocols, samples
+from genlab.lessons.cross_validation import charts, leakage, protocols
+from genlab.lessons.cross_validation.scenarios import SCENARIOS
+from genlab.lessons.cross_validation.script import script
+from genlab.lessons.cross_validation.settings import CrossValidationSettings, curve, folding
 from genlab.numerals import estimate, number, percent
 from genlab.runtime.jobs import so_far
-from genlab.settings import Choice, Slider, Values
-from genlab.ui import common
-from genlab.ui.lesson import Lesson, Row
+from genlab.teaching import controls
+from genlab.teaching.lesson import Lesson, Row, View
 
-SCHEMES = {
-    "shuffled": lazy_gettext("Shuffled"),
-    "stratified": lazy_gettext("Stratified"),
-    "grouped": lazy_gettext("Grouped"),
-    "time": lazy_gettext("Time-ordered"),
-}
 SCHEME_NOTES = {
     "shuffled": lazy_gettext("Every row validates once. Use it when rows are independent."),
     "stratified": lazy_gettext(
@@ -30,52 +21,9 @@ SCHEME_NOTES = {
         "With x as time, each fold trains on the past only, so it must extrapolate."
     ),
 }
-folding_view = common.viewing("folds")
 
 
-def row_range(s: Values) -> dict[str, Any]:
-    return {"default": 30, "max": 80} if folding_view(s) else {"default": 60, "min": 12, "max": 200}
-
-
-SETTINGS = [
-    common.tabs(
-        folds=lazy_gettext("Folds"),
-        protocols=lazy_gettext("Five ways to choose"),
-        leakage=lazy_gettext("Leakage"),
-    ),
-    Choice("split", lazy_gettext("Split"), "shuffled", SCHEMES, "menu", shown=folding_view),
-    replace(
-        common.ROWS, adapt=row_range, cleared_by=("view",), help=lazy_gettext("In each sample.")
-    ),
-    replace(
-        common.FOLDS,
-        shown=common.viewing("folds", "protocols"),
-        cleared_by=("view",),
-        adapt=lambda s: {"max": folds.most_folds(s.split, s.rows) if folding_view(s) else 10},
-    ),
-    replace(common.DEGREE, default=5, max=folds.DEGREES[-1], shown=folding_view),
-    Slider(
-        "kept",
-        lazy_gettext("Features kept"),
-        20,
-        1,
-        leakage.KEPT[-1],
-        shown=common.viewing("leakage"),
-    ),
-    *common.only(common.viewing("folds", "protocols"), common.data_menu("parabola"), common.NOISE),
-    common.SEED,
-]
-
-
-def curve(s: Values) -> Curve:
-    return samples.curve(s.data, s.noise)
-
-
-def folding(s: Values) -> folds.Folding:
-    return folds.fold(curve(s), s.rows, s.seed, s.split, s.folds)
-
-
-def fold_verdict(s: Values) -> Verdict:
+def fold_verdict(s: CrossValidationSettings) -> Verdict:
     found = folding(s)
     result, best = found.result, found.pick
     label = (
@@ -99,32 +47,32 @@ def fold_verdict(s: Values) -> Verdict:
     return Verdict(label, sentence, detail)
 
 
-def diagram(s: Values) -> Chart:
+def diagram(s: CrossValidationSettings) -> Chart:
     return Chart(
         _("Who trains and who validates"),
-        validation.diagram_figure(folding(s)),
+        charts.diagram_figure(folding(s)),
         translate(SCHEME_NOTES[s.split]),
     )
 
 
-def fold_fits(s: Values) -> Chart:
-    return validation.fold_fits_chart(curve(s), folding(s), s.degree)
+def fold_fits(s: CrossValidationSettings) -> Chart:
+    return charts.fold_fits_chart(curve(s), folding(s), s.degree)
 
 
-def fold_scores(s: Values) -> Chart:
-    return validation.fold_scores_chart(curve(s), folding(s), s.degree)
+def fold_scores(s: CrossValidationSettings) -> Chart:
+    return charts.fold_scores_chart(curve(s), folding(s), s.degree)
 
 
-def cv_curve(s: Values) -> Chart:
-    figure = validation.cv_degree_figure(curve(s), folding(s), s.degree)
+def cv_curve(s: CrossValidationSettings) -> Chart:
+    figure = charts.cv_degree_figure(curve(s), folding(s), s.degree)
     return Chart(_("The mean score by degree"), figure, _("Click to choose a degree."))
 
 
-def trials(s: Values) -> protocols.Trials:
+def trials(s: CrossValidationSettings) -> protocols.Trials:
     return protocols.trials(curve(s), s.rows, s.folds, s.seed)
 
 
-def protocol_verdict(s: Values) -> Verdict:
+def protocol_verdict(s: CrossValidationSettings) -> Verdict:
     found = trials(s)
     train, tuned, *_others, nested = map(
         estimate, found.flattery.mean(axis=0), found.se, strict=True
@@ -144,16 +92,16 @@ def protocol_verdict(s: Values) -> Verdict:
     return Verdict(_("Rows that choose cannot also judge."), sentence, detail)
 
 
-def protocol_spread(s: Values) -> Chart:
+def protocol_spread(s: CrossValidationSettings) -> Chart:
     title = _("How far each method’s report is from the truth")
-    return so_far(lambda: trials(s), lambda found: Chart(title, validation.protocol_figure(found)))
+    return so_far(lambda: trials(s), lambda found: Chart(title, charts.protocol_figure(found)))
 
 
-def protocol_table(s: Values) -> Table:
-    return validation.protocol_table(trials(s))
+def protocol_table(s: CrossValidationSettings) -> Table:
+    return charts.protocol_table(trials(s))
 
 
-def leak_verdict(s: Values) -> Verdict:
+def leak_verdict(s: CrossValidationSettings) -> Verdict:
     scores = leakage.scores(s.rows, s.seed, s.kept)
     before, inside = (" ± ".join(map(percent, leakage.mean_and_se(side))) for side in scores.T)
     sentence = ngettext(
@@ -173,8 +121,8 @@ def leak_verdict(s: Values) -> Verdict:
     return Verdict(_("Skill out of nothing."), sentence, detail, "bad")
 
 
-def leak_curve(s: Values) -> Chart:
-    figure = validation.leak_figure(leakage.by_kept(s.rows, s.seed), s.kept)
+def leak_curve(s: CrossValidationSettings) -> Chart:
+    figure = charts.leak_figure(leakage.by_kept(s.rows, s.seed), s.kept)
     return Chart(
         _("When the features were chosen"),
         figure,
@@ -182,51 +130,53 @@ def leak_curve(s: Values) -> Chart:
     )
 
 
-def mirage(s: Values) -> Chart:
-    figure = validation.mirage_figure(leakage.mirage(s.rows, s.seed, s.kept))
+def mirage(s: CrossValidationSettings) -> Chart:
+    figure = charts.mirage_figure(leakage.mirage(s.rows, s.seed, s.kept))
     note = _("Pure noise, picked for matching the labels of all rows.")
     if s.kept == 1:
         note = _("A plane takes two features, so the runner-up is drawn too.")
     return Chart(_("What the leak shows the model"), figure, note)
 
 
-LAYOUTS = {
-    "folds": [
-        Row([fold_verdict], height=0),
-        Row([diagram, fold_fits]),
-        Row([fold_scores, cv_curve]),
-    ],
-    "protocols": [
-        Row([protocol_verdict], height=0),
-        Row([protocol_spread], height=2),
-        Row([protocol_table], height=0),
-    ],
-    "leakage": [
-        Row([leak_verdict], height=0),
-        Row([leak_curve, mirage], widths=(1.3, 1), height=2),
-    ],
+VIEWS = {
+    "folds": View(
+        lazy_gettext(
+            "Let every row take a turn at being new. Drag Folds to the end for leave-one-out."
+        ),
+        [
+            Row([fold_verdict], height=0),
+            Row([diagram, fold_fits]),
+            Row([fold_scores, cv_curve]),
+        ],
+    ),
+    "protocols": View(
+        lazy_gettext(
+            "Five ways to choose a model and report its error, graded against the known truth."
+        ),
+        [
+            Row([protocol_verdict], height=0),
+            Row([protocol_spread], height=2),
+            Row([protocol_table], height=0),
+        ],
+    ),
+    "leakage": View(
+        lazy_gettext(
+            "Does it matter whether features are chosen before the split or inside each fold?"
+        ),
+        [
+            Row([leak_verdict], height=0),
+            Row([leak_curve, mirage], widths=(1.3, 1), height=2),
+        ],
+    ),
 }
 
 LESSON = Lesson(
     title=lazy_gettext("Cross-validation"),
-    lead={
-        "folds": lazy_gettext(
-            "Let every row take a turn at being new. Drag Folds to the end for leave-one-out."
-        ),
-        "protocols": (
-            lazy_gettext(
-                "Five ways to choose a model and report its error, graded against the known truth."
-            )
-        ),
-        "leakage": (
-            lazy_gettext(
-                "Does it matter whether features are chosen before the split or inside each fold?"
-            )
-        ),
-    },
-    settings=SETTINGS,
-    layout=lambda s: LAYOUTS[s.view],
-    clicks={cv_curve: common.sets("degree", 0, folds.DEGREES[-1])},
+    settings=CrossValidationSettings,
+    view=lambda s: VIEWS[s.view],
+    scenarios=SCENARIOS,
+    script=script,
+    clicks={cv_curve: controls.sets(CrossValidationSettings.degree)},
     explanation=lazy_gettext("""
 One validation set wastes rows and is at the mercy of luck. **K-fold** cuts the rows into K parts,
 validates on each in turn, and averages. Cut them the way that new data will differ: by group, or

@@ -1,23 +1,17 @@
 """Geometry: why the corners of L1 give zeros, and how descent gets there."""
 
-from dataclasses import replace
-from typing import Any
-
 import numpy as np
 
 from genlab.arrays import Floats
-from genlab.charts import figure as draw
-from genlab.charts import geometry as charts
 from genlab.charts.panels import Chart, Verdict
 from genlab.language import _, lazy_gettext, translate
-from genlab.lessons import geometry
-from genlab.models.polynomial import l1_share
+from genlab.lessons.geometry import charts, compute
+from genlab.lessons.geometry.scenarios import SCENARIOS
+from genlab.lessons.geometry.script import script
+from genlab.lessons.geometry.settings import REACH, GeometrySettings, bowl, ratio
 from genlab.numerals import number, short
-from genlab.settings import Choice, Slider, Values
-from genlab.ui import common
-from genlab.ui.lesson import Click, Lesson, Row, each
+from genlab.teaching.lesson import Changes, Click, Lesson, Row, View, each
 
-REACH = 2.8
 SHAPES = {
     "l2": lazy_gettext("L2: a circle"),
     "l1": lazy_gettext("L1: a diamond"),
@@ -29,65 +23,17 @@ WALKS = {
     "subgradient": (lazy_gettext("Subgradient, L1"), 1.0, False),
     "proximal": (lazy_gettext("Proximal, L1"), 1.0, True),
 }
-touching, descending = common.viewing("shapes"), common.viewing("descent")
 
 
-def optimum(name: str, label: str, default: float) -> Slider:
-    return Slider(
-        name,
-        label,
-        default,
-        -REACH,
-        REACH,
-        0.05,
-        group=lazy_gettext("Loss"),
-        help=lazy_gettext("With no penalty."),
-    )
-
-
-SETTINGS = [
-    common.tabs(shapes=lazy_gettext("Where they touch"), descent=lazy_gettext("Getting there")),
-    replace(common.ALPHA, default=1.0, min=0.01, max=10, step=0.025),
-    replace(common.L1_RATIO, shown=touching),
-    Choice(
-        "penalty", lazy_gettext("Penalty in the lower row"), "l1", common.PENALTIES, shown=touching
-    ),
-    Slider(
-        "step", lazy_gettext("Step"), geometry.STEPS, 0, geometry.STEPS, play=True, shown=descending
-    ),
-    Slider("rate", lazy_gettext("Learning rate"), 0.15, 0.01, 0.5, 0.01, shown=descending),
-    optimum("w1", lazy_gettext("Optimum w₁"), 2.0),
-    optimum("w2", lazy_gettext("Optimum w₂"), 0.7),
-    Slider(
-        "correlation",
-        lazy_gettext("Correlation"),
-        0.2,
-        -0.95,
-        0.95,
-        0.05,
-        group=lazy_gettext("Loss"),
-        help=lazy_gettext("Between the two features."),
-    ),
-]
-
-
-def bowl(s: Values) -> geometry.Bowl:
-    return geometry.Bowl(s.w1, s.w2, s.correlation)
-
-
-def ratio(s: Values, kind: str) -> float:
-    return l1_share(kind, s.l1_ratio)
-
-
-def contact(s: Values, kind: str) -> geometry.Contact:
-    return geometry.contact(bowl(s), ratio(s, kind), s.alpha)
+def contact(s: GeometrySettings, kind: str) -> compute.Contact:
+    return compute.contact(bowl(s), ratio(s, kind), s.alpha)
 
 
 def pair(w: Floats) -> str:
     return f"({number(w[0])}, {number(w[1])})"
 
 
-def verdict(s: Values) -> Verdict:
+def verdict(s: GeometrySettings) -> Verdict:
     found = contact(s, s.penalty)
     zeros = [
         _("Neither weight is zero."),
@@ -110,50 +56,48 @@ def verdict(s: Values) -> Verdict:
     return Verdict(_("One problem, two forms."), sentence, detail)
 
 
-def shape(s: Values, kind: str) -> Chart:
+def shape(s: GeometrySettings, kind: str) -> Chart:
     found = contact(s, kind)
     figure = charts.contact_figure(bowl(s), ratio(s, kind), s.alpha, found)
-    listed = {
-        "l2": ["loss", "no penalty"],
-        "l1": ["solution", "path"],
-        "elasticnet": ["gives a zero"],
-    }
-    return Chart(
-        translate(SHAPES[kind]), draw.listing(figure, *listed[kind]), f"w = {pair(found.solution)}"
-    )
+    legend = {
+        "l2": [_("loss"), _("no penalty")],
+        "l1": [_("solution"), _("path")],
+        "elasticnet": [_("gives a zero")],
+    }[kind]
+    return Chart(translate(SHAPES[kind]), figure, f"w = {pair(found.solution)}", legend=legend)
 
 
-def weights(s: Values) -> Chart:
+def weights(s: GeometrySettings) -> Chart:
     return Chart(
         _("The weights as alpha grows"), charts.weights_figure(contact(s, s.penalty), s.alpha)
     )
 
 
-def budget(s: Values) -> Chart:
+def budget(s: GeometrySettings) -> Chart:
     return Chart(
         _("Each alpha has its budget"),
         charts.budget_figure(contact(s, s.penalty), ratio(s, s.penalty), s.alpha),
     )
 
 
-def edge(s: Values) -> Chart:
+def edge(s: GeometrySettings) -> Chart:
     return Chart(
         _("The loss round the shape"),
         charts.edge_figure(bowl(s), ratio(s, s.penalty), contact(s, s.penalty)),
     )
 
 
-def path(s: Values, way: str) -> Floats:
+def path(s: GeometrySettings, way: str) -> Floats:
     _title, share, proximal = WALKS[way]
-    return geometry.walk(bowl(s), share, s.alpha, s.rate, proximal)[: s.step + 1]
+    return compute.walk(bowl(s), share, s.alpha, s.rate, proximal)[: s.step + 1]
 
 
-def smaller(s: Values) -> int:
+def smaller(s: GeometrySettings) -> int:
     """The weight that lasso leaves nearest to zero."""
     return int(np.abs(contact(s, "l1").solution).argmin())
 
 
-def descent_verdict(s: Values) -> Verdict:
+def descent_verdict(s: GeometrySettings) -> Verdict:
     which = smaller(s)
     exact, rough, clean = (
         number(w[which])
@@ -177,17 +121,17 @@ def descent_verdict(s: Values) -> Verdict:
     return Verdict(_("Step {step}.", step=s.step), sentence, detail)
 
 
-def walk(s: Values, way: str) -> Chart:
+def walk(s: GeometrySettings, way: str) -> Chart:
     title, share, _proximal = WALKS[way]
     steps = path(s, way)
-    figure = charts.walk_figure(bowl(s), steps, geometry.contact(bowl(s), share, s.alpha).solution)
-    listed = {"l2": "no penalty", "subgradient": "steps", "proximal": "solution"}[way]
-    wild = geometry.diverges(bowl(s), share, s.alpha, s.rate) or np.abs(steps[-1]).max() > 4
+    figure = charts.walk_figure(bowl(s), steps, compute.contact(bowl(s), share, s.alpha).solution)
+    entry = {"l2": _("no penalty"), "subgradient": _("steps"), "proximal": _("solution")}[way]
+    wild = compute.diverges(bowl(s), share, s.alpha, s.rate) or np.abs(steps[-1]).max() > 4
     flag = _("It overshoots: lower the learning rate") if wild else ""
-    return Chart(translate(title), draw.listing(figure, listed), f"w = {pair(steps[-1])}", flag)
+    return Chart(translate(title), figure, f"w = {pair(steps[-1])}", flag, [entry])
 
 
-def jitter(s: Values) -> Chart:
+def jitter(s: GeometrySettings) -> Chart:
     which = smaller(s)
     rough, clean = (path(s, way)[:, which] for way in ("subgradient", "proximal"))
     centre = contact(s, "l1").solution[which]
@@ -197,40 +141,39 @@ def jitter(s: Values) -> Chart:
     return Chart(_("The smaller weight, close up"), figure)
 
 
-def excess(s: Values) -> Chart:
-    found = [geometry.excess(bowl(s), WALKS[way][1], s.alpha, path(s, way)) for way in WALKS]
+def excess(s: GeometrySettings) -> Chart:
+    found = [compute.excess(bowl(s), WALKS[way][1], s.alpha, path(s, way)) for way in WALKS]
     return Chart(_("Loss plus penalty, above its minimum"), charts.excess_figure(found))
 
 
-def move_optimum(s: Values, click: Click) -> dict[str, Any]:
+def move_optimum(s: GeometrySettings, click: Click) -> Changes:
     w1, w2 = np.clip([click.x, click.y], -REACH, REACH).round(2)
-    return {"w1": w1, "w2": w2}
+    return {GeometrySettings.w1: w1, GeometrySettings.w2: w2}
 
 
 PLANES, WALKED = each(shape, SHAPES), each(walk, WALKS)
-LAYOUTS = {
-    "shapes": [Row([verdict], height=0), Row(PLANES, height=1.85), Row([weights, budget, edge])],
-    "descent": [Row([descent_verdict], height=0), Row(WALKED, height=1.7), Row([jitter, excess])],
+VIEWS = {
+    "shapes": View(
+        lazy_gettext(
+            "The solution is where the loss’s rings first touch the penalty’s shape. "
+            "That is often at a corner."
+        ),
+        [Row([verdict], height=0), Row(PLANES, height=1.85), Row([weights, budget, edge])],
+    ),
+    "descent": View(
+        lazy_gettext(
+            "Plain descent cannot rest on L1’s corner. A step that shrinks and stops at zero can."
+        ),
+        [Row([descent_verdict], height=0), Row(WALKED, height=1.7), Row([jitter, excess])],
+    ),
 }
 
 LESSON = Lesson(
     title=lazy_gettext("Geometry"),
-    lead={
-        "shapes": (
-            lazy_gettext(
-                "The solution is where the loss’s rings first touch the penalty’s shape. "
-                "That is often at a corner."
-            )
-        ),
-        "descent": (
-            lazy_gettext(
-                "Plain descent cannot rest on L1’s corner. "
-                "A step that shrinks and stops at zero can."
-            )
-        ),
-    },
-    settings=SETTINGS,
-    layout=lambda s: LAYOUTS[s.view],
+    settings=GeometrySettings,
+    view=lambda s: VIEWS[s.view],
+    scenarios=SCENARIOS,
+    script=script,
     clicks=dict.fromkeys([*PLANES, *WALKED], move_optimum),
     explanation=lazy_gettext("""
 With two weights, the loss is a bowl, drawn as rings around its lowest point. Charging for the

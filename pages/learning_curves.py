@@ -1,82 +1,34 @@
 """Learning curves: whether more rows would help depends on why the model is wrong."""
 
-from genlab.charts import advice, errors, fits
+from genlab.charts import advice, fits
 from genlab.charts.panels import Chart, Tone, Verdict
 from genlab.evaluation.verdicts import MARGIN, MORE, NEAR_FLOOR
 from genlab.language import _, lazy_gettext, translate
-from genlab.lessons import learning_curves, samples
-from genlab.lessons.learning_curves import DRAWS, MOST_ROWS, SIZES, TEST_ROWS, TOP_DEGREE, TOP_K
+from genlab.lessons.learning_curves import charts, compute
+from genlab.lessons.learning_curves.compute import DRAWS, TEST_ROWS
+from genlab.lessons.learning_curves.scenarios import SCENARIOS
+from genlab.lessons.learning_curves.script import script
+from genlab.lessons.learning_curves.settings import (
+    COLUMNS,
+    LearningCurvesSettings,
+    complexity,
+    neighbors,
+    setup,
+)
 from genlab.numerals import number
-from genlab.settings import Choice, Slider, Values
-from genlab.ui import common
-from genlab.ui.lesson import Lesson, Row, each
+from genlab.teaching import controls
+from genlab.teaching.lesson import Lesson, Row, View, each
 
-# For each column, the suffix of its sliders.
-COLUMNS = {"simple": "_simple", "middling": "", "complex": "_complex"}
 NAMES = {
     "simple": lazy_gettext("Simple"),
     "middling": lazy_gettext("Middling"),
     "complex": lazy_gettext("Complex"),
 }
 TONES: dict[str, Tone] = {"helps": "good", "done": "good", "needs far more": "plain"}
-RIGHT_DEGREE = {"line": 1, "parabola": 2, "cubic": 3, "sine": 7, "step": 5}
 
 
-def neighbors(s: Values) -> bool:
-    return s.model == "knn"
-
-
-def degree(name: str, label: str, scale: float, extra: int) -> Slider:
-    """A slider that starts at a multiple of the degree that suits the data."""
-    return Slider(
-        name,
-        label,
-        0,
-        0,
-        TOP_DEGREE,
-        shown=lambda s: not neighbors(s),
-        adapt=lambda s: {"default": int(scale * RIGHT_DEGREE[s.data]) + extra},
-    )
-
-
-SETTINGS = [
-    Slider(
-        "rows",
-        lazy_gettext("Rows"),
-        30,
-        2,
-        MOST_ROWS,
-        play=True,
-        help=lazy_gettext("Each model is fitted on this many rows."),
-    ),
-    Choice(
-        "model",
-        lazy_gettext("Model"),
-        "polynomial",
-        {"polynomial": lazy_gettext("Polynomial"), "knn": lazy_gettext("Neighbours")},
-    ),
-    degree("degree_simple", lazy_gettext("Degree, simple"), 0.5, 0),
-    degree("degree", lazy_gettext("Degree"), 1, 0),
-    degree("degree_complex", lazy_gettext("Degree, complex"), 1, 8),
-    Slider("k_simple", lazy_gettext("k, simple"), 25, 1, TOP_K, shown=neighbors),
-    Slider("k", "k", 5, 1, TOP_K, shown=neighbors),
-    Slider("k_complex", lazy_gettext("k, complex"), 1, 1, TOP_K, shown=neighbors),
-    common.data_menu("parabola"),
-    common.NOISE,
-    common.SEED,
-]
-
-
-def setup(s: Values) -> learning_curves.Experiment:
-    return learning_curves.experiment(samples.curve(s.data, s.noise), neighbors(s), s.seed)
-
-
-def complexity(s: Values, column: str) -> int:
-    return getattr(s, ("k" if neighbors(s) else "degree") + COLUMNS[column])
-
-
-def fit(s: Values, column: str) -> Chart:
-    train, curves = learning_curves.first_fits(setup(s), s.rows)
+def fit(s: LearningCurvesSettings, column: str) -> Chart:
+    train, curves = compute.first_fits(setup(s), s.rows)
     curve, level = setup(s).curve, complexity(s, column)
     rows = fits.row_points(train.X[:, 0], train.y, size=5)
     setting = f"k = {level}" if neighbors(s) else _("degree {degree}", degree=level)
@@ -89,12 +41,12 @@ def fit(s: Values, column: str) -> Chart:
     return Chart(title, fits.curves_figure(curve, [rows], curves[level]), flag=flag)
 
 
-def curves(s: Values, column: str) -> Chart:
-    bands = learning_curves.bands(setup(s))[..., complexity(s, column)]
-    return Chart(_("Its errors"), errors.band_figure(setup(s).curve, SIZES, bands, s.rows))
+def curves(s: LearningCurvesSettings, column: str) -> Chart:
+    bands = compute.bands(setup(s))[..., complexity(s, column)]
+    return Chart(_("Its errors"), charts.band_figure(setup(s).curve, bands, s.rows))
 
 
-def other_cure(s: Values, level: int, advised: int | None) -> str:
+def other_cure(s: LearningCurvesSettings, level: int, advised: int | None) -> str:
     """What to do about a model that more rows would not bring near the noise floor."""
     if advised is None and neighbors(s):
         return _("It needs a larger k as well as more rows.")
@@ -106,8 +58,8 @@ def other_cure(s: Values, level: int, advised: int | None) -> str:
     return _("It is too flexible for these rows: {move}.", move=move)
 
 
-def verdict(s: Values, column: str) -> Verdict:
-    found = learning_curves.forecast(setup(s), s.rows, complexity(s, column))
+def verdict(s: LearningCurvesSettings, column: str) -> Verdict:
+    found = compute.forecast(setup(s), s.rows, complexity(s, column))
     cure = other_cure(s, complexity(s, column), found.advised)
     label, reason = {
         "helps": (_("More data helps."), _("The error is still falling.")),
@@ -133,14 +85,18 @@ ROWS = [
     Row(each(curves, COLUMNS), height=1.15),
 ]
 
+VIEW = View(
+    lazy_gettext("Would more data help? Watch the training and test errors as the rows come in."),
+    ROWS,
+)
+
 LESSON = Lesson(
     title=lazy_gettext("Learning curves"),
-    lead=lazy_gettext(
-        "Would more data help? Watch the training and test errors as the rows come in."
-    ),
-    settings=SETTINGS,
-    layout=lambda s: ROWS,
-    clicks=dict.fromkeys(ROWS[2].panels, common.sets("rows", 2, MOST_ROWS)),
+    settings=LearningCurvesSettings,
+    view=lambda s: VIEW,
+    scenarios=SCENARIOS,
+    script=script,
+    clicks=dict.fromkeys(ROWS[2].panels, controls.sets(LearningCurvesSettings.rows)),
     explanation=lazy_gettext("""
 A model fits a few rows well, and new rows badly. As rows come in, a polynomial's two errors close
 in on each other. **Where** they meet is the model's limit: far above the noise floor, it is too

@@ -1,94 +1,28 @@
 """Overfitting: training error only falls with the degree, while the error on new rows turns up."""
 
-from dataclasses import replace
-from typing import Any
-
-from genlab.charts import advice, errors, fits, weights
+from genlab.charts import advice, fits, weights
 from genlab.charts.panels import Chart, Table, Verdict
 from genlab.evaluation.verdicts import MARGIN, NEGLIGIBLE
+from genlab.experiments import fitting, samples
 from genlab.language import _, lazy_gettext
-from genlab.lessons import fitting, overfitting, samples
-from genlab.lessons.overfitting import sample
+from genlab.lessons.overfitting import charts, compute
+from genlab.lessons.overfitting.scenarios import SCENARIOS
+from genlab.lessons.overfitting.script import script
+from genlab.lessons.overfitting.settings import OverfittingSettings, drawn, fitted, penalty, sample
 from genlab.numerals import number, percent
-from genlab.settings import Choice, Items, Slider, Values
-from genlab.ui import common
-from genlab.ui.lesson import Click, Lesson, Row
-
-DATA = {**common.CURVES, "mpg": lazy_gettext("Auto MPG")}
-
-SETTINGS = [
-    replace(common.DEGREE, default=20),
-    Choice(
-        "penalty",
-        lazy_gettext("Penalty"),
-        "none",
-        {"none": lazy_gettext("None"), **common.PENALTIES},
-    ),
-    replace(common.ALPHA, enabled=lambda s: s.penalty != "none"),
-    replace(common.L1_RATIO, shown=lambda s: s.penalty == "elasticnet"),
-    common.data_menu("parabola", DATA, own=[0]),
-    common.column_menu("x", "x", 0),
-    replace(
-        common.ROWS,
-        adapt=lambda s: (
-            {}
-            if samples.generated(s)
-            else dict.fromkeys(["default", "max"], len(samples.table(s, s.data)))
-        ),
-    ),
-    common.NOISE,
-    common.OUTLIERS,
-    Slider(
-        "test",
-        lazy_gettext("Test share"),
-        0.25,
-        0.05,
-        0.6,
-        0.05,
-        group=common.DATA,
-        help=lazy_gettext("The rows that no fit sees."),
-    ),
-    common.SEED,
-    # A dragged point is one removed and one added, so a single button shows, and it undoes both.
-    Items(
-        "added",
-        lazy_gettext("Clear added points"),
-        (),
-        2,
-        group=common.DATA,
-        shown=lambda s: bool(s.added) and not s.removed,
-        cleared_by=("data", "x", "removed"),
-    ),
-    Items(
-        "removed",
-        lazy_gettext("Restore the original points"),
-        (),
-        1,
-        group=common.DATA,
-        shown=lambda s: bool(s.removed),
-        cleared_by=("data", "seed"),
-    ),
-]
+from genlab.teaching.lesson import Changes, Click, Lesson, Row, View
 
 
-def penalty(s: Values) -> fitting.Penalty:
-    return fitting.Penalty.of(s.penalty, s.alpha, s.l1_ratio)
-
-
-def fitted(s: Values) -> fitting.Fit:
-    return fitting.fit(sample(s), s.degree, penalty(s))
-
-
-def verdict(s: Values) -> Verdict:
+def verdict(s: OverfittingSettings) -> Verdict:
     detail, rows = blame(fitted(s)), sample(s)
-    found = overfitting.judge(rows, s.degree, penalty(s))
+    found = compute.judge(rows, s.degree, penalty(s))
     facts = {
         "error": _("true MSE") if rows.curve else _("cross-validated MSE"),
         "new": number(found.new),
         "train": number(found.train),
         "best": number(found.advised),
     }
-    if found.fitness == "good" and overfitting.out_of_reach(rows, found.new):
+    if found.fitness == "good" and compute.out_of_reach(rows, found.new):
         sentence = _(
             "Its {error} is {new}, far above the noise floor, but from these rows the best "
             "setting gets {best}.",
@@ -99,7 +33,7 @@ def verdict(s: Values) -> Verdict:
         sentence = _(
             "It holds up on new rows: {error} is {new}, and the best setting gets {best}.", **facts
         )
-        return common.judged("good", sentence, detail)
+        return advice.judged("good", sentence, detail)
     facts["remedy"] = advice.remedy(
         facts["best"], degree=(s.degree, found.degree), alpha=(s.alpha, found.strength)
     )
@@ -127,7 +61,7 @@ def verdict(s: Values) -> Verdict:
             "{remedy}",
             **facts,
         )
-    return common.judged(found.fitness, sentence, detail)
+    return advice.judged(found.fitness, sentence, detail)
 
 
 def blame(fit: fitting.Fit) -> str:
@@ -142,7 +76,7 @@ def blame(fit: fitting.Fit) -> str:
     return _("One point, ringed at x = {x}, causes {share} of the test MSE of {mse}.", **facts)
 
 
-def scores(s: Values) -> Table:
+def scores(s: OverfittingSettings) -> Table:
     fit = fitted(s)
     rows = [
         [name, number(side.mse), number(side.mse**0.5), fits.r2_text(side)]
@@ -151,7 +85,7 @@ def scores(s: Values) -> Table:
     return Table([_("Better is"), "MSE ↓", "RMSE ↓", "R² ↑"], rows)
 
 
-def fit(s: Values) -> Chart:
+def fit(s: OverfittingSettings) -> Chart:
     rows, result = sample(s), fitted(s)
     note = _("Click to add a training point. Click a point to remove it, or drag it.")
     if not result.unique:
@@ -161,15 +95,15 @@ def fit(s: Values) -> Chart:
     return Chart(_("The fit"), fits.fit_figure(rows, result), note, fits.fit_flag(rows, result))
 
 
-def error_by_degree(s: Values) -> Chart:
-    return errors.degree_chart(sample(s), overfitting.by_degree(sample(s), penalty(s)), s.degree)
+def error_by_degree(s: OverfittingSettings) -> Chart:
+    return charts.degree_chart(sample(s), compute.by_degree(sample(s), penalty(s)), s.degree)
 
 
-def learning_curve(s: Values) -> Chart:
-    return errors.learning_chart(sample(s), overfitting.by_rows(sample(s), s.degree, penalty(s)))
+def learning_curve(s: OverfittingSettings) -> Chart:
+    return charts.learning_chart(sample(s), compute.by_rows(sample(s), s.degree, penalty(s)))
 
 
-def coefficients(s: Values) -> Chart:
+def coefficients(s: OverfittingSettings) -> Chart:
     values = fitted(s).weights
     scale = weights.Scale.holding(values, sample(s).variance ** 0.5)
     note = _("Degree 0 has no weights: it predicts the training mean.")
@@ -183,25 +117,34 @@ def coefficients(s: Values) -> Chart:
     return Chart(_("Weights of the standardised powers"), weights.bar_figure(values, scale), note)
 
 
-def edit_points(s: Values, click: Click) -> dict[str, Any]:
+def edit_points(s: OverfittingSettings, click: Click) -> Changes:
     to = None if click.to_x is None or click.to_y is None else (click.to_x, click.to_y)
     pixel = click.x_per_pixel, click.y_per_pixel
-    edits = samples.clicked(overfitting.drawn(s), s.added, s.removed, (click.x, click.y), to, pixel)
-    return dict(zip(("added", "removed"), edits, strict=True))
+    edits = samples.clicked(drawn(s), s.added, s.removed, (click.x, click.y), to, pixel)
+    return dict(zip((OverfittingSettings.added, OverfittingSettings.removed), edits, strict=True))
 
 
-LESSON = Lesson(
-    title=lazy_gettext("Overfitting"),
-    lead=lazy_gettext(
+VIEW = View(
+    lazy_gettext(
         "How flexible should a curve be? Compare its errors on its own rows and on new ones."
     ),
-    settings=SETTINGS,
-    layout=lambda s: [
+    [
         Row([verdict, scores], widths=(2, 1), height=0),
         Row([fit, error_by_degree], height=1.2),
         Row([coefficients, learning_curve]),
     ],
-    clicks={fit: edit_points, error_by_degree: lambda s, at: {"degree": errors.degree_at(at.x)}},
+)
+
+LESSON = Lesson(
+    title=lazy_gettext("Overfitting"),
+    settings=OverfittingSettings,
+    view=lambda s: VIEW,
+    scenarios=SCENARIOS,
+    script=script,
+    clicks={
+        fit: edit_points,
+        error_by_degree: lambda s, at: {OverfittingSettings.degree: charts.degree_at(at.x)},
+    },
     draggable=[fit],
     explanation=lazy_gettext("""
 The rows are a pattern plus noise. A curve of too low a degree cannot follow the pattern: it
@@ -243,6 +186,6 @@ the known truth, or on a table {folds}-fold cross-validation of the training row
 """,
         margin=MARGIN,
         negligible=NEGLIGIBLE,
-        folds=overfitting.FOLDS,
+        folds=compute.FOLDS,
     ),
 )

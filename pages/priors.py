@@ -1,75 +1,17 @@
 """Priors: a penalty is a belief about the weights, held before seeing the data."""
 
-from dataclasses import replace
-
-from genlab.charts import priors as charts
 from genlab.charts.panels import Chart, Verdict
 from genlab.language import _, lazy_gettext
-from genlab.lessons import priors
+from genlab.lessons.priors import charts, compute
+from genlab.lessons.priors.scenarios import SCENARIOS
+from genlab.lessons.priors.script import script
+from genlab.lessons.priors.settings import PriorsSettings, evidence, prior
 from genlab.numerals import number, short
-from genlab.settings import Choice, Slider, Values
-from genlab.ui import common
-from genlab.ui.lesson import Lesson, Row
-
-SETTINGS = [
-    Slider(
-        "rows",
-        lazy_gettext("Rows"),
-        10,
-        2,
-        priors.MOST_ROWS,
-        play=True,
-        group=lazy_gettext("Evidence"),
-    ),
-    Slider(
-        "weight", lazy_gettext("True weight"), 1.5, -2.5, 2.5, 0.05, group=lazy_gettext("Evidence")
-    ),
-    Slider(
-        "noise",
-        lazy_gettext("Noise"),
-        2.0,
-        0.05,
-        4,
-        0.05,
-        group=lazy_gettext("Evidence"),
-        help=lazy_gettext("σ. A likelihood needs some."),
-    ),
-    replace(common.SEED, group=lazy_gettext("Evidence")),
-    Choice(
-        "prior",
-        lazy_gettext("Prior"),
-        "gaussian",
-        {"gaussian": lazy_gettext("Gaussian"), "laplace": lazy_gettext("Laplace")},
-        group=lazy_gettext("Belief"),
-    ),
-    Slider(
-        "scale",
-        lazy_gettext("Prior width"),
-        1.0,
-        0.03,
-        10,
-        0.05,
-        log=True,
-        group=lazy_gettext("Belief"),
-        help=(
-            lazy_gettext(
-                "τ for the Gaussian and b for the Laplace. "
-                "Narrow means sure that the weight is small."
-            )
-        ),
-    ),
-]
+from genlab.teaching import controls
+from genlab.teaching.lesson import Lesson, Row, View
 
 
-def prior(s: Values) -> priors.Prior:
-    return priors.Prior(s.prior == "laplace", s.scale)
-
-
-def evidence(s: Values) -> priors.Evidence:
-    return priors.evidence(s.weight, s.noise, s.seed, s.rows)
-
-
-def verdict(s: Values) -> Verdict:
+def verdict(s: PriorsSettings) -> Verdict:
     rows, belief = evidence(s), prior(s)
     name, rule = (_("lasso"), "σ²/(n·b)") if belief.laplace else (_("ridge"), "σ²/τ²")
     sentence = _(
@@ -91,7 +33,7 @@ def verdict(s: Values) -> Verdict:
     return Verdict(label, sentence, detail)
 
 
-def densities(s: Values) -> Chart:
+def densities(s: PriorsSettings) -> Chart:
     off = abs(mle := evidence(s).mle) > charts.WEIGHTS[1]
     figure = charts.density_figure(evidence(s), prior(s), s.weight)
     return Chart(
@@ -101,38 +43,44 @@ def densities(s: Values) -> Chart:
     )
 
 
-def costs(s: Values) -> Chart:
+def costs(s: PriorsSettings) -> Chart:
     return Chart(_("Minus their logs"), charts.cost_figure(evidence(s), prior(s)))
 
 
-def lines(s: Values) -> Chart:
+def lines(s: PriorsSettings) -> Chart:
     return Chart(
         _("The rows and both estimates"),
         charts.lines_figure(evidence(s), prior(s), s.weight),
     )
 
 
-def growth(s: Values) -> Chart:
-    estimates = priors.estimates(s.weight, s.noise, s.seed, prior(s))
+def growth(s: PriorsSettings) -> Chart:
+    estimates = compute.estimates(s.weight, s.noise, s.seed, prior(s))
     return Chart(
         _("With more rows, the prior matters less"),
         charts.growth_figure(estimates, s.rows, s.weight),
     )
 
 
-LESSON = Lesson(
-    title=lazy_gettext("Priors"),
-    lead=lazy_gettext(
+VIEW = View(
+    lazy_gettext(
         "Where do penalties come from? Believe that weights are small, "
         "and take the most probable ones."
     ),
-    settings=SETTINGS,
-    layout=lambda s: [
+    [
         Row([verdict], height=0),
         Row([densities, costs], widths=(1.3, 1), height=1.15),
         Row([growth, lines], widths=(1.3, 1)),
     ],
-    clicks={growth: common.sets("rows", 2, priors.MOST_ROWS)},
+)
+
+LESSON = Lesson(
+    title=lazy_gettext("Priors"),
+    settings=PriorsSettings,
+    view=lambda s: VIEW,
+    scenarios=SCENARIOS,
+    script=script,
+    clicks={growth: controls.sets(PriorsSettings.rows)},
     explanation=lazy_gettext("""
 The **likelihood** says how well each weight explains the rows; its peak is the maximum likelihood
 estimate, the **MLE**, which under Gaussian noise is least squares. The **prior** says what you

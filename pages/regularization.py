@@ -1,116 +1,47 @@
 """Regularization: a price on large weights tames a flexible model."""
 
-from dataclasses import replace
-from typing import Any
-
 import numpy as np
 
 from genlab.arrays import Floats
-from genlab.charts import penalties as charts
-from genlab.charts.fragility import first_picks_figure, gain_figure, picks_figure, shaken_chart
 from genlab.charts.panels import Chart, Verdict
 from genlab.evaluation.sweep import Sweep
+from genlab.experiments.fitting import Penalty
 from genlab.language import _, lazy_gettext, ngettext
-from genlab.lessons import fragility, regularization, samples
-from genlab.lessons.fitting import Penalty
-from genlab.lessons.regularization import ALPHAS, fitted, penalty, top_degree
-from genlab.lessons.samples import chosen as sample
+from genlab.lessons.regularization import charts, compute, fragility
+from genlab.lessons.regularization.compute import ALPHAS
+from genlab.lessons.regularization.fragility_charts import (
+    first_picks_figure,
+    gain_figure,
+    picks_figure,
+    shaken_chart,
+)
+from genlab.lessons.regularization.scenarios import SCENARIOS
+from genlab.lessons.regularization.script import script
+from genlab.lessons.regularization.settings import (
+    RegularizationSettings,
+    fitted,
+    penalty,
+    sample,
+    top_degree,
+)
 from genlab.numerals import number, short
-from genlab.settings import Choice, Slider, Switch, Values
-from genlab.ui import common
-from genlab.ui.lesson import Click, Lesson, Row, each
+from genlab.teaching import controls
+from genlab.teaching.lesson import Changes, Click, Lesson, Row, View, each
 
-KINDS = {"none": lazy_gettext("No penalty"), **common.PENALTIES}
+KINDS = {"none": lazy_gettext("No penalty"), **controls.PENALTIES}
 SPARSE = ["l1", "elasticnet"]
-TABLES = {"diabetes": lazy_gettext("Diabetes"), "mpg": lazy_gettext("Auto MPG")}
-DATA = common.CURVES | TABLES
 
 
-def with_rows(s: Values) -> bool:
-    return s.view != "twins"
+def path(s: RegularizationSettings, kind: str = "") -> compute.Path:
+    return compute.path(sample(s), s.degree, penalty(s, kind or s.penalty))
 
 
-def drawn(s: Values) -> bool:
-    return with_rows(s) and samples.generated(s)
+def surface(s: RegularizationSettings) -> Sweep:
+    return compute.surface(sample(s), top_degree(s), penalty(s, s.penalty), s.folds)
 
 
-def degree_range(s: Values) -> dict[str, Any]:
-    first = 10 if s.view == "jitter" else 20
-    return {"max": top_degree(s), "default": first if samples.generated(s) else 2}
-
-
-tuning = common.viewing("penalties")
-
-SETTINGS = [
-    common.tabs(
-        penalties=lazy_gettext("Four fits"),
-        twins=lazy_gettext("Near-duplicate features"),
-        jitter=lazy_gettext("Noisy inputs"),
-    ),
-    replace(common.DEGREE, min=1, adapt=degree_range, shown=with_rows),
-    replace(common.ALPHA, adapt=lambda s: {} if with_rows(s) else {"default": 0.25}),
-    common.L1_RATIO,
-    Switch(
-        "standardize",
-        lazy_gettext("Standardise the terms"),
-        True,
-        shown=lambda s: with_rows(s) and not samples.generated(s),
-        help=lazy_gettext("Off, the penalty falls hardest on the terms whose values spread least."),
-    ),
-    Choice(
-        "penalty",
-        lazy_gettext("Penalty to tune"),
-        "l1",
-        common.PENALTIES,
-        group=lazy_gettext("Choosing alpha"),
-        shown=tuning,
-    ),
-    replace(
-        common.FOLDS,
-        group=lazy_gettext("Choosing alpha"),
-        shown=tuning,
-        adapt=lambda s: {"max": min(20, len(sample(s).train))},
-    ),
-    *common.only(with_rows, common.data_menu("line", DATA, own=[0])),
-    Slider(
-        "unlike",
-        lazy_gettext("1 − correlation"),
-        0.001,
-        1e-4,
-        1,
-        0.1,
-        log=True,
-        group=common.DATA,
-        shown=common.viewing("twins"),
-        help=lazy_gettext("How much the near-duplicates differ from each other."),
-    ),
-    Slider(
-        "jitter",
-        lazy_gettext("Input noise"),
-        0.01,
-        1e-8,
-        1,
-        0.1,
-        log=True,
-        group=common.DATA,
-        shown=common.viewing("jitter"),
-        help=lazy_gettext("Added to each term, in its own standard deviations."),
-    ),
-    *common.only(drawn, common.ROWS, common.NOISE, common.OUTLIERS),
-    common.SEED,
-]
-
-
-def path(s: Values, kind: str = "") -> regularization.Path:
-    return regularization.path(sample(s), s.degree, penalty(s, kind or s.penalty))
-
-
-def surface(s: Values) -> Sweep:
-    return regularization.surface(sample(s), top_degree(s), penalty(s, s.penalty), s.folds)
-
-
-def verdict(s: Values) -> Verdict:
-    result = regularization.along_alpha(surface(s), s.degree)
+def verdict(s: RegularizationSettings) -> Verdict:
+    result = compute.along_alpha(surface(s), s.degree)
     sentence = ngettext(
         "Cross-validation is lowest at alpha {best} (MSE {mse}). The strongest penalty within "
         "one standard error is {simple}, with {kept} of {count} weight left.",
@@ -126,8 +57,8 @@ def verdict(s: Values) -> Verdict:
     return Verdict(label, sentence, conversion(s))
 
 
-def conversion(s: Values) -> str:
-    other = regularization.lambdas(s.penalty, s.alpha, s.l1_ratio, sample(s).train.y)
+def conversion(s: RegularizationSettings) -> str:
+    other = compute.lambdas(s.penalty, s.alpha, s.l1_ratio, sample(s).train.y)
     textbook, objective = {
         "l2": (f"λ = {short(other.l2)}", "RSS + λΣw²"),
         "l1": (f"λ = {short(other.l1)}", "RSS + λΣ|w|"),
@@ -147,43 +78,46 @@ def conversion(s: Values) -> str:
     )
 
 
-def fit(s: Values, kind: str) -> Chart:
+def fit(s: RegularizationSettings, kind: str) -> Chart:
     return charts.fit_chart(sample(s), fitted(s, kind), kind)
 
 
-def weights(s: Values, kind: str) -> Chart:
-    peers = [fitted(s, peer) for peer in ([kind] if kind == "none" else common.PENALTIES)]
+def weights(s: RegularizationSettings, kind: str) -> Chart:
+    peers = [fitted(s, peer) for peer in ([kind] if kind == "none" else controls.PENALTIES)]
     return charts.weights_chart(sample(s), s.degree, fitted(s, kind), peers)
 
 
-def paths(s: Values) -> Chart:
+def paths(s: RegularizationSettings) -> Chart:
     return charts.paths_chart(sample(s), path(s), s.alpha, fitted(s, s.penalty), KINDS[s.penalty])
 
 
-def cv_curve(s: Values) -> Chart:
+def cv_curve(s: RegularizationSettings) -> Chart:
     whole = surface(s)
-    result = regularization.along_alpha(whole, s.degree)
+    result = compute.along_alpha(whole, s.degree)
     return charts.cv_chart(sample(s), whole, result, path(s), s.alpha)
 
 
-def heat_map(s: Values) -> Chart:
+def heat_map(s: RegularizationSettings) -> Chart:
     return charts.surface_chart(surface(s), s.alpha, s.degree)
 
 
-def set_alpha(s: Values, click: Click) -> dict[str, Any]:
-    return {"alpha": charts.ALPHA_SIDE.nearest(click.x)}
+def set_alpha(s: RegularizationSettings, click: Click) -> Changes:
+    return {RegularizationSettings.alpha: charts.ALPHA_PARAMETER.nearest(click.x)}
 
 
-def set_cell(s: Values, click: Click) -> dict[str, Any]:
-    degree = charts.degree_side(top_degree(s)).value_at(click.y)
-    return {"alpha": charts.ALPHA_SIDE.value_at(click.x), "degree": degree}
+def set_cell(s: RegularizationSettings, click: Click) -> Changes:
+    degree = charts.degree_parameter(top_degree(s)).value_at(click.y)
+    return {
+        RegularizationSettings.alpha: charts.ALPHA_PARAMETER.value_at(click.x),
+        RegularizationSettings.degree: degree,
+    }
 
 
-def twin_weights(s: Values, kind: str) -> Floats:
+def twin_weights(s: RegularizationSettings, kind: str) -> Floats:
     return fragility.twin_weights(1 - s.unlike, Penalty.of(kind, s.alpha, s.l1_ratio), s.seed)
 
 
-def twin_verdict(s: Values) -> Verdict:
+def twin_verdict(s: RegularizationSettings) -> Verdict:
     lasso, net = (fragility.Picks.of(twin_weights(s, kind)) for kind in SPARSE)
     label = _("A zero does not mean irrelevant.")
     if s.unlike == 1:
@@ -209,21 +143,21 @@ def twin_verdict(s: Values) -> Verdict:
     return Verdict(label, sentence, detail)
 
 
-def picks(s: Values, kind: str) -> Chart:
+def picks(s: RegularizationSettings, kind: str) -> Chart:
     title = _("{penalty} weights, sample by sample", penalty=KINDS[kind])
     return Chart(title, picks_figure(twin_weights(s, kind)))
 
 
-def first_picks(s: Values, kind: str) -> Chart:
+def first_picks(s: RegularizationSettings, kind: str) -> Chart:
     title = _("{penalty} on the first sample", penalty=KINDS[kind])
     return Chart(title, first_picks_figure(twin_weights(s, kind)[0]))
 
 
-def shift(s: Values, kind: str) -> Floats:
+def shift(s: RegularizationSettings, kind: str) -> Floats:
     return fragility.shift(fitted(s, kind).weights, len(sample(s).train), s.jitter, s.seed)
 
 
-def jitter_verdict(s: Values) -> Verdict:
+def jitter_verdict(s: RegularizationSettings) -> Verdict:
     plain, ridge = (number(np.sqrt(np.mean(shift(s, kind) ** 2))) for kind in ("none", "l2"))
     sentence = _(
         "Noise of {jitter} on each standardised term moves the unpenalised predictions by "
@@ -240,46 +174,48 @@ def jitter_verdict(s: Values) -> Verdict:
     return Verdict(_("Weights are amplifiers."), sentence, detail)
 
 
-def shaken(s: Values, kind: str) -> Chart:
+def shaken(s: RegularizationSettings, kind: str) -> Chart:
     return shaken_chart(sample(s), fitted(s, kind), shift(s, kind), charts.TITLES[kind])
 
 
-def gains(s: Values) -> Chart:
-    penalised = {name: path(s, kind) for kind, name in common.PENALTIES.items()}
+def gains(s: RegularizationSettings) -> Chart:
+    penalised = {name: path(s, kind) for kind, name in controls.PENALTIES.items()}
     figure = gain_figure(s.alpha, fitted(s, "none"), penalised)
     return Chart(_("Input noise is multiplied by the length of the weights"), figure)
 
 
-LAYOUTS = {
-    "penalties": [
-        Row([verdict], height=0),
-        Row(each(fit, KINDS), height=1.15),
-        Row(each(weights, KINDS), height=0.75),
-        Row([paths, cv_curve, heat_map], widths=(1, 1.05, 1.25), height=1.25),
-    ],
-    "twins": [
-        Row([twin_verdict], height=0),
-        Row(each(picks, SPARSE), height=1.8),
-        Row(each(first_picks, SPARSE)),
-    ],
-    "jitter": [Row([jitter_verdict], height=0), Row(each(shaken, KINDS)), Row([gains])],
+VIEWS = {
+    "penalties": View(
+        lazy_gettext("Wild curves need huge weights. What happens if we put a price on them?"),
+        [
+            Row([verdict], height=0),
+            Row(each(fit, KINDS), height=1.15),
+            Row(each(weights, KINDS), height=0.75),
+            Row([paths, cv_curve, heat_map], widths=(1, 1.05, 1.25), height=1.25),
+        ],
+    ),
+    "twins": View(
+        lazy_gettext("Among features that say the same thing, which one lasso keeps is luck."),
+        [
+            Row([twin_verdict], height=0),
+            Row(each(picks, SPARSE), height=1.8),
+            Row(each(first_picks, SPARSE)),
+        ],
+    ),
+    "jitter": View(
+        lazy_gettext(
+            "Huge weights work only by cancelling, and the least noise upsets the balance."
+        ),
+        [Row([jitter_verdict], height=0), Row(each(shaken, KINDS)), Row([gains])],
+    ),
 }
 
 LESSON = Lesson(
     title=lazy_gettext("Regularization"),
-    lead={
-        "penalties": (
-            lazy_gettext("Wild curves need huge weights. What happens if we put a price on them?")
-        ),
-        "twins": lazy_gettext(
-            "Among features that say the same thing, which one lasso keeps is luck."
-        ),
-        "jitter": lazy_gettext(
-            "Huge weights work only by cancelling, and the least noise upsets the balance."
-        ),
-    },
-    settings=SETTINGS,
-    layout=lambda s: LAYOUTS[s.view],
+    settings=RegularizationSettings,
+    view=lambda s: VIEWS[s.view],
+    scenarios=SCENARIOS,
+    script=script,
     clicks={gains: set_alpha, paths: set_alpha, cv_curve: set_alpha, heat_map: set_cell},
     explanation=lazy_gettext("""
 Least squares pays only for RSS, the sum of its squared errors on the n training rows. A penalty

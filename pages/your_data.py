@@ -3,13 +3,16 @@
 from genlab.analysis import RULES
 from genlab.analysis.text.wording import lazy_text
 from genlab.language import _, lazy_gettext, translate
+from genlab.lessons.your_data import files, preview, results, sliders, what_if
+from genlab.lessons.your_data.scenarios import SCENARIOS
+from genlab.lessons.your_data.settings import YourDataSettings
 from genlab.runtime.session import LINGER
-from genlab.ui.lesson import Lesson, Row
-from genlab.ui.your_data import controls, files, preview, results, sliders, what_if
+from genlab.teaching.lesson import Lesson, Row, View
 
 FORMULA = r"R^2 = 1 - \frac{\sum_i (y_i - \hat y_{i,\text{ WHICH}})^2}{\sum_i (y_i - \bar y)^2}"
 
-LAYOUTS = {
+LEAD = lazy_gettext("How well can a column be predicted, honestly, and what would help?")
+LAYOUTS: dict[str, list[Row[YourDataSettings]]] = {
     "answer": [
         Row([results.headline], height=0),
         Row([results.models, results.model_table], widths=(1, 1.4), height=1.3),
@@ -40,12 +43,12 @@ LAYOUTS = {
 
 LESSON = Lesson(
     title=lazy_gettext("Your data"),
-    lead=lazy_gettext("How well can a column be predicted, honestly, and what would help?"),
-    settings=controls.SETTINGS,
-    layout=lambda s: LAYOUTS[s.view],
+    settings=YourDataSettings,
+    view=lambda s: View(LEAD, LAYOUTS[s.view]),
+    scenarios=SCENARIOS,
     clicks={sliders.heat_map: sliders.set_cell},
     edits={
-        preview.summary: lambda s, key, text: {"view": "answer"},
+        preview.summary: lambda s, key, text: {YourDataSettings.view: "answer"},
         preview.roles: preview.set_role,
         preview.uses: preview.set_use,
         results.headline: results.put_back,

@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.serving import find_browser
 from genlab.runtime import cache
-from genlab.ui.answer import answer
-from genlab.ui.lesson import load_lesson
+from genlab.ui.board.answer import answer
+from genlab.ui.pages import load_lesson
 
 QUIET = [
     "--disable-background-networking",

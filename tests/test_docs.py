@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 
-from genlab.ui.answer import answer
+from genlab.ui.board.answer import answer
 
 ROOT = Path(__file__).parents[1]
 

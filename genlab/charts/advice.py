@@ -1,7 +1,21 @@
-"""The words for a move of the sliders, which every page's verdict shares."""
+"""The words that every page's verdict shares: its label, and the move that would help."""
 
-from genlab.language import _
+from genlab.charts.panels import Verdict
+from genlab.language import _, lazy_gettext, translate
 from genlab.numerals import short
+
+FITNESS = {
+    "overfit": lazy_gettext("Overfit."),
+    "underfit": lazy_gettext("Underfit."),
+    "good": lazy_gettext("Good fit."),
+}
+
+
+def judged(fitness: str, sentence: str, detail: str) -> Verdict:
+    """The verdict "overfit", "underfit" or "good", with its reasons."""
+    return Verdict(
+        translate(FITNESS[fitness]), sentence, detail, "good" if fitness == "good" else "bad"
+    )
 
 
 def move(name: str, now: float, advised: float) -> str:

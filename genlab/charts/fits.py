@@ -5,14 +5,15 @@ from functools import lru_cache
 import numpy as np
 
 from genlab.arrays import Floats
-from genlab.charts import figure as draw
-from genlab.charts.figure import Figure, Range, Trace
+from genlab.charts import axes, draw
+from genlab.charts.axes import Range, shortened
+from genlab.charts.draw import Series
+from genlab.charts.figure import Figure
 from genlab.charts.panels import unverified
-from genlab.charts.words import as_text
 from genlab.data import Curve
+from genlab.experiments.fitting import Fit, Predicted
+from genlab.experiments.samples import LINE, Sample
 from genlab.language import _, lazy_gettext
-from genlab.lessons.fitting import Fit, Side
-from genlab.lessons.samples import LINE, Sample
 from genlab.numerals import number
 
 NOT_UNIQUE = lazy_gettext("No unique fit: lowest degree shown")
@@ -22,59 +23,57 @@ def target_range(sample: Sample) -> Range:
     """The y axis for the rows as drawn. It grows only for a point added outside it."""
     (low, high), added = sample.heights, sample.data.y[sample.drawn :]
     margin = 0.1 * ((high - low) or 1.0)
-    return draw.steady((added.min(initial=low - margin), added.max(initial=high + margin)))
+    return axes.steady((added.min(initial=low - margin), added.max(initial=high + margin)))
 
 
 def fit_figure(sample: Sample, fit: Fit, *, small: bool = False) -> Figure:
     assert fit.curve is not None
     train, test = sample.train, sample.test
-    xs, ys = draw.padded(sample.span, 0.025), target_range(sample)
+    xs, ys = axes.padded(sample.span, 0.025), target_range(sample)
     size, blamed = 4 if small else 6.5, [fit.culprit] if fit.culprit else []
-    traces = [
+    series = [
         _extrapolation(train.X.min(), train.X.max(), xs, ys),
         row_points(train.X[:, 0], train.y, size=size),
         draw.points(
             test.X[:, 0], test.y, "test", lazy_gettext("test"), size=size + 0.5, opacity=0.85
         ),
-        draw.line(sample.line, draw.tamed(fit.curve, ys), "fit", lazy_gettext("fit"), width=2.5),
+        draw.line(sample.line, fit.curve, "fit", lazy_gettext("fit"), width=2.5),
         draw.points(
             [c.x for c in blamed], [c.y for c in blamed], "test", size=17, symbol="circle-open"
         ),
     ]
     if sample.curve:
-        traces.insert(3, draw.line(*sample.truth, "truth", lazy_gettext("truth"), width=1.5))
-    return draw.figure(
-        traces, draw.axis(as_text(train.columns[0]), xs), draw.axis(as_text(train.target), ys)
-    )
+        series.insert(3, draw.line(*sample.truth, "truth", lazy_gettext("truth"), width=1.5))
+    return Figure(series, axes.of_column(train.columns[0], xs), axes.of_column(train.target, ys))
 
 
-def _extrapolation(first: float, last: float, xs: Range, ys: Range) -> Trace:
+def _extrapolation(first: float, last: float, xs: Range, ys: Range) -> Series:
     x = [[edge, end, end, edge] for edge, end in zip(xs, (first, last), strict=True)]
     y = [[ys[0], ys[0], ys[1], ys[1]]] * 2
-    return draw.area(draw.joined(x), draw.joined(y), "shade", lazy_gettext("extrapolation"))
+    return draw.area(x, y, "shade", lazy_gettext("extrapolation"))
 
 
 def _residual_ranges(sample: Sample) -> tuple[Range, Range]:
     reach = 3 * sample.variance**0.5
-    return draw.padded(sample.heights, 0.1), (-reach, reach)
+    return axes.padded(sample.heights, 0.1), (-reach, reach)
 
 
 def residual_figure(sample: Sample, fit: Fit) -> Figure:
     xs, ys = _residual_ranges(sample)
-    traces = [
+    series = [
         draw.points(
-            draw.tamed(side.predicted, xs),
-            draw.tamed(side.residuals, ys),
+            side.predicted,
+            side.residuals,
             role,
-            draw.SIDES[role],
+            draw.ROW_SETS[role],
             size=4,
             opacity=0.6,
         )
         for role, side in (("train", fit.train), ("test", fit.test))
     ]
-    traces.append(draw.line(xs, [0, 0], "truth", width=1))
-    x = draw.axis(_("predicted {target}", target=as_text(sample.data.target, 20)), xs)
-    return draw.figure(traces, x, draw.axis(_("residual"), ys))
+    series.append(draw.line(xs, [0, 0], "truth", width=1))
+    x = axes.linear(_("predicted {target}", target=shortened(sample.data.target, 20)), xs)
+    return Figure(series, x, axes.linear(_("residual"), ys))
 
 
 def fit_flag(sample: Sample, fit: Fit) -> str:
@@ -93,35 +92,31 @@ def fit_flag(sample: Sample, fit: Fit) -> str:
 def truth_range(curve: Curve) -> Range:
     """Room for the truth and nearly all of its noise."""
     truth, reach = curve.truth(LINE), 2.2 * curve.noise_floor**0.5
-    return draw.steady(draw.padded([truth - reach, truth + reach], 0.05))
+    return axes.steady(axes.padded([truth - reach, truth + reach], 0.05))
 
 
 def curves_figure(
     curve: Curve,
-    behind: list[Trace],
+    behind: list[Series],
     fit: Floats | None,
     name: str = lazy_gettext("fit"),
     role: str = "fit",
 ) -> Figure:
     """A curve over `LINE` and the truth, in front of other marks."""
     ys = truth_range(curve)
-    traces = [*behind, draw.line(LINE, curve.truth(LINE), "truth", _("truth"), width=1.5)]
+    series = [*behind, draw.line(LINE, curve.truth(LINE), "truth", _("truth"), width=1.5)]
     if fit is not None:
-        traces.append(draw.line(LINE, draw.tamed(fit, ys), role, name, width=2.5))
-    x = draw.axis("x", draw.padded(LINE, 0.025))
-    return draw.figure(traces, x, draw.axis("y", ys), margin={"l": 3.4})
+        series.append(draw.line(LINE, fit, role, name, width=2.5))
+    x = axes.linear("x", axes.padded(LINE, 0.025))
+    return Figure(series, x, axes.linear("y", ys), margin={"l": 3.4})
 
 
-def cloud(curve: Curve, fits: Floats, name: str, role: str = "fit-faint") -> Trace:
-    """Many curves over `LINE` as one trace."""
-    y = draw.tamed(fits, truth_range(curve))
-    x = np.broadcast_to(LINE, y.shape)
-    return draw.line(
-        draw.joined(x), draw.joined(y), role, name, width=1, hovertemplate=None, hoverinfo="skip"
-    )
+def cloud(curve: Curve, fits: Floats, name: str, role: str = "fit-faint") -> Series:
+    """Many curves over `LINE` as one series."""
+    return draw.line(LINE, fits, role, name, width=1)
 
 
-def row_points(x: Floats, y: Floats, name: str = lazy_gettext("train"), size: float = 6) -> Trace:
+def row_points(x: Floats, y: Floats, name: str = lazy_gettext("train"), size: float = 6) -> Series:
     return draw.points(x, y, "train", name, size=size, opacity=0.7)
 
 
@@ -138,6 +133,6 @@ def _escape(values: Floats, limits: Range) -> str:
     )
 
 
-def r2_text(side: Side) -> str:
+def r2_text(side: Predicted) -> str:
     """R² has no value on one row, or where y does not vary."""
     return _("undefined") if np.isnan(side.r2) else number(side.r2)

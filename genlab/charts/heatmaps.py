@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from genlab.arrays import Ints
-from genlab.charts import figure as draw
-from genlab.charts.figure import Axis, Figure
+from genlab.arrays import Mask
+from genlab.charts import draw
+from genlab.charts.axes import Axis, colour
+from genlab.charts.draw import Series
+from genlab.charts.figure import Figure
 from genlab.evaluation.sweep import Sweep
 from genlab.language import _, lazy_gettext, translate
 from genlab.numerals import number, percent, short
@@ -17,7 +19,7 @@ SCORES = {"accuracy": lazy_gettext("accuracy"), "log_loss": lazy_gettext("log lo
 
 
 @dataclass(frozen=True)
-class Side:
+class Parameter:
     """One parameter's values, drawn as evenly spaced cells at 0, 1, 2, …"""
 
     parameter: str
@@ -45,26 +47,18 @@ class Side:
             for value in values
         ]
 
-    def shown(self, positions: Ints) -> list[Any]:
-        return [translate(self.labels.get(self.values[at], self.values[at])) for at in positions]
-
     def axis(self) -> Axis:
         marked = [value for value in self.ticks or self.values if value in self.values]
         ticks = dict(zip(map(self.position, marked), self.names(marked), strict=True))
-        return draw.axis(
-            self.title,
-            (-0.5, len(self.values) - 0.5),
-            ticks,
-            showgrid=False,
-            showline=False,
-            ticklen=0,
-        )
+        names = {at: self.labels.get(value, value) for at, value in enumerate(self.values)}
+        style = {"showgrid": False, "showline": False, "ticklen": 0}
+        return Axis(self.title, (-0.5, len(self.values) - 0.5), ticks, names=names, style=style)
 
 
 def heat_figure(
     result: Sweep,
-    x: Side,
-    y: Side,
+    x: Parameter,
+    y: Parameter,
     now: tuple[Any, Any] | None,
     *,
     near: str = lazy_gettext("within one SE"),
@@ -91,62 +85,43 @@ def heat_figure(
     ends = [shown(best), f"{'≤' if higher else '≥'}{shown(worst)}"]
     score = translate(SCORES.get(result.scoring, result.scoring.replace("_", " ")))
     heat = draw.cells(
-        scores.astype(np.float32) if abs(ranked).max() < 1e30 else scores,  # fewer digits to send
+        range(shape[0]),
+        range(shape[1]),
+        scores,
+        score,
         (min(best, worst), max(best, worst)),
         shades,
-        hoverinfo=None,
+        shade=np.float32 if abs(ranked).max() < 1e30 else np.asarray,  # fewer digits to send
         hovertemplate=f"{score} %{{z:.4~g}}<extra></extra>",
         showscale=True,
         colorbar=bar | {"ticktext": ends},
     )
-    star = cells == result.best_index
-    rows, columns = np.nonzero(result.near_best[cells] & ~star)
-    star_row, star_column = np.nonzero(star)
-    on_dark: dict[str, Any] = {
-        "meta": {"swatch": draw.colour("ink")},
-        "hovertemplate": None,
-        "hoverinfo": "skip",
-    }
-    outline = {"line": {"color": draw.colour("ink"), "width": 1}}
+    if np.isfinite(result.se).any():
+        heat = heat.with_columns({_("standard error"): result.se[cells]})
 
-    def table() -> dict[str, Any]:
-        up, along = np.indices(cells.shape).reshape(2, -1)
-        errors = result.se[cells].ravel()
-        columns = {"x": x.shown(along), "y": y.shown(up), score: scores.ravel()}
-        return columns | ({_("standard error"): errors} if np.isfinite(errors).any() else {})
+    def marks(chosen: Mask, name: str, **style: Any) -> Series:
+        rows, columns = np.nonzero(chosen)
+        swatch = {"swatch": colour("ink")}
+        return draw.points(columns, rows, "paper", name, meta=swatch, **style).hovering("")
 
-    marks = [
-        draw.points(
-            star_column,
-            star_row,
-            "paper",
-            _("best"),
-            size=13,
-            symbol="star",
-            marker=outline,
-            **on_dark,
-        ),
-        draw.points(
-            columns,
-            rows,
-            "paper",
-            near,
-            size=5 if scores.size < 150 else 3 if scores.size < 300 else 1.8,
-            **on_dark,
-        ),
+    star, outline = cells == result.best_index, {"line": {"color": colour("ink"), "width": 1}}
+    dot = 5 if scores.size < 150 else 3 if scores.size < 300 else 1.8
+    series = [
+        heat,
+        marks(star, _("best"), size=13, symbol="star", marker=outline),
+        marks(result.near_best[cells] & ~star, near, size=dot),
     ]
-    traces = [draw.meaning(heat, table), *map(draw.decoration, marks)]
     at_x, at_y = (np.nan, np.nan) if now is None else (x.position(now[0]), y.position(now[1]))
     # At least about a thirtieth of each axis, so that it shows among many small cells.
     half_x, half_y = max(0.5, shape[0] / 60), max(0.5, shape[1] / 40)
     corners = np.array([[-1, 1, 1, -1, -1, 1], [-1, -1, 1, 1, -1, -1]])
-    traces.append(
+    series.append(
         draw.line(
             at_x + half_x * corners[0], at_y + half_y * corners[1], "test", dash="solid", width=2.5
         )
     )
-    return draw.figure(
-        traces,
+    return Figure(
+        series,
         x.axis(),
         y.axis(),
         margin={

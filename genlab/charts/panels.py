@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from genlab.charts.figure import Figure
@@ -21,6 +22,14 @@ class Chart:
     figure: Figure
     note: str = ""  # a caption below
     flag: str = ""  # a warning over the chart
+    # Charts side by side can share one legend. These are this one's entries, unless it is alone.
+    legend: Sequence[str] | None = None
+
+    def table(self) -> pd.DataFrame:
+        """Its true numbers. Each row also has the title and any warning, so that they travel."""
+        words = {_("chart"): self.title} | ({_("warning"): self.flag} if self.flag else {})
+        table = self.figure.table()
+        return pd.concat([table, pd.DataFrame(words, table.index)], axis=1)
 
 
 @dataclass(frozen=True)

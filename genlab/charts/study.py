@@ -1,6 +1,7 @@
 """The charts of a study, for the page and the report alike."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,11 +19,12 @@ from genlab.analysis import (
 )
 from genlab.analysis.text.sentences import score_title
 from genlab.analysis.text.wording import SCORE_NAMES, paragraph, quoted
-from genlab.arrays import Ints
-from genlab.charts import figure as draw
-from genlab.charts.figure import Axis, Figure, Range, Trace
+from genlab.arrays import Floats, Ints
+from genlab.charts import axes, draw
+from genlab.charts.axes import Axis, Range, shortened
+from genlab.charts.draw import Series
+from genlab.charts.figure import Figure
 from genlab.charts.panels import Chart
-from genlab.charts.words import as_text
 from genlab.language import _, translate
 
 MAX_POINTS, MAX_BARS, LONGEST = 1500, 12, 28
@@ -37,21 +39,22 @@ def comparison_chart(plan: Plan, comparison: Comparison) -> Chart:
     reach = 1.5 * abs(comparison.gap_to_best(comparison.baseline)[0]) or abs(scores[0]) / 10
     best = comparison.best.validation
     ends = np.nan_to_num([scores - errors, scores + errors])
-    xs = draw.padded(np.clip(ends, *np.nan_to_num([best - reach, best + reach])), 0.08)
+    xs = axes.padded(np.clip(ends, *np.nan_to_num([best - reach, best + reach])), 0.08)
     at, star = np.arange(len(trials)), trials.index(chosen)
     off = (scores < xs[0]) | (scores > xs[1])
-    edge = np.clip(scores, *draw.padded(xs, -0.02))
     arrow = f"triangle-{'left' if plan.score.higher_is_better else 'right'}"
-    traces = [
-        _vertical_line(best, len(trials)),
-        _whiskers(at[~off], ends[0][~off], ends[1][~off], "validation"),
-        draw.points(scores[~off], at[~off], "validation", size=8, **_hover(scores[~off])),
-        draw.points(edge[off], at[off], "muted", size=9, symbol=arrow, **_hover(scores[off])),
+    held_out = _("validation")
+    series = [
+        draw.upright(best, "faint"),
+        draw.points(scores[~off], at[~off], "validation", held_out, size=8)
+        .between(ends[0][~off], ends[1][~off], "level bars")
+        .unlisted(),
         draw.points(
-            scores[[star]], [star], "fit", size=16, symbol="star", **_hover(scores[[star]])
-        ),
+            scores[off], at[off], "muted", held_out, size=9, symbol=arrow, at_edge=True
+        ).unlisted(),
+        draw.points(scores[[star]], [star], "fit", size=16, symbol="star"),
     ]
-    figure = _by_name(traces, draw.axis(score_title(plan), xs), [trial.name for trial in trials])
+    figure = _by_name(series, axes.linear(score_title(plan), xs), [trial.name for trial in trials])
     note = _("The star is the model picked. Bars: one standard error of the gap to the best.")
     return Chart(_("Models, simplest first"), figure, note)
 
@@ -68,14 +71,16 @@ def error_chart(plan: Plan, trial: ModelTrial, threshold: Threshold | None = Non
     shown = np.argsort(plan.folds.rank[plan.folds.scored])[:MAX_POINTS]
     predicted = trial.predictions[shown]
     residuals = plan.y[plan.folds.scored[shown]] - predicted
-    xs, top = draw.padded(predicted), 1.08 * (float(np.abs(residuals).max()) or 1.0)
-    hover = _("predicted {x}, off by {y}", x="%{x:.4~g}", y="%{y:.4~g}") + "<extra></extra>"
-    traces = [
+    xs, top = axes.padded(predicted), 1.08 * (float(np.abs(residuals).max()) or 1.0)
+    hover = _("predicted {x}, off by {y}", x=draw.X, y=draw.Y)
+    series = [
         draw.line(xs, [0, 0], "faint", width=1.5),
-        draw.points(predicted, residuals, "validation", size=4.5, opacity=0.5, hovertemplate=hover),
+        draw.points(predicted, residuals, "validation", _("validation"), size=4.5, opacity=0.5)
+        .unlisted()
+        .hovering(hover),
     ]
-    x = draw.axis(_("predicted {target}", target=as_text(plan.target)), xs)
-    figure = draw.figure(traces, x, draw.axis(_("actual − predicted"), (-top, top)))
+    x = axes.linear(_("predicted {target}", target=shortened(plan.target)), xs)
+    figure = Figure(series, x, axes.linear(_("actual − predicted"), (-top, top)))
     note = _("A curve or a funnel is a pattern that the model misses.")
     if len(shown) < len(trial.predictions):
         note = paragraph(note, _("A sample of {count:,} rows.", count=len(shown)))
@@ -83,17 +88,22 @@ def error_chart(plan: Plan, trial: ModelTrial, threshold: Threshold | None = Non
 
 
 def _confusion_chart(counts: Ints, classes: Sequence[str], rule: str = "") -> Chart:
-    size, shares = len(classes), counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    size, shares = len(classes), _row_shares(counts)
     hover = _("{count} rows, {share} of the class", count="%{customdata:,}", share="%{z:.1%}")
     shades = [f"heat{i}" for i in (3, 2, 1, 0)]
-    more = {"customdata": counts, "hoverinfo": "all", "hovertemplate": f"{hover}<extra></extra>"}
-    traces = [draw.cells(shares, (0, 1), shades, xgap=2, ygap=2, **more)]
+    style: dict[str, Any] = {
+        "customdata": counts,
+        "hovertemplate": f"{hover}<extra></extra>",
+        "xgap": 2,
+        "ygap": 2,
+    }
+    at = range(size)
+    series = [draw.cells(at, at, counts, _("count"), (0, 1), shades, shade=_row_shares, **style)]
     for role, cells in (("ink", shares < 0.55), ("paper", shares >= 0.55)):
         rows, columns = np.nonzero(cells & (counts > 0) & (size <= 12))
-        traces.append(draw.labels(columns, rows, [f"{n:,}" for n in counts[rows, columns]], role))
-    ticks = {float(i): as_text(name, max(48 // size, 4)) for i, name in enumerate(classes)}
-    x = draw.axis(_("predicted"), (-0.5, size - 0.5), ticks, showgrid=False, showline=False)
-    figure = _by_name(traces, x, classes, _("actual"))
+        series.append(draw.labels(columns, rows, [f"{n:,}" for n in counts[rows, columns]], role))
+    x = axes.categories(_("predicted"), classes, longest=max(48 // size, 4), showline=False)
+    figure = _by_name(series, x, classes, _("actual"))
     return Chart(
         _("Held-out rows, by actual and predicted class"),
         figure,
@@ -101,34 +111,30 @@ def _confusion_chart(counts: Ints, classes: Sequence[str], rule: str = "") -> Ch
     )
 
 
+def _row_shares(counts: Ints) -> Floats:
+    return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+
+
 def coefficient_chart(plan: Plan, found: Coefficients) -> Chart:
     means = found.folds.mean(axis=0)
     top = np.argsort(-np.abs(means), kind="stable")[: np.clip(np.count_nonzero(means), 1, MAX_BARS)]
     folds, at = found.folds[:, top], np.arange(len(top))
-    bars = draw.bars(
-        means[top],
-        at,
-        "fit",
-        orientation="h",
-        opacity=0.75,
-        customdata=[as_text(found.names[i], 120) for i in top],
-        hovertemplate="%{customdata}: %{x:.4~g}<extra></extra>",
-    )
-    traces = [_vertical_line(0, len(top)), bars, _whiskers(at, folds.min(0), folds.max(0), "ink")]
-    unit = as_text(plan.target, 20)
+    bars = draw.bars(means[top], at, "fit", _("weight"), orientation="h", opacity=0.75).unlisted()
+    series = [draw.upright(0, "faint"), bars.between(folds.min(0), folds.max(0), "level bars")]
+    unit = shortened(plan.target, 20)
     if plan.classes:
         unit = (
-            _("log-odds of {label}", label=as_text(quoted(plan.classes[1]), 18))
+            _("log-odds of {label}", label=shortened(quoted(plan.classes[1]), 18))
             if len(plan.classes) == 2
             else _("logit")
         )
-    x = draw.axis(_("{unit} per standard deviation", unit=unit), draw.padded(np.append(folds, 0)))
+    x = axes.linear(_("{unit} per standard deviation", unit=unit), axes.padded(np.append(folds, 0)))
     note = _("Lines span the folds. These are associations, not causes.")
     if len(top) < len(means):
         note = paragraph(
             note, _("The largest {count} of {total:,}.", count=len(top), total=len(means))
         )
-    figure = _by_name(traces, x, [found.names[i] for i in top])
+    figure = _by_name(series, x, [found.names[i] for i in top])
     return Chart(_("What the linear model leans on"), figure, note)
 
 
@@ -137,15 +143,14 @@ def learning_chart(plan: Plan, curve: Sequence[CurvePoint]) -> Chart:
     # The fewest rows can give errors that would flatten the rest.
     late = slice(-3, None)
     ys = _widened([*train, *(held - se)[late], *(held + se)[late]], held)
-    traces = [
-        draw.band(rows, draw.tamed(held - se, ys), draw.tamed(held + se, ys), "validation"),
+    series = [
         draw.line(rows, train, "train", _("train")),
-        draw.line(rows, draw.tamed(held, ys), "validation", _("validation")),
+        draw.line(rows, held, "validation", _("validation")).between(held - se, held + se),
         draw.points(rows, train, "train"),
         draw.points(rows, held, "validation"),
     ]
-    x = draw.axis(_("training rows"), (0, 1.04 * rows[-1]))
-    figure = draw.figure(traces, x, draw.axis(score_title(plan), ys))
+    x = axes.linear(_("training rows"), (0, 1.04 * rows[-1]))
+    figure = Figure(series, x, axes.linear(score_title(plan), ys))
     note = _("More rows help for as long as the validation curve keeps improving.")
     return Chart(_("Learning curve"), figure, note)
 
@@ -153,17 +158,17 @@ def learning_chart(plan: Plan, curve: Sequence[CurvePoint]) -> Chart:
 def remedy_chart(plan: Plan, advice: Advice) -> Chart:
     gains = np.nan_to_num([remedy.gain for remedy in advice.remedies])
     errors = np.nan_to_num([remedy.se for remedy in advice.remedies])
-    traces = [_vertical_line(0, len(gains))]
+    series = [draw.upright(0, "faint")]
     roles = [{"helps": "good", "hurts": "bad"}.get(r.effect, "muted") for r in advice.remedies]
     for role in ("good", "bad", "muted"):
         at = np.flatnonzero([each == role for each in roles])
-        traces += [
-            _whiskers(at, (gains - 2 * errors)[at], (gains + 2 * errors)[at], role),
-            draw.points(gains[at], at, role, size=9, **_hover(gains[at])),
-        ]
-    xs = draw.padded([0, *(gains - 2 * errors), *(gains + 2 * errors)])
-    x = draw.axis(_("gain in {score} (right is better)", score=SCORE_NAMES[plan.score.name]), xs)
-    figure = _by_name(traces, x, [remedy.name for remedy in advice.remedies])
+        marks = draw.points(gains[at], at, role, _("gain"), size=9).unlisted()
+        series.append(
+            marks.between((gains - 2 * errors)[at], (gains + 2 * errors)[at], "level bars")
+        )
+    xs = axes.padded([0, *(gains - 2 * errors), *(gains + 2 * errors)])
+    x = axes.linear(_("gain in {score} (right is better)", score=SCORE_NAMES[plan.score.name]), xs)
+    figure = _by_name(series, x, [remedy.name for remedy in advice.remedies])
     return Chart(
         _("What each remedy did"), figure, _("Bars: two paired standard errors either way.")
     )
@@ -171,28 +176,15 @@ def remedy_chart(plan: Plan, advice: Advice) -> Chart:
 
 def _widened(values: ArrayLike, wanted: ArrayLike) -> Range:
     """A range that holds `values`, and those of `wanted` that are not far outside it."""
-    near = np.clip(wanted, *draw.padded(values, 1.0))
-    return draw.padded(np.append(values, near))
+    near = np.clip(wanted, *axes.padded(values, 1.0))
+    return axes.padded(np.append(values, near))
 
 
-def _by_name(traces: list[Trace], x: Axis, names: Sequence[str], title: str = "") -> Figure:
+def _by_name(series: list[Series], x: Axis, names: Sequence[str], title: str = "") -> Figure:
     """A row for each name, from the top down."""
-    names = [translate(name) for name in names]
-    ticks = {float(at): as_text(name, LONGEST) for at, name in enumerate(names)}
-    y = draw.axis(title, (len(names) - 0.5, -0.5), ticks, showgrid=False, showline=False)
+    y = axes.categories(title, names, down=True, longest=LONGEST, showline=False)
     # Characters beyond the alphabets are mostly square.
-    widths = [sum(1 if ord(c) > 0x2E80 else 0.53 for c in name[:LONGEST]) for name in names]
-    return draw.figure(traces, x, y, margin={"l": max(widths, default=0) + 1 + 1.8 * bool(title)})
-
-
-def _vertical_line(x: float, rows: int) -> Trace:
-    return draw.line([x, x], [-0.5, rows - 0.5], "faint", width=1.5)
-
-
-def _whiskers(at: ArrayLike, low: ArrayLike, high: ArrayLike, role: str) -> Trace:
-    ends = draw.joined(np.column_stack([low, high])), draw.joined(np.column_stack([at, at]))
-    return draw.line(*ends, role, width=1.5, dash="solid")
-
-
-def _hover(values: ArrayLike) -> Trace:
-    return {"customdata": values, "hovertemplate": "%{customdata:.4~g}<extra></extra>"}
+    widths = [
+        sum(1 if ord(c) > 0x2E80 else 0.53 for c in translate(name)[:LONGEST]) for name in names
+    ]
+    return Figure(series, x, y, margin={"l": max(widths, default=0) + 1 + 1.8 * bool(title)})

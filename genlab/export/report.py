@@ -131,7 +131,7 @@ def _tiles(study: Study) -> list[tuple[str, str, str]]:
 
 
 def _plain(chart: Chart) -> Any:
-    return orjson.loads(orjson.dumps(chart.figure, default=lambda array: array.tolist()))
+    return orjson.loads(orjson.dumps(chart.figure.plotly(), default=lambda array: array.tolist()))
 
 
 def _colours() -> dict[str, str]:

@@ -1,1 +1,1 @@
-"""The computations behind each page: numbers only, cached, and shared between viewers."""
+"""A folder for each page, with its settings, numbers, charts, scenarios and script."""

@@ -19,17 +19,19 @@ KEYWORDS: dict[str, Any] = {
 }
 # A file belongs to the first domain with a path that starts its own.
 DOMAINS = {
-    "teaching": ("genlab/teaching", "genlab/export/lessons"),
+    "tour": ("genlab/lectures",),
     "reading": ("genlab/tables",),
-    "study": (
-        "genlab/analysis",
-        "genlab/export",
-        "genlab/charts/study",
-        "genlab/ui/your_data",
-        "pages/your_data",
-        "genlab/cli",
+    "your_data": ("genlab/lessons/your_data", "pages/your_data", "genlab/charts/study"),
+    "search": ("genlab/analysis/search", "genlab/analysis/final", "genlab/export/script."),
+    "study": ("genlab/analysis", "genlab/export", "genlab/cli"),
+    "lessons": (
+        "genlab/charts",
+        "genlab/data",
+        "genlab/experiments",
+        "genlab/lessons",
+        "genlab/teaching",
+        "pages",
     ),
-    "lessons": ("genlab/charts", "genlab/data", "genlab/lessons", "genlab/ui/common", "pages"),
     "board": ("genlab", "app.py"),
 }
 HEADER = "# genlab in {name}. Model-translated."
@@ -47,7 +49,7 @@ def messages(domain: str) -> Catalog:
     found = Catalog()
     for path in sources(domain):
         for _, message, _, context in extract.extract_from_file("python", path, KEYWORDS):
-            found.add(message, context=context, locations=[(path.relative_to(ROOT).as_posix(), 0)])
+            found.add(message, context=context)
     return found
 
 
@@ -55,20 +57,40 @@ def catalogue_path(code: str, domain: str) -> Path:
     return CATALOGUES / code / "LC_MESSAGES" / f"{domain}.po"
 
 
-def update(code: str, domain: str) -> None:
+def translations(code: str) -> Catalog:
+    """All that a language's catalogues hold, so that a message that moves stays translated."""
+    known = Catalog(code, fuzzy=False)
+    for path in sorted(catalogue_path(code, "").parent.glob("*.po")):
+        with path.open("rb") as source:
+            catalogue = pofile.read_po(source)
+        known.creation_date = min(known.creation_date, catalogue.creation_date)
+        for message in catalogue:
+            if message.id and any(message.string or ()):
+                known.add(message.id, message.string, context=message.context)
+    return known
+
+
+def update(code: str, domain: str, known: Catalog) -> None:
+    """Write a domain's catalogue: its messages, with the translations that are `known`."""
     path, catalogue = catalogue_path(code, domain), Catalog(code, fuzzy=False)
-    if path.exists():
-        with path.open("rb") as old:
-            catalogue = pofile.read_po(old)
-    catalogue.update(messages(domain), no_fuzzy_matching=True, update_creation_date=False)
-    catalogue.project, catalogue.version = "genlab", ""
+    for message in messages(domain):
+        if message.id:
+            if old := known.get(message.id, message.context):
+                message.string = old.string
+            catalogue[message.id] = message
+    catalogue.project, catalogue.version, catalogue.creation_date = (
+        "genlab",
+        "",
+        known.creation_date,
+    )
     catalogue.header_comment = HEADER.format(name=LANGUAGES[code])
     catalogue.last_translator = catalogue.language_team = catalogue.msgid_bugs_address = ""
     with path.open("wb") as new:
-        pofile.write_po(new, catalogue, width=100, ignore_obsolete=True, include_lineno=False)
+        pofile.write_po(new, catalogue, width=100, no_location=True)
 
 
 if __name__ == "__main__":
     for code in LANGUAGES.keys() - {"en"}:
+        known = translations(code)
         for domain in sys.argv[1:] or DOMAINS:
-            update(code, domain)
+            update(code, domain, known)

@@ -1,1 +1,1 @@
-"""Named scenarios for each page, and the lecture that walks through them."""
+"""What a lesson is declared with: its views, panels and scenarios, and the usual controls."""

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from genlab.ui.lesson import lesson_names, url_path
+from genlab.ui.pages import lesson_names, url_path
 
 # Each chart's marks, and those of the same figure drawn from nothing by Plotly's public call.
 BOTH_PICTURES = """async () => {

@@ -5,10 +5,10 @@ from urllib.parse import urlencode
 import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from genlab.ui.lecture import BEATS
 from playwright.sync_api import expect
 
-from genlab.lessons import samples
-from genlab.ui.lecture import BEATS
+from genlab.experiments import samples
 
 # Whatever is cut off or would need scrolling.
 OVERFLOWING = """() => [...document.querySelectorAll(".column, .rows, [data-testid=stMain]")]

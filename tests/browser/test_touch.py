@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from genlab.lessons import samples
+from genlab.experiments import samples
 
 
 @pytest.fixture

@@ -2,19 +2,19 @@
 
 import numpy as np
 import pytest
+from genlab.charts.numbers import numbers_of
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
 import genlab
 from genlab.charts import study, validation
-from genlab.charts.numbers import numbers_of
 from genlab.charts.panels import Chart
 from genlab.data import Dataset
+from genlab.experiments import samples
 from genlab.language import speaking
-from genlab.lessons import samples
 from genlab.runtime.session import Session
 from genlab.settings import resolve
-from genlab.ui.lesson import lesson_names, load_lesson
+from genlab.ui.pages import lesson_names, load_lesson
 
 
 def panels(page, **asked):

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from genlab.lessons.fitting import ALPHAS
+from genlab.experiments.fitting import ALPHAS
 
 MARKS = ("x", "y", "z", "text", "customdata")
 NEAR = [alpha for alpha in ALPHAS if 1e-3 <= alpha <= 1e3][::4]

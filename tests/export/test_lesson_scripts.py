@@ -10,19 +10,19 @@ from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 import pytest
+from genlab.export.lessons import lesson_script, solvers
+from genlab.teaching.scenarios import SCENARIOS
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neighbors import KNeighborsClassifier
 
 from genlab import NeighborsClassifier
 from genlab.data import DATASETS, load
-from genlab.export.lessons import lesson_script, solvers
+from genlab.experiments import fitting, samples
 from genlab.language import speaking
-from genlab.lessons import fitting, samples
 from genlab.numerals import SUPERSCRIPT
 from genlab.runtime.session import Session
 from genlab.settings import resolve
-from genlab.teaching.scenarios import SCENARIOS
-from genlab.ui.lesson import load_lesson
+from genlab.ui.pages import load_lesson
 
 NUMBER = r"(?<![\w.])(-?(?:\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?|inf|nan))(?!\w)"
 KINDS = {"none": "no penalty", "l2": "ridge", "l1": "lasso", "elasticnet": "elastic net"}

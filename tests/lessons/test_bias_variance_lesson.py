@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from genlab.lessons import bias_variance, samples
+from genlab.experiments import samples
+from genlab.lessons import bias_variance
 
 
 def test_a_line_keeps_its_bias_against_a_cubic_truth():

@@ -9,7 +9,7 @@ from genlab.data import DATASETS, load
 from genlab.language import speaking, translate
 from genlab.runtime.session import Session
 from genlab.settings import resolve
-from genlab.ui.lesson import lesson_names, load_lesson
+from genlab.ui.pages import lesson_names, load_lesson
 
 SYMBOLS = "alpha bmi cv gamma lambda lasso map mle mse rmse rss sign svm var"
 NAMES = """

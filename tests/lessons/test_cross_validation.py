@@ -5,7 +5,8 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_sco
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 
-from genlab.lessons import folds, leakage, protocols, samples
+from genlab.experiments import samples
+from genlab.lessons import folds, leakage, protocols
 
 CURVE = samples.curve("parabola", 1.0)
 

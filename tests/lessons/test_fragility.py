@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from genlab.lessons import fitting, fragility, samples
-from genlab.lessons.fitting import Penalty
+from genlab.experiments import fitting, samples
+from genlab.experiments.fitting import Penalty
+from genlab.lessons import fragility
 
 
 def test_lassos_pick_among_twins_changes_while_the_elastic_net_keeps_them_all():

@@ -3,7 +3,8 @@ import pytest
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.svm import SVC
 
-from genlab.lessons import grid_search, samples
+from genlab.experiments import samples
+from genlab.lessons import grid_search
 
 KNN = grid_search.Search("knn", 20)
 

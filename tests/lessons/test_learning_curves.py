@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from genlab.lessons import learning_curves, samples
+from genlab.experiments import samples
+from genlab.lessons import learning_curves
 
 
 def verdicts(view):

@@ -4,11 +4,12 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from genlab.lessons import fitting, overfitting, samples
-from genlab.lessons.fitting import Penalty
+from genlab.experiments import fitting, samples
+from genlab.experiments.fitting import Penalty
+from genlab.lessons import overfitting
 from genlab.runtime.session import Session
 from genlab.settings import Items, resolve
-from genlab.ui.lesson import load_lesson
+from genlab.ui.pages import load_lesson
 
 
 def test_degree_20_on_the_line_shows_the_classic_figure_and_its_cause(look):

@@ -7,7 +7,8 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from genlab import PolynomialRegression
 from genlab.data import load
-from genlab.lessons import regularization, samples
+from genlab.experiments import samples
+from genlab.lessons import regularization
 from genlab.lessons.regularization import ALPHAS
 
 # From R's glmnet 4.1-6 with thresh=1e-20: petal length on iris's other three columns.

@@ -18,8 +18,9 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from genlab import PolynomialLogistic, PolynomialRegression
 from genlab.data import CURVES, SHAPES
 from genlab.evaluation.verdicts import judge
-from genlab.lessons import bias_variance, learning_curves, logistic, overfitting, samples
-from genlab.lessons.fitting import Penalty
+from genlab.experiments import samples
+from genlab.experiments.fitting import Penalty
+from genlab.lessons import bias_variance, learning_curves, logistic, overfitting
 
 X = np.linspace(-3, 3, 4001)[:-1] + 3 / 4000  # the midpoints of equal parts
 

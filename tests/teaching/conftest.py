@@ -2,12 +2,12 @@ import json
 import re
 
 import pytest
+from genlab.teaching.scenarios import SCENARIOS, settings_of
 
 from genlab.numerals import SUPERSCRIPT
 from genlab.runtime.session import Session
 from genlab.settings import resolve
-from genlab.teaching.scenarios import SCENARIOS, settings_of
-from genlab.ui.lesson import load_lesson
+from genlab.ui.pages import load_lesson
 
 PLAIN = {raised: plain for plain, raised in SUPERSCRIPT.items()} | {ord("−"): "-", ord(","): None}
 

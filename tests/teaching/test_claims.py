@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from genlab.lessons import bias_variance, folds, learning_curves, samples
+from genlab.experiments import samples
+from genlab.lessons import bias_variance, folds, learning_curves
 
 COLUMNS = ("simple", "middling", "complex")
 

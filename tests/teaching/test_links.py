@@ -6,13 +6,13 @@ from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
+from genlab.teaching.scenarios import SCENARIOS
 
-from genlab.lessons import samples
+from genlab.experiments import samples
 from genlab.numerals import number
 from genlab.settings import Choice
-from genlab.teaching.scenarios import SCENARIOS
-from genlab.ui.lesson import lesson_names, load_lesson
-from genlab.ui.shell import SHELL
+from genlab.ui.board.state import SHELL
+from genlab.ui.pages import lesson_names, load_lesson
 
 MANUAL = Path(__file__).parents[2] / "docs" / "links.md"
 EDITED = "overfitting?degree=3&seed=3&added=0.5:9,-2.25:-1.5&removed=4,17"

@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 import pytest
+from genlab.teaching.scenarios import SCENARIOS
 
 from genlab.language import speaking, translate
 from genlab.lessons import grid_search, logistic
 from genlab.numerals import number, percent
-from genlab.teaching.scenarios import SCENARIOS
-from genlab.ui.lesson import lesson_names
+from genlab.ui.pages import lesson_names
 
 ALL = [
     pytest.param(page, each, id=f"{page}-{each.name}")

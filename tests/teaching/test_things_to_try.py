@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
+from genlab.experiments import samples
+from genlab.experiments.fitting import Penalty, fit
 from genlab.lessons import (
     bias_variance,
     folds,
@@ -16,11 +18,9 @@ from genlab.lessons import (
     priors,
     protocols,
     regularization,
-    samples,
 )
-from genlab.lessons.fitting import Penalty, fit
 from genlab.lessons.logistic import Settings
-from genlab.ui.lesson import lesson_names, load_lesson
+from genlab.ui.pages import lesson_names, load_lesson
 
 PARABOLA, SINE = samples.curve("parabola", 1.0), samples.curve("sine", 1.0)
 

@@ -1,9 +1,9 @@
 import pytest
-
-from genlab.language import speaking, translate
 from genlab.teaching.scenarios import SCENARIOS
 from genlab.teaching.tour import TOUR
-from genlab.ui.lesson import load_lesson
+
+from genlab.language import speaking, translate
+from genlab.ui.pages import load_lesson
 
 STEPS = [step for section in TOUR for step in section.steps]
 ALL = [pytest.param(step, id=f"{at}-{step.page}") for at, step in enumerate(STEPS, 1)]

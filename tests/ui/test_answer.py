@@ -5,8 +5,8 @@ from genlab.charts.panels import Verdict
 from genlab.errors import InputError
 from genlab.runtime.jobs import Pending
 from genlab.settings import Slider
-from genlab.ui.answer import answer
-from genlab.ui.lesson import Row, load_lesson
+from genlab.ui.board.answer import answer
+from genlab.ui.pages import Row, load_lesson
 
 
 def steady(s):

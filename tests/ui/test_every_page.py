@@ -12,13 +12,13 @@ from urllib.parse import urlencode
 import numpy as np
 import plotly.graph_objects as go
 import pytest
+from genlab.ui.lecture import BEATS
 
 from genlab.data import Dataset
 from genlab.runtime.session import Session
 from genlab.settings import Choice, Counter, Slider, Switch, resolve
-from genlab.ui.answer import answer
-from genlab.ui.lecture import BEATS
-from genlab.ui.lesson import Click, lesson_names, load_lesson
+from genlab.ui.board.answer import answer
+from genlab.ui.pages import Click, lesson_names, load_lesson
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 

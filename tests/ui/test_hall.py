@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 import pytest
 
 from genlab.ui import lecture
-from genlab.ui.answer import answer
-from genlab.ui.lesson import lesson_names, load_lesson
+from genlab.ui.board.answer import answer
+from genlab.ui.pages import lesson_names, load_lesson
 from genlab.ui.server import sharing
 
 

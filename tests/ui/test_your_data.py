@@ -7,14 +7,14 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 import pytest
+from genlab.ui.lesson import load_lesson
 
 from genlab.analysis.text.wording import format_score
+from genlab.lessons.your_data import choices, stages
 from genlab.numerals import amount
 from genlab.runtime import cache
 from genlab.runtime.session import File, Session
 from genlab.settings import resolve
-from genlab.ui.lesson import load_lesson
-from genlab.ui.your_data import choices, stages
 
 NASTY = '<img src=x onerror=alert(1)> $a$ "b"'
 

@@ -10,9 +10,9 @@ import pytest
 from genlab.analysis import RULES
 from genlab.language import speaking, translate
 from genlab.runtime.session import File, Session
-from genlab.ui import shell
-from genlab.ui.answer import answer
-from genlab.ui.lesson import load_lesson
+from genlab.ui.board import state
+from genlab.ui.board.answer import answer
+from genlab.ui.pages import load_lesson
 
 VIEWS = ["answer", "table", "advice", "sliders", "what-if", "take-away"]
 SYMBOLS = "lasso alpha mse rmse mae auc na mb csv excel parquet utf cp gb shift_jis"
@@ -123,7 +123,7 @@ def test_the_prose_is_in_chinese():
 def download(session, name, lang, values):
     lesson = load_lesson("your_data")
     with session.in_use(), speaking(lang):
-        return lesson.downloads[name](shell.state_of(lesson, values, session).values).decode()
+        return lesson.downloads[name](state.state_of(lesson, values, session).values).decode()
 
 
 @pytest.mark.parametrize("study", [CLASSES, NUMBER], ids=["classes", "number"])

@@ -9,10 +9,10 @@ import pytest
 from genlab.analysis import curve_table
 from genlab.analysis.text.wording import format_score
 from genlab.data import load
+from genlab.lessons.your_data import choices, stages
 from genlab.runtime.session import File, Session
 from genlab.settings import resolve
-from genlab.ui.lesson import load_lesson
-from genlab.ui.your_data import choices, stages
+from genlab.ui.pages import load_lesson
 
 
 def session_with(content):

@@ -12,7 +12,7 @@ import pytest
 from genlab.errors import InputError
 from genlab.runtime.session import File, Session
 from genlab.settings import resolve
-from genlab.ui.lesson import load_lesson
+from genlab.ui.pages import load_lesson
 
 SEEDS = [*range(int(os.environ.get("GENLAB_ODD_TABLES", "8"))), 64]  # 64: one class validates
 VIEWS = ["answer", "table", "advice", "sliders", "what-if", "take-away"]

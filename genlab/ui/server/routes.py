@@ -13,7 +13,7 @@ from starlette.staticfiles import StaticFiles
 from streamlit.url_util import make_url_path
 
 from genlab.export.report import PLOTLY_JS
-from genlab.ui.lesson import STATIC, url_path
+from genlab.ui.pages import STATIC, url_path
 from genlab.ui.server import transfers
 from genlab.ui.server.socket import websocket_endpoint
 

@@ -20,8 +20,8 @@ from genlab.errors import InputError
 from genlab.models.kernels import load_kernels
 from genlab.runtime.jobs import RequestScope, active_requests
 from genlab.runtime.session import Session, session_of
-from genlab.ui.answer import answer
-from genlab.ui.lesson import load_lesson
+from genlab.ui.board.answer import answer
+from genlab.ui.pages import load_lesson
 
 READY, PING, PONG, DECLINED = '"ready"', '"ping"', '"pong"', "null"
 

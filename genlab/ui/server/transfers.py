@@ -14,16 +14,14 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
-from genlab.charts.numbers import numbers_of
 from genlab.errors import InputError
-from genlab.export import to_csv
-from genlab.export.lessons import lesson_script
 from genlab.language import _, speaking
 from genlab.runtime.session import File, Session, room_left, session_of
 from genlab.tables.limits import check_bytes
-from genlab.ui import shell
-from genlab.ui.answer import sentence
-from genlab.ui.lesson import load_lesson
+from genlab.ui.board import downloads
+from genlab.ui.board.problems import sentence
+from genlab.ui.board.state import language_of
+from genlab.ui.pages import load_lesson
 from genlab.ui.server.sharing import shared
 
 SLOTS = ("file", "second")
@@ -33,7 +31,7 @@ async def upload(request: Request) -> Response:
     """PUT keeps the body in the session, DELETE forgets it, and GET says if it is there."""
     if (slot := request.path_params["slot"]) not in SLOTS:
         return Response(status_code=404)
-    with speaking(shell.language_of(request.headers.get("content-language"), None)):
+    with speaking(language_of(request.headers.get("content-language"))):
         try:
             with session_of(request.headers.get("x-viewer", "")) as session:
                 if request.method in ("PUT", "DELETE"):
@@ -55,7 +53,7 @@ async def _received(request: Request) -> File:
 
 
 async def download(request: Request) -> Response:
-    with speaking(shell.language_of(request.headers.get("content-language"), None)):
+    with speaking(language_of(request.headers.get("content-language"))):
         try:
             with session_of(request.headers.get("x-viewer", "")) as session:
                 content = await run_in_threadpool(_made, session, await request.json())
@@ -67,15 +65,8 @@ async def download(request: Request) -> Response:
 
 
 def _made(session: Session, asked: Mapping[str, Any]) -> bytes:
-    """One of: a `link`'s QR code, a `chart`'s numbers, the page's `script`, or its own `file`."""
+    """A `link` as others must spell it, with its QR code, or one of a page's downloads."""
     if "link" in asked:
         return orjson.dumps(shared(asked["link"], st.get_option("server.address")))
-    lesson = load_lesson(asked["page"])
     with session.in_use():
-        s = shell.state_of(lesson, asked["values"], session).values
-        if "script" in asked:
-            return lesson_script(lesson.name, s).encode()
-        if "chart" in asked:
-            panels: dict[str, Any] = {p.__name__: p for row in lesson.layout(s) for p in row.panels}
-            return to_csv(numbers_of(lambda: panels[asked["chart"]](s)))
-        return lesson.downloads[asked["file"]](s)
+        return downloads.download(load_lesson(asked["page"]), asked)

@@ -21,7 +21,7 @@ function Chart(body, actions) {
   const title = make("h2"), legend = make("div", { className: "legend" }), note = make("p", { className: "note" })
   const flag = make("p", { className: "flag" }), holder = make("div", { className: "plot", role: "img" })
   const plot = new Plot(holder), more = make("button", { type: "button", className: "more" }, "⋯")
-  more.onclick = () => actions.menu(more, format => plot.picture(format, title.textContent))
+  more.onclick = () => actions.menu(more, format => plot.picture(format, { title: title.textContent, flag: flag.textContent, note: note.textContent }))
   body.append(make("header", {}, title, legend, more), make("div", { className: "stage" }, holder, flag), note)
   if (actions.click) listen(holder, plot, actions)
   return {
@@ -31,7 +31,7 @@ function Chart(body, actions) {
       setText(flag, content.flag)
       holder.ariaLabel = summary(content, actions.click)
       more.ariaLabel = say("chartMenu", content)
-      drawLegend(legend, content.figure.data)
+      drawLegend(legend, content.figure.data.filter(({ name }) => content.legend?.includes(name) ?? true))
       plot.draw(content.figure)
     },
     close: () => plot.close(),

@@ -92,17 +92,22 @@ export class Plot {
     }
   }
 
-  // The chart on its own, as "png" or "svg", with the title and legend that the page draws around it.
-  async picture(format, title) {
+  // The chart on its own, as "png" or "svg", with the words and the whole legend that belong to it.
+  async picture(format, { title, flag, note }) {
     const size = { ...this.size, width: 1000, height: 620, em: 15 }, layout = sized(this.figure.layout, size)
-    const paper = getComputedStyle(this.element).getPropertyValue("--paper")
+    const [paper, warning, ink] = ["--paper", "--warning", "--ink"].map(name => getComputedStyle(this.element).getPropertyValue(name))
+    const lines = note.split("\n").filter(Boolean), bottom = layout.margin.b + 10 + 22 * lines.length, onPaper = { xref: "paper", yref: "paper", showarrow: false }
     Object.assign(layout, {
       title: { text: escaped(title), x: 0.01, y: 0.975, font: { size: 20 } },
       showlegend: true,
       legend: { orientation: "h", x: 1, xanchor: "right", y: 1.04, yanchor: "bottom" },
       paper_bgcolor: paper,
       plot_bgcolor: paper,
-      margin: { ...layout.margin, t: 95, r: layout.margin.r + 15, l: layout.margin.l + 10, b: layout.margin.b + 10 },
+      margin: { ...layout.margin, t: 95, r: layout.margin.r + 15, l: layout.margin.l + 10, b: bottom },
+      annotations: [
+        flag && { ...onPaper, text: escaped(flag), x: 1, y: 1, xanchor: "right", yanchor: "top", bgcolor: warning, borderpad: 5, font: { color: ink } },
+        note && { ...onPaper, text: lines.map(escaped).join("<br>"), x: 0, y: 0, xanchor: "left", yanchor: "top", align: "left", xshift: -layout.margin.l, yshift: -layout.margin.b - 4 },
+      ].filter(Boolean),
     })
     const data = this.figure.data.map(trace => ({ ...trace, name: escaped(trace.name ?? "") }))
     return (await fetch(await Plotly.toImage(structuredClone({ data, layout }), { format, ...size, scale: format === "png" ? 2 : 1 }))).blob()

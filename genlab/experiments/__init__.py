@@ -1,0 +1,1 @@
+"""Rows and fits that several lessons share, cached so that a slider can be dragged."""

@@ -1,0 +1,1 @@
+"""The built-in lecture, which the board calls the tour."""

@@ -1,0 +1,1 @@
+"""All that `pages/bias_variance.py` alone needs."""

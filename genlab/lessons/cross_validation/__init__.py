@@ -1,0 +1,1 @@
+"""All that `pages/cross_validation.py` alone needs."""

@@ -1,0 +1,160 @@
+"""Folds and their scores, graded protocols, and leakage."""
+
+import numpy as np
+
+from genlab.arrays import Floats
+from genlab.charts import axes, draw, fits
+from genlab.charts.classes import class_points
+from genlab.charts.errors import MSE, curve_error_range, noise_floor
+from genlab.charts.figure import Figure
+from genlab.charts.panels import Chart, Table
+from genlab.data import Curve, Dataset
+from genlab.language import _, pgettext, translate
+from genlab.lessons.cross_validation import leakage, protocols
+from genlab.lessons.cross_validation.folds import DEGREES, Folding
+from genlab.numerals import estimate, number
+
+
+def _fold_ticks(folds: int) -> dict[float, str]:
+    return {i: str(i) for i in range(1, folds + 1) if folds <= 10 or i == 1 or i % 10 == 0}
+
+
+def diagram_figure(folding: Folding) -> Figure:
+    """A line for each fold and a cell for each row. Strata or groups are marked along the top."""
+    folds, rows = len(folding.splits), len(folding.data)
+    roles = np.zeros((folds, rows), dtype=np.intp)
+    for line, (train, held) in zip(roles, folding.splits, strict=True):
+        line[train], line[held] = 1, 2
+    cells = draw.cells(
+        range(1, rows + 1),
+        range(1, folds + 1),
+        roles,
+        _("role"),
+        (0, 2),
+        ["paper", "sure1", "validation"],
+        names=[_("unused"), _("train"), _("validation")],
+        xgap=1,
+        ygap=1 if folds <= 30 else 0,
+    )
+    series = [
+        cells,
+        draw.key("sure1", _("train")),
+        draw.key("validation", _("validation")),
+    ]
+    above = 0.5 - 0.05 * folds
+    for kind in range(0 if folding.kinds is None else 3):
+        x = 1 + np.flatnonzero(np.asarray(folding.kinds) % 3 == kind)
+        series.append(draw.points(x, np.full(len(x), above), f"class{kind}", size=6))
+    x_axis = axes.linear(_("rows, in order of x"), (0.5, rows + 0.5), showgrid=False)
+    ys = (folds + 0.5, 0.5 if folding.kinds is None else 0.5 - 0.1 * folds)
+    return Figure(
+        series,
+        x_axis,
+        axes.linear(_("fold"), ys, _fold_ticks(folds), showgrid=False),
+        margin={"l": 3.4},
+    )
+
+
+def fold_fits_chart(curve: Curve, folding: Folding, degree: int) -> Chart:
+    data, curves = folding.data, folding.curves[:, degree]
+    behind = [
+        fits.row_points(data.X[:, 0], data.y, pgettext("not their number", "rows")),
+        fits.cloud(curve, curves, _("a fold’s fit"), "fit"),
+    ]
+    note = _("{folds} fits, each scored on the rows that it did not see.", folds=len(curves))
+    unique = all(len(train) > degree for train, _held in folding.splits)
+    flag = fits.escape_flag(curve, curves) if unique else translate(fits.NOT_UNIQUE)
+    return Chart(_("Each fold’s fit"), fits.curves_figure(curve, behind, None), note, flag)
+
+
+def fold_scores_chart(curve: Curve, folding: Folding, degree: int) -> Chart:
+    scores, true = np.asarray(folding.result.fold_scores)[degree], folding.true[degree]
+    xs, ys = (0.4, len(scores) + 0.6), curve_error_range(curve)
+    ys = (ys[0] / 4, ys[1] / 2)
+    series = [
+        draw.points(
+            np.arange(1, len(scores) + 1),
+            scores,
+            "validation",
+            _("fold"),
+            size=8,
+            at_edge=True,
+        ),
+        draw.level(scores.mean(), "validation", _("mean")),
+        draw.level(true, "truth", _("true")),
+    ]
+    x = axes.linear(_("fold"), xs, _fold_ticks(len(scores)))
+    note = _(
+        "From {least} to {most}. Those off the scale sit at its edge.",
+        least=number(scores.min()),
+        most=number(scores.max()),
+    )
+    return Chart(_("Each fold’s score"), Figure(series, x, axes.log(MSE, ys)), note)
+
+
+def cv_degree_figure(curve: Curve, folding: Folding, degree: int) -> Figure:
+    result, xs, ys = folding.result, (-0.4, DEGREES[-1] + 0.4), curve_error_range(curve)
+    mean, best = result.validation, folding.pick
+    series = [
+        draw.line(DEGREES, mean, "validation", _("CV ± SE")).between(
+            mean - result.se, mean + result.se, "upright bars"
+        ),
+        draw.line(DEGREES, folding.true, "truth", _("true")),
+        noise_floor(curve),
+        draw.upright(degree),
+        draw.points([best], [mean[best]], "ink", _("pick"), size=12, symbol="star"),
+    ]
+    return Figure(series, axes.linear(_("degree"), xs), axes.log(MSE, ys))
+
+
+def _scattered(values: Floats) -> tuple[Floats, Floats]:
+    """Each column's values, and places spread out around its number so that all of them show."""
+    spread = np.linspace(-0.25, 0.25, len(values))[:, None]
+    return values.ravel(), (np.arange(values.shape[1]) + spread).ravel()
+
+
+def protocol_figure(trials: protocols.Trials) -> Figure:
+    misses, places = trials.flattery, np.arange(len(protocols.NAMES))
+    reach = 1.1 * max(np.quantile(np.abs(misses), 0.98), 1e-9)
+    series = [
+        draw.points(*_scattered(misses), "muted", _("one sample"), size=3.5, opacity=0.5),
+        draw.upright(0, "truth", _("honest")),
+        draw.points(misses.mean(axis=0), places, "fit", _("mean"), size=13, symbol="diamond"),
+    ]
+    x = axes.linear(
+        _("← too gloomy          true MSE minus reported MSE          flatters →"), (-reach, reach)
+    )
+    y = axes.categories(_("method"), protocols.NAMES, down=True)
+    return Figure(series, x, y, margin={"l": 11.5})
+
+
+def protocol_table(trials: protocols.Trials) -> Table:
+    columns = {
+        _("Method"): map(translate, protocols.NAMES),
+        _("Flatters by (0 is honest)"): map(
+            estimate, trials.flattery.mean(axis=0), trials.se, strict=True
+        ),
+        _("Varies by (SD) ↓"): map(number, trials.flattery.std(axis=0, ddof=1)),
+        _("True MSE of its pick ↓"): map(number, trials.true.mean(axis=0)),
+        _("Fits ↓"): map("{:,}".format, trials.fits),
+    }
+    return Table(list(columns), list(zip(*columns.values(), strict=True)))
+
+
+def leak_figure(scores: Floats, kept: int) -> Figure:
+    xs, ys, counts = (0.95, 1.05 * leakage.KEPT[-1]), (0.2, 1.02), leakage.KEPT
+    low, high = np.quantile(scores, [0.1, 0.9], axis=1)
+    series = [draw.level(0.5, "truth", _("chance"), width=1.5), draw.upright(kept)]
+    for side, (role, name) in enumerate(
+        [("test", _("before the split")), ("validation", _("inside the folds"))]
+    ):
+        mean = draw.line(counts, scores[..., side].mean(axis=1), role, name)
+        series.append(mean.between(low[:, side], high[:, side]))
+    y = axes.linear(_("CV accuracy (higher is better)"), ys, tickformat=".0%")
+    return Figure(series, axes.log(_("features kept"), xs, most=7), y)
+
+
+def mirage_figure(data: Dataset) -> Figure:
+    reach = max(6, 3 * np.ceil(np.abs(data.X).max() / 2.9))
+    x, y = (axes.linear(name, (-reach, reach)) for name in data.columns)
+    return Figure(class_points(data, size=9), x, y, margin={"l": 3.6})

@@ -1,0 +1,1 @@
+"""All that `pages/geometry.py` alone needs."""

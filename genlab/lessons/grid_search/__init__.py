@@ -1,0 +1,1 @@
+"""All that `pages/grid_search.py` alone needs."""

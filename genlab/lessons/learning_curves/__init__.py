@@ -1,0 +1,1 @@
+"""All that `pages/learning_curves.py` alone needs."""

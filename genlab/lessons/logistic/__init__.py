@@ -1,0 +1,1 @@
+"""All that `pages/logistic.py` alone needs."""

@@ -1,0 +1,1 @@
+"""All that `pages/overfitting.py` alone needs."""

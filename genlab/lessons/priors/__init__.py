@@ -1,0 +1,1 @@
+"""All that `pages/priors.py` alone needs."""

@@ -1,0 +1,1 @@
+"""All that `pages/regularization.py` alone needs."""

@@ -1,0 +1,92 @@
+"""What can be taken away."""
+
+from collections.abc import Callable
+
+from genlab import export
+from genlab.charts.panels import Field, Note, Notes
+from genlab.errors import InputError
+from genlab.language import _, lazy_gettext, translate
+from genlab.lessons.your_data import choices, stages
+from genlab.lessons.your_data.choices import (
+    comparison,
+    plan,
+    source,
+    study,
+    study_cache,
+    threshold,
+    upload,
+)
+from genlab.lessons.your_data.settings import YourDataSettings
+
+
+def _predictions(s: YourDataSettings) -> bytes:
+    if not (file := upload("second")):
+        raise InputError(_("Open the rows to predict first, at the left."))
+    model = stages.final_model(study_cache(s), comparison(s).chosen.setting)
+    frame = stages.read_new_rows(file, source(s)).reading.frame
+    return export.predictions_csv(model, frame, threshold(s))
+
+
+# For each file: its button, what it holds, and how it is made.
+FILES: dict[str, tuple[str, str, Callable[[YourDataSettings], bytes]]] = {
+    "genlab-report.html": (
+        lazy_gettext("Report"),
+        lazy_gettext("The whole study as one page that opens anywhere, with no network."),
+        lambda s: export.html_report(study(s), source=source(s).name).encode(),
+    ),
+    "genlab-scores.csv": (
+        lazy_gettext("Scores"),
+        lazy_gettext("Every model’s scores on the same folds."),
+        lambda s: export.scores_csv(plan(s), comparison(s)),
+    ),
+    "genlab-remedies.csv": (
+        lazy_gettext("Remedies"),
+        lazy_gettext("What each remedy did."),
+        lambda s: export.remedies_csv(study(s).advice),
+    ),
+    "genlab-out-of-fold.csv": (
+        lazy_gettext("Out-of-fold predictions"),
+        lazy_gettext("Each row’s prediction by a fit that never saw it."),
+        lambda s: export.out_of_fold_csv(plan(s), comparison(s).chosen, threshold(s)),
+    ),
+    "genlab-predictions.csv": (
+        lazy_gettext("Predictions"),
+        lazy_gettext("A second file’s rows, each with the recommended model’s prediction."),
+        _predictions,
+    ),
+    "genlab-script.zip": (
+        lazy_gettext("Script"),
+        lazy_gettext(
+            "Plain pandas and scikit-learn that reproduces the score, "
+            "with the table as it was read."
+        ),
+        lambda s: export.script_bundle(
+            plan(s), comparison(s).chosen, choices.test(s), threshold(s)
+        ),
+    ),
+}
+
+
+def _about_second(s: YourDataSettings) -> list[Note]:
+    """How the second file was read: there too, nothing is changed silently."""
+    if not (file := upload("second")):
+        return []
+    try:
+        return [
+            Note(note, file.name)
+            for note in stages.new_row_notes(study_cache(s), stages.read_new_rows(file, source(s)))
+        ]
+    except InputError as problem:
+        return [Note(str(problem), file.name, "bad")]
+
+
+def files(s: YourDataSettings) -> Notes:
+    downloads = [
+        Note(
+            translate(text),
+            _("{text}.", text=label),
+            action=Field("download", name, _("Download {file}", file=translate(label).lower())),
+        )
+        for name, (label, text, _make) in FILES.items()
+    ]
+    return Notes(downloads + _about_second(s), _("Files"))

@@ -1,0 +1,32 @@
+"""How a page declares its settings, and how the text of a link becomes their values."""
+
+from genlab.settings.kinds import (
+    OWN,
+    Choice,
+    Counter,
+    Entries,
+    FreeText,
+    Items,
+    Setting,
+    Slider,
+    Switch,
+    Upload,
+)
+from genlab.settings.resolving import NotReady, Resolved, Settings, resolve
+
+__all__ = [
+    "OWN",
+    "Choice",
+    "Counter",
+    "Entries",
+    "FreeText",
+    "Items",
+    "NotReady",
+    "Resolved",
+    "Setting",
+    "Settings",
+    "Slider",
+    "Switch",
+    "Upload",
+    "resolve",
+]

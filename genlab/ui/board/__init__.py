@@ -1,0 +1,1 @@
+"""The Python side of the board: from a request to everything that the board draws."""
