@@ -13,6 +13,8 @@ import numpy as np
 from scipy.special import log_softmax
 from sklearn import linear_model
 
+ORDERS = {"newton-cd": "F"}  # scikit-learn's other logistic solvers want the table by rows
+
 
 @dataclass(frozen=True)
 class Fold:
@@ -62,12 +64,12 @@ def peers(fold: Fold) -> list[Peer]:
         ridge = [Peer("`RidgeCV`", _ridge, "C")] * (fold.ratio == 0)
         return [*found, naive, *ridge, by_glum] if tall else [*ridge, naive, *found, by_glum]
     if fold.ratio == 0:
-        solvers = ["newton-cg", "lbfgs", *["newton-cholesky"] * tall]
+        solvers = ["newton-cg", "lbfgs", *["newton-cholesky"] * tall, "newton-cd"]
     else:
         solvers = [*["newton-cd-gram"] * tall, "newton-cd", "saga"]
     found = [
-        Peer(f"`LogisticRegressionCV`, {solver}", partial(_logistic, solver), "C")
-        for solver in solvers
+        Peer(f"`LogisticRegressionCV`, {name}", partial(_logistic, name), ORDERS.get(name, "C"))
+        for name in solvers
     ]
     if fold.classes > 2:  # glum has no multinomial model, and adelie's L1 is a group penalty
         return found + [naive] * (fold.ratio == 0)
@@ -97,7 +99,7 @@ def _logistic(solver: str, fold: Fold, tol: float) -> np.ndarray:
     Z, new = fold.scaled()
     weights = linear_model._logistic._logistic_regression_path(
         Z,
-        fold.y[fold.train],
+        fold.y[fold.train].astype(float),
         classes=np.arange(fold.classes),
         alphas=len(Z) * fold.strengths,
         solver=solver,
