@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from sklearn.base import is_classifier
@@ -14,13 +15,13 @@ from sklearn.preprocessing import scale
 from benchmarks.timing import Result, best_time, speedup
 from genlab import sweep
 from genlab.arrays import Floats, Labels
+from genlab.models.logistic import newton
 from genlab.models.polynomial import l1_share
 
 ROOT = Path(__file__).parent.parent
 PYTHON = ROOT / ".venv-peers" / "bin" / "python"
-ACCURACY = 1e-3  # a peer's MSE or log loss is this close to genlab's, at each strength and fold
 PATIENCE = 2  # a peer is stopped once it is this many times further behind than the target
-LEAST_WAIT = 1.0  # seconds for a fold, before which no peer is stopped unless another has won
+LEAST_WAIT = 0.5  # seconds for a fold, before which no peer is stopped unless another has won
 
 
 def table(rows: int, columns: int, classes: int = 0, seed: int = 0) -> tuple[Floats, Labels]:
@@ -48,9 +49,13 @@ def strengths(X: Floats, y: Labels, ratio: float, classes: int, count: int) -> F
 
 
 def contest(
-    what: str, model: Any, X: Floats, y: Labels, count: int, target: float | None
+    what: str, model: Any, X: Floats, y: Labels, count: int, target: float | None, accuracy: float
 ) -> Result:
-    """genlab's sweep over `count` strengths, against the fastest peer that gives its answers."""
+    """genlab's sweep over `count` strengths, against the fastest peer that is accurate enough.
+
+    Both sides' MSE or log loss must be within `accuracy` of the optimum's, as a share of it, at
+    each strength and on each fold.
+    """
     if not PYTHON.exists():
         raise SystemExit("The peers are not installed: run `make bench`.")
     classes = len(np.unique(y)) if is_classifier(model) else 0
@@ -71,6 +76,11 @@ def contest(
     if ours < 1:
         ours = min(ours, best_time(work, 4)[0])
     assert result.converged.all()
+    expected = result.fold_scores  # the regression solvers are exact
+    if classes:  # a peer that matches these scores confirms them
+        with patch.multiple(newton, TOLERANCE=accuracy / 1000, TALL_TOLERANCE=accuracy / 1000):
+            expected = work().fold_scores
+        np.testing.assert_allclose(result.fold_scores, expected, rtol=accuracy)
     outcomes = _race(
         X=X,
         y=y,
@@ -78,8 +88,8 @@ def contest(
         strengths=path / rows[:, None],
         ratio=ratio,
         classes=classes,
-        expected=result.fold_scores.T,
-        accuracy=ACCURACY,
+        expected=expected.T,
+        accuracy=accuracy,
         limit=max(LEAST_WAIT, PATIENCE * (target or 1) * ours / len(folds)),
     )
     best = min(outcomes, key=lambda outcome: outcome["seconds"])

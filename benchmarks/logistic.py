@@ -7,6 +7,8 @@ from benchmarks.timing import Result
 from genlab.data import load
 from genlab.models.logistic.estimator import PolynomialLogistic
 
+ACCURACY = 1e-6
+
 
 def run() -> Iterator[Result]:
     cancer, digits = load("cancer"), load("digits")
@@ -23,4 +25,4 @@ def run() -> Iterator[Result]:
     ]:
         for penalty in ("l1", "l2"):
             model = PolynomialLogistic(penalty=penalty)
-            yield contest(f"{penalty.upper()} logistic, {name}", model, X, y, count, 2)
+            yield contest(f"{penalty.upper()} logistic, {name}", model, X, y, count, 2, ACCURACY)

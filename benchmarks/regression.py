@@ -11,7 +11,7 @@ from genlab import PolynomialRegression, sweep
 from genlab.arrays import Floats
 from genlab.data import load
 
-ALPHAS = 100
+ALPHAS, ACCURACY = 100, 1e-3
 LASSO, RIDGE = PolynomialRegression(penalty="l1"), PolynomialRegression(penalty="l2")
 
 
@@ -23,11 +23,11 @@ def run() -> Iterator[Result]:
         ("wide", wide, 2),
         ("many categories", categories(20_000, [4, 12, 50, 200]), 2),
     ]:
-        yield contest(f"Lasso, {name}", LASSO, X, y, ALPHAS, target)
-        yield contest(f"Ridge, {name}", RIDGE, X, y, ALPHAS, target)
+        yield contest(f"Lasso, {name}", LASSO, X, y, ALPHAS, target, ACCURACY)
+        yield contest(f"Ridge, {name}", RIDGE, X, y, ALPHAS, target, ACCURACY)
     for name, (X, y), ratio in [("tall", tall, 0.5), ("wide", wide, 0.5), ("wide", wide, 0.05)]:
         net = PolynomialRegression(penalty="elasticnet", l1_ratio=ratio)
-        yield contest(f"Elastic net at L1 ratio {ratio}, {name}", net, X, y, ALPHAS, None)
+        yield contest(f"Elastic net at L1 ratio {ratio}, {name}", net, X, y, ALPHAS, None, ACCURACY)
     yield _memory(*tall)
 
 

@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.peers.paths import Fold, Peer, peers
 from benchmarks.timing import best_time
 
-TOLERANCES = 10.0 ** -np.arange(1, 17)
+TOLERANCES = 10.0 ** -np.arange(1, 21)
 BRIEF = 0.1  # seconds; a shorter run is repeated, and the best one counts
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from genlab.arrays import Floats
 from genlab.models.compiler import compiled
 from genlab.models.linear.active_set import dot
-from genlab.models.logistic.residuals import exponentiate
+from genlab.models.logistic.loss_kernels import exponentiate
 
 
 @compiled

@@ -10,18 +10,12 @@ from genlab.models.neighbors.estimators import NeighborsRegressor
 
 def load_kernels() -> None:
     from genlab.models.descent import descend  # importing this module must not load Numba
-    from genlab.models.logistic.kernels import correct, relax
-    from genlab.models.logistic.secants import Secants
 
     X, y = np.arange(12.0).reshape(6, 2), np.arange(6.0)
     for model in (PolynomialRegression(penalty="l1"), NeighborsRegressor()):
         model.solve(X, y).predict(X)
-    PolynomialLogistic(penalty="l1").solve(X, y > 2, C=[1, 3, 10])
+    PolynomialLogistic(penalty="l1").solve(X.repeat(400, axis=0), y.repeat(400) > 2, C=[1, 3])
     descend(np.eye(len(y)), y, True, y, 1.0, 1, y, y, True)
-    relax(np.eye(len(y)), y, y, y, y.copy(), 1)
-    correct(np.eye(len(y)), y, y, y)
-    (secants := Secants(len(y))).add_ridge(y)
-    secants.solve(np.copy, y)
     rows = np.arange(len(y))
     for table in (X, np.asfortranarray(X), X[:, :1]):  # each layout is compiled apart
         Summary.of(table, y, rows, 1, np.ones(table.shape[1]))

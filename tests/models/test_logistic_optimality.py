@@ -1,5 +1,7 @@
 """Optimality and separation, judged from the fitted weights by code that shares nothing."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -11,7 +13,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from genlab.data import generate, load
-from genlab.models.logistic import curvature
 from genlab.models.logistic.estimator import PolynomialLogistic
 
 PENALTIES = ["l2", "l1", "elasticnet"]
@@ -166,11 +167,25 @@ def test_a_wide_table_in_very_uneven_units(seed):
     assert_optimal(X * np.logspace(-3, 3, 200), y, C=1e6, standardize=False)
 
 
-@pytest.mark.parametrize("classes", [2, 4])
-def test_too_many_weights_for_a_hessian(monkeypatch, classes):
-    monkeypatch.setattr(curvature, "MANY", 0)
-    monkeypatch.delattr(curvature.LogLoss, "hessian")
-    assert_optimal(*random_table(0, 400, 350, classes), C=1)
+@pytest.mark.parametrize(("rows", "columns", "classes"), [(400, 150, 24), (1200, 1100, 3)])
+def test_too_many_weights_for_a_hessian(rows, columns, classes):
+    X, y = random_table(0, rows, columns, classes)
+    model = assert_optimal(X, y, C=0.1)
+    tracemalloc.start()
+    model.fit(X, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * model.coef_.size**2
+
+
+@pytest.mark.parametrize("penalty", ["l2", None])
+@pytest.mark.parametrize("seed", range(3))
+def test_many_ill_conditioned_weights(penalty, seed):
+    X, y = random_table(seed, 400, 2, 4)
+    if penalty:
+        assert_optimal(X, y, degree=9, C=1e6)
+    else:
+        assert PolynomialLogistic(8, penalty=None).fit(X, y).converged_
 
 
 @given(

@@ -121,8 +121,8 @@ def solve_path(
                     k += 1
                     full_steps = 0
 
-                _forward(L, slope, step, k)
-                _backward(L, step, k)
+                forward_substitute(L, slope, step, k)
+                back_substitute(L, step, k)
                 curvature = 0.0
                 for t in range(m):
                     moved[t] = 0.0
@@ -189,7 +189,7 @@ def _extend(
     if k >= known:
         for i in range(k + 1):
             gram[k, i] = dot(columns[j], columns[active[i]], min(depth[j], depth[active[i]]))
-    _forward(L, gram[k], row, k)
+    forward_substitute(L, gram[k], row, k)
     whole = gram[k, k] + ridge[j]
     pivot = whole - dot(row, row, k)
     if ridge[j] < 1e-7 * whole:
@@ -198,7 +198,7 @@ def _extend(
         for refinement in range(3):
             for i in range(k):
                 mix[i] = row[i]
-            _backward(L, mix, k)
+            back_substitute(L, mix, k)
             magnitude = whole
             for i in range(k):
                 magnitude += mix[i] ** 2 * gram[i, i]
@@ -214,7 +214,7 @@ def _extend(
             if refinement < 2:
                 for i in range(k):
                     fix[i] = dot(columns[active[i]], left, m) - ridge[active[i]] * mix[i]
-                _forward(L, fix, fix, k)
+                forward_substitute(L, fix, fix, k)
                 _add(row, 1.0, fix, k)
     row[k] = np.sqrt(max(pivot, 1e-28 * whole, 1e-300))
 
@@ -237,13 +237,13 @@ def _remove(L: Floats, gram: Floats, active: Ints, sign: Floats, leaving: int, k
 
 
 @compiled
-def _forward(L: Floats, b: Floats, x: Floats, k: int) -> None:
+def forward_substitute(L: Floats, b: Floats, x: Floats, k: int) -> None:
     for i in range(k):
         x[i] = (b[i] - dot(L[i], x, i)) / L[i, i]
 
 
 @compiled
-def _backward(L: Floats, x: Floats, k: int) -> None:
+def back_substitute(L: Floats, x: Floats, k: int) -> None:
     for i in range(k - 1, -1, -1):
         x[i] /= L[i, i]
         _add(x, -x[i], L[i], i)

@@ -1,63 +1,21 @@
 """Polynomial logistic regression with no penalty, L2, L1 or elastic net."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import expit, softmax
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import validate_data
 
-from genlab.arrays import Floats, Ints, Labels, Mask
+from genlab.arrays import Floats, Ints, Labels
 from genlab.errors import InputError
-from genlab.models.blocks import row_blocks
 from genlab.models.family import checked_target, one_of
 from genlab.models.growing import in_runs
+from genlab.models.logistic.fits import LogisticFits
 from genlab.models.polynomial import PolynomialFamily, warn_unless
 from genlab.models.terms import Terms, expand, term_count
-
-
-@dataclass(frozen=True)
-class LogisticFits:
-    """Weights on common terms. Two classes have one output, the second's log-odds."""
-
-    basis: Terms
-    weights: Floats  # (settings, outputs, terms)
-    offset: Floats  # (settings, outputs)
-    classes: Labels
-    converged: Mask
-    separable: Mask  # there is no penalty, and no finite optimum
-
-    def decision(self, X: Floats) -> Floats:
-        """Log-odds (settings, rows) for two classes; logits (settings, rows, classes) otherwise."""
-        settings, outputs, terms = self.weights.shape
-        stacked = self.weights.reshape(settings * outputs, terms)
-        logits = np.empty((len(stacked), len(X)))
-        for rows in row_blocks(len(X), terms):
-            logits[:, rows] = stacked @ self.basis(X[rows]).T + self.offset.reshape(-1, 1)
-        if len(self.classes) == 2:
-            return logits
-        return logits.reshape(settings, outputs, len(X)).transpose(0, 2, 1)
-
-    def predict(self, X: Floats) -> Labels:
-        """The likeliest class; of equally likely ones, the first."""
-        logits = self.decision(X)
-        return self.classes[(logits > 0).astype(np.intp) if logits.ndim == 2 else logits.argmax(-1)]
-
-    def predict_proba(self, X: Floats) -> Floats:
-        logits = self.decision(X)
-        return expit(logits[..., None] * [-1, 1]) if logits.ndim == 2 else softmax(logits, axis=-1)
-
-    def standardized(self) -> Floats:
-        """The coefficients of the standardised terms, shaped (settings, outputs, terms)."""
-        return self.basis.standardized(self.weights)
-
-    def unscaled(self) -> tuple[Floats, Floats]:
-        """The coefficients of the unscaled terms, and the intercepts (settings, outputs)."""
-        coefficients, shift = self.basis.unscaled(self.weights)
-        return coefficients, self.offset + shift
 
 
 class PolynomialLogistic(ClassifierMixin, PolynomialFamily):
@@ -164,12 +122,14 @@ class PolynomialLogistic(ClassifierMixin, PolynomialFamily):
 
     def solve_growing(self, X: Floats, y: Labels, sizes: Ints) -> Iterator[LogisticFits]:
         """Only an L2 term makes the optimum unique, and so the same from any start."""
-        from genlab.models.logistic.growing import followed  # Numba loads only once it is needed
+        from genlab.models.logistic.growing import (
+            warm_started,  # Numba loads only once it is needed
+        )
 
         _, (C,), share = self._settings(X, {})
-        follows = self.penalty is not None and share < 1 and not self.penalize_intercept
-        extend = partial(followed, share / float(C), (1 - share) / float(C), self.standardize)
-        return in_runs(self.solve, extend if follows else lambda fit, *_: fit, X, y, sizes)
+        unique = self.penalty is not None and share < 1 and not self.penalize_intercept
+        extend = partial(warm_started, share / float(C), (1 - share) / float(C), self.standardize)
+        return in_runs(self.solve, extend if unique else lambda fit, *_: fit, X, y, sizes)
 
     def _terms(self, X: Floats, degree: int) -> tuple[Terms, Floats]:
         standardize = self.standardize or self.penalty is None

@@ -1,23 +1,20 @@
 """Logistic fits on the first m rows for many m, each started from the one before."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import xlogy
 
 from genlab.arrays import Floats, Ints, Labels
+from genlab.models.logistic.fits import LogisticFits
 from genlab.models.logistic.loss import LogLoss
-from genlab.models.logistic.newton import Trial, minimise
-from genlab.models.logistic.steps import Penalty, Steps
-
-if TYPE_CHECKING:
-    from genlab.models.logistic.estimator import LogisticFits
+from genlab.models.logistic.newton import Newton
+from genlab.models.logistic.objective import ElasticNetPenalty, Iterate
 
 FARTHEST = 1e4  # standard deviations; a row beyond that would cost the shared basis its digits
 
 
-def followed(
+def warm_started(
     l1: float, l2: float, standardize: bool, fit: LogisticFits, X: Floats, y: Labels, sizes: Ints
 ) -> LogisticFits:
     """An `Extend` for penalised fits. Each size is centred and scaled on its own rows."""
@@ -38,18 +35,18 @@ def followed(
 
     means, shares = running(columns), running(np.eye(classes)[codes])
     gains = (running(columns**2) - means**2) ** -0.5 if standardize else np.ones(means.shape)
-    to_beat = -(1 - 1e-9) * sizes * xlogy(shares, shares).sum(axis=1)
-    penalty = Penalty(l1, l2, np.append(0.0, np.ones(len(terms.gain))))
+    base_losses = -(1 - 1e-9) * sizes * xlogy(shares, shares).sum(axis=1)
+    penalty = ElasticNetPenalty(l1, l2, np.append(0.0, np.ones(len(terms.gain))))
     weights = np.column_stack([fit.offset[0], fit.weights[0]])[None].repeat(len(sizes), axis=0)
     converged, moves = fit.converged.repeat(len(sizes)), np.diff(means, axis=0) * gains[:-1]
     for i, m in enumerate(sizes.tolist()[1:], 1):
         loss = LogLoss((columns[:m] - means[i]) * gains[i], codes[:m], classes)
         weights[i] = weights[i - 1]
         weights[i, :, 0] += weights[i, :, 1:].dot(moves[i - 1])
-        start = Trial.of(loss, penalty, weights[i])
-        if not start.objective < to_beat[i]:  # where the base rate is best, its ties stay exact
-            start = Trial.of(loss, penalty, loss.base_rate())
-        end, converged[i] = minimise(Steps(loss, penalty), penalty, start)
+        start = Iterate.of(loss, penalty, weights[i])
+        if not start.objective < base_losses[i]:  # where the base rate is best, its ties stay exact
+            start = Iterate.of(loss, penalty, loss.base_rate())
+        end, converged[i] = Newton(loss, penalty).minimise(penalty, start)
         weights[i] = end.weights
     slopes = weights[..., 1:] * gains[:, None]
     offset = weights[..., 0] - (slopes * means[:, None]).sum(axis=-1)

@@ -1,73 +1,67 @@
-"""Minimise log loss + penalty by (proximal) Newton steps, and check the optimality conditions."""
-
-from typing import NamedTuple
+"""Minimise log loss + penalty by Newton steps with a line search, and check the result."""
 
 import numpy as np
 
-from genlab.arrays import EPS, Floats
+from genlab.arrays import Floats
 from genlab.models.linear import lasso
-from genlab.models.logistic.kernels import promise, review
-from genlab.models.logistic.loss import LogLoss, Point
-from genlab.models.logistic.steps import Penalty, Steps
+from genlab.models.logistic.hessian import TALL
+from genlab.models.logistic.lbfgs import LBFGS
+from genlab.models.logistic.loss import LogLoss
+from genlab.models.logistic.objective import ElasticNetPenalty, Iterate, first_order_gain
+from genlab.models.logistic.quasi_newton import QuasiNewton
 
 MAX_STEPS = 1000  # ten is usual; nearly separable rows at a high degree can take hundreds
-AIM = 1e-6  # stop at this violation, well inside the tolerance that decides `converged`
-AIM_ESTIMATED = 5e-5  # without exact Hessians, each further digit costs as much as the first
-AIM_UNPENALISED = 1e-10  # no penalty bounds the error in flat directions
-SEPARATED = 0.01  # a summed loss below this gives every row's own class a chance above 0.99
+FEW = 150  # weights; with more and no L1 term, L-BFGS is tried first
+MANY = 3000  # weights; with more, a dense Hessian is too large to take over from it
+TOLERANCE = 1e-6  # stop at this violation, well inside the one that decides `converged`
+TALL_TOLERANCE = 5e-5  # many rows for each weight make the same violation a far smaller error
+UNPENALISED_TOLERANCE = 1e-10  # no penalty bounds the error in flat directions
+SEPARATED = 0.01  # a summed loss below this gives every row's own class a probability above 0.99
 
 
-class Trial(NamedTuple):
-    """Weights, and how they do."""
+class Newton:
+    """The solver for one loss. It keeps what it learns of the Hessian from one fit to the next."""
 
-    weights: Floats
-    point: Point
-    objective: float
-
-    @classmethod
-    def of(cls, loss: LogLoss, penalty: Penalty, weights: Floats) -> Trial:
-        point = loss.at(weights)
-        return cls(weights, point, point.loss + penalty(weights))
-
-
-def minimise(steps: Steps, penalty: Penalty, fit: Trial) -> tuple[Trial, bool]:
-    """Descend from `fit`, and say if the end is optimal. Rows that come apart end it early."""
-    loss, least, stalls, flat = steps.loss, np.inf, 0, False
-    # An elastic net's yardstick can be far above its L1 strength, which decides the zeros.
-    penalised, care = bool(penalty), 0.1 if penalty.l1 and penalty.l2 else 1.0
-    steps.begin(penalty)
-    terms, yardstick = (penalty.factor, penalty.l1, penalty.l2), np.empty(len(penalty.factor))
-    violation = np.empty(fit.weights.shape)
-    for taken in range(MAX_STEPS + 1):
-        weights, point, descent = fit.weights, fit.point, np.empty(violation.shape)
-        worst, bulk = review(
-            point.pull, weights, *terms, loss.sizes, point.residual, descent, violation, yardstick
+    def __init__(self, loss: LogLoss, penalty: ElasticNetPenalty) -> None:
+        """Every later penalty must be of the same kind, and leave the same weights free."""
+        self.loss, self.size = loss, loss.outputs * len(penalty.factor)
+        self.penalised = bool(penalty.l1 or penalty.l2)
+        self.tolerance = (
+            TALL_TOLERANCE if len(loss.codes) > max(TALL, 10 * self.size) else TOLERANCE
         )
-        aim = (AIM if steps.life == 1 else AIM_ESTIMATED) if penalised else AIM_UNPENALISED
-        if worst <= aim * care or (not penalised and point.loss < SEPARATED):
-            return fit, True
-        # Once rounding hides the objective's gains, go on only while the violation shrinks.
-        stalls = stalls + 1 if flat and worst > 0.9 * least else 0
-        least = min(least, worst) if flat else worst
-        if stalls >= 3 * steps.life or taken == MAX_STEPS:
-            break
+        if not self.penalised:
+            self.tolerance = UNPENALISED_TOLERANCE
+        elif penalty.l1 and penalty.l2:
+            self.tolerance /= 10  # the scale can be far above l1, which decides the zeros
+        dense = penalty.l1 or self.size < FEW
+        self.method = QuasiNewton(loss, penalty.factor) if dense else LBFGS(loss)
 
-        step = steps.step(weights, point, descent, violation)
-        promised = promise(descent, weights, step, penalty.factor, penalty.l1)
-        noise = float(EPS) * (64 * fit.objective + bulk)
-        reached = _search(loss, penalty, fit, step, promised, noise)
-        fit, flat = reached, reached.objective >= fit.objective - noise
-    allowed = lasso.TOLERANCE * yardstick + loss.rounding(point, weights)
-    return fit, bool((violation <= allowed).all())
+    def minimise(self, penalty: ElasticNetPenalty, fit: Iterate) -> tuple[Iterate, bool]:
+        """Descend from `fit`, and say if the end is optimal. Separated rows end it early."""
+        least, stalls, flat = np.inf, 0, False
+        patience = 100 + self.size // 5  # steps of L-BFGS, before a dense Hessian takes over
+        for taken in range(MAX_STEPS + 1):
+            separated = not self.penalised and fit.evaluation.loss < SEPARATED
+            if fit.worst <= self.tolerance or separated:
+                return fit, True
+            # Once rounding hides the objective's gains, go on only while the violation shrinks.
+            stalls = stalls + 1 if flat and fit.worst > 0.9 * least else 0
+            least = min(least, fit.worst) if flat else fit.worst
+            if stalls >= 3 * self.method.lifetime or taken == MAX_STEPS:
+                break
+            if taken == patience and isinstance(self.method, LBFGS) and self.size <= MANY:
+                self.method, stalls = QuasiNewton(self.loss, penalty.factor), 0
+            reached = self._line_search(penalty, fit, self.method.step(penalty, fit, taken))
+            fit, flat = reached, reached.objective >= fit.objective - fit.noise
+        allowed = lasso.TOLERANCE * fit.scale + self.loss.rounding(fit.evaluation, fit.weights)
+        return fit, bool((fit.violation <= allowed).all())
 
-
-def _search(
-    loss: LogLoss, penalty: Penalty, fit: Trial, step: Floats, promised: float, noise: float
-) -> Trial:
-    """Halve the step until it gains a share of what it promised, give or take rounding `noise`."""
-    for halvings in range(50):
-        length = 0.5**halvings
-        trial = Trial.of(loss, penalty, fit.weights + (length * step if halvings else step))
-        if trial.objective <= fit.objective - 1e-4 * length * promised + noise:
-            return trial
-    return fit
+    def _line_search(self, penalty: ElasticNetPenalty, fit: Iterate, step: Floats) -> Iterate:
+        """Halve the step until it meets Armijo's condition, give or take rounding."""
+        gain = first_order_gain(fit.weights, fit.descent, step, penalty.l1, penalty.factor)
+        for _ in range(50):
+            reached = Iterate.of(self.loss, penalty, fit.weights + step)
+            if reached.objective <= fit.objective - 1e-4 * gain + fit.noise:
+                return reached
+            step, gain = step / 2, gain / 2
+        return fit

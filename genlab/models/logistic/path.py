@@ -8,12 +8,10 @@ from scipy.linalg import qr
 
 from genlab.arrays import Floats, Mask
 from genlab.models.blocks import row_blocks
-from genlab.models.logistic.extrapolation import extrapolated
 from genlab.models.logistic.loss import LogLoss
-from genlab.models.logistic.newton import Trial, minimise
+from genlab.models.logistic.newton import Newton
+from genlab.models.logistic.objective import ElasticNetPenalty, Iterate
 from genlab.models.logistic.separation import is_separable
-from genlab.models.logistic.shortlist import Shortlist
-from genlab.models.logistic.steps import Penalty, Steps
 from genlab.models.spectrum import Spectrum, noise_level
 
 
@@ -26,36 +24,19 @@ def penalised(
         design, restore = _in_row_space(loss.design)
         reduced = replace(loss, design=design)
         weights, converged = penalised(reduced, Cs, 0.0, penalize_intercept=penalize_intercept)
-        return _restored(weights, lambda w: restore(w) * (loss.sizes[1:] > 0)), converged
+        return _restored(weights, lambda w: restore(w) * (loss.norms[1:] > 0)), converged
 
     factor = np.concatenate([[float(penalize_intercept)], np.ones(columns)])
-    ascending, position = np.unique(Cs, return_inverse=True)
-    penalties = [Penalty(share / C, (1 - share) / C, factor) for C in ascending.tolist()]
+    ascending, position = np.unique(Cs.clip(1e-300), return_inverse=True)  # keeps 1/C finite
+    penalties = [ElasticNetPenalty(share / C, (1 - share) / C, factor) for C in ascending.tolist()]
     start = loss.base_rate() * (1 - factor)
     weights = np.zeros((len(penalties), *start.shape))
     converged = np.empty(len(penalties), dtype=bool)
-    short = Shortlist(loss, sparse=share > 0)
-    steps, fit = _started(short, penalties[0], start)
-    for i, whole in enumerate(penalties):
-        if short.foresee(whole.l1):
-            steps, fit = _started(short, whole, weights[i - 1])
-        penalty = Penalty(whole.l1, whole.l2, factor[short.listed])
-        fit = Trial(fit.weights, fit.point, fit.point.loss + penalty(fit.weights))
-        if i > 1:
-            first = max(0, i - (3 if share else 6))  # an L1 path has corners
-            known = weights[first:i].take(short.listed, axis=2).reshape(i - first, -1)
-            ahead = extrapolated(ascending[first : i + 1], known).reshape(fit.weights.shape)
-            if share:
-                ahead[:, 1:] *= ahead[:, 1:] * fit.weights[:, 1:] > 0
-            trial = Trial.of(steps.loss, penalty, ahead)
-            fit = trial if trial.objective < fit.objective else fit
-        while True:
-            fit, converged[i] = minimise(steps, penalty, fit)
-            weights[i][:, short.listed] = fit.weights
-            if not short.check(whole.l1, fit.point):
-                break
-            steps, fit = _started(short, whole, weights[i])
-            penalty = steps.penalty
+    newton, fit = Newton(loss, penalties[0]), Iterate.of(loss, penalties[0], start)
+    for i, penalty in enumerate(penalties):
+        fit = Iterate.of(loss, penalty, fit.weights, fit.evaluation)
+        fit, converged[i] = newton.minimise(penalty, fit)
+        weights[i] = fit.weights
     if loss.classes > 2 and not penalize_intercept:
         weights[..., 0] -= weights[..., 0].mean(axis=1, keepdims=True)
     return weights[position], converged[position]
@@ -72,14 +53,16 @@ def unpenalised(loss: LogLoss) -> tuple[Floats, bool, bool]:
     triangle = design[:0]
     for block in row_blocks(rows, columns):
         triangle = qr(np.vstack([triangle, design[block]]), mode="raw", check_finite=False)[1]
-    _, sizes, axes = np.linalg.svd(triangle, full_matrices=False)
-    rank = np.count_nonzero(sizes > noise_level(max(rows, columns)) * sizes.max(initial=0))
-    axes = axes[:rank] * (np.sqrt(rows) / sizes[:rank, None]) * (loss.sizes[1:] > 0)
+    _, singular_values, axes = np.linalg.svd(triangle, full_matrices=False)
+    rank = np.count_nonzero(
+        singular_values > noise_level(max(rows, columns)) * singular_values.max(initial=0)
+    )
+    axes = axes[:rank] * (np.sqrt(rows) / singular_values[:rank, None]) * (loss.norms[1:] > 0)
     for block in row_blocks(rows, columns):
         design[block, :rank] = design[block] @ axes.T
     loss = replace(loss, design=design[:, :rank])
-    none = Penalty(0.0, 0.0, np.zeros(1 + rank))
-    fit, converged = minimise(Steps(loss, none), none, Trial.of(loss, none, loss.base_rate()))
+    none = ElasticNetPenalty(0.0, 0.0, np.zeros(1 + rank))
+    fit, converged = Newton(loss, none).minimise(none, Iterate.of(loss, none, loss.base_rate()))
     separable = is_separable(loss, fit)
     return _restored(fit.weights, lambda w: w @ axes), converged or separable, separable
 
@@ -93,13 +76,6 @@ def _in_row_space(design: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
         return spectrum.U * spectrum.s, spectrum.weights
     span, triangle = qr(design.T, mode="economic", check_finite=False)
     return triangle.T, lambda weights: weights @ span.T
-
-
-def _started(short: Shortlist, penalty: Penalty, weights: Floats) -> tuple[Steps, Trial]:
-    """Start from `weights` on only the listed columns."""
-    penalty = replace(penalty, factor=penalty.factor[short.listed])
-    start = Trial.of(short.loss, penalty, weights.take(short.listed, axis=1))
-    return Steps(short.loss, penalty), start
 
 
 def _restored(weights: Floats, restore: Callable[[Floats], Floats]) -> Floats:

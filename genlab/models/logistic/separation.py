@@ -11,16 +11,17 @@ from scipy.optimize import linprog
 
 from genlab.arrays import Floats
 from genlab.models.logistic.loss import LogLoss
-from genlab.models.logistic.newton import SEPARATED, Trial
+from genlab.models.logistic.newton import SEPARATED
+from genlab.models.logistic.objective import Iterate
 
 RULED_OUT = 1e-4  # a wrong class with a smaller chance may be on its way to 0
 SLACK = 1e-8  # a lead that falls by less, for a direction of about unit length, has not moved
 BATCH = 300  # constraints added to the linear programme at a time
 
 
-def is_separable(loss: LogLoss, fit: Trial) -> bool:
+def is_separable(loss: LogLoss, fit: Iterate) -> bool:
     """The design's columns must be orthogonal, with a mean square of 1."""
-    if fit.point.loss < SEPARATED:
+    if fit.evaluation.loss < SEPARATED:
         return True
     basis = _open_directions(loss, fit)
     if not len(basis):
@@ -54,21 +55,21 @@ def is_separable(loss: LogLoss, fit: Trial) -> bool:
         constraints = np.vstack([constraints, added / np.linalg.norm(added, axis=1)[:, None]])
 
 
-def _open_directions(loss: LogLoss, fit: Trial) -> Floats:
+def _open_directions(loss: LogLoss, fit: Iterate) -> Floats:
     """An orthonormal basis of the changes of weights that move no lead still in contest."""
     shape = fit.weights.shape
-    contested = np.abs(fit.point.residual) > RULED_OUT
+    contested = np.abs(fit.evaluation.residual) > RULED_OUT
     if contested.all():
         return np.empty((0, *shape))
     if loss.classes == 2:
-        chances = contested / 2
+        proba = contested / 2
     else:
         contested |= loss.outcomes
-        chances = contested / contested.sum(axis=0)
+        proba = contested / contested.sum(axis=0)
     chosen = np.ones(shape, dtype=bool)
     chosen[0] = loss.classes == 2
     among = np.flatnonzero(chosen), np.arange(len(loss.codes))
-    values, vectors = np.linalg.eigh(loss.hessian(chances, chances * (1 - chances), *among))
+    values, vectors = np.linalg.eigh(loss.hessian(proba, proba * (1 - proba), *among))
     flat = vectors[:, values <= 1e-10 * len(loss.codes)].T
     basis = np.zeros((len(flat), *shape))
     basis[:, chosen] = flat
