@@ -23,6 +23,7 @@ DOMAINS = {
     "reading": ("genlab/tables",),
     "your_data": ("genlab/lessons/your_data", "pages/your_data", "genlab/charts/study"),
     "search": ("genlab/analysis/search", "genlab/analysis/final", "genlab/export/script."),
+    "explain": ("genlab/analysis/explain", "genlab/charts/explain"),
     "study": ("genlab/analysis", "genlab/export", "genlab/cli"),
     "lessons": (
         "genlab/charts",
