@@ -32,15 +32,53 @@ MIN_RESAMPLES = 200  # on a large test set, whose interval is narrow anyway
 
 
 @dataclass(frozen=True, eq=False)
+class FittedModel:
+    """A setting, fitted on some rows. It predicts encoded rows, such as those of `plan.X`."""
+
+    setting: ModelSetting
+    classes: int
+    encoder: Encoder | None  # the baseline has none
+    fits: Any
+
+    def predict(self, X: Floats, series: Ints | None = None) -> Floats:
+        """Numbers in the target's units, or a column with the probability of each class.
+
+        Only a panel's baseline reads `series`, which is like `plan.series`. Without it, each row
+        is of a new series.
+        """
+        if self.setting.per_series:
+            X = np.full((len(X), 1), -1.0) if series is None else series[:, None].astype(float)
+        size = max(BLOCK_SIZE // max(X.shape[1], 1), 1)
+        codes = np.arange(self.classes) if self.classes else None
+        encode = self.encoder.transform if self.encoder else np.asarray
+        blocks = (encode(X[i : i + size]) for i in range(0, len(X), size))
+        score = SCORES["log_loss" if self.classes else "mse"]
+        return np.concatenate([fitting.predict(self.fits, b, score, codes)[0] for b in blocks])
+
+
+def fit_on(plan: Plan, setting: ModelSetting, rows: Ints) -> FittedModel:
+    """Fit a setting on `rows`, which are positions in `plan.X`, or on the sample that it affords.
+
+    Fitted on `plan.folds.train(k)`, it predicts fold k as the setting's trial did.
+    """
+    rows = plan.folds.sample(rows, max_train_rows(plan, setting))
+    steps = pipeline_of(plan, setting).named_steps
+    X, y = model_input(plan, setting)[rows], plan.y[rows]
+    if encoder := steps.get("encoder"):
+        X = encoder.fit_transform(X, y)
+    fits = fitting.fit_model(steps["model"], X, y, {})
+    return FittedModel(setting, len(plan.classes), encoder, fits)
+
+
+@dataclass(frozen=True, eq=False)
 class FinalModel:
-    """A setting, fitted on the rows outside the test set."""
+    """A fitted setting that predicts the rows of a table."""
 
     setting: ModelSetting
     target: str
     classes: tuple[str, ...]
     inputs: tuple[Input, ...]
-    encoder: Encoder | None  # the baseline has none
-    fits: Any
+    fitted: FittedModel
 
     def predict(self, frame: pd.DataFrame, threshold: Threshold | None = None) -> pd.DataFrame:
         """The `prediction_table` of a table that has the features' columns."""
@@ -52,12 +90,7 @@ class FinalModel:
     def predict_rows(self, frame: pd.DataFrame, rows: Ints) -> Floats:
         """Numbers, or the probability of each class."""
         X = to_array(frame, self.inputs, rows)
-        size = max(BLOCK_SIZE // max(X.shape[1], 1), 1)
-        codes = np.arange(len(self.classes)) if self.classes else None
-        encode = self.encoder.transform if self.encoder else np.asarray
-        blocks = (encode(X[i : i + size]) for i in range(0, len(X), size))
-        score = SCORES["log_loss" if self.classes else "mse"]
-        return np.concatenate([fitting.predict(self.fits, b, score, codes)[0] for b in blocks])
+        return self.fitted.predict(X, X[:, 0].astype(np.intp) if self.setting.per_series else None)
 
 
 def prediction_table(
@@ -75,13 +108,8 @@ def prediction_table(
 
 
 def final_model(plan: Plan, setting: ModelSetting) -> FinalModel:
-    rows = plan.folds.sample(np.arange(len(plan.rows)), max_train_rows(plan, setting))
-    steps = pipeline_of(plan, setting).named_steps
-    X, y = model_input(plan, setting)[rows], plan.y[rows]
-    if encoder := steps.get("encoder"):
-        X = encoder.fit_transform(X, y)
-    fits = fitting.fit_model(steps["model"], X, y, {})
-    return FinalModel(setting, plan.target, plan.classes, inputs_of(plan, setting), encoder, fits)
+    fitted = fit_on(plan, setting, np.arange(len(plan.rows)))
+    return FinalModel(setting, plan.target, plan.classes, inputs_of(plan, setting), fitted)
 
 
 @dataclass(frozen=True, eq=False)
