@@ -73,7 +73,7 @@ def peers(fold: Fold) -> list[Peer]:
     ]
     if fold.classes > 2:  # glum has no multinomial model, and adelie's L1 is a group penalty
         return found + [naive] * (fold.ratio == 0)
-    return [naive, *found, by_glum]
+    return [naive, *found, by_glum] if tall or fold.ratio else [*found, naive, by_glum]
 
 
 def _descent(fold: Fold, tol: float) -> np.ndarray:

@@ -91,7 +91,27 @@ DATASETS: dict[str, Callable[[], Dataset]] = {
 
 @cache
 def load(name: str) -> Dataset:
-    """The named data set, in its original units."""
+    """Load a public data set, offline and in its original units.
+
+    Parameters
+    ----------
+    name : {"digits", "diabetes", "cancer", "iris", "mpg", "penguins"}
+        "diabetes" and "mpg" have a number as their target, and the others a class.
+
+    Returns
+    -------
+    Dataset
+        Its complete rows. `credit` names the source.
+
+    Examples
+    --------
+    >>> from genlab.data import load
+    >>> iris = load("iris")
+    >>> iris.X.shape
+    (150, 4)
+    >>> print(iris.classes[iris.y[0]])
+    setosa
+    """
     if name not in DATASETS:
         raise InputError(f"There is no data set {name!r}: choose from {', '.join(DATASETS)}.")
     return DATASETS[name]()

@@ -1,9 +1,9 @@
 """Two classes drawn from Gaussians that share a covariance, so the best boundary is straight."""
 
 import numpy as np
-from numpy.random import RandomState
 
 from genlab.data.dataset import Dataset
+from genlab.data.generators import random_state
 from genlab.language import lazy_gettext
 
 FIRST_SEED = 12  # what seed 0 stands for
@@ -13,7 +13,7 @@ AXIS_SIGNS = np.array([1.0 if sign == "+" else -1.0 for sign in "-+-+-+++-++++-+
 
 def correlated_gaussians(seed: int = 0) -> Dataset:
     """100 rows a class on 20 strongly correlated features. A seed draws its own covariance too."""
-    rng = RandomState(FIRST_SEED + seed)
+    rng = random_state(seed, FIRST_SEED)
     mixing = rng.rand(20, 20)
     _, variances, axes = np.linalg.svd(mixing.T @ mixing)
     root = (np.sqrt(variances) * AXIS_SIGNS * np.sign(axes[:, 0]))[:, None] * axes

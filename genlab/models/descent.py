@@ -35,7 +35,7 @@ def descend(
             for i in range(rows):
                 fitted[i] += w[j] * columns[j, i]
         if logistic:
-            _to_chances(fitted, error)
+            _sigmoid(fitted, error)
         for i in range(rows):
             error[i] = fitted[i] - y[i]
         for j in range(count):
@@ -48,7 +48,7 @@ def descend(
 
 
 @compiled
-def _to_chances(logits: Floats, odds: Floats) -> None:
+def _sigmoid(logits: Floats, odds: Floats) -> None:
     for i in range(len(logits)):
         odds[i] = -abs(logits[i])
     exponentiate(odds)

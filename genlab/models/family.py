@@ -1,13 +1,13 @@
 """What all model families share: the many-settings interface and the parameter checks."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import lru_cache
+from contextlib import contextmanager
 from numbers import Integral, Real
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, is_classifier
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -64,18 +64,36 @@ class Family(BaseEstimator):
         """The parameters that have no effect as the model stands, each with the reason."""
         return {}
 
-    @classmethod
-    @lru_cache(64)
-    def _get_param_names(cls) -> list[str]:
-        """scikit-learn inspects the signature anew for each `get_params`, and twice for a clone."""
-        return super()._get_param_names()
-
     def _axis(self, name: str, axes: dict[str, Sequence[Any]]) -> Sequence[Any]:
         return axes.get(name, [getattr(self, name)])
 
+    def _training_data(self, X: Any, y: Any, *, copy: bool = False) -> tuple[Floats, Labels]:
+        """What `fit` was given, checked. It also records the columns, as scikit-learn does."""
+        classes = is_classifier(self)
+        y = checked_target(y, classes=classes)
+        with _refusals_as_input_errors():
+            X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=not classes, copy=copy)
+            return X, y if classes else y.astype(np.float64)
+
     def _checked(self, X: Any) -> Floats:
         check_is_fitted(self)
-        return validate_data(self, X, reset=False, dtype=np.float64)
+        with _refusals_as_input_errors():
+            return validate_data(self, X, reset=False, dtype=np.float64)
+
+
+class _InputTypeError(InputError, TypeError):
+    """scikit-learn's callers expect a TypeError for data of the wrong type."""
+
+
+@contextmanager
+def _refusals_as_input_errors() -> Iterator[None]:
+    """Around a library's check of users' data, whose messages already name the cause."""
+    try:
+        yield
+    except TypeError as error:
+        raise _InputTypeError(str(error)) from error
+    except (ValueError, OverflowError) as error:
+        raise InputError(str(error)) from error
 
 
 def checked_target(y: Any, *, classes: bool) -> Any:
@@ -99,7 +117,8 @@ def checked_target(y: Any, *, classes: bool) -> Any:
     if values.dtype.kind == "f" and np.isinf(values).any():
         raise InputError("y contains infinity.")
     if classes:
-        check_classification_targets(y)
+        with _refusals_as_input_errors():
+            check_classification_targets(y)
     return y
 
 

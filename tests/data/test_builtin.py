@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from genlab.data import DATASETS, load
+from genlab.errors import InputError
 
 # Rows, columns and classes, as their sources give them.
 SIZES = {
@@ -46,3 +47,8 @@ def test_auto_mpg_matches_the_statlib_file(shared):
 def test_an_unknown_name():
     with pytest.raises(ValueError, match="no data set 'cars': choose from digits"):
         load("cars")
+
+
+def test_an_unknown_column_is_named_beside_the_known_ones():
+    with pytest.raises(InputError, match=r"'power'.*horsepower"):
+        load("mpg").select("power")

@@ -5,6 +5,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from genlab import PolynomialRegression
 from genlab.data import CURVES, SHAPES, generate
 from genlab.data.generators import generator
+from genlab.errors import InputError
 
 
 @pytest.mark.parametrize(
@@ -64,3 +65,12 @@ def test_shapes_are_balanced_and_separable_until_labels_flip(name):
 def test_bad_settings(name, options, message):
     with pytest.raises(ValueError, match=message):
         generate(name, **options)
+
+
+@pytest.mark.parametrize("name", ["sine", "moons"])
+@pytest.mark.parametrize(
+    "bad", [{"seed": -1}, {"seed": 2**32}, {"seed": 0.5}, {"rows": 2.5}, {"noise": "1"}], ids=str
+)
+def test_a_bad_argument_is_named(name, bad):
+    with pytest.raises(InputError, match=f"^{next(iter(bad))} must"):
+        generate(name, **bad)

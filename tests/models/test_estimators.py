@@ -6,12 +6,15 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.sparse import csr_array
 from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
 
 import genlab.data
 from genlab import NeighborsClassifier, NeighborsRegressor, PolynomialLogistic, PolynomialRegression
+from genlab.errors import InputError
 
 PENALTIES = [None, "l2", "l1", "elasticnet"]
 rng = np.random.default_rng(0)
@@ -120,7 +123,7 @@ def test_float32_is_worked_in_float64_and_input_is_left_alone(model):
     ],
 )
 def test_bad_parameters(model, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         model.fit(X, y)
 
 
@@ -133,18 +136,54 @@ def test_bad_parameters(model, message):
         (NeighborsClassifier(), np.inf, 1.0, "y contains infinity"),
         (PolynomialLogistic(), None, "a", "y is missing in 1 of 50 rows"),
         (PolynomialLogistic(), np.nan, "a", "y is missing in 1 of 50 rows"),
+        (PolynomialLogistic(), 0.5, 1.0, "Unknown label type"),
         (NeighborsRegressor(), "inf", "1", "y contains infinity"),
         (PolynomialRegression(), None, 1.0, "y is missing in 1 of 50 rows"),
         (PolynomialRegression(), "n/a", 1.0, "y holds text"),
     ],
 )
 def test_bad_targets(model, first, rest, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         model.fit(X, [first] + [rest] * 49)
 
 
+BAD_TABLES = {
+    "NaN": np.where(X > 2, np.nan, X),
+    "infinity": np.where(X > 2, np.inf, X),
+    "Expected 2D array": X[:, 0],
+    "dim 3": X[..., None],
+    "0 feature": X[:, :0],
+    "inhomogeneous": [[1, 2, 3]] * 49 + [[1]],
+    "convert string": [[1, 2, "three"]] * 50,
+    "not 'dict'": [[1, 2, {}]] * 50,
+    "too large": [[1, 2, 10**400]] * 50,
+    "Complex": X * 1j,
+    "Sparse": csr_array(X),
+    "DateTime": pd.DataFrame({0: X[:, 0], 1: X[:, 1], 2: pd.date_range("2020", periods=50)}),
+}
+MODELS = [PolynomialRegression(), PolynomialLogistic(), NeighborsClassifier(), NeighborsRegressor()]
+
+
+@pytest.mark.parametrize("model", MODELS, ids=repr)
+@pytest.mark.parametrize("cause", BAD_TABLES)
+def test_bad_tables_are_input_errors_when_fitting_and_predicting(model, cause):
+    with pytest.raises(InputError, match=cause):
+        clone(model).fit(BAD_TABLES[cause], y > 0)
+    with pytest.raises(InputError, match=cause):
+        clone(model).fit(X, y > 0).predict(BAD_TABLES[cause])
+
+
+@pytest.mark.parametrize("model", MODELS, ids=repr)
+def test_shapes_that_disagree_are_input_errors(model):
+    for target in (y[1:] > 0, X > 0, None, [[1]] * 49 + [[1, 2]], [{}] * 50):
+        with pytest.raises(InputError):
+            clone(model).fit(X, target)
+    with pytest.raises(InputError, match="X has 2 features"):
+        clone(model).fit(X, y > 0).predict(X[:, :2])
+
+
 def test_unscaled_terms_that_would_overflow_are_refused():
-    with pytest.raises(ValueError, match="too large to use unscaled"):
+    with pytest.raises(InputError, match="too large to use unscaled"):
         PolynomialRegression(100, penalty="l2", standardize=False).fit(X[:, :1] * 100, y)
 
 

@@ -12,7 +12,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from genlab import PolynomialRegression
 from genlab.data import CURVES, generate, load
 from genlab.evaluation.splits import holdout
-from genlab.models.linear import dense_net
+from genlab.models.linear import elastic_net_dual, lasso
 from genlab.models.linear.active_set import solve_path
 
 ALPHAS = np.logspace(-6, 6, 13)
@@ -28,8 +28,8 @@ def violations(X, y, degree, w, alphas, ratio, standardize=True):
     assert not w[:, len(powers) :].any()
     w, centred = w[:, : len(powers)], y - y.astype(np.longdouble).mean()
     l1, l2 = alphas[:, None] * ratio, alphas[:, None] * (1 - ratio)
-    pull = (centred - w @ Z.T) @ Z / len(y) - l2 * w
-    excess = np.where(w == 0, abs(pull) - l1, abs(pull - l1 * np.sign(w)))
+    neg_gradient = (centred - w @ Z.T) @ Z / len(y) - l2 * w
+    excess = np.where(w == 0, abs(neg_gradient) - l1, abs(neg_gradient - l1 * np.sign(w)))
     return excess.max(axis=1, initial=0), abs(centred @ Z).max(initial=0) / len(y)
 
 
@@ -124,11 +124,13 @@ def test_an_elastic_net_that_keeps_far_more_weights_than_rows(seed, rows, ratio)
 
 
 def test_weights_that_the_dual_gets_wrong_are_solved_again(monkeypatch):
-    calls = []
-    monkeypatch.setattr(dense_net, "_soft", lambda pull, l1: calls.append(l1) or 0 * pull)
-    X = np.random.default_rng(0).normal(size=(10, 300))
-    assert_optimal(X, X[:, 0], [1], np.array([1.0, 0.1]), 0.001)
-    assert calls
+    monkeypatch.setattr(elastic_net_dual, "MAX_STEPS", 1)
+    X, alphas = np.random.default_rng(0).normal(size=(10, 300)), np.array([1.0, 0.1])
+    weights = assert_optimal(X, X[:, 0], [1], alphas, 0.001)
+    assert np.count_nonzero(weights[0, 0]) > lasso.MAX_ACTIVE
+    problem = X[:, 0], 0.01 * alphas, 9.99 * alphas
+    cut_short = np.array([list(elastic_net_dual.path(X.T, *problem, np.zeros(300)))])
+    assert lasso.worst_violation(X, problem[0], np.array([300]), *problem[1:], cut_short).min() > 1
 
 
 @pytest.mark.parametrize("ratio", [0, 0.4, 1])

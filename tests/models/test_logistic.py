@@ -15,6 +15,7 @@ from sklearn.utils.estimator_checks import check_estimator
 from genlab import sweep
 from genlab.data import Dataset, generate, load
 from genlab.data.gaussians import correlated_gaussians
+from genlab.errors import InputError
 from genlab.models.logistic import newton
 from genlab.models.logistic.estimator import PolynomialLogistic
 
@@ -118,13 +119,13 @@ def test_penalised_intercept_matches_a_weight_on_ones_beside_a_constant_column(s
 )
 def test_no_terms_or_a_crushing_penalty_leave_the_base_rate(counts, settings):
     X, y = generate("moons", rows=200).X, np.repeat(np.arange(len(counts)), counts)
-    chances = PolynomialLogistic(**settings).fit(X, y).predict_proba(X)
-    assert_allclose(chances, np.tile(counts, (200, 1)) / 200, rtol=1e-4)
+    proba = PolynomialLogistic(**settings).fit(X, y).predict_proba(X)
+    assert_allclose(proba, np.tile(counts, (200, 1)) / 200, rtol=1e-4)
 
 
 @pytest.mark.parametrize("ratio", [0, 0.5, 1])
 @pytest.mark.parametrize(("rows", "columns"), [(200, 3), (5000, 50), (100, 2100)])
-def test_lopsided_classes_at_a_tiny_C_keep_their_base_rate(ratio, rows, columns):
+def test_imbalanced_classes_at_a_tiny_C_keep_their_base_rate(ratio, rows, columns):
     """To first order the L2 weights are C times the gradient at the base rate."""
     X, y = np.random.default_rng(0).normal(size=(rows, columns)), np.arange(rows) < rows // 50
     X[y, 0] += 3
@@ -144,8 +145,8 @@ def test_many_settings_equal_single_fits_in_the_order_given(penalty):
         for degree in degrees
         for C in Cs
     ]
-    chances = [single.predict_proba(data.X) for single in singles]
-    assert_allclose(fits.predict_proba(data.X), chances, atol=1e-6)
+    proba = [single.predict_proba(data.X) for single in singles]
+    assert_allclose(fits.predict_proba(data.X), proba, atol=1e-6)
     assert fits.separable.tolist() == [single.separable_ for single in singles]
 
 
@@ -177,7 +178,7 @@ def test_one_class_is_certain_in_a_fold_but_refused_by_fit():
     fits = PolynomialLogistic().solve(X, y, C=[1, 2])
     assert_array_equal(fits.predict_proba(X), np.ones((2, 4, 1)), strict=True)
     assert_array_equal(fits.predict(X), [y, y])
-    with pytest.raises(ValueError, match="only one class: a"):
+    with pytest.raises(InputError, match="only one class: a"):
         PolynomialLogistic().fit(X, y)
 
 
@@ -192,13 +193,13 @@ def test_one_class_is_certain_in_a_fold_but_refused_by_fit():
     ],
 )
 def test_bad_settings_are_named(settings, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         PolynomialLogistic(**settings).fit([[0], [1]], [0, 1])
 
 
 def test_sweeping_the_intercept_penalty_with_no_penalty_raises():
     data, grid = generate("blobs"), {"penalize_intercept": [False, True]}
-    with pytest.raises(ValueError, match="there is no penalty"):
+    with pytest.raises(InputError, match="there is no penalty"):
         sweep(PolynomialLogistic(penalty=None), data.X, data.y, grid)
 
 

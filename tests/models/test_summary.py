@@ -20,10 +20,11 @@ def one_hot_table(seed, gap=0.0):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_exactly_dependent_columns_need_no_qr_and_get_the_least_norm(monkeypatch, seed):
-    monkeypatch.delattr(summary, "_by_qr")
+def test_exactly_dependent_columns_need_no_qr_and_get_the_least_norm(seed):
     X, y = one_hot_table(seed)
     X = X[:, X.std(axis=0) > 0]
+    (whole,) = summaries(X, y, [np.arange(3000)], 1)
+    assert np.count_nonzero(whole.R.diagonal() == 0) == 3  # QR would leave rounding errors there
     expected = np.linalg.lstsq((X - X.mean(axis=0)) / X.std(axis=0), y - y.mean(), rcond=1e-10)[0]
     assert_allclose(PolynomialRegression().fit(X, y).standardized_coef_, expected, atol=1e-9)
 

@@ -5,8 +5,8 @@ towards that system's solution. A weight that reaches zero on the way leaves the
 solution, the column that most violates its optimality condition enters. Unlike coordinate
 descent, this does not slow down when columns are nearly equal, as high powers are.
 
-The system's Cholesky factor is updated as columns come and go. It only points the way: slopes and
-step lengths come from the columns themselves, so its rounding errors are corrected.
+The system's Cholesky factor is updated as columns come and go. It only points the way: gradients
+and step lengths come from the columns themselves, so its rounding errors are corrected.
 
 It is written in plain loops, which Numba compiles several times faster than array expressions.
 """
@@ -27,29 +27,29 @@ def solve_path(
     widths: Ints,
     start: Floats,
     out: Floats,
-    most: int,
+    max_active: int,
 ) -> int:
     """Fill `out`, shaped (widths, penalties, columns), beginning from the weights `start`.
 
     `columns` holds A's columns as rows. `widths` ascend; the penalties should descend. It gives
-    up once it needs more than `most` non-zero weights, and returns how many penalties it finished.
+    up beyond `max_active` non-zero weights, and returns how many penalties it finished.
     """
     p, m = columns.shape
     needed = min(p, m + 1) if l2s[0] == 0 else p  # more columns than rows are dependent
-    room = min(needed, most)
-    L, gram = np.empty((room, room)), np.empty((room, room))
+    capacity = min(needed, max_active)
+    L, gram = np.empty((capacity, capacity)), np.empty((capacity, capacity))
     active, sign = np.empty(p, np.intp), np.empty(p)
-    w, size, ridge = np.empty(p), np.empty(p), np.empty(p)
-    slope, step, residual, moved = np.empty(p), np.empty(p), np.empty(m), np.empty(m)
+    w, norm, ridge = np.empty(p), np.empty(p), np.empty(p)
+    descent, step, residual, moved = np.empty(p), np.empty(p), np.empty(m), np.empty(m)
     depth = np.empty(p, np.intp)  # a column is zero from here on, which halves a triangle's work
     for j in range(p):
-        size[j], depth[j] = np.sqrt(dot(columns[j], columns[j], m)), m
+        norm[j], depth[j] = np.sqrt(dot(columns[j], columns[j], m)), m
         while depth[j] and columns[j, depth[j] - 1] == 0:
             depth[j] -= 1
-    size_b = np.sqrt(dot(b, b, m))
+    norm_b = np.sqrt(dot(b, b, m))
     k = np.intp(0)
     # A triangle is its own factor. That leaves most of `gram` unset, which a later l2 would need.
-    factored = len(l1s) == 1 and l2s[0] == 0 and room == p
+    factored = len(l1s) == 1 and l2s[0] == 0 and capacity == p
     for j in range(p):
         factored &= depth[j] == j + 1
 
@@ -60,7 +60,7 @@ def solve_path(
         if factored:
             for j in range(p):
                 w[j], active[j], sign[j] = start[j], j, 1.0 if start[j] > 0 else -1.0
-                gram[j, j] = size[j] ** 2
+                gram[j, j] = norm[j] ** 2
                 for t in range(j + 1):
                     L[j, t] = columns[j, t]
             k = np.intp(p)
@@ -72,7 +72,7 @@ def solve_path(
             k = np.intp(0)
             for j in range(p):
                 w[j] = start[j] if penalty == 0 else out[0, penalty - 1, j]
-                if w[j] != 0 and k < room:
+                if w[j] != 0 and k < capacity:
                     active[k], sign[k] = j, 1.0 if w[j] > 0 else -1.0
                     _extend(L, gram, columns, depth, ridge, active, k, k)
                     k += 1
@@ -85,43 +85,43 @@ def solve_path(
         for block in range(len(widths)):
             width, full_steps = widths[block], 0
             for _ in range(100 + 50 * width):
-                noise = size_b
+                noise = norm_b
                 for t in range(m):
                     residual[t] = b[t]
                 for i in range(k):
                     _add(residual, -w[active[i]], columns[active[i]], depth[active[i]])
-                    noise += abs(w[active[i]]) * size[active[i]]
+                    noise += abs(w[active[i]]) * norm[active[i]]
                 noise *= EPS / 32
-                settled = True
+                stationary = True
                 for i in range(k):
                     j = active[i]
-                    pull = dot(columns[j], residual, depth[j]) - ridge[j] * w[j]
-                    slope[i] = pull - l1 * factor[j] * sign[i]
-                    settled &= abs(slope[i]) <= 1e-10 * l1 + noise * size[j]
+                    correlation = dot(columns[j], residual, depth[j]) - ridge[j] * w[j]
+                    descent[i] = correlation - l1 * factor[j] * sign[i]
+                    stationary &= abs(descent[i]) <= 1e-10 * l1 + noise * norm[j]
 
-                if settled or full_steps >= 3:
-                    entering, worst, pull = -1, noise, 0.0
+                if stationary or full_steps >= 3:
+                    entering, worst, correlation = -1, noise, 0.0
                     for j in range(width):
-                        if w[j] == 0 and size[j] > 0:
+                        if w[j] == 0 and norm[j] > 0:
                             c = dot(columns[j], residual, depth[j])
-                            excess = (abs(c) - l1 * (factor[j] + 1e-10)) / size[j]
+                            excess = (abs(c) - l1 * (factor[j] + 1e-10)) / norm[j]
                             if excess > worst:
                                 # The margin gives a tie to the earlier column.
-                                entering, worst, pull = j, excess * (1 + 1e-9), c
+                                entering, worst, correlation = j, excess * (1 + 1e-9), c
                     if entering < 0 or k == needed:
                         break
-                    if k == room:
+                    if k == capacity:
                         return penalty
-                    # Dropping the other slopes, which are noise, makes it move the right way.
+                    # Dropping the other gradients, which are noise, makes it move the right way.
                     for i in range(k):
-                        slope[i] = 0.0
-                    active[k], sign[k] = entering, 1.0 if pull > 0 else -1.0
-                    slope[k] = pull - l1 * factor[entering] * sign[k]
+                        descent[i] = 0.0
+                    active[k], sign[k] = entering, 1.0 if correlation > 0 else -1.0
+                    descent[k] = correlation - l1 * factor[entering] * sign[k]
                     _extend(L, gram, columns, depth, ridge, active, k, k)
                     k += 1
                     full_steps = 0
 
-                forward_substitute(L, slope, step, k)
+                forward_substitute(L, descent, step, k)
                 back_substitute(L, step, k)
                 curvature = 0.0
                 for t in range(m):
@@ -130,7 +130,7 @@ def solve_path(
                     _add(moved, step[i], columns[active[i]], depth[active[i]])
                     curvature += ridge[active[i]] * step[i] ** 2
                 curvature += dot(moved, moved, m)
-                length, leaving = dot(slope, step, k) / max(curvature, 1e-300), -1
+                length, leaving = dot(descent, step, k) / max(curvature, 1e-300), -1
                 for i in range(k):
                     j = active[i]
                     if l1 * factor[j] > 0 and sign[i] * step[i] < 0 and -w[j] / step[i] <= length:
@@ -160,16 +160,18 @@ def violation(descent: float, weight: float, l1: float) -> float:
 
 @compiled
 def worst_violations(
-    pulls: Floats, weights: Floats, widths: Ints, l1s: Floats, l2s: Floats
+    correlations: Floats, weights: Floats, widths: Ints, l1s: Floats, l2s: Floats
 ) -> Floats:
-    """Each fit's largest, as a share of its l1. `pulls` are Aᵀ(b - Aw), shaped like `weights`."""
+    """Each fit's largest, as a share of its l1. `correlations` are each fit's Aᵀ(b - Aw)."""
     worst = np.zeros(weights.shape[:2])
     for block in range(len(widths)):
         for i in range(len(l1s)):
-            pull, w, most = pulls[block, i], weights[block, i], 0.0
+            correlation, w, largest = correlations[block, i], weights[block, i], 0.0
             for j in range(widths[block]):
-                most = np.maximum(most, violation(pull[j] - l2s[i] * w[j], w[j], l1s[i]))
-            worst[block, i] = most / l1s[i]
+                largest = np.maximum(
+                    largest, violation(correlation[j] - l2s[i] * w[j], w[j], l1s[i])
+                )
+            worst[block, i] = largest / l1s[i]
     return worst
 
 
@@ -190,33 +192,35 @@ def _extend(
         for i in range(k + 1):
             gram[k, i] = dot(columns[j], columns[active[i]], min(depth[j], depth[active[i]]))
     forward_substitute(L, gram[k], row, k)
-    whole = gram[k, k] + ridge[j]
-    pivot = whole - dot(row, row, k)
-    if ridge[j] < 1e-7 * whole:
+    diagonal = gram[k, k] + ridge[j]
+    pivot = diagonal - dot(row, row, k)
+    if ridge[j] < 1e-7 * diagonal:
         # That subtraction may have cancelled. Then measure what the others leave of this column.
-        mix, fix, left = np.empty(k), np.empty(k), np.empty(m)
+        coefficients, correction, remainder = np.empty(k), np.empty(k), np.empty(m)
         for refinement in range(3):
             for i in range(k):
-                mix[i] = row[i]
-            back_substitute(L, mix, k)
-            magnitude = whole
+                coefficients[i] = row[i]
+            back_substitute(L, coefficients, k)
+            magnitude = diagonal
             for i in range(k):
-                magnitude += mix[i] ** 2 * gram[i, i]
+                magnitude += coefficients[i] ** 2 * gram[i, i]
             if refinement == 0 and pivot > 1e-9 * magnitude:
                 break
             for t in range(m):
-                left[t] = columns[j, t]
+                remainder[t] = columns[j, t]
             pivot = ridge[j]
             for i in range(k):
-                _add(left, -mix[i], columns[active[i]], m)
-                pivot += ridge[active[i]] * mix[i] ** 2
-            pivot += dot(left, left, m)
+                _add(remainder, -coefficients[i], columns[active[i]], m)
+                pivot += ridge[active[i]] * coefficients[i] ** 2
+            pivot += dot(remainder, remainder, m)
             if refinement < 2:
                 for i in range(k):
-                    fix[i] = dot(columns[active[i]], left, m) - ridge[active[i]] * mix[i]
-                forward_substitute(L, fix, fix, k)
-                _add(row, 1.0, fix, k)
-    row[k] = np.sqrt(max(pivot, 1e-28 * whole, 1e-300))
+                    correction[i] = (
+                        dot(columns[active[i]], remainder, m) - ridge[active[i]] * coefficients[i]
+                    )
+                forward_substitute(L, correction, correction, k)
+                _add(row, 1.0, correction, k)
+    row[k] = np.sqrt(max(pivot, 1e-28 * diagonal, 1e-300))
 
 
 @compiled

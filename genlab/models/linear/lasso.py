@@ -3,10 +3,10 @@
 import numpy as np
 
 from genlab.arrays import Floats, Ints
-from genlab.models.linear import dense_net
+from genlab.models.linear import elastic_net_dual
 
 TOLERANCE = 1e-4  # the largest violation of the optimality conditions, as a share of l1
-CROWD = 150  # up to this many non-zero weights, the active set is quick however few the rows
+MAX_ACTIVE = 150  # up to this many non-zero weights, the active set is quick however few the rows
 
 
 def solve(A: Floats, b: Floats, widths: Ints, l1s: Floats, l2s: Floats) -> Floats:
@@ -16,26 +16,31 @@ def solve(A: Floats, b: Floats, widths: Ints, l1s: Floats, l2s: Floats) -> Float
     # The solvers square b. Dividing by a power of two is exact, and keeps that in range.
     unit = np.ldexp(1.0, np.frexp(np.abs(b).max(initial=0.0))[1])
     columns, b, l1s, l2s = np.array(A.T, order="C"), b / unit, l1s[order] / unit, l2s[order]
-    weights, done = _by_active_set(columns, b, ascending, l1s, l2s, max(CROWD, 3 * len(b) // 2))
+    weights, done = _by_active_set(
+        columns, b, ascending, l1s, l2s, max(MAX_ACTIVE, 3 * len(b) // 2)
+    )
     for path, width in zip(weights, ascending.tolist(), strict=True) if done < len(l1s) else []:
         start = path[max(done - 1, 0), :width]
-        path[done:, :width] = _crowded(columns[:width], b, l1s[done:], l2s[done:], start)
+        path[done:, :width] = _by_dual(columns[:width], b, l1s[done:], l2s[done:], start)
     weights *= unit
     return weights[block[:, None], np.argsort(order)]
 
 
 def _by_active_set(
-    columns: Floats, b: Floats, widths: Ints, l1s: Floats, l2s: Floats, most: int
+    columns: Floats, b: Floats, widths: Ints, l1s: Floats, l2s: Floats, max_active: int
 ) -> tuple[Floats, int]:
     from genlab.models.linear.active_set import solve_path  # Numba loads only once it is needed
 
     weights, ones = np.zeros((len(widths), len(l1s), len(columns))), np.ones(len(columns))
-    return weights, solve_path(columns, b, ones, l1s, l2s, widths, 0 * ones, weights, most)
+    return weights, solve_path(columns, b, ones, l1s, l2s, widths, 0 * ones, weights, max_active)
 
 
-def _crowded(columns: Floats, b: Floats, l1s: Floats, l2s: Floats, start: Floats) -> Floats:
+def _by_dual(columns: Floats, b: Floats, l1s: Floats, l2s: Floats, start: Floats) -> Floats:
     """The dual divides by l2. Where that is too small for it, the slow way is still right."""
-    weights, width = np.array(list(dense_net.path(columns, b, l1s, l2s, start))), len(columns)
+    weights, width = (
+        np.array(list(elastic_net_dual.path(columns, b, l1s, l2s, start))),
+        len(columns),
+    )
     worst = worst_violation(columns.T, b, np.array([width]), l1s, l2s, weights[None])[0]
     if (failed := ~(worst <= TOLERANCE / 100)).any():
         rest = np.array([width]), l1s[failed], l2s[failed]

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.linalg import norm
 
 from genlab.arrays import EPS, Floats, Ints
-from genlab.models.linear.triangular import nested_solutions, triangle
+from genlab.models.linear.qr import nested_solutions, qr_triangle
 from genlab.models.terms import Terms
 
 
@@ -78,7 +78,7 @@ def solve(x: Floats, y: Floats, degrees: Ints) -> tuple[NewtonBasis, Floats]:
     """
     basis = NewtonBasis.learn(x, int(degrees.max()))
     width, mean = len(basis.nodes) + 1, y.mean()
-    R = triangle(basis(x[:, None]), y - mean)
+    R = qr_triangle(basis(x[:, None]), y - mean)
     # Once a degree leaves only rounding error, higher ones would fit that and magnify it.
     left = np.hypot.accumulate(np.abs(R[::-1, -1]))[::-1]
     R[left <= 8 * EPS * norm(y), -1] = 0.0

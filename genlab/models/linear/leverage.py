@@ -1,6 +1,6 @@
 """How a least-squares fit moves when a row leaves or more rows come, without fitting again.
 
-Both follow from the rows' coordinates in a frame where the training rows' Gram matrix is the
+Both follow from the rows' coordinates in a basis where the training rows' Gram matrix is the
 identity. Both lose digits where single rows decide the fit, so each says how far it can be
 trusted, and the rest is left to the solver.
 """
@@ -13,13 +13,13 @@ from scipy.linalg import lapack
 
 from genlab.arrays import EPS, Floats, Ints, Mask
 from genlab.models.linear.least_squares import NewtonBasis
-from genlab.models.linear.triangular import triangle
+from genlab.models.linear.qr import qr_triangle
 from genlab.models.polynomial import LinearFits
 from genlab.models.terms import term_count
 
-LEAST_SLACK = 1e-4  # dividing by a 1 - leverage above this leaves eleven digits
-WORST_CONDITION = 1e5  # of the rows that an update starts from
-MOST_LEVERAGE = 1e4  # of all the rows that one update adds
+MIN_RESIDUAL_SHARE = 1e-4  # dividing by a 1 - leverage above this leaves eleven digits
+MAX_CONDITION = 1e5  # of the rows that an update starts from
+MAX_LEVERAGE = 1e4  # of all the rows that one update adds
 
 
 @dataclass(frozen=True)
@@ -44,15 +44,15 @@ def left_out(
     centred = y - np.median(y)  # the division would magnify the rounding of a large mean
     fits = solve(X, centred)
     design = _design(fits, X)
-    R, slack = triangle(design, centred)[:, :-1], np.empty((len(degrees), len(X)))
+    R, residual_share = qr_triangle(design, centred)[:, :-1], np.empty((len(degrees), len(X)))
     sure = np.ones(len(X), dtype=bool)
     for i, degree in enumerate(degrees.tolist()):
         width = 1 + term_count(X.shape[1], degree)
-        frame, condition = _frame(R[:width, :width], len(X))
-        Z = design[:, :width] @ frame
-        slack[i] = 1 - np.einsum("ij,ij->i", Z, Z)
-        sure &= slack[i] > LEAST_SLACK + 1e9 * EPS * condition
-    errors = (centred - fits.predict(X)) / np.where(sure, slack, 1.0)
+        whitening, condition = _whitening(R[:width, :width], len(X))
+        Z = design[:, :width] @ whitening
+        residual_share[i] = 1 - np.einsum("ij,ij->i", Z, Z)
+        sure &= residual_share[i] > MIN_RESIDUAL_SHARE + 1e9 * EPS * condition
+    errors = (centred - fits.predict(X)) / np.where(sure, residual_share, 1.0)
     return LeftOut(y - errors, sure, fits.converged)
 
 
@@ -67,10 +67,10 @@ def updated(fit: LinearFits, X: Floats, y: Floats, sizes: Ints) -> LinearFits:
         return fit
     with np.errstate(over="ignore", invalid="ignore"):
         design = _design(fit, X)
-        frame, condition = _frame(design[:first], first)
-        Z = design[first:] @ frame
-        added = int((np.cumsum(np.einsum("ij,ij->i", Z, Z)) < MOST_LEVERAGE).sum())
-    if frame.shape[1] < width or condition > WORST_CONDITION or not added:
+        whitening, condition = _whitening(design[:first], first)
+        Z = design[first:] @ whitening
+        added = int((np.cumsum(np.einsum("ij,ij->i", Z, Z)) < MAX_LEVERAGE).sum())
+    if whitening.shape[1] < width or condition > MAX_CONDITION or not added:
         return fit
     Z, new = Z[:added], slice(first, first + added)
     errors = y[new] - fit.predict(X[new])[0]
@@ -80,7 +80,7 @@ def updated(fit: LinearFits, X: Floats, y: Floats, sizes: Ints) -> LinearFits:
     solved = lapack.dtrtrs(L, np.column_stack([Z, errors]), lower=True)[0]
     steps = np.zeros((added + 1, width))
     np.cumsum(solved[:, :-1] * solved[:, -1:], axis=0, out=steps[1:])
-    moves = steps[sizes[sizes <= new.stop] - first] @ frame.T
+    moves = steps[sizes[sizes <= new.stop] - first] @ whitening.T
     extra = width - fit.weights.shape[1]
     return replace(
         fit,
@@ -96,7 +96,7 @@ def _design(fits: LinearFits, X: Floats) -> Floats:
     return columns if isinstance(fits.basis, NewtonBasis) else np.c_[np.ones(len(X)), columns]
 
 
-def _frame(A: Floats, rows: int) -> tuple[Floats, float]:
+def _whitening(A: Floats, rows: int) -> tuple[Floats, float]:
     """W for which AW is an orthonormal basis of A's columns, and its condition number."""
     _, values, Vt = np.linalg.svd(A, full_matrices=False)
     values = values[values > 4 * EPS * np.sqrt(rows) * values[0]]

@@ -60,19 +60,21 @@ def solve(X: Floats, y: Floats, degrees: Ints) -> tuple[ShiftedTerms, Floats, fl
     plain, shifted = (
         Reduced.of(Z, y, int(degrees.max()), standardize=True) for Z in (X, X - origin)
     )
-    # A shifted term that is constant on these rows may still be needed to spell a plain one.
+    # A shifted term that is constant on these rows may still be needed to express a plain one.
     gain = np.where(shifted.terms.gain == 0, 1.0, shifted.terms.gain)
     basis = ShiftedTerms(origin, replace(shifted.terms, gain=gain), plain.terms)
     # The plain fit settles what the rows leave open. The shifted one corrects all the rest.
-    start = least_norm(plain, degrees)
+    start = min_norm_weights(plain, degrees)
     start[np.abs(start).max(axis=1) > CANCELLING * np.ptp(y)] = 0.0
     weights = basis.from_plain(start)
     for i, fitted in enumerate(weights @ shifted.A.T):
-        weights[i] += least_norm(replace(shifted, b=shifted.b - fitted), degrees[i : i + 1])[0]
+        weights[i] += min_norm_weights(replace(shifted, b=shifted.b - fitted), degrees[i : i + 1])[
+            0
+        ]
     return basis, weights, shifted.mean
 
 
-def least_norm(problem: Reduced, degrees: Ints) -> Floats:
+def min_norm_weights(problem: Reduced, degrees: Ints) -> Floats:
     """Each degree's least-squares weights of minimum norm."""
     A, weights = problem.A, np.zeros((len(degrees), 1, problem.A.shape[1]))
     blocks = [A[:, :width] for width in problem.widths(degrees)]

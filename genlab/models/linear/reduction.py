@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from genlab.arrays import Floats, Ints
+from genlab.models.linear.qr import qr_triangle
 from genlab.models.linear.summary import Summary, pays
-from genlab.models.linear.triangular import triangle
 from genlab.models.terms import Terms, term_count, units
 
 
@@ -30,7 +30,7 @@ class Reduced:
         mean = y[0] + (y - y[0]).sum() / rows
         if rows <= width:
             return cls(terms, A, y - mean, mean, rows)
-        R = triangle(A, y - mean)
+        R = qr_triangle(A, y - mean)
         return cls(terms, R[:-1, :-1], R[:-1, -1], mean, rows)
 
     @classmethod

@@ -13,7 +13,7 @@ from scipy.linalg import cho_solve, lapack
 
 from genlab.arrays import EPS, Floats, Ints
 from genlab.models.blocks import row_blocks
-from genlab.models.spectrum import WORST_GRAM
+from genlab.models.svd import MAX_GRAM_CONDITION
 from genlab.models.terms import Terms, expand, term_count
 
 SAMPLE = 256  # rows that place the origin
@@ -37,16 +37,16 @@ class Summary:
 
     @classmethod
     def of(cls, X: Floats, y: Floats, rows: Ints, degree: int, unit: Floats) -> Summary:
-        from genlab.models.linear.gathering import gather  # Numba loads only once it is needed
+        from genlab.models.linear.gather import gather  # Numba loads only once it is needed
 
         width = term_count(X.shape[1], degree) + 2
         scaled = (unit != 1).any()
 
         def blocks(rows: Ints, origin: Floats) -> Iterator[Floats]:
             parts = [rows[part] for part in row_blocks(len(rows), width)]
-            room = np.ones((len(parts[0]), width))
+            buffer = np.ones((len(parts[0]), width))
             for chosen in parts:
-                block = room[: len(chosen)]
+                block = buffer[: len(chosen)]
                 if degree == 1 and not scaled:  # the terms are the table's own columns
                     gather(X, y, chosen, origin, block)
                 else:
@@ -71,7 +71,7 @@ class Summary:
             return first
         R, width = np.array(first.R, order="F"), len(first.R)
         for part in parts[1:]:
-            R = lapack.dtpqrt(width, min(16, width), R, part._seen_from(first.origin), True)[0]
+            R = lapack.dtpqrt(width, min(16, width), R, part._with_origin(first.origin), True)[0]
         return replace(first, rows=sum(part.rows for part in parts), R=R)
 
     def centred(self, standardize: bool) -> tuple[Terms, Floats, Floats, float]:
@@ -84,11 +84,11 @@ class Summary:
 
     def mse(self, terms: Terms, weights: Floats, offset: float | Floats) -> Floats:
         """The mean squared error on these rows of each fit `offset + weights · terms(X)`."""
-        R = self._seen_from(np.append(terms.mean, offset))
+        R = self._with_origin(np.append(terms.mean, offset))
         errors = weights @ (R[:, 1:-1] * terms.gain).T - R[:, -1]
         return np.einsum("ij,ij->i", errors, errors) / self.rows
 
-    def _seen_from(self, origin: Floats) -> Floats:
+    def _with_origin(self, origin: Floats) -> Floats:
         R = self.R.copy()
         R[0, 1:] += R[0, 0] * (self.origin - origin)
         return R
@@ -97,55 +97,57 @@ class Summary:
 def _by_gram(blocks: Callable[[], Iterator[Floats]], width: int) -> Floats | None:
     """Several times faster than QR, but it squares the condition number. None where that hurts.
 
-    A column that is exactly a mix of earlier ones, as the last of a one-hot set is, does no harm.
+    A column that is a linear combination of earlier ones, as in a one-hot set, does no harm.
     """
     gram = np.zeros((width, width))
     with np.errstate(over="ignore", invalid="ignore"):
         for block in blocks():
             gram += block.T @ block
-    sizes = np.sqrt(np.diag(gram))
-    if not sizes.max() < SQUARABLE:
+    norms = np.sqrt(np.diag(gram))
+    if not norms.max() < SQUARABLE:
         return None
-    varying = np.flatnonzero(sizes)
-    level = gram[np.ix_(varying, varying)] / sizes[varying] / sizes[varying, None]
+    varying = np.flatnonzero(norms)
+    scaled = gram[np.ix_(varying, varying)] / norms[varying] / norms[varying, None]
     # With this much added, a dependent column leaves a tiny pivot and spoils no later one.
-    trial, failed = lapack.dpotrf(level + 1e-13 * np.eye(len(level)))
+    pivots, failed = lapack.dpotrf(scaled + 1e-13 * np.eye(len(scaled)))
     if failed:
         return None
-    own = trial.diagonal() ** 2 * WORST_GRAM > 1
-    free, tied = varying[own], varying[~own]
-    level = level[np.ix_(own, own)]
-    factor, failed = lapack.dpotrf(level)
-    if failed or lapack.dpocon(factor, np.linalg.norm(level, 1))[0] * WORST_GRAM < 1:
+    kept = pivots.diagonal() ** 2 * MAX_GRAM_CONDITION > 1
+    independent, dependent = varying[kept], varying[~kept]
+    scaled = scaled[np.ix_(kept, kept)]
+    factor, failed = lapack.dpotrf(scaled)
+    if failed or lapack.dpocon(factor, np.linalg.norm(scaled, 1))[0] * MAX_GRAM_CONDITION < 1:
         return None
     R = np.zeros((width, width))
-    R[np.ix_(free, free)] = factor = factor * sizes[free]
-    if len(tied):
-        if (mixes := _exact_mixes(blocks(), gram, factor, free, tied)) is None:
+    R[np.ix_(independent, independent)] = factor = factor * norms[independent]
+    if len(dependent):
+        if (
+            combinations := _exact_combinations(blocks(), gram, factor, independent, dependent)
+        ) is None:
             return None
-        R[np.ix_(free, tied)] = factor @ mixes
+        R[np.ix_(independent, dependent)] = factor @ combinations
     return np.triu(R)
 
 
-def _exact_mixes(
-    blocks: Iterator[Floats], gram: Floats, factor: Floats, free: Ints, tied: Ints
+def _exact_combinations(
+    blocks: Iterator[Floats], gram: Floats, factor: Floats, independent: Ints, dependent: Ints
 ) -> Floats | None:
-    """The `tied` columns as mixes of the `free` ones; None if one is only close to a mix.
+    """The dependent columns as combinations of the others; None if one is only nearly dependent.
 
     The Gram matrix cannot tell those cases apart, so this measures them on the rows.
     """
-    recipe, sizes = np.zeros((len(gram), len(tied))), np.sqrt(gram.diagonal())
-    recipe[free] = cho_solve((factor, False), gram[np.ix_(free, tied)])
-    recipe[tied] = -np.eye(len(tied))
-    pull, left = np.zeros(recipe.shape), np.zeros(len(tied))
+    coefficients, norms = np.zeros((len(gram), len(dependent))), np.sqrt(gram.diagonal())
+    coefficients[independent] = cho_solve((factor, False), gram[np.ix_(independent, dependent)])
+    coefficients[dependent] = -np.eye(len(dependent))
+    correlations, squares = np.zeros(coefficients.shape), np.zeros(len(dependent))
     for block in blocks:
-        rest = block @ recipe
-        pull += block.T @ rest
-        left += np.einsum("ij,ij->j", rest, rest)
-    fix = cho_solve((factor, False), pull[free])
-    left -= np.einsum("ij,ij->j", fix, pull[free])
-    exact = (left <= (8 * EPS * sizes @ np.abs(recipe)) ** 2).all()
-    return recipe[free] - fix if exact else None
+        residuals = block @ coefficients
+        correlations += block.T @ residuals
+        squares += np.einsum("ij,ij->j", residuals, residuals)
+    correction = cho_solve((factor, False), correlations[independent])
+    squares -= np.einsum("ij,ij->j", correction, correlations[independent])
+    exact = (squares <= (8 * EPS * norms @ np.abs(coefficients)) ** 2).all()
+    return coefficients[independent] - correction if exact else None
 
 
 def _by_qr(blocks: Iterator[Floats], width: int) -> Floats:

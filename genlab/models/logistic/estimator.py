@@ -7,36 +7,79 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin
-from sklearn.utils.validation import validate_data
 
 from genlab.arrays import Floats, Ints, Labels
 from genlab.errors import InputError
-from genlab.models.family import checked_target, one_of
-from genlab.models.growing import in_runs
+from genlab.models.family import one_of
+from genlab.models.incremental import in_runs
 from genlab.models.logistic.fits import LogisticFits
 from genlab.models.polynomial import PolynomialFamily, warn_unless
 from genlab.models.terms import Terms, expand, term_count
 
 
 class PolynomialLogistic(ClassifierMixin, PolynomialFamily):
-    """Minimise, over the weights w of the standardised terms and a free intercept:
+    """Logistic regression on polynomial terms, with no penalty, L2, L1 or elastic net.
+
+    It minimises, over the weights w of the standardised terms and a free intercept:
 
     - `penalty=None`: the summed log loss, L
     - `"l2"`: C·L + ½·‖w‖²
     - `"l1"`: C·L + ‖w‖₁
     - `"elasticnet"`: C·L + l1_ratio·‖w‖₁ + ½·(1 - l1_ratio)·‖w‖²
 
-    These are scikit-learn's objectives, so a C carries over. It is 1 when left out. Three or more
-    classes get one multinomial model. With `standardize=False` the penalty acts on the unscaled
-    terms. With `penalize_intercept=True` the intercept counts as a weight, as in liblinear.
+    These are scikit-learn's objectives, whose `alpha` is 1/C. Three or more classes get one
+    multinomial model.
 
-    With no penalty, rows that a boundary separates, wholly or in part, leave no finite optimum.
-    Then `separable_` is true, and the fit is a finite one that gives each separated row's class a
-    chance above 0.99. The size of its weights means nothing.
+    Parameters
+    ----------
+    degree : int, default=1
+        The highest total degree of the terms, from 0 to 500. They are those of scikit-learn's
+        `PolynomialFeatures`, in its order, without the constant.
+    penalty : {"l2", "l1", "elasticnet", None}, default="l2"
+        What is added to the log loss.
+    C : float, optional
+        The inverse of the penalty's strength, above 0. It is 1 when left out, and an error with
+        no penalty.
+    l1_ratio : float, default=0.5
+        The L1 share of an elastic net, from 0 to 1. Other penalties ignore it.
+    standardize : bool, default=True
+        Whether the penalty acts on the standardised terms, rather than the unscaled ones.
+    penalize_intercept : bool, default=False
+        Whether the intercept counts as a weight, as it does in liblinear.
 
-    After `fit`: `coef_` and `intercept_` are in the units of the unscaled terms, and
-    `standardized_coef_` is per standard deviation of each term. They have a row for each class,
-    or a single row for two classes. `converged_` says whether the optimality conditions hold.
+    Attributes
+    ----------
+    classes_ : ndarray of shape (classes,)
+        The labels, sorted.
+    coef_ : ndarray of shape (classes, terms)
+        The coefficients of the unscaled terms. Two classes have a single row, for the log-odds of
+        the second.
+    intercept_ : ndarray of shape (classes,)
+        The constant for each row of `coef_`.
+    standardized_coef_ : ndarray, shaped like `coef_`
+        The change in the logit for one standard deviation of each term.
+    converged_ : bool
+        Whether the optimality conditions hold. If they do not, `fit` also warns.
+    separable_ : bool
+        Whether there is no penalty and a boundary separates the rows, wholly or in part. Then no
+        finite optimum exists. The fit gives each separated row's class a probability above 0.99,
+        and the size of its weights means nothing.
+    n_features_in_ : int
+        The number of columns seen by `fit`.
+
+    Examples
+    --------
+    No straight boundary parts the middle from both ends, but a quadratic one does.
+
+    >>> from genlab import PolynomialLogistic
+    >>> X, y = [[-3], [-2], [-1], [1], [2], [3]], ["out", "out", "in", "in", "out", "out"]
+    >>> model = PolynomialLogistic(degree=2, C=10).fit(X, y)
+    >>> model.predict([[0], [4]]).tolist()
+    ['in', 'out']
+    >>> model.predict_proba([[0]]).round(2)
+    array([[0.93, 0.07]])
+    >>> PolynomialLogistic(degree=2, penalty=None).fit(X, y).separable_
+    True
     """
 
     shared = ("degree", "C")
@@ -59,8 +102,25 @@ class PolynomialLogistic(ClassifierMixin, PolynomialFamily):
         self.penalize_intercept = penalize_intercept
 
     def fit(self, X: Any, y: Any) -> Self:
-        y = checked_target(y, classes=True)
-        X, y = validate_data(self, X, y, dtype=np.float64)
+        """Fit the model.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, columns)
+            Dense, finite numbers. Encode text and fill gaps in a `Pipeline`.
+        y : array-like of shape (rows,)
+            Labels of two classes or more: all numbers or all text.
+
+        Returns
+        -------
+        self
+
+        Raises
+        ------
+        ValueError
+            If the data or a parameter is not valid. The message names the cause.
+        """
+        X, y = self._training_data(X, y)
         if (y == y[0]).all():
             raise InputError(f"y needs two classes or more, but has only one class: {y[0]}.")
         self.fits_ = self.solve(X, y)
@@ -73,14 +133,49 @@ class PolynomialLogistic(ClassifierMixin, PolynomialFamily):
         return self
 
     def decision_function(self, X: Any) -> Floats:
+        """Compute the logits.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, columns)
+            Finite numbers, with the columns seen by `fit`.
+
+        Returns
+        -------
+        ndarray of shape (rows,) or (rows, classes)
+            For two classes, the log-odds of the second. For more, each one's logit.
+        """
         X = self._checked(X)
         return self.fits_.decision(X)[0]
 
     def predict(self, X: Any) -> Labels:
+        """Predict the likeliest class; of equally likely ones, the first.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, columns)
+            Finite numbers, with the columns seen by `fit`.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+        """
         X = self._checked(X)
         return self.fits_.predict(X)[0]
 
     def predict_proba(self, X: Any) -> Floats:
+        """Predict the probability of each class.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, columns)
+            Finite numbers, with the columns seen by `fit`.
+
+        Returns
+        -------
+        ndarray of shape (rows, classes)
+            In the order of `classes_`.
+        """
         X = self._checked(X)
         return self.fits_.predict_proba(X)[0]
 
@@ -122,7 +217,7 @@ class PolynomialLogistic(ClassifierMixin, PolynomialFamily):
 
     def solve_growing(self, X: Floats, y: Labels, sizes: Ints) -> Iterator[LogisticFits]:
         """Only an L2 term makes the optimum unique, and so the same from any start."""
-        from genlab.models.logistic.growing import (
+        from genlab.models.logistic.warm_start import (
             warm_started,  # Numba loads only once it is needed
         )
 

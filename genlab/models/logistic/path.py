@@ -12,7 +12,7 @@ from genlab.models.logistic.loss import LogLoss
 from genlab.models.logistic.newton import Newton
 from genlab.models.logistic.objective import ElasticNetPenalty, Iterate
 from genlab.models.logistic.separation import is_separable
-from genlab.models.spectrum import Spectrum, noise_level
+from genlab.models.svd import ThinSVD, noise_level
 
 
 def penalised(
@@ -54,9 +54,8 @@ def unpenalised(loss: LogLoss) -> tuple[Floats, bool, bool]:
     for block in row_blocks(rows, columns):
         triangle = qr(np.vstack([triangle, design[block]]), mode="raw", check_finite=False)[1]
     _, singular_values, axes = np.linalg.svd(triangle, full_matrices=False)
-    rank = np.count_nonzero(
-        singular_values > noise_level(max(rows, columns)) * singular_values.max(initial=0)
-    )
+    noise = noise_level(max(rows, columns)) * singular_values.max(initial=0)
+    rank = np.count_nonzero(singular_values > noise)
     axes = axes[:rank] * (np.sqrt(rows) / singular_values[:rank, None]) * (loss.norms[1:] > 0)
     for block in row_blocks(rows, columns):
         design[block, :rank] = design[block] @ axes.T
@@ -72,8 +71,8 @@ def _in_row_space(design: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
 
     Weight outside the span of the rows adds L2 penalty and changes no prediction.
     """
-    if spectrum := Spectrum.by_gram(design):
-        return spectrum.U * spectrum.s, spectrum.weights
+    if svd := ThinSVD.by_gram(design):
+        return svd.U * svd.s, svd.weights
     span, triangle = qr(design.T, mode="economic", check_finite=False)
     return triangle.T, lambda weights: weights @ span.T
 

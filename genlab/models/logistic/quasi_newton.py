@@ -82,6 +82,7 @@ class QuasiNewton:
     def _renew(
         self, penalty: ElasticNetPenalty, fit: Iterate, working: Ints, *, outgrown: bool
     ) -> None:
+        """Make a new Hessian. The last one was `outgrown` if it lacked a working weight."""
         loss, count, rows = self.loss, len(working), len(self.loss.codes)
         cheap = rows <= TALL and rows * count**2 < CHEAP
         self.estimated = self.may_estimate and not cheap

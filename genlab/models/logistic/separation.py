@@ -1,8 +1,8 @@
 """Decide whether the unpenalised log loss has a finite minimum.
 
-It has none when some direction raises a row's lead over a wrong class and lowers no lead (Albert
-and Anderson, 1984). A linear programme over all rows and weights would decide that, slowly. But
-once Newton's method has levelled off, such a direction can move only leads that are already
+It has none when some direction raises a row's margin over a wrong class and lowers no margin
+(Albert and Anderson, 1984). A linear programme over all rows and weights would decide that, slowly.
+But once Newton's method has levelled off, such a direction can move only margins that are already
 large. That leaves few directions to search, and usually none.
 """
 
@@ -14,8 +14,8 @@ from genlab.models.logistic.loss import LogLoss
 from genlab.models.logistic.newton import SEPARATED
 from genlab.models.logistic.objective import Iterate
 
-RULED_OUT = 1e-4  # a wrong class with a smaller chance may be on its way to 0
-SLACK = 1e-8  # a lead that falls by less, for a direction of about unit length, has not moved
+NEGLIGIBLE = 1e-4  # a wrong class with a smaller probability may be on its way to 0
+SLACK = 1e-8  # a margin that falls by less, for a direction of about unit length, has not moved
 BATCH = 300  # constraints added to the linear programme at a time
 
 
@@ -23,49 +23,51 @@ def is_separable(loss: LogLoss, fit: Iterate) -> bool:
     """The design's columns must be orthogonal, with a mean square of 1."""
     if fit.evaluation.loss < SEPARATED:
         return True
-    basis = _open_directions(loss, fit)
+    basis = _free_directions(loss, fit)
     if not len(basis):
         return False
     # What the fit has already run along is nearly always such a direction.
-    mix = np.tensordot(basis, fit.weights - _first_class(fit.weights), 2)
-    leads = _leads(loss, np.tensordot(mix / (np.abs(mix).max() or 1.0), basis, 1))
-    if leads.min() >= -SLACK and leads.max() > 1e3 * SLACK:
+    coordinates = np.tensordot(basis, fit.weights - _first_class(fit.weights), 2)
+    margins = _margins(
+        loss, np.tensordot(coordinates / (np.abs(coordinates).max() or 1.0), basis, 1)
+    )
+    if margins.min() >= -SLACK and margins.max() > 1e3 * SLACK:
         return True
 
-    # Maximise the sum of all leads, adding the constraints that the last answer broke.
+    # Maximise the sum of all margins, adding the constraints that the last answer broke.
     counts = loss.classes * loss.outcomes - 1.0
     total = np.column_stack([counts.sum(axis=1), counts @ loss.design])
     constraints = np.empty((0, len(basis)))
-    unused = np.ones(leads.shape, dtype=bool)
+    unused = np.ones(margins.shape, dtype=bool)
     while True:
         programme = linprog(
             -np.tensordot(basis, total, 2), -constraints, np.zeros(len(constraints)), bounds=(-1, 1)
         )
         if not programme.success:
             return False
-        leads = _leads(loss, np.tensordot(programme.x, basis, 1))
-        broken = np.flatnonzero(unused & (leads < -SLACK))
-        if not len(broken):
-            return bool(leads.max() > 1e3 * max(SLACK, -leads.min()))
-        worst = broken[np.argsort(leads.flat[broken])[:BATCH]]
+        margins = _margins(loss, np.tensordot(programme.x, basis, 1))
+        violated = np.flatnonzero(unused & (margins < -SLACK))
+        if not len(violated):
+            return bool(margins.max() > 1e3 * max(SLACK, -margins.min()))
+        worst = violated[np.argsort(margins.flat[violated])[:BATCH]]
         unused.flat[worst] = False
-        rivals, rows = np.unravel_index(worst, leads.shape)
+        others, rows = np.unravel_index(worst, margins.shape)
         few = LogLoss(loss.design[rows], loss.codes[rows], loss.classes)
-        added = np.array([_leads(few, each)[rivals, np.arange(len(rows))] for each in basis]).T
+        added = np.array([_margins(few, each)[others, np.arange(len(rows))] for each in basis]).T
         constraints = np.vstack([constraints, added / np.linalg.norm(added, axis=1)[:, None]])
 
 
-def _open_directions(loss: LogLoss, fit: Iterate) -> Floats:
-    """An orthonormal basis of the changes of weights that move no lead still in contest."""
+def _free_directions(loss: LogLoss, fit: Iterate) -> Floats:
+    """An orthonormal basis of the changes of weights that move no margin of an uncertain row."""
     shape = fit.weights.shape
-    contested = np.abs(fit.evaluation.residual) > RULED_OUT
-    if contested.all():
+    uncertain = np.abs(fit.evaluation.residual) > NEGLIGIBLE
+    if uncertain.all():
         return np.empty((0, *shape))
     if loss.classes == 2:
-        proba = contested / 2
+        proba = uncertain / 2
     else:
-        contested |= loss.outcomes
-        proba = contested / contested.sum(axis=0)
+        uncertain |= loss.outcomes
+        proba = uncertain / uncertain.sum(axis=0)
     chosen = np.ones(shape, dtype=bool)
     chosen[0] = loss.classes == 2
     among = np.flatnonzero(chosen), np.arange(len(loss.codes))
@@ -80,7 +82,7 @@ def _first_class(weights: Floats) -> Floats:
     return weights[0] * (len(weights) > 1)
 
 
-def _leads(loss: LogLoss, weights: Floats) -> Floats:
+def _margins(loss: LogLoss, weights: Floats) -> Floats:
     """Each row's own logit minus each class's, shaped (classes, rows)."""
     logits = loss.logits(weights)
     if loss.classes == 2:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from genlab.models.spectrum import Spectrum
+from genlab.models.svd import ThinSVD
 
 
 @pytest.mark.parametrize("columns", [40, 300])
@@ -17,7 +17,7 @@ def test_small_singular_values_are_never_lost(columns, scale, least, by_gram):
     U, V = (np.linalg.qr(rng.normal(size=(side, 40)))[0] for side in (40, columns))
     values = np.append(np.linspace(1, 0.05, 39), least)
     A = scale * (U * values) @ V.T
-    found = Spectrum.of(A)
-    assert (found.mix is not None) == (by_gram and scale == 1)
+    found = ThinSVD.of(A)
+    assert (found.rotation is not None) == (by_gram and scale == 1)
     assert_allclose(np.append(found.s / scale, 0)[:40], values, rtol=1e-9, atol=1e-14)
     assert_allclose(found.weights(found.U * found.s) / scale, A / scale, atol=1e-13)

@@ -6,8 +6,8 @@ from scipy.linalg import lapack
 from genlab.arrays import Floats, Ints
 
 
-def triangle(A: Floats, b: Floats) -> Floats:
-    """R of the QR factorisation of [A b]: its last column is b in the same rotated frame."""
+def qr_triangle(A: Floats, b: Floats) -> Floats:
+    """R of the QR factorisation of [A b]: its last column is b in the same rotated basis."""
     rows, width = A.shape
     both = np.empty((rows, width + 1), order="F")
     both[:, :width], both[:, width] = A, b

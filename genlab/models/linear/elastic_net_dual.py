@@ -21,39 +21,45 @@ def path(columns: Floats, b: Floats, l1s: Floats, l2s: Floats, start: Floats) ->
     gram = np.zeros((len(b), len(b)))  # of the used columns
     weights = start
     for l1, l2 in zip(l1s.tolist(), l2s.tolist(), strict=True):
-        signs = np.sign(weights)  # the last fit's are a better first guess than its pulls give
+        signs = np.sign(weights)  # a better first guess than the last fit's correlations give
         for taken in range(MAX_STEPS):
             changed = np.flatnonzero(used != (signs != 0))
             used = signs != 0
             gram += (columns[changed].T * np.where(used[changed], 1.0, -1.0)) @ columns[changed]
             wanted = l2 * b + l1 * (signs[used] @ columns[used])
             target = lapack.dposv(gram + l2 * np.eye(len(b)), wanted)[1]
-            ahead = columns @ target
-            weights = _soft(ahead, l1) / l2
+            reached = columns @ target
+            weights = _soft_threshold(reached, l1) / l2
             if np.array_equal(np.sign(weights), signs):
                 break
             if not taken:
-                residual, pull = target, ahead
+                residual, correlation = target, reached
             else:
-                step, moved = target - residual, ahead - pull
-                if not (length := _length(b, residual, step, pull, moved, l1, l2)):
+                step, moved = target - residual, reached - correlation
+                if not (length := _line_search(b, residual, step, correlation, moved, l1, l2)):
                     break
-                residual, pull = residual + length * step, pull + length * moved
-            signs = np.sign(_soft(pull, l1))
+                residual, correlation = residual + length * step, correlation + length * moved
+            signs = np.sign(_soft_threshold(correlation, l1))
         yield weights
 
 
-def _soft(pull: Floats, l1: float) -> Floats:
-    return pull - pull.clip(-l1, l1)
+def _soft_threshold(correlation: Floats, l1: float) -> Floats:
+    return correlation - correlation.clip(-l1, l1)
 
 
-def _length(
-    b: Floats, residual: Floats, step: Floats, pull: Floats, moved: Floats, l1: float, l2: float
+def _line_search(
+    b: Floats,
+    residual: Floats,
+    step: Floats,
+    correlation: Floats,
+    moved: Floats,
+    l1: float,
+    l2: float,
 ) -> float:
     """Halve the step until the dual falls; 0 if rounding hides any gain."""
 
     def dual(length: float) -> float:
-        r, kept = residual + length * step, _soft(pull + length * moved, l1)
+        r, kept = residual + length * step, _soft_threshold(correlation + length * moved, l1)
         return float(r @ (r / 2 - b) + kept @ kept / (2 * l2))
 
     now = dual(0.0)

@@ -12,8 +12,8 @@ from genlab.models.linear.reduction import Reduced
 from genlab.models.polynomial import LinearFits
 from genlab.models.terms import Terms
 
-MOST_ADDED = 100  # rows between the first and last size of a run
-FEWEST_SIZES = 4  # for fewer, fitting afresh is as quick
+MAX_ADDED_ROWS = 100  # rows between the first and last size of a run
+MIN_SIZES = 4  # for fewer, fitting afresh is as quick
 CELLS = 200_000  # numbers reduced at a time, so that they stay in the processor's cache
 
 # From the fit on `sizes[0]` rows of X and y, the fits on as many of the sizes as it can reach.
@@ -28,10 +28,10 @@ def in_runs[F: Fits](
     while len(sizes):
         first = sizes[0]
         fits = solve(X[:first], y[:first])
-        near = sizes[: np.searchsorted(sizes, first + MOST_ADDED, side="right")]
-        if first >= retry and len(near) >= FEWEST_SIZES:
+        near = sizes[: np.searchsorted(sizes, first + MAX_ADDED_ROWS, side="right")]
+        if first >= retry and len(near) >= MIN_SIZES:
             fits = extend(fits, X[: near[-1]], y[: near[-1]], near)
-            if len(fits.converged) < FEWEST_SIZES:
+            if len(fits.converged) < MIN_SIZES:
                 retry = 1.25 * first  # what stopped this run would stop the next ones
         yield fits
         sizes = sizes[len(fits.converged) :]

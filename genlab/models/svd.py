@@ -7,7 +7,7 @@ from scipy.linalg import lapack
 
 from genlab.arrays import EPS, Floats
 
-WORST_GRAM = 1e7  # the condition number up to which a Gram matrix leaves nine digits
+MAX_GRAM_CONDITION = 1e7  # the condition number up to which a Gram matrix leaves nine digits
 SMALL = 32  # up to this side, an SVD costs no more than the calls that would replace it
 
 
@@ -17,16 +17,16 @@ def noise_level(rows: int) -> float:
 
 
 @dataclass(frozen=True)
-class Spectrum:
-    """A = U·diag(s)·Vᵀ with descending s. Vᵀ may be left as `mix @ frame`, if it is large."""
+class ThinSVD:
+    """A = U·diag(s)·Vᵀ with descending s. Vᵀ may be left as `rotation @ basis`, if it is large."""
 
     U: Floats
     s: Floats
-    frame: Floats
-    mix: Floats | None = None
+    basis: Floats
+    rotation: Floats | None = None
 
     @classmethod
-    def of(cls, A: Floats) -> Spectrum:
+    def of(cls, A: Floats) -> ThinSVD:
         if A.shape[1] <= SMALL:  # here NumPy's wrapper costs as much as the work
             U, s, Vt, failed = lapack.dgesdd(A, full_matrices=False)
             if not failed:
@@ -37,7 +37,7 @@ class Spectrum:
         return cls(Ut.T, s, V.T)
 
     @classmethod
-    def by_gram(cls, A: Floats) -> Spectrum | None:
+    def by_gram(cls, A: Floats) -> ThinSVD | None:
         """None unless each direction is either well resolved or, measured on A itself, null."""
         if len(A) > A.shape[1]:
             return None
@@ -46,13 +46,13 @@ class Spectrum:
         if not 1e-200 < gram.trace() < 1e200:
             return None
         squares, U = np.linalg.eigh(gram)
-        faint = np.count_nonzero(squares * WORST_GRAM < squares[-1])
-        s = np.sqrt(squares[faint:])[::-1]
-        if (np.linalg.norm(U[:, :faint].T @ A, axis=1) > noise_level(A.shape[1]) * s[0]).any():
+        small = np.count_nonzero(squares * MAX_GRAM_CONDITION < squares[-1])
+        s = np.sqrt(squares[small:])[::-1]
+        if (np.linalg.norm(U[:, :small].T @ A, axis=1) > noise_level(A.shape[1]) * s[0]).any():
             return None
-        U = U[:, faint:][:, ::-1].copy()
+        U = U[:, small:][:, ::-1].copy()
         return cls(U, s, A, (U / s).T)
 
-    def weights(self, mixes: Floats) -> Floats:
-        """`mixes @ Vᵀ`."""
-        return (mixes if self.mix is None else mixes @ self.mix) @ self.frame
+    def weights(self, coordinates: Floats) -> Floats:
+        """`coordinates @ Vᵀ`."""
+        return (coordinates if self.rotation is None else coordinates @ self.rotation) @ self.basis

@@ -23,19 +23,28 @@ def nearest(train: Floats, queries: Floats, k: int, p: float) -> tuple[Ints, Flo
     unit = np.ldexp(1.0, exponent)
     # Beside a far larger value, the powers of the smallest differences would underflow to a tie.
     least = min(size.min(initial=unit, where=size > 0) for size in sizes)
-    plain = p <= 7 and p * (np.frexp(least)[1] - exponent - 54) > -1022
+    safe_powers = p <= 7 and p * (np.frexp(least)[1] - exponent - 54) > -1022
     train, queries = np.ascontiguousarray(train), np.ascontiguousarray(queries)
-    slack = _rounding(train, queries) / unit
+    data_error = _rounding(train, queries) / unit
     train, queries = train / unit, queries / unit
     rows = np.empty((len(queries), k), dtype=np.intp)
     distances = np.empty((len(queries), k))
-    open_ = np.ones(len(queries), dtype=bool)
-    if train.shape[1] <= 8 and len(train) > max(2000, 50 * k) and len(queries) > 100 and plain:
+    pending = np.ones(len(queries), dtype=bool)
+    if (
+        train.shape[1] <= 8
+        and len(train) > max(2000, 50 * k)
+        and len(queries) > 100
+        and safe_powers
+    ):
         # A tree is far faster here but orders ties as it likes, so those queries stay open.
         found, where = KDTree(train).query(queries, k + 1, p=p)
         rows[:], distances[:] = where[:, :k], found[:, :k]
-        open_ = (np.diff(found, axis=1) <= 2 * (TIE * found[:, 1:] + slack[:, None])).any(axis=1)
-    rows[open_], distances[open_] = _by_scan(train, queries[open_], slack[open_], k, p, plain)
+        pending = (np.diff(found, axis=1) <= 2 * (TIE * found[:, 1:] + data_error[:, None])).any(
+            axis=1
+        )
+    rows[pending], distances[pending] = _by_scan(
+        train, queries[pending], data_error[pending], k, p, safe_powers
+    )
     return rows, distances * unit
 
 
@@ -52,25 +61,25 @@ def _rounding(train: Floats, queries: Floats) -> Floats:
             size = abs(train[i, c])
             largest[c] = max(largest[c], size if size != np.floor(size) else 0.0)
             varies[c] = 1.0 if train[i, c] != train[0, c] else varies[c]
-    slack = np.zeros(len(queries))
+    data_error = np.zeros(len(queries))
     for q in range(len(queries)):
         for c in range(columns):
             size = abs(queries[q, c])
             inexact = size if size != np.floor(size) else min(size, largest[c])
-            slack[q] += 2 * EPS * inexact * varies[c]
-    return slack
+            data_error[q] += 2 * EPS * inexact * varies[c]
+    return data_error
 
 
 def _by_scan(
-    train: Floats, queries: Floats, slack: Floats, k: int, p: float, plain: bool
+    train: Floats, queries: Floats, data_error: Floats, k: int, p: float, safe_powers: bool
 ) -> tuple[Ints, Floats]:
     count, columns = train.shape
     padded = np.zeros((-(-count // TILE) * TILE, columns))
     padded[:count] = train
     tiles = np.ascontiguousarray(padded.reshape(-1, TILE, columns).transpose(0, 2, 1))
     rows, found = np.zeros((len(queries), k), dtype=np.intp), np.full((len(queries), k), np.inf)
-    power = int(p) if plain and p in SMALL_POWERS else 0
-    _scan(tiles, count, queries, slack, float(p), power, rows, found)
+    power = int(p) if safe_powers and p in SMALL_POWERS else 0
+    _scan(tiles, count, queries, data_error, float(p), power, rows, found)
     return rows, found ** (1 / power) if power else found
 
 
@@ -79,7 +88,7 @@ def _scan(
     tiles: Floats,
     count: int,
     queries: Floats,
-    slack: Floats,
+    data_error: Floats,
     p: float,
     power: int,
     rows: Ints,
@@ -105,18 +114,18 @@ def _scan(
                         total[i] += term
             else:
                 for i in range(size):
-                    widest = 0.0  # dividing by it lets p be as large as it likes
+                    largest_gap = 0.0  # dividing by it lets p be as large as it likes
                     for c in range(columns):
-                        widest = max(widest, abs(tiles[tile, c, i] - queries[q, c]))
-                    if 0 < widest < found[q, k - 1]:
+                        largest_gap = max(largest_gap, abs(tiles[tile, c, i] - queries[q, c]))
+                    if 0 < largest_gap < found[q, k - 1]:
                         for c in range(columns):
-                            total[i] += (abs(tiles[tile, c, i] - queries[q, c]) / widest) ** p
-                        widest *= total[i] ** (1 / p)
-                    total[i] = widest
+                            total[i] += (abs(tiles[tile, c, i] - queries[q, c]) / largest_gap) ** p
+                        largest_gap *= total[i] ** (1 / p)
+                    total[i] = largest_gap
             for i in range(size):
                 if total[i] * (1 + TIE) >= found[q, k - 1]:
                     continue
-                tolerance = _tolerance(total[i], slack[q], power)
+                tolerance = _tolerance(total[i], data_error[q], power)
                 farther, at = total[i] + tolerance, k - 1
                 if found[q, at] > farther:
                     while at > 0 and found[q, at - 1] > farther:
@@ -129,11 +138,11 @@ def _scan(
 
 
 @compiled_in_order
-def _tolerance(total: float, slack: float, power: int) -> float:
+def _tolerance(total: float, data_error: float, power: int) -> float:
     """How far another total may be from this one, if the two distances are equal."""
     if power < 2:
-        return TIE * total + slack
-    if not (slack and total):
+        return TIE * total + data_error
+    if not (data_error and total):
         return power * TIE * total
     distance = np.sqrt(total) if power == 2 else total ** (1 / power)
-    return power * (TIE + slack / distance) * total
+    return power * (TIE + data_error / distance) * total
