@@ -78,7 +78,7 @@ def contest(
     assert result.converged.all()
     expected = result.fold_scores  # the regression solvers are exact
     if classes:  # a peer that matches these scores confirms them
-        with patch.multiple(newton, TOLERANCE=accuracy / 1000, TALL_TOLERANCE=accuracy / 1000):
+        with patch.multiple(newton, TOLERANCE=accuracy / 1000, LOOSE_TOLERANCE=accuracy / 1000):
             expected = work().fold_scores
         np.testing.assert_allclose(result.fold_scores, expected, rtol=accuracy)
     outcomes = _race(

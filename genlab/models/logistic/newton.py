@@ -14,7 +14,8 @@ MAX_STEPS = 1000  # ten is usual; nearly separable rows at a high degree can tak
 FEW = 150  # weights; with more and no L1 term, L-BFGS is tried first
 MANY = 3000  # weights; with more, a dense Hessian is too large to take over from it
 TOLERANCE = 1e-6  # stop at this violation, well inside the one that decides `converged`
-TALL_TOLERANCE = 5e-5  # many rows for each weight make the same violation a far smaller error
+LOOSE_TOLERANCE = 5e-5  # still inside it
+COSTLY = 1000  # weights; with more, L-BFGS takes too many steps for each further digit
 UNPENALISED_TOLERANCE = 1e-10  # no penalty bounds the error in flat directions
 SEPARATED = 0.01  # a summed loss below this gives every row's own class a probability above 0.99
 
@@ -26,15 +27,16 @@ class Newton:
         """Every later penalty must be of the same kind, and leave the same weights free."""
         self.loss, self.size = loss, loss.outputs * len(penalty.factor)
         self.penalised = bool(penalty.l1 or penalty.l2)
-        self.tolerance = (
-            TALL_TOLERANCE if len(loss.codes) > max(TALL, 10 * self.size) else TOLERANCE
-        )
+        dense = penalty.l1 or self.size < FEW
+        self.method = QuasiNewton(loss, penalty.factor) if dense else LBFGS(loss)
+        # With many rows for each weight, the same violation is a far smaller error.
+        tall = len(loss.codes) > max(TALL, 10 * self.size)
+        costly = not dense and self.size > COSTLY
+        self.tolerance = LOOSE_TOLERANCE if tall or costly else TOLERANCE
         if not self.penalised:
             self.tolerance = UNPENALISED_TOLERANCE
         elif penalty.l1 and penalty.l2:
             self.tolerance /= 10  # the scale can be far above l1, which decides the zeros
-        dense = penalty.l1 or self.size < FEW
-        self.method = QuasiNewton(loss, penalty.factor) if dense else LBFGS(loss)
 
     def minimise(self, penalty: ElasticNetPenalty, fit: Iterate) -> tuple[Iterate, bool]:
         """Descend from `fit`, and say if the end is optimal. Separated rows end it early."""
