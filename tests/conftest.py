@@ -32,7 +32,9 @@ def one_thread():
 
 @pytest.fixture
 def fresh_cache():
-    """For a test in which no result may have been worked out already."""
+    """For a test that must find no result worked out already, or must leave none behind."""
+    cache.clear()
+    yield
     cache.clear()
 
 

@@ -1,26 +1,35 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genlab.settings import Choice, Entries, Items, NotReady, Slider, Switch, resolve
+from genlab.settings import Choice, Entries, Items, NotReady, Settings, Slider, Switch, resolve
+from genlab.ui.pages import lesson_names, load_lesson
 
-DECLARED = [
-    Slider("degree", "Degree", 20, 0, 100, adapt=lambda s: {"max": 3} if s.data == "table" else {}),
-    Slider("alpha", "Alpha", 0.1, 1e-6, 1e6, 0.1, log=True),
-    Choice("data", "Data", "line", {"line": "A line", "table": "A table"}),
-    Switch("scaled", "Scaled", True),
-    Items("added", "Added", (), 2, limit=3),
-    Entries("cells", "Cells", {}),
-]
+
+def lower_on_a_table(s):
+    return {"max": 3} if s.data == "table" else {}
+
+
+class Example(Settings):
+    degree = Slider("Degree", 20, 0, 100, adapt=lower_on_a_table)
+    alpha = Slider("Alpha", 0.1, 1e-6, 1e6, 0.1, log=True)
+    data = Choice("Data", "line", {"line": "A line", "table": "A table"})
+    scaled = Switch("Scaled", True)
+    added = Items("Added", (), 2, limit=3)
+    cells = Entries("Cells", {})
 
 
 def test_defaults_stay_out_of_the_url():
-    assert resolve(DECLARED, {"degree": "20", "alpha": "1e-1", "scaled": "on"}).query() == {}
+    assert resolve(Example, {"degree": "20", "alpha": "1e-1", "scaled": "on"}).query() == {}
 
 
 def test_values_are_spelt_as_a_person_would_type_them():
     asked = {"Degree": " 7.0 ", "alpha": 1e-5, "data": "A Line", "scaled": "0", "added": "1:-2.5"}
-    state = resolve(DECLARED, asked)
+    state = resolve(Example, asked)
     assert state.query() == {"degree": "7", "alpha": "1e-5", "scaled": "0", "added": "1:-2.5"}
     assert state.notices == []
 
@@ -44,28 +53,31 @@ def test_values_are_spelt_as_a_person_would_type_them():
     ],
 )
 def test_a_bad_value_is_mended_with_a_notice(asked, query, notice):
-    state = resolve(DECLARED, asked)
+    state = resolve(Example, asked)
     assert state.query() == query
     assert notice in " ".join(state.notices)
 
 
-@given(st.dictionaries(st.sampled_from([s.name for s in DECLARED]), st.text() | st.floats()))
+@given(st.dictionaries(st.sampled_from(list(Example.declared)), st.text() | st.floats()))
 def test_any_request_resolves_to_a_url_that_gives_the_same_values(asked):
-    state = resolve(DECLARED, asked)
-    again = resolve(DECLARED, state.query())
+    state = resolve(Example, asked)
+    again = resolve(Example, state.query())
     assert (again.texts(), again.notices) == (state.texts(), [])
 
 
 def test_entries_hold_any_text():
     cells = {3: "a,b=c&d %", 10: ""}
-    assert resolve(DECLARED, {"cells": DECLARED[-1].text(cells)}).values.cells == cells
+    assert resolve(Example, {"cells": Example.cells.text(cells)}).values.cells == cells
 
 
 def test_a_setting_that_cannot_be_checked_yet_keeps_its_text():
     def later(s):
         raise NotReady
 
-    state = resolve([Slider("k", "k", 1, 1, 9, adapt=later)], {"k": "50"})
+    class Waiting(Settings):
+        k = Slider("k", 1, 1, 9, adapt=later)
+
+    state = resolve(Waiting, {"k": "50"})
     assert (state.query(), state.notices) == ({"k": "50"}, [])
     with pytest.raises(NotReady):
         state.values.k  # noqa: B018
@@ -87,6 +99,53 @@ def test_a_setting_that_cannot_be_checked_yet_keeps_its_text():
     ],
 )
 def test_a_comma_is_read_as_people_mean_it_and_nonsense_keeps_the_value(name, typed, value):
-    state = resolve(DECLARED, {name: typed}, {name: "7"})
+    state = resolve(Example, {name: typed}, {name: "7"})
     assert float(state.texts()[name]) == value
     assert value != 7 or "was ignored" in state.notices[0]
+
+
+def test_settings_cannot_be_assigned_to():
+    s = resolve(Example, {"degree": "3"}).values
+    for name in ("degree", "anything"):
+        with pytest.raises(AttributeError, match="cannot be changed"):
+            setattr(s, name, 4)
+    assert s.degree == 3
+
+
+MISSPELT = """\
+from genlab.settings import Settings, Slider, Switch
+
+def spelt(s: Page) -> bool:
+    return s.degree > 1
+
+def misspelt(s: Page) -> bool:
+    return s.degre > 1  # wrong
+
+class Page(Settings):
+    degree = Slider("Degree", 2, 0, 9)
+    a = Switch("a", True, shown=spelt)
+    b = Switch("b", True, shown=misspelt)
+    d = Switch("d", True, shown=degre.among(1))  # wrong
+    e = Switch("e", True, shown=degree.among(1))
+
+def panel(s: Page) -> str:
+    return s.degree  # wrong
+"""
+
+
+def test_a_misspelt_setting_fails_the_type_check(tmp_path):
+    (page := tmp_path / "page.py").write_text(MISSPELT)
+    command = [sys.executable, "-m", "mypy", "--no-pretty", str(page)]
+    done = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, text=True)
+    errors = [line for line in done.stdout.splitlines() if "page.py" in line and "error:" in line]
+    wrong = {at for at, line in enumerate(MISSPELT.splitlines(), 1) if line.endswith("# wrong")}
+    assert {int(line.split("page.py:")[1].split(":")[0]) for line in errors} == wrong, done.stdout
+
+
+@pytest.mark.parametrize("page", lesson_names())
+def test_no_condition_escapes_the_type_check_as_a_bare_lambda(page):
+    """One that a function returns is checked, against that function's annotation."""
+    for setting in load_lesson(page).settings.declared.values():
+        for function in (setting.shown, setting.enabled, setting.adapt):
+            name = getattr(function, "__qualname__", "")
+            assert not name.endswith("<lambda>") or "<locals>" in name, setting.name

@@ -14,8 +14,8 @@ from genlab.language import _, lazy_gettext, translate
 OWN = "yours"  # the choice that stands for the viewer's own table
 THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
-# A function of a page's settings. `Never` accepts one that is annotated for any page, and refuses a
-# bare lambda, in which the type check could not see a misspelt name.
+# A function of a page's settings. `Never` accepts one that is annotated for any page. Do not use a
+# bare lambda, in which the type check cannot see a misspelt name; a test looks for those.
 type Condition = Callable[[Never], bool]
 type Adaptation = Callable[[Never], dict[str, Any]]
 type Numbers = tuple[tuple[float, ...], ...]

@@ -115,9 +115,9 @@ def test_every_path_in_the_docs_opens_its_page(board, url):
 
 
 def test_an_error_is_a_sentence_and_the_board_goes_on(board, url):
-    board.open(f"{url}/?rows=5&removed=0,1,2,3")
-    expect(board.page.locator(".board .error:visible")).to_contain_text("must stay")
-    board.page.get_by_role("button", name="Restore removed points (4)").click()
+    board.open(f"{url}/?degree=100&added=1e15:1")
+    expect(board.page.locator(".board .error:visible").first).to_contain_text("far from the rest")
+    board.page.get_by_role("button", name="Clear added points (1)").click()
     expect(board.panel("fit").locator(".point").first).to_be_visible()
     expect(board.page.locator(".board .error:visible")).to_have_count(0)
 

@@ -5,10 +5,10 @@ from urllib.parse import urlencode
 import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from genlab.ui.lecture import BEATS
 from playwright.sync_api import expect
 
 from genlab.experiments import samples
+from genlab.lectures.positions import POSITIONS
 
 # Whatever is cut off or would need scrolling.
 OVERFLOWING = """() => [...document.querySelectorAll(".column, .rows, [data-testid=stMain]")]
@@ -26,16 +26,16 @@ def button(board, name):
 def test_the_whole_tour_by_clicker_on_one_screen(board, url, lang, start, words):
     page = board.open(f"{url}/priors?present=1&lang={lang}").page
     button(board, start).click()
-    for position, beat in enumerate(BEATS, 1):
+    for position, stop in enumerate(POSITIONS, 1):
         page.wait_for_url(re.compile(rf"tour={position}\b"))
-        expect(page.locator(".board")).to_have_attribute("data-page", beat.page)
+        expect(page.locator(".board")).to_have_attribute("data-page", stop.page)
         board.settle()
         expect(page.locator("[data-banner=tour]:not(.faded) p")).to_contain_text(re.compile(words))
         assert page.locator(".board :is(.error, .notice):visible").all_inner_texts() == []
         assert page.evaluate(OVERFLOWING) == [], position
         page.keyboard.press("PageDown")
     page.keyboard.press("PageUp")
-    page.wait_for_url(re.compile(rf"tour={len(BEATS) - 1}\b"))
+    page.wait_for_url(re.compile(rf"tour={len(POSITIONS) - 1}\b"))
 
 
 def test_scenario_pin_new_sample_play_and_reset(board, url):
@@ -134,12 +134,12 @@ def test_axe_finds_nothing_serious(board, url, path, scheme):
 
 
 def test_the_tour_survives_the_back_button_and_resumes_where_it_was_left(board, url):
-    last = next(at for at, beat in enumerate(BEATS) if beat.page != BEATS[0].page)
-    page = board.open(f"{url}/?{urlencode(BEATS[last - 1].settings)}&tour={last}").page
+    last = next(at for at, stop in enumerate(POSITIONS) if stop.page != POSITIONS[0].page)
+    page = board.open(f"{url}/?{urlencode(POSITIONS[last - 1].settings)}&tour={last}").page
 
     def arrives_at(position):
         page.wait_for_url(re.compile(rf"tour={position}\b"))
-        expect(page.locator(".board")).to_have_attribute("data-page", BEATS[position - 1].page)
+        expect(page.locator(".board")).to_have_attribute("data-page", POSITIONS[position - 1].page)
         expect(board.settle().page.locator("[data-banner=tour]:not(.faded)")).to_be_visible()
 
     page.keyboard.press("PageDown")

@@ -2,29 +2,30 @@
 
 import numpy as np
 import pytest
-from genlab.charts.numbers import numbers_of
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
 import genlab
-from genlab.charts import study, validation
+from genlab.charts import study
 from genlab.charts.panels import Chart
 from genlab.data import Dataset
+from genlab.errors import InputError
 from genlab.experiments import samples
 from genlab.language import speaking
-from genlab.runtime.session import Session
+from genlab.lessons.cross_validation import charts as validation
 from genlab.settings import resolve
+from genlab.ui.board.downloads import download
 from genlab.ui.pages import lesson_names, load_lesson
 
 
 def panels(page, **asked):
     lesson = load_lesson(page)
-    s = resolve(lesson.settings, asked, session=Session()).values
-    return {p.__name__: lambda p=p: p(s) for row in lesson.layout(s) for p in row.panels}
+    s = resolve(lesson.settings, asked).values
+    return {p.__name__: lambda p=p: p(s) for row in lesson.view(s).rows for p in row.panels}
 
 
 def numbers(page, panel, **asked):
-    return numbers_of(panels(page, **asked)[panel])
+    return panels(page, **asked)[panel]().figure.table()
 
 
 def test_an_error_far_off_the_chart_stands_at_its_own_degree():
@@ -37,11 +38,11 @@ def test_an_error_far_off_the_chart_stands_at_its_own_degree():
 
 def test_a_wild_curve_is_tamed_on_screen_only():
     panel = panels("overfitting", degree=50)["fit"]
-    table = numbers_of(panel)
-    shown = next(trace for trace in panel().figure["data"] if trace["name"] == "fit")
+    table = panel().figure.table()
+    shown = next(trace for trace in panel().figure.plotly()["data"] if trace["name"] == "fit")
     assert table["y"].abs().max() > 10 * np.abs(shown["y"]).max()
     assert table["series"].value_counts()[["train", "test"]].tolist() == [75, 25]
-    assert not any("meaning" in trace for trace in panel().figure["data"])
+    assert not any("meaning" in trace for trace in panel().figure.plotly()["data"])
 
 
 def test_bars_on_a_warped_axis_are_scikit_learns_weights():
@@ -56,7 +57,9 @@ def test_a_heat_map_and_its_error_bars_are_the_sweeps():
     train = samples.draw("line").train
     model = genlab.PolynomialRegression(penalty="l2")
     cell = genlab.sweep(model, train.X, train.y, {"degree": [7], "alpha": [0.1]}).table.iloc[0]
-    heat = numbers("regularization", "heat_map", penalty="l2").set_index(["alpha", "degree"])
+    rows = numbers("regularization", "heat_map", penalty="l2").set_index("series")
+    heat = rows.loc["MSE"].set_index(["alpha", "degree"])
+    assert tuple(rows.loc["best", ["alpha", "degree"]]) == heat["MSE"].idxmin()
     assert heat.loc[0.1, 7].tolist() == pytest.approx([cell["validation"], cell["se"]])
     curve = numbers("regularization", "cv_curve", penalty="l2", degree=7)
     row = curve[(curve["series"] == "validation") & (curve.iloc[:, 1] == 0.1)].iloc[0]
@@ -71,11 +74,11 @@ def test_stacked_parts_are_given_one_by_one():
 def test_names_come_whole_and_as_they_were_written():
     name = "<b>R&amp;D</b> in $, under a name far too long for any axis"
     data = Dataset(np.eye(2), np.arange(2), (name, "b"), "y", ("no", "yes"))
-    assert list(numbers_of(lambda: Chart("", validation.mirage_figure(data))))[1] == name
+    assert list(validation.mirage_figure(data).table())[1] == name
 
 
 def test_a_confusion_matrix_gives_its_counts():
-    table = numbers_of(lambda: study._confusion_chart(np.array([[5, 1], [2, 7]]), ["<a>", "b"]))
+    table = study._confusion_chart(np.array([[5, 1], [2, 7]]), ["<a>", "b"]).table()
     counts = table.set_index(["actual", "predicted"])["count"].to_dict()
     assert counts == {("<a>", "<a>"): 5, ("<a>", "b"): 1, ("b", "<a>"): 2, ("b", "b"): 7}
 
@@ -87,7 +90,11 @@ def test_headings_follow_the_language():
 
 def views():
     for page in lesson_names():
-        tabs = [s for s in load_lesson(page).settings if getattr(s, "kind", "") == "tabs"]
+        tabs = [
+            s
+            for s in load_lesson(page).settings.declared.values()
+            if getattr(s, "kind", "") == "tabs"
+        ]
         table = {"table": "iris", "target": 0, "folds": 3} if page == "your_data" else {}
         for view in [{tab.name: view} for tab in tabs for view in tab.options] or [{}]:
             yield pytest.param(page, table | view, id="-".join([page, *view.values()]))
@@ -99,10 +106,10 @@ def views():
 def test_every_chart_has_a_table(page, asked):
     for name, panel in panels(page, **asked).items():
         if isinstance(panel(), Chart):
-            table = numbers_of(panel)
+            table = panel().table()
             assert table.columns.is_unique, name
             assert table.select_dtypes("number").notna().any(axis=1).all(), name
             assert len(table) > 0, name
         else:
-            with pytest.raises(ValueError, match="Only a chart"):
-                numbers_of(panel)
+            with pytest.raises(InputError, match="Only a chart"):
+                download(load_lesson(page), {"values": asked, "chart": name})

@@ -10,18 +10,19 @@ from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 import pytest
-from genlab.export.lessons import lesson_script, solvers
-from genlab.teaching.scenarios import SCENARIOS
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neighbors import KNeighborsClassifier
 
 from genlab import NeighborsClassifier
 from genlab.data import DATASETS, load
+from genlab.errors import InputError
 from genlab.experiments import fitting, samples
+from genlab.export.scripts import solvers
 from genlab.language import speaking
 from genlab.numerals import SUPERSCRIPT
 from genlab.runtime.session import Session
 from genlab.settings import resolve
+from genlab.ui.board.downloads import download
 from genlab.ui.pages import load_lesson
 
 NUMBER = r"(?<![\w.])(-?(?:\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?|inf|nan))(?!\w)"
@@ -48,8 +49,8 @@ def overfitting(s, printed):
 def learning_curves(s, printed):
     for name in ("simple", "middling", "complex"):
         labels = f"{name} model, median test MSE", "noise floor"
-        yield f"verdict.{name}", "is # on # rows and # on #; the noise floor is #", *labels
-        yield f"verdict.{name}", "(?:degree|k) to #", (f"in place of the {name} model", 0)
+        yield f"verdict_{name}", "is # on # rows and # on #; the noise floor is #", *labels
+        yield f"verdict_{name}", "(?:degree|k) to #", (f"in place of the {name} model", 0)
 
 
 def bias_variance(s, printed):
@@ -114,10 +115,10 @@ def regularization(s, printed):
     yield "verdict", "lambda = # with alpha = #", "glmnet"
     yield "heat_map", "degree #, alpha #", "lowest CV MSE of all"
     for kind, name in KINDS.items():
-        yield f"fit.{kind}", "MSE: train #, test #", f"{name}, MSE"
-        yield f"fit.{kind}", "R²: train #, test #", f"{name}, R2"
-        yield f"weights.{kind}", "# of #", f"{name}, weights at zero"
-        yield f"shaken.{kind}", "weights: #", f"{name}, length of the weights"
+        yield f"fit_{kind}", "MSE: train #, test #", f"{name}, MSE"
+        yield f"fit_{kind}", "R²: train #, test #", f"{name}, R2"
+        yield f"weights_{kind}", "# of #", f"{name}, weights at zero"
+        yield f"shaken_{kind}", "weights: #", f"{name}, length of the weights"
     yield "twin_verdict", "lasso keeps # of the 4", "lasso, near-duplicates kept on average"
     yield "twin_verdict", "net keeps #", "elastic net, near-duplicates kept on average"
     yield "twin_verdict", "makes #", "lasso, distinct choices"
@@ -132,9 +133,9 @@ def geometry(s, printed):
     name, which = KINDS[s.penalty], int(np.abs(printed["lasso, solution"]).argmin())
     yield "verdict", r"t = # [^(]*\(#, #", f"{name}, budget", f"{name}, solution"
     for kind, name in KINDS.items():
-        yield f"shape.{kind}", r"\(#, #", f"{name}, solution"
+        yield f"shape_{kind}", r"\(#, #", f"{name}, solution"
     for way in ("l2", "subgradient", "proximal"):
-        yield f"walk.{way}", r"\(#, #", f"{KINDS.get(way, way)} steps reach"
+        yield f"walk_{way}", r"\(#, #", f"{KINDS.get(way, way)} steps reach"
     yield "descent_verdict", f"w{'₁₂'[which]} is #", ("lasso, solution", which)
     yield "descent_verdict", "has it at #", ("subgradient steps reach", which)
     yield "descent_verdict", "step at #", ("proximal steps reach", which)
@@ -157,8 +158,8 @@ def logistic(s, printed):
     kept = "L1, columns kept", ("L2, columns kept", 0)
     yield "bars_verdict", "keeps # of the # columns and L2 keeps #", *kept
     for kind in ("L1", "L2"):
-        yield f"bars.{kind}", "# of #", f"{kind}, weights at zero", (f"{kind}, columns kept", 1)
-        yield f"bars.{kind}", "is #, or #", f"{kind}, intercept", f"{kind}, raw intercept"
+        yield f"bars_{kind}", "# of #", f"{kind}, weights at zero", (f"{kind}, columns kept", 1)
+        yield f"bars_{kind}", "is #, or #", f"{kind}, intercept", f"{kind}, raw intercept"
 
 
 def priors(s, printed):
@@ -222,28 +223,35 @@ priors?prior=laplace&weight=-2&rows=40&seed=9
 
 
 def views(page):
-    tabs = [each.options for each in load_lesson(page).settings if each.name == "view"]
+    tabs = [
+        each.options for each in load_lesson(page).settings.declared.values() if each.name == "view"
+    ]
     return ["", *(f"view={view}" for options in tabs for view in list(options)[1:])]
 
 
 LINKS = dict.fromkeys(
     [f"{page}?{query}" for page in PHRASES for query in views(page)]
-    + [f"{page}?{urlencode(each.settings)}" for page in PHRASES for each in SCENARIOS[page]]
+    + [
+        f"{page}?{urlencode(each.settings)}"
+        for page in PHRASES
+        for each in load_lesson(page).scenarios
+    ]
     + ODD.split()
 )
 
 
-def opened(link, session=None):
+def opened(link):
     page, _, query = link.partition("?")
     asked = dict(parse_qsl(query))
-    state = resolve(load_lesson(page).settings, asked, session=session or Session())
+    state = resolve(load_lesson(page).settings, asked)
     assert not state.notices
     return SimpleNamespace(page=page, asked=asked, state=state, s=state.values)
 
 
 def script(link, session=None):
-    view = opened(link, session)
-    return lesson_script(view.page, view.s)
+    with (session or Session()).in_use():
+        view = opened(link)
+        return download(load_lesson(view.page), {"values": view.asked, "script": True}).decode()
 
 
 def run(source):
@@ -320,8 +328,8 @@ def test_the_script_prints_the_numbers_on_screen(look, link):
     check(look, link)
 
 
-def test_so_does_a_forests(look, monkeypatch):
-    monkeypatch.setattr("genlab.lessons.grid_search.TREES", 3)  # the full forest is slow
+def test_so_does_a_forests(look, monkeypatch, fresh_cache):
+    monkeypatch.setattr("genlab.lessons.grid_search.compute.TREES", 3)  # the full forest is slow
     check(look, "grid_search?data=blobs&model=forest&rows=31&depth=4&folds=2")
 
 
@@ -419,7 +427,7 @@ def test_scikit_learn_is_right_up_to_the_safe_degree_and_wrong_well_beyond(seed)
     ],
 )
 def test_the_viewers_own_table_is_sent_to_the_studys_script(link, table):
-    with pytest.raises(ValueError, match="script on the Your data page"):
+    with pytest.raises(InputError, match="script on the Your data page"):
         script(link, Session(for_lessons=load(table)))
 
 
@@ -429,6 +437,6 @@ def test_a_table_that_the_view_does_not_use_is_no_obstacle():
     assert script(f"{link}&data=yours", session) == script(link)
 
 
-def test_a_page_without_a_script_is_named():
-    with pytest.raises(ValueError, match="no script for 'your_data'"):
-        lesson_script("your_data", opened("priors").s)
+def test_a_page_without_a_script_says_where_to_get_one():
+    with pytest.raises(InputError, match="script on the Your data page"):
+        download(load_lesson("your_data"), {"values": {}, "script": True})

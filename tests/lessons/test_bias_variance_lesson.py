@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from genlab.experiments import samples
-from genlab.lessons import bias_variance
+from genlab.lessons.bias_variance import compute as bias_variance
 
 
 def test_a_line_keeps_its_bias_against_a_cubic_truth():
@@ -21,9 +21,8 @@ def test_the_error_peaks_where_the_fit_first_interpolates_and_then_falls():
 
 
 def test_the_darts_are_the_fits_misses(look):
-    darts = look("bias_variance", degree=0, data="parabola", x=2).panels["dartboard"]["figure"][
-        "data"
-    ][2]
+    chart = look("bias_variance", degree=0, data="parabola", x=2).panels["dartboard"]
+    darts = chart["figure"]["data"][2]
     x = np.linspace(-3, 3, 25)
     misses = np.array([darts["x"], darts["y"]])
     assert misses.mean() == pytest.approx(np.mean(0.5 * x**2 + 2) - 6, abs=0.06)

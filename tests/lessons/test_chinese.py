@@ -7,7 +7,6 @@ import pytest
 
 from genlab.data import DATASETS, load
 from genlab.language import speaking, translate
-from genlab.runtime.session import Session
 from genlab.settings import resolve
 from genlab.ui.pages import lesson_names, load_lesson
 
@@ -38,7 +37,7 @@ OTHERS = {
     "grid_search": [
         "data=penguins&weights=distance",
         "data=iris&model=svm",
-        "data=moons&model=forest&rows=20&folds=2&seed=77",
+        "data=moons&model=forest&rows=20&folds=2",
     ],
     "regularization": [
         "data=mpg&degree=1&penalty=l2",
@@ -51,15 +50,18 @@ OTHERS = {
 }
 
 
-@pytest.fixture(autouse=True)
-def few_trees(monkeypatch):
-    """The forests here have a seed of their own, which keeps them out of other tests' results."""
-    monkeypatch.setattr("genlab.lessons.grid_search.TREES", 2)
+@pytest.fixture
+def few_trees(monkeypatch, fresh_cache):
+    monkeypatch.setattr("genlab.lessons.grid_search.compute.TREES", 2)
 
 
 def cases():
     for page in sorted(set(lesson_names()) - {"your_data"}):
-        tabs = [s for s in load_lesson(page).settings if getattr(s, "kind", "") == "tabs"]
+        tabs = [
+            s
+            for s in load_lesson(page).settings.declared.values()
+            if getattr(s, "kind", "") == "tabs"
+        ]
         views = [f"view={view}" for tab in tabs for view in tab.options] or [""]
         yield from ((page, query) for query in views + OTHERS[page])
 
@@ -88,14 +90,14 @@ def test_english_is_noticed_wherever_it_stands(look):
 
 
 @pytest.mark.parametrize(("page", "query"), list(cases()))
-def test_controls_and_panels(look, page, query):
+def test_controls_and_panels(request, look, page, query):
+    if "forest" in query:
+        request.getfixturevalue("few_trees")
     asked = dict(pair.split("=") for pair in query.split("&") if pair)
     with speaking("zh"):
         panels = look(page, lang="zh", **asked).panels
         texts = list(strings(list(panels.values())))
-        for setting in resolve(
-            load_lesson(page).settings, asked, session=Session()
-        ).settings.values():
+        for setting in resolve(load_lesson(page).settings, asked).settings.values():
             labels = [*getattr(setting, "options", {}).values(), getattr(setting, "button", "")]
             texts += map(translate, [setting.label, setting.help, setting.group, *labels])
     assert all("kind" in panel for panel in panels.values()), json.dumps(panels)[:300]
@@ -105,7 +107,9 @@ def test_controls_and_panels(look, page, query):
 @pytest.mark.parametrize("page", OTHERS)
 def test_prose(page):
     lesson = load_lesson(page)
-    leads = [lesson.lead] if isinstance(lesson.lead, str) else lesson.lead.values()
+    tabs = lesson.settings.declared.get("view")
+    views = [{"view": view} for view in tabs.options] if tabs else [{}]
+    leads = [lesson.view(resolve(lesson.settings, view).values).lead for view in views]
     prose = [lesson.title, lesson.explanation, lesson.formula, lesson.method, *lesson.things_to_try]
     with speaking("zh"):
         assert english(map(translate, [*leads, *prose])) == set()
@@ -125,17 +129,17 @@ def test_data_sets_are_chinese_on_pages_and_english_in_python(name):
 )
 def test_a_shared_legend_keeps_its_entries(look, page, panel):
     def listed(code):
-        with speaking(code):
-            traces = look(page, lang=code).panels[panel]["figure"]["data"]
-        return [trace["showlegend"] for trace in traces]
+        chart = look(page, lang=code).panels[panel]
+        traces = chart["figure"]["data"]
+        return [bool(each.get("showlegend")) and each["name"] in chart["legend"] for each in traces]
 
     assert listed("zh") == listed("en")
     assert sum(listed("zh")) == 2
 
 
-def test_a_click_sets_a_slider_whose_title_is_translated(look):
+def test_a_click_sets_a_slider_whose_title_is_translated(look, few_trees):
     click = {"panel": "cv_map", "at": [2, 3, 0.01, 0.01]}
-    asked = {"data": "moons", "model": "forest", "rows": 20, "folds": 2, "seed": 77, "lang": "zh"}
+    asked = {"data": "moons", "model": "forest", "rows": 20, "folds": 2, "lang": "zh"}
     with speaking("zh"):
         query = look("grid_search", click, **asked).query
     assert (query["depth"], query["leaf"]) == ("3", "10")

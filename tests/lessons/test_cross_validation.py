@@ -6,7 +6,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 
 from genlab.experiments import samples
-from genlab.lessons import folds, leakage, protocols
+from genlab.lessons.cross_validation import folds, leakage, protocols
 
 CURVE = samples.curve("parabola", 1.0)
 

@@ -3,7 +3,7 @@ import pytest
 
 from genlab.experiments import fitting, samples
 from genlab.experiments.fitting import Penalty
-from genlab.lessons import fragility
+from genlab.lessons.regularization import fragility
 
 
 def test_lassos_pick_among_twins_changes_while_the_elastic_net_keeps_them_all():

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genlab.lessons import geometry
-from genlab.lessons.geometry import Bowl
+from genlab.lessons.geometry import compute as geometry
+from genlab.lessons.geometry.compute import Bowl
 
 weights = st.integers(-280, 280).map(lambda n: n / 100)
 bowls = st.builds(Bowl, weights, weights, st.floats(-0.95, 0.95))

@@ -4,7 +4,7 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.svm import SVC
 
 from genlab.experiments import samples
-from genlab.lessons import grid_search
+from genlab.lessons.grid_search import compute as grid_search
 
 KNN = grid_search.Search("knn", 20)
 

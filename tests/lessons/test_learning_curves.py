@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from genlab.experiments import samples
-from genlab.lessons import learning_curves
+from genlab.lessons.learning_curves import compute as learning_curves
 
 
 def verdicts(view):
@@ -27,16 +27,16 @@ def test_one_neighbour_never_reaches_the_floor_and_many_need_more_rows(look):
 
 def test_the_errors_follow_the_formula_on_the_page():
     setup = learning_curves.experiment(samples.curve("parabola", 1.0), False, 0)
-    train, test = learning_curves.errors_at(setup, 60)[..., 5].mean(axis=1)
+    train, test = learning_curves.errors(setup, np.array([60]))[0, :, 5].mean(axis=1)
     assert (train, test) == pytest.approx((1 - 6 / 60, 1 + 6 / 60), abs=0.1)
 
 
 def test_the_test_set_stays_whole_and_apart():
     setup = learning_curves.experiment(samples.curve("line", 1.0), False, 0)
-    (first, *_), test = setup.sets
+    first, test = map(setup.data.take, setup.splits[0])
     line = np.polynomial.Polynomial.fit(first.X[:3, 0], first.y[:3], 1)
     expected = np.mean((line(test.X[:, 0]) - test.y) ** 2)
-    assert learning_curves.errors_at(setup, 3)[1, 0, 1] == pytest.approx(expected)
+    assert learning_curves.errors(setup, np.array([3]))[0, 1, 1, 0] == pytest.approx(expected)
     assert not np.isin(test.X, first.X).any()
 
 

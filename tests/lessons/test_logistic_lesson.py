@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import StandardScaler
 
-from genlab.lessons import logistic
-from genlab.lessons.logistic import Settings
+from genlab.experiments.fitting import LogisticOptions
+from genlab.lessons.logistic import compute as logistic
 
 
 @pytest.mark.parametrize(
@@ -31,9 +31,12 @@ def test_the_page_says_when_there_is_no_optimum(look):
 @pytest.mark.parametrize("penalty", ["l2", "l1", "elasticnet"])
 @pytest.mark.parametrize("intercept", [False, True])
 def test_weights_grow_without_end_until_a_penalty_holds_them(penalty, intercept):
-    data, held = logistic.separable(41, 3), Settings(penalty, 1.0, penalize_intercept=intercept)
-    free = logistic.training(data, Settings()).size[[10, 100, 1000, 10_000]]
-    assert logistic.fit(data, 1, Settings()).separable[0]
+    data, held = (
+        logistic.separable(41, 3),
+        LogisticOptions(penalty, 1.0, penalize_intercept=intercept),
+    )
+    free = logistic.training(data, LogisticOptions()).size[[10, 100, 1000, 10_000]]
+    assert logistic.fit(data, 1, LogisticOptions()).separable[0]
     assert np.diff(free).min() > 1
     fit = logistic.fit(data, 1, held)
     optimum = [fit.offset[0, 0], *fit.standardized()[0, 0]]
@@ -72,6 +75,6 @@ def test_the_bars_and_their_intercept_give_the_models_log_odds(look, standardize
     data = logistic.gaussians(0)
     chart = look("logistic", view="weights", standardize=int(standardize)).panels["bars_l2"]
     intercept = float(re.search(r"−?\d+\.\d+", chart["note"])[0].replace("−", "-"))
-    fit = logistic.fit(data, 1, Settings("l2", 0.1, standardize=standardize))
+    fit = logistic.fit(data, 1, LogisticOptions("l2", 0.1, standardize=standardize))
     odds = intercept + StandardScaler().fit_transform(data.X) @ fit.standardized()[0, 0]
     assert odds == pytest.approx(fit.decision(data.X)[0], abs=1e-3)

@@ -6,8 +6,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from genlab.experiments import fitting, samples
 from genlab.experiments.fitting import Penalty
-from genlab.lessons import overfitting
-from genlab.runtime.session import Session
+from genlab.lessons.overfitting import compute as overfitting
 from genlab.settings import Items, resolve
 from genlab.ui.pages import load_lesson
 
@@ -99,9 +98,10 @@ def test_one_button_undoes_every_edit(look, on_a_row, to):
     data, settings = samples.draw("parabola").data, load_lesson("overfitting").settings
     click = at(data.X[7, 0], data.y[7]) if on_a_row else at(0, -5)
     query = look("overfitting", click | {"to": to}, added="1:1").query
-    s = resolve(settings, query, session=Session()).values
-    [button] = [each.name for each in settings if isinstance(each, Items) and each.shown(s)]
-    assert set(query) <= {button, *(each.name for each in settings if button in each.cleared_by)}
+    s = resolve(settings, query).values
+    declared = settings.declared.values()
+    [button] = [each.name for each in declared if isinstance(each, Items) and each.shown(s)]
+    assert set(query) <= {button, *(each.name for each in declared if button in each.cleared_by)}
 
 
 def test_without_noise_the_lowest_perfect_degree_is_the_best():

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, stats
 
-from genlab.lessons import priors
-from genlab.lessons.priors import Prior
+from genlab.lessons.priors import compute as priors
+from genlab.lessons.priors.compute import Prior
 
 
 @given(

@@ -8,8 +8,8 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from genlab import PolynomialRegression
 from genlab.data import load
 from genlab.experiments import samples
-from genlab.lessons import regularization
-from genlab.lessons.regularization import ALPHAS
+from genlab.lessons.regularization import compute as regularization
+from genlab.lessons.regularization.compute import ALPHAS
 
 # From R's glmnet 4.1-6 with thresh=1e-20: petal length on iris's other three columns.
 GLMNET = [

@@ -19,8 +19,11 @@ from genlab import PolynomialLogistic, PolynomialRegression
 from genlab.data import CURVES, SHAPES
 from genlab.evaluation.verdicts import judge
 from genlab.experiments import samples
-from genlab.experiments.fitting import Penalty
-from genlab.lessons import bias_variance, learning_curves, logistic, overfitting
+from genlab.experiments.fitting import LogisticOptions, Penalty
+from genlab.lessons.bias_variance import compute as bias_variance
+from genlab.lessons.learning_curves import compute as learning_curves
+from genlab.lessons.logistic import compute as logistic
+from genlab.lessons.overfitting import compute as overfitting
 
 X = np.linspace(-3, 3, 4001)[:-1] + 3 / 4000  # the midpoints of equal parts
 
@@ -117,7 +120,7 @@ def test_on_logistic_regression(data, kind):
     for seed, degree in product(range(3), (1, 4, 8)):
         rows, along = logistic.shapes(data, (41, 121, 251)[seed], 1.0, seed), []
         for C in (0.002, 0.05, 2, 500) if kind else [None]:
-            found = logistic.judge(*rows, degree, logistic.Settings(kind, C))
+            found = logistic.judge(*rows, degree, LogisticOptions(kind, C))
             own = error_rate(*rows, degree, kind, C)
             other = error_rate(*rows, found.degree, kind, found.strength)
             steps = found.degree - degree, found.strength - C if kind else 0
@@ -130,14 +133,14 @@ def test_too_strong_a_penalty_is_never_called_overfit():
     for seed in range(40):
         rows = logistic.shapes("circles", 120, 1.0, seed)
         Cs = (0.001, 0.01, 0.1, 1, 1000)
-        along = spelt(logistic.judge(*rows, 8, logistic.Settings("l2", C)).fitness for C in Cs)
+        along = spelt(logistic.judge(*rows, 8, LogisticOptions("l2", C)).fitness for C in Cs)
         assert re.fullmatch("u+g*o*", along)
         strong, weaker = (error_rate(*rows, 8, "l2", C) for C in (0.01, 1))
         assert along[1] != "o" or strong < 1.1 * weaker + logistic.SLACK
 
 
 def test_the_verdicts_on_xor_come_in_order():
-    rows, weak = logistic.shapes("xor", 120, 1.0, 2), logistic.Settings("l2", 1000)
+    rows, weak = logistic.shapes("xor", 120, 1.0, 2), LogisticOptions("l2", 1000)
     along = (logistic.judge(*rows, degree, weak).fitness for degree in logistic.DEGREES)
     assert re.fullmatch("u+g+o+", spelt(along))
 
@@ -159,7 +162,8 @@ def predictions(train, neighbors, level, x):
 def test_on_learning_curves(seed, data, neighbors):
     curve = samples.curve(data, (1.0, 2.0, 0.5)[seed % 3])
     setup, plenty = learning_curves.experiment(curve, neighbors, seed), curve.sample(20_000, 7)
-    trains, test = setup.sets
+    trains = [setup.data.take(train) for train, _ in setup.splits]
+    test = setup.data.take(setup.splits[0][1])
 
     def median_error(rows, level):
         first = (train.take(np.arange(rows)) for train in trains)
@@ -207,7 +211,7 @@ def expected_error(curve, rows, dial, value):
 @pytest.mark.parametrize(("seed", "data"), list(enumerate(CURVES)))
 def test_on_bias_and_variance(seed, data, dial):
     curve, rows = samples.curve(data, (1.0, 2.0, 0.5)[seed % 3]), (25, 12, 60)[seed // 2]
-    values = sorted(bias_variance.dial_values(dial, rows), reverse=dial != "degree")
+    values = sorted(bias_variance.values_of(dial, rows), reverse=dial != "degree")
     errors = np.array([expected_error(curve, rows, dial, value) for value in values])
     design = bias_variance.Design(curve, rows, seed)
     along = [bias_variance.judge(design, dial, value) for value in values]

@@ -1,19 +1,15 @@
 import json
-import re
 
 import pytest
-from genlab.teaching.scenarios import SCENARIOS, settings_of
 
-from genlab.numerals import SUPERSCRIPT
+from genlab.lectures.steps import settings_of
 from genlab.runtime.session import Session
 from genlab.settings import resolve
 from genlab.ui.pages import load_lesson
 
-PLAIN = {raised: plain for plain, raised in SUPERSCRIPT.items()} | {ord("−"): "-", ord(","): None}
-
 
 class Screen:
-    """The words of a view, and the numbers in them as a viewer would read them."""
+    """The words of a view."""
 
     def __init__(self, view):
         self.panels, self.query, self.notices = view.panels, view.query, view.notices
@@ -21,13 +17,6 @@ class Screen:
     def words(self, panel):
         shown = {key: part for key, part in self.panels[panel].items() if key != "figure"}
         return json.dumps(shown, ensure_ascii=False)
-
-    def numbers(self, panel, after):
-        rest = self.words(panel).split(after, 1)[1].replace("×10", "e").translate(PLAIN)
-        return [float(each) for each in re.findall(r"-?\d+(?:\.\d+)?(?:e-?\d+)?", rest)]
-
-    def number(self, panel, after):
-        return self.numbers(panel, after)[0]
 
     def label(self, panel="verdict"):
         return self.panels[panel]["label"]
@@ -48,7 +37,7 @@ def screen(look):
 
 @pytest.fixture(scope="session")
 def state():
-    return lambda page, settings: resolve(load_lesson(page).settings, settings, session=Session())
+    return lambda page, settings: resolve(load_lesson(page).settings, settings)
 
 
 @pytest.fixture(scope="session")
@@ -56,8 +45,18 @@ def notice(state):
     """A scenario's sentence, before any translation of a fixed one."""
 
     def notice(page, name):
-        [found] = [each for each in SCENARIOS[page] if each.name == name]
+        [found] = [each for each in load_lesson(page).scenarios if each.name == name]
         fixed = isinstance(found.notice, str)
         return found.notice if fixed else found.notice(state(page, found.settings).values)
 
     return notice
+
+
+@pytest.fixture(scope="session")
+def settings(state):
+    """A page's settings at a scenario, if one is named, with some of them changed."""
+
+    def settings(page, name=None, /, **changes):
+        return state(page, {**(settings_of(page, name) if name else {}), **changes}).values
+
+    return settings

@@ -1,41 +1,56 @@
-"""What the scenarios and the tour say is what the screen shows."""
+"""What the scenarios and the tour say is true of the results behind the screen."""
+
+import runpy
+from functools import cache
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from genlab.experiments import samples
-from genlab.lessons import bias_variance, folds, learning_curves
+from genlab.lessons.bias_variance import compute as bias_variance
+from genlab.lessons.cross_validation import folds, leakage
+from genlab.lessons.grid_search import compute as grid_search
+from genlab.lessons.learning_curves import compute as learning_curves
+from genlab.lessons.logistic import compute as logistic
+from genlab.lessons.overfitting import compute as overfitting
+from genlab.lessons.regularization import fragility
+from genlab.lessons.your_data import choices, stages
+from genlab.ui.pages import APP
 
-COLUMNS = ("simple", "middling", "complex")
+
+@cache
+def page(name):
+    """A page's functions, which give the results that its panels show."""
+    return SimpleNamespace(**runpy.run_path(str(APP / "pages" / f"{name}.py")))
 
 
-def errors(view):
-    return view.number("scores", "Train"), view.number("scores", "Test")
-
-
-def test_training_error_falls_with_the_degree_and_test_error_turns(screen):
-    views = [screen("overfitting", degree=degree) for degree in (1, 2, 10, 20, 100)]
-    train, test = np.transpose([errors(view) for view in views])
+def test_training_error_falls_with_the_degree_and_test_error_turns(screen, settings):
+    p = page("overfitting")
+    fits = [p.fitted(settings("overfitting", degree=degree)) for degree in (1, 2, 10, 20, 100)]
+    train, test = np.transpose([(fit.train.mse, fit.test.mse) for fit in fits])
     assert (np.diff(train) < 0).all()
     assert train[-1] < 1e-20
     assert (np.diff(test) > 0).tolist() == [False, True, True, True]
     assert test[3] / test[1] == pytest.approx(2, abs=0.1)
-    assert [views[at].label() for at in (0, 1, 3)] == ["Underfit.", "Good fit.", "Overfit."]
-    assert views[1].number("verdict", "true MSE is") == pytest.approx(1, abs=0.01)
+    labels = [screen("overfitting", degree=degree).label() for degree in (1, 2, 20)]
+    assert labels == ["Underfit.", "Good fit.", "Overfit."]
+    s = settings("overfitting", degree=2)
+    assert overfitting.judge(p.sample(s), 2, p.penalty(s)).new == pytest.approx(1, abs=0.01)
 
 
-def test_one_point_is_behind_the_wild_line_and_more_rows_mend_it(screen):
-    view = screen("overfitting", "wild-line")
-    assert "One extrapolated point" in view.words("verdict")
-    assert view.number("verdict", "causes") > 95
+def test_one_point_is_behind_the_wild_line_and_more_rows_mend_it(screen, settings):
+    assert "One extrapolated point" in screen("overfitting", "wild-line").words("verdict")
+    assert page("overfitting").fitted(settings("overfitting", "wild-line")).culprit.share > 0.95
     assert screen("overfitting", "wild-line", rows=500).label() == "Good fit."
 
 
-def test_which_model_wins_depends_on_the_rows(screen):
+def test_which_model_wins_depends_on_the_rows(screen, settings):
+    p = page("learning_curves")
     three, twelve, many = (
-        [view.number(f"verdict_{column}", "Test MSE is") for column in COLUMNS]
+        [learning_curves.forecast(p.setup(s), s.rows, p.complexity(s, c)).now for c in p.COLUMNS]
         for name in ("three-rows", "twelve-rows", "many-rows")
-        for view in [screen("learning_curves", name)]
+        for s in [settings("learning_curves", name)]
     )
     assert np.argmin(three) == 0
     assert twelve[1] < 1.3
@@ -51,14 +66,20 @@ def test_one_neighbour_stays_at_twice_the_noise():
     assert [found.now, found.later] == pytest.approx([2, 2], abs=0.1)
 
 
-def test_the_darts_are_tight_and_off_centre_or_wide_and_on_it(screen):
+def test_the_darts_are_tight_and_off_centre_or_wide_and_on_it(screen, settings):
     stiff, loose = (screen("bias_variance", name) for name in ("high-bias", "high-variance"))
     assert (stiff.label(), loose.label()) == (
         "More bias than variance.",
         "More variance than bias.",
     )
-    off, tight = stiff.numbers("dartboard", "Off centre by")
-    on, wide = loose.numbers("dartboard", "Off centre by")
+
+    def darts(name):
+        s = settings("bias_variance", name)
+        p, at = page("bias_variance"), np.abs(samples.LINE - s.x).argmin()
+        parts, truth = p.current(s), p.design(s).curve.truth(samples.LINE[at])
+        return parts.mean[at] - truth, parts.fits[:, at].std()
+
+    (off, tight), (on, wide) = darts("high-bias"), darts("high-variance")
     assert abs(off) > 10 * tight
     assert abs(on) < 0.01
     assert wide > 2.5 * tight
@@ -71,20 +92,20 @@ def test_the_sweet_spot_is_the_lowest_stack(screen):
     assert screen("bias_variance", "sweet-spot").query == {"degree": str(best)}
 
 
-def test_the_error_peaks_where_the_fit_first_hits_every_point_and_then_falls(screen):
-    view = screen("bias_variance", "double-descent")
-    peak, at, features, last = view.numbers("descent_verdict", "peaks at")
-    assert (at, features) == (24, 150)
-    assert last < peak / 10
-    fits = bias_variance.double_descent(bias_variance.Design(samples.curve("sine", 1.0), 25, 0))
+def test_the_error_peaks_where_the_fit_first_hits_every_point_and_then_falls(settings):
+    s = settings("bias_variance", "double-descent")
+    fits = bias_variance.double_descent(page("bias_variance").design(s))
+    assert (fits.peak, s.features) == (24, 150)
+    assert fits.true[150 - 1] < fits.true[24 - 1] / 10
     assert fits.train[24 - 1] < 1e-12 < fits.train[23 - 1]
 
 
-def test_folds_disagree_but_their_mean_picks_the_true_degree(screen):
-    view = screen("cross_validation", "five-folds")
-    low, high = view.numbers("fold_scores", "From")
-    assert high > 10 * low
-    assert view.number("fold_verdict", "picks") == 2
+def test_folds_disagree_but_their_mean_picks_the_true_degree(settings):
+    s = settings("cross_validation", "five-folds")
+    found = page("cross_validation").folding(s)
+    scores = np.asarray(found.result.fold_scores)[s.degree]
+    assert scores.max() > 10 * scores.min()
+    assert found.pick == 2
 
 
 def test_leaving_one_out_draws_the_fits_together_and_scatters_the_scores(screen):
@@ -94,128 +115,143 @@ def test_leaving_one_out_draws_the_fits_together_and_scatters_the_scores(screen)
     assert np.std(all_.result.fold_scores[5]) > np.std(five.result.fold_scores[5])
 
 
-def test_predicting_forward_explodes(screen):
+def test_predicting_forward_explodes(settings):
     shuffled, forward = (
-        screen("cross_validation", name).number("fold_verdict", "an MSE of")
-        for name in ("five-folds", "forward-in-time")
+        page("cross_validation").folding(s).result.validation[s.degree]
+        for s in (settings("cross_validation", name) for name in ("five-folds", "forward-in-time"))
     )
     assert forward > 1000 * shuffled
 
 
-def test_only_the_first_two_ways_flatter(screen):
-    rows = screen("cross_validation", "five-ways").panels["protocol_table"]["rows"]
-    estimates = [map(float, row[1].replace("−", "-").split("±")) for row in rows]
-    assert [mean > 2 * se for mean, se in estimates] == [True, True, False, False, False]
+def test_only_the_first_two_ways_flatter(settings):
+    found = page("cross_validation").trials(settings("cross_validation", "five-ways"))
+    assert (found.flattery.mean(axis=0) > 2 * found.se).tolist() == [
+        True,
+        True,
+        False,
+        False,
+        False,
+    ]
 
 
-def test_the_leak_finds_skill_in_noise(screen):
-    view = screen("cross_validation", "leakage")
-    assert view.number("leak_verdict", "Choosing") == 20
-    assert view.number("leak_verdict", "and all") == 2000
-    assert view.number("leak_verdict", "before the split scores") > 80
-    assert view.number("leak_verdict", "each fold scores") == pytest.approx(50, abs=3)
+def test_the_leak_finds_skill_in_noise(settings):
+    s = settings("cross_validation", "leakage")
+    before, inside = leakage.scores(s.rows, s.seed, s.kept).mean(axis=0)
+    assert (s.kept, leakage.FEATURES) == (20, 2000)
+    assert before > 0.8
+    assert inside == pytest.approx(0.5, abs=0.03)
 
 
-def test_tuning_on_the_test_set_flatters_and_most_on_a_small_one(screen):
-    digits, small = (screen("grid_search", name) for name in ("tuned-on-test", "small-test-set"))
-    mean, se, *_ = digits.numbers("flattery", "flatters by")
-    assert mean > 2 * se
-    assert small.number("flattery", "flatters by") > 10 * mean
-    assert np.size(digits.panels["test_map"]["figure"]["data"][0]["z"]) == 45
-    assert 0 < digits.number("verdict", "reports") - digits.number("verdict", "then gets") < 10
+def test_tuning_on_the_test_set_flatters_and_most_on_a_small_one(settings):
+    p = page("grid_search")
+    both = [settings("grid_search", name) for name in ("tuned-on-test", "small-test-set")]
+    digits, small = (grid_search.flattery(p.sample(s), p.search(s)) for s in both)
+    assert digits.mean > 2 * digits.se
+    assert small.mean > 10 * digits.mean
+    right = np.round(p.by_test(both[0]).validation * len(p.sample(both[0]).test))
+    assert len(right) == 45
+    assert 0 < right.max() - right[p.by_cv(both[0]).best_index] < 10
 
 
-def test_one_neighbour_is_perfect_only_in_training(screen):
-    one, more = (screen("grid_search", "ragged-moons", k=k) for k in (1, 7))
-    assert one.number("accuracy", ": train") == 100
-    assert one.number("accuracy", "validation") + 3 < more.number("accuracy", "validation")
+def test_one_neighbour_is_perfect_only_in_training(settings):
+    p, s = page("grid_search"), settings("grid_search", "ragged-moons")
+    by_k = grid_search.along_first(p.sample(s), p.search(s), s.p, s.folds, not s.classic)
+    assert by_k.train[1 - 1] == 1
+    assert by_k.validation[1 - 1] + 0.03 < by_k.validation[7 - 1]
 
 
-def test_the_penalties_shrink_and_zero_as_they_are_said_to(screen):
+def test_the_penalties_shrink_and_zero_as_they_are_said_to(settings):
     names = ("faint-ridge", "faint-lasso", "sparse-lasso", "same-alpha", "strong-ridge")
-    faint, *lassos, strong = views = [screen("regularization", name) for name in names]
-    assert faint.number("fit_l2", ", test") < faint.number("fit_none", ", test") / 100
-    assert [view.number("weights_l2", "title") for view in views] == [0] * 5
-    zeros = [view.number("weights_l1", "title") for view in lassos]
+    plain, ridge, lasso = (
+        [page("regularization").fitted(settings("regularization", name), kind) for name in names]
+        for kind in ("none", "l2", "l1")
+    )
+    assert ridge[0].test.mse < plain[0].test.mse / 100
+    assert all(fit.weights.all() for fit in ridge)
+    zeros = [np.count_nonzero(fit.weights == 0) for fit in lasso[1:4]]
     assert 10 < zeros[0] < zeros[1] < zeros[2] == 20
-    for side in ("MSE: train", ", test"):
-        assert strong.number("fit_l2", side) > lassos[-1].number("fit_l2", side)
+    assert ridge[4].train.mse > ridge[3].train.mse
+    assert ridge[4].test.mse > ridge[3].test.mse
 
 
-def test_lasso_is_fickle_among_twins(screen):
-    view = screen("regularization", view="twins")
-    assert view.number("twin_verdict", "makes") > 4
-    assert view.number("twin_verdict", "elastic net keeps") == 4
+def test_lasso_is_fickle_among_near_duplicates(settings):
+    p, s = page("regularization"), settings("regularization", view="twins")
+    lasso, net = (fragility.Picks.of(p.twin_weights(s, kind)) for kind in ("l1", "elasticnet"))
+    assert lasso.choices > 4
+    assert net.kept == pytest.approx(4, abs=0.05)
 
 
-def weights(view):
-    return [view.numbers(f"shape_{kind}", "w = ") for kind in ("l2", "l1", "elasticnet")]
+def weights(s):
+    return [page("geometry").contact(s, k).solution.tolist() for k in ("l2", "l1", "elasticnet")]
 
 
-def test_only_the_corner_gives_a_zero(screen):
-    ridge, lasso, _ = weights(screen("geometry", "corner"))
+def test_only_the_corner_gives_a_zero(settings):
+    ridge, lasso, _ = weights(settings("geometry", "corner"))
     assert (ridge.count(0), lasso.count(0)) == (0, 1)
-    assert 0 not in weights(screen("geometry", "weak-penalty"))[1]
+    assert 0 not in weights(settings("geometry", "weak-penalty"))[1]
 
 
-def test_lasso_favours_one_of_two_correlated_features(screen):
-    ridge, lasso, net = (max(w) / min(w) for w in weights(screen("geometry", "correlated")))
+def test_lasso_favours_one_of_two_correlated_features(settings):
+    ridge, lasso, net = (max(w) / min(w) for w in weights(settings("geometry", "correlated")))
     assert lasso > 4
     assert max(ridge, net) < 1.3
 
 
-def test_the_subgradient_crosses_zero_where_the_proximal_step_rests(screen):
-    views = [screen("geometry", "descent", step=step) for step in range(50, 61)]
-    rough, clean = (
-        [view.numbers(panel, "w = ")[1] for view in views]
-        for panel in ("walk_subgradient", "walk_proximal")
-    )
+def test_the_subgradient_crosses_zero_where_the_proximal_step_rests(settings):
+    s = settings("geometry", "descent", step=60)
+    rough, clean = (page("geometry").path(s, way)[50:, 1] for way in ("subgradient", "proximal"))
     assert min(rough) < 0 < max(rough)
     assert set(clean) == {0}
 
 
-def test_a_smaller_c_trades_training_mistakes_for_new_ones(screen):
+def test_a_smaller_c_trades_training_mistakes_for_new_ones(settings):
+    p = page("logistic")
     free, held = (
-        screen("logistic", name).numbers("verdict", "It misclassifies")
-        for name in ("overfit-boundary", "smaller-c")
+        logistic.judge(*p.shapes(s), s.degree, p.options(s))
+        for s in (settings("logistic", name) for name in ("overfit-boundary", "smaller-c"))
     )
-    assert free[1] > 4 * free[0]
-    assert free[0] < held[0]
-    assert free[1] > held[1]
+    assert free.new > 4 * free.train
+    assert free.train < held.train
+    assert free.new > held.new
 
 
-def test_only_unpenalised_weights_keep_growing(screen):
-    early, late = (screen("logistic", "endless-growth", steps=steps) for steps in (1000, 10_000))
-    assert late.number("growth_verdict", "length") > 1.3 * early.number("growth_verdict", "length")
-    assert late.number("growth_verdict", "are at") == early.number("growth_verdict", "optimum at")
+def test_only_unpenalised_weights_keep_growing(settings):
+    p, s = page("logistic"), settings("logistic", "endless-growth")
+    free, held = p.trainings(s)
+    assert free.size[10_000] > 1.3 * free.size[1000]
+    assert held.size[10_000] == pytest.approx(p.optimum(s), abs=1e-4)
 
 
-def test_each_prior_is_its_penalty(screen):
-    usual, narrow, laplace, many = found = [
-        [view.number("verdict", after) for after in ("alone say", "that to", "finds")]
-        for name in ("gaussian", "narrow-gaussian", "laplace", "data-wins")
-        for view in [screen("priors", name)]
-    ]
-    assert all(mode == solved for _, mode, solved in found)
+def test_each_prior_is_its_penalty(settings):
+    def estimates(name):
+        p, s = page("priors"), settings("priors", name)
+        rows, prior = p.evidence(s), p.prior(s)
+        assert rows.mode(prior) == pytest.approx(rows.solved(prior), abs=1e-9)
+        return rows.mle, rows.mode(prior)
+
+    names = ("gaussian", "narrow-gaussian", "laplace", "data-wins")
+    usual, narrow, laplace, many = map(estimates, names)
     assert 0 == laplace[1] < narrow[1] < 0.02 < usual[1] < usual[0]
     assert many[1] == pytest.approx(many[0], rel=0.03)
 
 
-def test_the_tables_give_the_answers_that_are_promised(screen):
+def test_the_tables_give_the_answers_that_are_promised(screen, settings):
     fuel, penguins = (screen("your_data", name) for name in ("fuel", "penguins"))
     assert "degree-2 ridge predicts" in fuel.words("headline")
     assert "is sealed" in fuel.words("sealed")
-    assert penguins.number("headline", "with accuracy") > 98
+    assert choices.comparison(settings("your_data", "penguins")).chosen.scores["accuracy"] > 0.98
     assert "these, L1 logistic predicts" in penguins.words("headline")
     remedies = screen("your_data", "what-helps").panels["remedy_table"]["rows"]
     helps = {row[0]: row[-1] == "helps" for row in remedies}
     assert (helps["more rows"], helps["a richer model"]) == (True, False)
 
 
-def test_a_penalty_narrows_the_gap_of_too_many_terms(screen):
-    (train, held), (ridge_train, ridge_held) = (
-        screen("your_data", "too-many-terms", penalty=kind).numbers("reading", "Its MSE is")[:2]
-        for kind in ("none", "l2")
-    )
+def test_a_penalty_narrows_the_gap_of_too_many_terms(settings):
+    def errors(kind):
+        s = settings("your_data", "too-many-terms", penalty=kind)
+        found = stages.slider_trial(choices.study_cache(s), choices.slider_setting(s))
+        return found.train, found.validation
+
+    (train, held), (ridge_train, ridge_held) = errors("none"), errors("l2")
     assert held / train == pytest.approx(2, abs=0.15)
     assert ridge_held - ridge_train < (held - train) / 2

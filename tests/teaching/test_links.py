@@ -6,12 +6,11 @@ from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
-from genlab.teaching.scenarios import SCENARIOS
 
 from genlab.experiments import samples
 from genlab.numerals import number
 from genlab.settings import Choice
-from genlab.ui.board.state import SHELL
+from genlab.ui.board.state import Display
 from genlab.ui.pages import lesson_names, load_lesson
 
 MANUAL = Path(__file__).parents[2] / "docs" / "links.md"
@@ -190,7 +189,7 @@ def test_no_default_target_moves(state, table):
 
 def test_no_scenario_loses_its_name():
     for page, names in NAMED.items():
-        assert set(names.split()) <= {each.name for each in SCENARIOS[page]}
+        assert set(names.split()) <= {each.name for each in load_lesson(page).scenarios}
 
 
 @pytest.mark.parametrize("link", ["overfitting?data=yours", "your-data?table=yours"])
@@ -209,13 +208,13 @@ def documented(heading):
 
 @pytest.mark.parametrize("page", lesson_names())
 def test_the_manual_has_every_setting_and_choice(page):
-    rows, settings = documented(f"/{page.replace('_', '-')}"), load_lesson(page).settings
-    assert set(rows) == {setting.name for setting in settings}
-    for setting in settings:
+    rows, settings = documented(f"/{page.replace('_', '-')}"), load_lesson(page).settings.declared
+    assert set(rows) == set(settings)
+    for setting in settings.values():
         options = setting.options if isinstance(setting, Choice) else ()
         missing = [each for each in options if f"`{each}`" not in rows[setting.name]]
         assert all(each.isdecimal() for each in missing), setting.name  # those are given as a range
 
 
 def test_the_manual_has_the_shared_parameters():
-    assert set(documented("On every page")) == {setting.name for setting in SHELL} | {"embed"}
+    assert set(documented("On every page")) == {*Display.declared, "embed"}

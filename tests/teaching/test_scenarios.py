@@ -4,13 +4,16 @@ import re
 
 import numpy as np
 import pytest
-from genlab.teaching.scenarios import SCENARIOS
 
+from genlab.experiments.fitting import LogisticOptions
 from genlab.language import speaking, translate
-from genlab.lessons import grid_search, logistic
+from genlab.lessons.grid_search.settings import by_test
+from genlab.lessons.logistic import compute as logistic
+from genlab.lessons.overfitting.settings import fitted
 from genlab.numerals import number, percent
-from genlab.ui.pages import lesson_names
+from genlab.ui.pages import lesson_names, load_lesson
 
+SCENARIOS = {page: load_lesson(page).scenarios for page in lesson_names()}
 ALL = [
     pytest.param(page, each, id=f"{page}-{each.name}")
     for page, scenarios in SCENARIOS.items()
@@ -34,7 +37,6 @@ QUOTED = [
 
 
 def test_a_page_has_three_to_five():
-    assert set(SCENARIOS) <= set(lesson_names())
     for scenarios in SCENARIOS.values():
         assert 3 <= len(scenarios) <= 5
         assert len({each.name for each in scenarios}) == len(scenarios)
@@ -71,13 +73,15 @@ def test_ridge_at_a_million_is_one_typed_value_away(screen, notice, figures):
     typed = screen("regularization", "strong-ridge", alpha="1e6")
     assert expected in notice("regularization", "strong-ridge")
     assert expected in typed.words("fit_l2")
-    assert typed.number("weights_l2", "title") == 0
+    assert typed.panels["weights_l2"]["title"].startswith("0 of ")
 
 
-def test_degree_100_shows_both_numbers(screen, notice, figures):
+def test_degree_100_shows_both_numbers(screen, settings, notice, figures):
     view, said = screen("overfitting", "degree-100"), notice("overfitting", "degree-100")
     assert number(figures["parabola.ols.degree100.test_mse"]["published"]) in said
-    assert number(view.number("scores", "Test")) in said
+    ours = number(fitted(settings("overfitting", "degree-100")).test.mse)
+    assert ours in said
+    assert ours in view.words("scores")
     assert "No unique fit" in view.words("fit")
 
 
@@ -94,7 +98,7 @@ def test_the_published_digits_pick_ties_with_ours(screen, notice, figures, state
     assert claim in said
     assert claim in screen("grid_search", "tuned-on-test").words("test_map")
     assert f"published {theirs} ties" in said
-    tuned = grid_search.by_test(state("grid_search", {"weights": "distance", "classic": 1}).values)
+    tuned = by_test(state("grid_search", {"weights": "distance", "classic": 1}).values)
     assert best["published"] in tuned.table[tuned.tied][["n_neighbors", "p"]].to_numpy().tolist()
 
 
@@ -111,8 +115,8 @@ def test_the_free_intercept_keeps_other_columns_than_published(screen, notice, f
     theirs = len(figures["gaussians20.l1.penalised_intercept.support"]["published"])
     said = notice("logistic", "l1-against-l2")
     assert f"L1 keeps {ours}. The published L1 fit keeps {theirs}," in said
-    shown = screen("logistic", "l1-against-l2").numbers("bars_verdict", "L1 keeps")
-    assert (shown[0], shown[-1]) == (ours, 20)
+    shown = screen("logistic", "l1-against-l2").words("bars_verdict")
+    assert f"L1 keeps {ours} of the 20 columns and L2 keeps 20." in shown
 
 
 def test_the_penalised_intercept_keeps_the_published_columns(notice, figures):
@@ -120,7 +124,7 @@ def test_the_penalised_intercept_keeps_the_published_columns(notice, figures):
     said = notice("logistic", "liblinear")
     assert f"is {max(figure['expected']):.4f};" in said
     assert f"at {max(figure['published']):.4f}." in said
-    settings = logistic.Settings("l1", 0.1, standardize=False, penalize_intercept=True)
+    settings = LogisticOptions("l1", 0.1, standardize=False, penalize_intercept=True)
     kept = np.flatnonzero(logistic.fit(logistic.gaussians(0), 1, settings).unscaled()[0])
     assert kept.tolist() == np.flatnonzero(figure["published"]).tolist()
     assert f"the published {len(kept)} columns" in said

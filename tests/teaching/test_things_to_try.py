@@ -5,21 +5,17 @@ import pytest
 from scipy import ndimage
 
 from genlab.experiments import samples
-from genlab.experiments.fitting import Penalty, fit
-from genlab.lessons import (
-    bias_variance,
-    folds,
-    geometry,
-    grid_search,
-    leakage,
-    learning_curves,
-    logistic,
-    overfitting,
-    priors,
-    protocols,
-    regularization,
-)
-from genlab.lessons.logistic import Settings
+from genlab.experiments.fitting import LogisticOptions, Penalty, fit
+from genlab.lessons.bias_variance import compute as bias_variance
+from genlab.lessons.cross_validation import folds, leakage, protocols
+from genlab.lessons.geometry import compute as geometry
+from genlab.lessons.grid_search import compute as grid_search
+from genlab.lessons.grid_search import settings as grid
+from genlab.lessons.learning_curves import compute as learning_curves
+from genlab.lessons.logistic import compute as logistic
+from genlab.lessons.overfitting import compute as overfitting
+from genlab.lessons.priors import compute as priors
+from genlab.lessons.regularization import compute as regularization
 from genlab.ui.pages import lesson_names, load_lesson
 
 PARABOLA, SINE = samples.curve("parabola", 1.0), samples.curve("sine", 1.0)
@@ -54,7 +50,7 @@ def test_overfitting_3_rows_or_ridge_mend_a_high_degree():
 
 def median_errors(rows, neighbors=False):
     setup = learning_curves.experiment(PARABOLA, neighbors, 0)
-    return np.median(learning_curves.errors_at(setup, rows), axis=1)
+    return np.median(learning_curves.errors(setup, np.array([rows]))[0], axis=-1)
 
 
 def test_learning_curves_1_the_complex_model_starts_wild_and_catches_up():
@@ -115,14 +111,14 @@ def test_cross_validation_3_fewer_rows_give_more_false_skill():
 
 
 def test_grid_search_1_the_best_cell_moves_among_near_ties(state):
-    found = [grid_search.by_cv(state("grid_search", {"seed": seed}).values) for seed in range(3)]
+    found = [grid.by_cv(state("grid_search", {"seed": seed}).values) for seed in range(3)]
     assert len({each.best_index for each in found}) > 1
     assert min(each.near_best.sum() for each in found) > 1
 
 
 def test_grid_search_2_the_boundary_gets_shorter_with_k(state):
     s = state("grid_search", {"data": "moons"}).values
-    rows, search = grid_search.sample(s), grid_search.Search.of(s)
+    rows, search = grid.sample(s), grid.search(s)
 
     def length(k):
         classes = grid_search.predictions(rows, search, k, 2, mesh=True)
@@ -132,11 +128,9 @@ def test_grid_search_2_the_boundary_gets_shorter_with_k(state):
     assert length(1) > 1.5 * length(40)
 
 
-def test_grid_search_3_tuning_on_a_smaller_test_set_flatters_more(screen):
-    few, many = (
-        screen("grid_search", data="moons", rows=rows).number("flattery", "flatters by")
-        for rows in (60, 300)
-    )
+def test_grid_search_3_tuning_on_a_smaller_test_set_flatters_more(state):
+    both = (state("grid_search", {"data": "moons", "rows": rows}).values for rows in (60, 300))
+    few, many = (grid_search.flattery(grid.sample(s), grid.search(s)).mean for s in both)
     assert few > 1.3 * many
 
 
@@ -194,7 +188,7 @@ def test_geometry_3_a_lower_rate_shrinks_the_jitter_without_ending_it():
 def test_logistic_1_a_smaller_c_melts_the_islands():
     def regions(C):
         train = logistic.shapes("circles", 120, 1.0, 0)[0]
-        area, odds = logistic.log_odds(train, 10, Settings("l2", C))
+        area, odds = logistic.log_odds(train, 10, LogisticOptions("l2", C))
         inside = odds.reshape(len(area.y), -1) > 0
         return ndimage.label(inside)[1] + ndimage.label(~inside)[1]
 
@@ -203,14 +197,17 @@ def test_logistic_1_a_smaller_c_melts_the_islands():
 
 def test_logistic_2_one_map_keeps_sharpening_while_the_other_settles():
     rows = logistic.separable(120, 0)
-    free, held = (logistic.training(rows, each).size for each in (Settings(), Settings("l2", 1.0)))
+    free, held = (
+        logistic.training(rows, each).size
+        for each in (LogisticOptions(), LogisticOptions("l2", 1.0))
+    )
     assert free[10_000] > 1.3 * free[1000]
     assert held[10_000] == pytest.approx(held[1000])
 
 
 def test_logistic_3_a_penalised_intercept_changes_the_columns():
     settings = (
-        Settings("l1", 0.1, standardize=False, penalize_intercept=on) for on in (False, True)
+        LogisticOptions("l1", 0.1, standardize=False, penalize_intercept=on) for on in (False, True)
     )
     free, held = (logistic.fit(logistic.gaussians(0), 1, each).weights != 0 for each in settings)
     assert (free != held).any()

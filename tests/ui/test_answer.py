@@ -1,12 +1,15 @@
 import json
 from dataclasses import replace
 
+import pytest
+
 from genlab.charts.panels import Verdict
 from genlab.errors import InputError
 from genlab.runtime.jobs import Pending
-from genlab.settings import Slider
+from genlab.settings import Settings, Slider, Switch
+from genlab.teaching.lesson import Row, View
 from genlab.ui.board.answer import answer
-from genlab.ui.pages import Row, load_lesson
+from genlab.ui.pages import load_lesson
 
 
 def steady(s):
@@ -19,11 +22,15 @@ def moody(s):
     return Verdict("Fine", "")
 
 
+class Moods(Settings):
+    n = Slider("n", 0, 0, 3)
+
+
 LESSON = replace(
     load_lesson("overfitting"),
-    settings=[Slider("n", "n", 0, 0, 3)],
-    layout=lambda s: [Row([steady, moody])],
-    clicks={steady: lambda s, at: {"n": 1 // int(at.x)}},
+    settings=Moods,
+    view=lambda s: View("", [Row([steady, moody])]),
+    clicks={steady: lambda s, at: {Moods.n: 1 // int(at.x)}},
 )
 
 
@@ -63,3 +70,29 @@ def test_names_that_the_page_lacks_get_a_notice_and_leave_the_link(look):
     view = look("overfitting", hide="noise,nose", full="fits", scenario="none", degree=3)
     assert view.query == {"degree": "3", "hide": "noise"}
     assert [notice.split("“")[1][:4] for notice in view.notices] == ["nose", "fits", "none"]
+
+
+def test_two_panels_with_one_name_are_refused():
+    def other(s):
+        return Verdict("Another", "")
+
+    other.__name__ = steady.__name__
+    with pytest.raises(TypeError, match="Two panels are named steady"):
+        View("", [Row([steady]), Row([other])])
+    with pytest.raises(TypeError, match="Two panels are named steady"):
+        replace(LESSON, edits={other: lambda s, key, text: {}})
+
+
+@pytest.mark.parametrize("where", ["shown", "enabled", "adapt"])
+@pytest.mark.parametrize("problem", [ValueError("a bug"), InputError("A message."), Pending(0.5)])
+def test_a_bug_in_a_condition_or_an_adaptation_is_logged(caplog, where, problem):
+    def failing(s):
+        raise problem
+
+    class Faulty(Moods):
+        unread = Switch("No panel reads this", False, **{where: failing})
+
+    reply = answer(replace(LESSON, settings=Faulty), {})
+    assert all("json" in part for part in reply["panels"].values())
+    logged = [record.exc_info[1] for record in caplog.records]
+    assert logged == [problem] * (type(problem) is ValueError)

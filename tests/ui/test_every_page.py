@@ -12,24 +12,25 @@ from urllib.parse import urlencode
 import numpy as np
 import plotly.graph_objects as go
 import pytest
-from genlab.ui.lecture import BEATS
 
 from genlab.data import Dataset
+from genlab.lectures.positions import POSITIONS
 from genlab.runtime.session import Session
 from genlab.settings import Choice, Counter, Slider, Switch, resolve
+from genlab.teaching.lesson import Click
 from genlab.ui.board.answer import answer
-from genlab.ui.pages import Click, lesson_names, load_lesson
+from genlab.ui.pages import lesson_names, load_lesson
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
 TRIALS = int(os.environ.get("GENLAB_TRIALS", 8))
 REPEATS = [
-    "protocols.SAMPLES",
-    "grid_search.REPEATS",
-    "grid_search.TREES",
-    "bias_variance.FEATURE_DRAWS",
-    "learning_curves.DRAWS",
-    "leakage.SAMPLES",
+    "cross_validation.protocols.SAMPLES",
+    "grid_search.compute.REPEATS",
+    "grid_search.compute.TREES",
+    "bias_variance.compute.FEATURE_DRAWS",
+    "learning_curves.compute.DRAWS",
+    "cross_validation.leakage.SAMPLES",
 ]
 # The only causes for which a lesson may show nothing.
 CAUSES = re.compile(
@@ -45,7 +46,9 @@ NONSENSE = [
 
 def views(page):
     """The page's defaults in each of its tabs."""
-    tabs = [s for s in load_lesson(page).settings if getattr(s, "kind", "") == "tabs"]
+    tabs = [
+        s for s in load_lesson(page).settings.declared.values() if getattr(s, "kind", "") == "tabs"
+    ]
     return [{tab.name: view} for tab in tabs for view in tab.options] or [{}]
 
 
@@ -56,8 +59,8 @@ LESSON_VIEWS = [view for view in VIEWS if view.values[0] != "your_data"]
 
 
 @pytest.fixture
-def rng(monkeypatch, request):
-    """Also cuts the lessons' repeats. A seed of its own keeps those out of other tests' results."""
+def rng(monkeypatch, request, fresh_cache):
+    """Also cuts the lessons' repeats."""
     for repeats in REPEATS:
         monkeypatch.setattr(f"genlab.lessons.{repeats}", 2)
     return random.Random(request.node.name)
@@ -93,9 +96,11 @@ def check(panel, where):
 
 def extremes(page, fixed, rng, session=None):
     """Random choices, with each slider at an end of its range, at its default or in between."""
-    declared, asked = load_lesson(page).settings, dict(fixed)
-    for name in [s.name for s in sorted(declared, key=lambda s: not isinstance(s, Choice))]:
-        setting = resolve(declared, asked, session=session or Session()).settings[name]
+    kind, asked = load_lesson(page).settings, dict(fixed)
+    declared = kind.declared
+    for name in sorted(declared, key=lambda name: not isinstance(declared[name], Choice)):
+        with (session or Session()).in_use():
+            setting = resolve(kind, asked).settings[name]
         if name in fixed or isinstance(setting, Counter):
             continue
         if isinstance(setting, Choice):
@@ -130,13 +135,13 @@ def test_the_first_view_is_valid_plotly_with_titled_axes(page, fixed):
 def test_ends_of_ranges_odd_combinations_and_clicks(rng, page, fixed):
     lesson = load_lesson(page)
     for trial in range(TRIALS):
-        asked = extremes(page, fixed | {"seed": 77 + trial // 8}, rng)
-        charts, state = checked(page, asked)[1], resolve(lesson.settings, asked, session=Session())
+        asked = extremes(page, fixed | {"seed": trial // 8}, rng)
+        charts, state = checked(page, asked)[1], resolve(lesson.settings, asked)
         for panel in (panel for panel in lesson.clicks if panel.__name__ in charts):
             layout = charts[panel.__name__]["figure"]["layout"]
             click = Click(place(layout["xaxis"], rng), place(layout["yaxis"], rng), 0.01, 0.01)
-            for name, value in lesson.clicks[panel](state.values, click).items():
-                setting = state.settings[name]
+            for changed, value in lesson.clicks[panel](state.values, click).items():
+                setting = state.settings[changed.name]
                 assert setting.parse(setting.text(value))[1] == "", (asked, panel, click)
 
 
@@ -160,10 +165,10 @@ def test_ends_of_ranges_in_the_study(rng, fixed):
 @pytest.mark.parametrize(("page", "fixed"), LESSON_VIEWS)
 def test_malformed_links(rng, page, fixed):
     lesson = load_lesson(page)
-    names = [setting.name for setting in lesson.settings if setting.name not in ("view", "seed")]
-    s = resolve(lesson.settings, fixed, session=Session()).values
-    panels = [panel.__name__ for row in lesson.layout(s) for panel in row.panels]
-    fixed = fixed | {"seed": 77} | ({"data": "iris"} if page == "grid_search" else {})
+    names = [name for name in lesson.settings.declared if name not in ("view", "seed")]
+    s = resolve(lesson.settings, fixed).values
+    panels = [panel.__name__ for row in lesson.view(s).rows for panel in row.panels]
+    fixed = fixed | ({"data": "iris"} if page == "grid_search" else {})
 
     def spoilt():
         return {name: rng.choice(NONSENSE) for name in rng.choices(names, k=2)} | fixed
@@ -171,7 +176,7 @@ def test_malformed_links(rng, page, fixed):
     for _ in range(TRIALS // 2):
         shell = {
             "pin": [urlencode(spoilt()), urlencode(fixed | {"pin": "pin=-"})],
-            "tour": [rng.randint(0, len(BEATS) + 1)],
+            "tour": [rng.randint(0, len(POSITIONS) + 1)],
             "hide": [",".join(rng.sample(names + NONSENSE, 3))],
             "full": panels,
             "scenario": NONSENSE,
@@ -189,7 +194,7 @@ def test_malformed_links(rng, page, fixed):
 def test_drawn_points_anywhere(rng):
     far = [0, 0, 1, 1 + 2e-16, -3, 3, 1e-300, 40, -1e3, 1e8, 1e15, -1e15]
     for _ in range(3 * TRIALS):
-        asked = extremes("overfitting", {"seed": 77}, rng)
+        asked = extremes("overfitting", {}, rng)
         count = rng.choice([0, 1, 2, 5])
         asked["added"] = ",".join(f"{rng.choice(far)}:{rng.choice(far)}" for _ in range(count))
         rows = [-1, 0.5, 1e9, *range(rng.choice([1, 4, 5, 200]))]

@@ -1,10 +1,12 @@
 import json
 import re
+from socket import AF_INET
+from types import SimpleNamespace
 from urllib.parse import urlencode
 
 import pytest
 
-from genlab.ui import lecture
+from genlab.lectures.positions import POSITIONS
 from genlab.ui.board.answer import answer
 from genlab.ui.pages import lesson_names, load_lesson
 from genlab.ui.server import sharing
@@ -53,21 +55,21 @@ def test_any_page_can_be_pinned(look, page):
     assert re.search(r"\d", reply(page, pin="-")["banners"][0]["text"])
 
 
-def test_a_question_veils_its_answer():
-    position, beat = next((at, beat) for at, beat in enumerate(lecture.BEATS, 1) if beat.veiled)
-    found = reply(beat.page, **beat.settings, tour=position)
-    assert all("Hidden until" in found["panels"][name]["json"] for name in beat.veiled)
+def test_a_question_hides_its_answer():
+    position, stop = next((at, stop) for at, stop in enumerate(POSITIONS, 1) if stop.hidden)
+    found = reply(stop.page, **stop.settings, tour=position)
+    assert all("Hidden until" in found["panels"][name]["json"] for name in stop.hidden)
     assert found["banners"][0]["next"]["values"]["tour"] == str(position + 1)
 
 
 def test_a_pin_gives_no_hidden_answer_away():
-    for position, beat in enumerate(lecture.BEATS, 1):
-        if beat.veiled:
+    for position, stop in enumerate(POSITIONS, 1):
+        if stop.hidden:
             asking = reply(
-                beat.page, **beat.settings, tour=position, pin=urlencode(beat.settings) or "-"
+                stop.page, **stop.settings, tour=position, pin=urlencode(stop.settings) or "-"
             )
-            revealed = reply(beat.page, **beat.settings)["panels"]
-            hidden = [json.loads(revealed[name]["json"]) for name in beat.veiled]
+            revealed = reply(stop.page, **stop.settings)["panels"]
+            hidden = [json.loads(revealed[name]["json"]) for name in stop.hidden]
             words = [
                 panel[key] for panel in hidden for key in ("label", "sentence") if key in panel
             ]
@@ -86,10 +88,16 @@ def test_a_pin_gives_no_hidden_answer_away():
 def test_there_is_a_qr_code_only_for_a_link_that_others_can_open(
     monkeypatch, link, bound_to, expected
 ):
-    monkeypatch.setattr(sharing, "_own_address", lambda: "192.0.2.7")
+    interfaces = {"lo": "127.0.0.1", "docker0": "192.0.2.1", "eth0": "192.0.2.7"}
+    addresses = {
+        name: [SimpleNamespace(family=AF_INET, address=each)] for name, each in interfaces.items()
+    }
+    monkeypatch.setattr("psutil.net_if_addrs", lambda: addresses)
+    running = dict.fromkeys(interfaces, SimpleNamespace(isup=True))
+    monkeypatch.setattr("psutil.net_if_stats", lambda: running)
     found = sharing.shared(link, bound_to)
     assert (found["link"], "qr" in found) == (expected or link, bool(expected))
 
 
-def test_a_pin_of_other_data_draws_no_ghost(look):
+def test_a_pin_of_other_data_is_not_drawn(look):
     assert look("overfitting", data="mpg", pin="-").panels == look("overfitting", data="mpg").panels

@@ -62,7 +62,7 @@ def experiment(curve: Curve, neighbors: bool, seed: int) -> Experiment:
     return Experiment(curve, neighbors, seed)
 
 
-def _errors(setup: Experiment, sizes: Ints) -> Floats:
+def errors(setup: Experiment, sizes: Ints) -> Floats:
     """MSE after fitting on so many rows, shaped (sizes, train or test, complexities, draws)."""
     (model, grid), data = setup.model, setup.data
     problem = Problem.of(model, data.X, data.y, None)
@@ -75,7 +75,7 @@ def _errors(setup: Experiment, sizes: Ints) -> Floats:
 @background
 def bands(setup: Experiment) -> Floats:
     """The 10th, 50th and 90th percentiles over draws, shaped (3, sizes, 2, complexities)."""
-    return np.quantile(_errors(setup, SIZES), [0.1, 0.5, 0.9], axis=-1)
+    return np.quantile(errors(setup, SIZES), [0.1, 0.5, 0.9], axis=-1)
 
 
 @cached
@@ -109,17 +109,17 @@ class Forecast:
 
 @background
 def _medians(setup: Experiment, rows: int) -> Floats:
-    return np.median(_errors(setup, np.array([rows, verdicts.MORE * rows])), axis=-1)
+    return np.median(errors(setup, np.array([rows, verdicts.MORE * rows])), axis=-1)
 
 
 def forecast(setup: Experiment, rows: int, complexity: int) -> Forecast:
     """The verdict on the model with this degree or k, fitted on `rows`."""
-    errors, more = _medians(setup, rows)[:, 1]
-    now, later, slack = errors[complexity], more[complexity], verdicts.NEGLIGIBLE * setup.variance
+    here, more = _medians(setup, rows)[:, 1]
+    now, later, slack = here[complexity], more[complexity], verdicts.NEGLIGIBLE * setup.variance
     endless = limit(setup.curve, setup.neighbors, complexity)
     outlook = verdicts.outlook(now, later, endless, setup.curve.noise_floor, slack)
     if outlook not in ("not enough", "no help"):
         return Forecast(outlook, now, later, None)
     levels = range(TOP_K, 0, -1) if setup.neighbors else range(TOP_DEGREE + 1)  # simplest first
-    fitness, (to, _) = verdicts.judge(errors[levels, None], (levels.index(complexity), 0), slack)
+    fitness, (to, _) = verdicts.judge(here[levels, None], (levels.index(complexity), 0), slack)
     return Forecast(outlook, now, later, None if fitness == "good" else levels[to])

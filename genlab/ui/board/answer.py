@@ -37,6 +37,8 @@ def answer(
 
 def _drawn(state: PageState[Any], has: Mapping[str, str]) -> dict[str, Any]:
     rows, waiting = rows_of(state), [state.own.waiting]
+    for obstacle in set(state.own.values.obstacles.values()):
+        sentence(obstacle)  # which logs a bug, even in a setting that no panel reads
 
     def attempt(text: Callable[[], str]) -> str:
         try:
