@@ -13,7 +13,13 @@ from genlab.errors import InputError
 from genlab.evaluation.grid import Grid, GridSpec
 from genlab.evaluation.problem import Problem
 from genlab.evaluation.resample import Progress, check_defined, resample
-from genlab.evaluation.splits import is_listed, is_sorted, shuffle_rows, split_rows
+from genlab.evaluation.splits import (
+    is_listed,
+    is_sorted,
+    shuffle_rows,
+    split_rows,
+    warn_of_small_classes,
+)
 from genlab.models.family import whole_numbers
 from genlab.models.polynomial import warn_unless
 
@@ -109,6 +115,8 @@ def learning_curve(
     problem = Problem.of(model, X, y, scoring)
     stratify = problem.score.for_classes
     splits = split_rows(cv, problem.y, X=X, groups=groups, stratify=stratify, seed=random_state)
+    if stratify:
+        warn_of_small_classes(cv, problem.y, len(splits))
     most = min(len(train) for train, _ in splits)
     if sizes is None:
         classes = 0 if problem.classes is None else len(problem.classes)

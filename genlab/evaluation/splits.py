@@ -1,5 +1,6 @@
 """Which rows train and which validate."""
 
+import warnings
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +17,7 @@ from genlab.errors import InputError
 from genlab.models.family import whole_numbers
 
 Split = tuple[Ints, Ints]
+K_FOLDS = Integral, sk.KFold, sk.StratifiedKFold, sk.GroupKFold, sk.StratifiedGroupKFold
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,25 @@ def split_rows(
             "give a fold count, 'loo' or a splitter that keeps groups whole."
         )
     return listed
+
+
+def warn_of_small_classes(cv: Any, y: Labels, folds: int) -> None:
+    """Tell the caller of a public function which classes cannot reach every fold."""
+    if not isinstance(cv, K_FOLDS):
+        return
+    labels, counts = np.unique(y, return_counts=True)
+    small = counts < (folds if folds < len(y) else 2)  # leaving one out needs only one other row
+    named = [
+        f"{label!r} ({count} row{'s' * (count > 1)})"
+        for label, count in zip(labels[small].tolist(), counts[small].tolist(), strict=True)
+    ]
+    if named:
+        more = f" and {len(named) - 5} more" * (len(named) > 5)
+        warnings.warn(
+            f"Too few rows for {folds} folds in class {', '.join(named[:5])}{more}. The scores "
+            "say little about such a class: use fewer folds, merge it with another, or add rows.",
+            stacklevel=3,
+        )
 
 
 def check_seed(seed: Any) -> None:

@@ -12,7 +12,7 @@ from genlab.evaluation.grid import Grid, GridSpec
 from genlab.evaluation.problem import Problem
 from genlab.evaluation.resample import Progress, Scores, check_defined, resample
 from genlab.evaluation.scores import Score
-from genlab.evaluation.splits import split_rows
+from genlab.evaluation.splits import split_rows, warn_of_small_classes
 from genlab.models.family import Family
 from genlab.models.polynomial import warn_unless
 
@@ -224,6 +224,8 @@ def sweep(
     problem = Problem.of(model, X, y, scoring)
     stratify = problem.score.for_classes
     splits = split_rows(cv, problem.y, X=X, groups=groups, stratify=stratify, seed=random_state)
+    if stratify:
+        warn_of_small_classes(cv, problem.y, len(splits))
     scores = resample(problem, settings, splits, train_scores=train_scores, progress=progress)
     check_defined(problem.score, scores)
     warn_unless(scores.converged)

@@ -173,3 +173,9 @@ def test_a_grid_gives_each_setting_s_own_curve(model, grid, rows):
         np.testing.assert_allclose(curve.fold_scores[at], expected.fold_scores[0], rtol=1e-7)
         np.testing.assert_allclose(curve.train_fold_scores[at], expected.train_fold_scores[0])
         assert row["train"] == pytest.approx(curve.train_fold_scores[at].mean())
+
+
+def test_a_class_too_small_for_the_folds_is_named():
+    labels = np.repeat(["common", "usual", "rare"], [20, 20, 3])
+    with pytest.warns(UserWarning, match=r"5 folds in class 'rare' \(3 rows\)\."):
+        learning_curve(NeighborsClassifier(1), np.arange(43.0)[:, None], labels, sizes=[9])

@@ -173,7 +173,8 @@ def test_log_loss_when_training_rows_lack_a_class(model, peer):
 
 def test_a_class_of_one_row_still_has_a_training_score():
     rare = np.arange(60) == 7
-    result = sweep(NeighborsClassifier(1), X, rare, {}, scoring="roc_auc", train_scores=True)
+    with pytest.warns(UserWarning, match=r"5 folds in class True \(1 row\)"):
+        result = sweep(NeighborsClassifier(1), X, rare, {}, scoring="roc_auc", train_scores=True)
     assert result.pooled
     assert result.table["train"].tolist() == [1]
 
