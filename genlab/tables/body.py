@@ -183,7 +183,7 @@ def _sum_of_the_rest(columns: list[Floats], gaps: bool) -> list[int]:
         exact = _agree(own, sums - own, 1e-6) & (terms >= 3)
         numbers, lone = np.count_nonzero(own), gaps and row == len(columns[0]) - 1
         # In a column of one sign, few rows dwarf the others so exactly by chance.
-        terms *= [column.min() >= 0 or column.max() <= 0 for column in columns]
+        terms *= np.array([c.min() * c.max() >= 0 and not _doubles(c) for c in columns])
         if (
             exact.sum() == numbers >= 2 - lone
             or (_agree(own, sums - own, 5e-3) & (terms >= 5)).sum() >= max(2, numbers / 3)
@@ -191,6 +191,12 @@ def _sum_of_the_rest(columns: list[Floats], gaps: bool) -> list[int]:
         ):
             return [row]
     return []
+
+
+def _doubles(column: Floats) -> bool:
+    """In 1, 2, 4, 8…, each term is about the sum of those before it."""
+    top = np.unique(np.abs(column))[-4:]
+    return len(top) == 4 and np.allclose(top[1:], 2 * top[:-1], rtol=0.15, atol=0)
 
 
 def _agree(own: Floats, expected: Floats, tolerance: float) -> Mask:

@@ -140,7 +140,9 @@ def _as_labels(raw: RawColumn, unparsed: Mask | None = None) -> Typed:
     """`unparsed` marks the cells that kept a column of numbers as text."""
     cells, like, column = raw.cells, raw.like, raw.values
     missing = (
-        raw.marks & ~cells.isin(like.levels).to_numpy() if like else labels.missing_labels(cells)
+        cells.isin({"None", *labels.MARKS} - {*like.levels}).to_numpy()
+        if like
+        else labels.missing_labels(cells)
     )
     stripped = (cells != raw.written).to_numpy() & ~missing
     raw.note(MISSING, missing)

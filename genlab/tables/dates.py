@@ -289,14 +289,21 @@ def with_slashes(values: Floats) -> pd.Series | None:
 
 
 def from_numbers(values: Floats) -> Labels | pd.Series:
-    """Years, YYYYMM, YYYYMMDD, spreadsheet days or Unix time, whichever fits their size.
+    """Years, YYYYMMDD and its kin, spreadsheet days or Unix time, whichever fits their size.
 
     Dates without their separators come as text, since their order is still to be settled.
     """
     low, high = pd.Series(values).agg(["min", "max"])
-    for first, last, form in ((1e3, 3e3, "%Y"), (19e4, 21e4, "%Y%m"), (1e7, 3e7, "%Y%m%d")):
-        if first <= low and high < last:
-            return _timestamps(pd.Series(values).map("{:.10g}".format), form)
+    for digits, first, last in (
+        (4, 1, 3),
+        (6, 1.9, 2.1),
+        (8, 1, 3),
+        (12, 1.9, 2.1),
+        (14, 1.9, 2.1),
+    ):
+        if first <= low / 10 ** (digits - 1) and high / 10 ** (digits - 1) < last:
+            form = "%Y%m%d%H%M%S"[: digits - 2]
+            return _timestamps(pd.Series(values).map("{:.15g}".format), form)
     if not _RECENT[0] <= low <= high <= _RECENT[1] and (cells := with_slashes(values)) is not None:
         return cells
     if high < 1e5:

@@ -26,6 +26,7 @@ BLANKS = " "  # as a separator, any run of spaces and tabs
 SEPARATORS = ("\t", ";", "|", ",")  # the rarer in ordinary text, the earlier
 UNUSED = "\x1f"  # the separator of a single column, and of aligned cells once they are split
 LONGEST_LINE = 2**23
+MAPPED = 2**28  # given a path, pandas uses several threads but holds the whole file in memory
 TEXT = pd.ArrowDtype(pa.large_string())
 _TOKEN = re.compile(r'"(?:[^"]|"")*"(?!\S)|\d{4}-\d\d-\d\d \d\d:[\d:.+-]+|[^ \t\r\n]+')
 _COMMA_NUMBER = re.compile(r"\W{0,2}(\d+(\.\d{3})*,\d+|\d{1,3}(,\d{3})+(\.\d+)?)[^,\d]*(e.?\d+)?")
@@ -44,64 +45,68 @@ def read_delimited(
     head = _head(content)
     separator = separator or _guess_separator(head)
     content, mark = _standard_csv(content, head, separator)
-    lines, spaced = _survey(content)
     top = _unquoted_lines(_head(content).removesuffix("\n").removesuffix("\r"), mark)
-    spaced = spaced or any(f"{mark} " in line for line in top)  # skipping spaces is slow
-
-    def parse(width: int, **options: Any) -> pd.DataFrame:
-        return _parse(content, mark, width, skipinitialspace=spaced, **options)
-
+    spaced = any(f"{mark} " in line for line in top)  # skipping spaces is slow
     widths = [line.count(mark) + 1 for line in top]
     limits.check_shape(0, max(widths) - 1)  # one may hold row names, or be empty
-    cells = parse(max(widths), nrows=len(widths), dtype=object).to_numpy().tolist()
+    options: dict[str, Any] = {"nrows": len(widths), "skipinitialspace": spaced}
+    cells = _parse(content, mark, max(widths), dtype=object, **options).to_numpy().tolist()
     rows = [row if any(row[n:]) else row[:n] for row, n in zip(cells, widths, strict=False)]
     layout = find_layout(rows, header, notes)
     sample = [row for row in rows[layout.start :] if any(row)]
     width = max(map(len, [layout.names, *sample]))
-    limits.check_shape(min(lines - limits.SPARE_ROWS, limits.MAX_ROWS), width - 1)
 
     first = list(zip_longest(*sample[:50], fillvalue=""))
     shown = {j: numbers.plain_mark(set(column) - MARKS) for j, column in enumerate(first)}
     point = decimal or ("," if "," in shown.values() and mark != "," else ".")
     names = dict(enumerate(layout.names))
-    padded = "" in shown.values() and _has_padding(content, mark)
+    lines, padded, spaced_quote = _survey(content, mark if "" in shown.values() else None)
+    limits.check_shape(min(lines - limits.SPARE_ROWS, limits.MAX_ROWS), width - 1)
     parsable = (point,) if padded else (point, "")
     numeric = [j for j in shown if shown[j] in parsable and not as_text(names.get(j, ""))]
+    # A mark in the first column stays text, which tells a row of NA from an empty row.
+    gaps = {j: {"", *(MARKS & set(first[j]) if j else ())} for j in numeric}
     most = limits.MAX_ROWS + limits.SPARE_ROWS
-    body = {"skiprows": layout.start, "nrows": most + 1 if lines > most else None}
-    # pandas is much quicker at passing over a header than at skipping a row.
-    quick = {"header": 0, "skiprows": 0} if (layout.start, len(rows[0])) == (1, width) else {}
-    frame = parse(
-        width,
-        dtype=dict.fromkeys(set(range(width)) - set(numeric), TEXT),
-        # A mark in the first column stays text, which tells a row of NA from an empty row.
-        na_values={j: ["", *(MARKS & set(first[j]) if j else ())] for j in numeric},
-        decimal=point,
-        **body | quick,
-    )
-    limits.check_shape(len(frame) - limits.SPARE_ROWS, 1)
-    if layout.start + len(frame) < lines:
+    options = {"skiprows": layout.start, "skipinitialspace": spaced or spaced_quote}
+    options["nrows"] = most + 1 if lines > most else None
+    if (layout.start, len(rows[0])) == (1, width):  # much quicker than skipping the row
+        options |= {"header": 0, "skiprows": 0}
+    # Beside a gap whole numbers would become floats, and 4.000 could not be told from 4.
+    if any(not shown[j] and MARKS & set(first[j]) for j in numeric):
+        options["dtype_backend"] = "numpy_nullable"
+    while True:  # numbers that later cells belie are read again: with gaps, and then as text
+        text = dict.fromkeys(set(range(width)) - set(numeric), TEXT)
+        na_values = {j: gaps[j] for j in numeric}
+        frame = _parse(
+            content, mark, width, dtype=text, na_values=na_values, decimal=point, **options
+        )
+        limits.check_shape(len(frame) - limits.SPARE_ROWS, 1)
+        rows_read = layout.start + len(frame)
+        columns = [
+            _trusted(frame.pop(j), shown[j] if j in na_values else None) for j in list(frame)
+        ]
+        if (trusted := [j for j in numeric if columns[j] is not None]) == numeric:
+            break
+        numeric = trusted if "dtype_backend" in options else numeric
+        options["dtype_backend"] = "numpy_nullable"
+    if rows_read < lines:
         _check_quotes(content, mark)
-    columns = {j: _trusted(frame.pop(j), shown[j] if j in numeric else None) for j in list(frame)}
-    if again := [j for j, column in columns.items() if column is None]:
-        frame = parse(len(columns), dtype=TEXT, **body)
-        columns |= {j: _trusted(frame[j], None) for j in again}
-    proven = any(shown[j] and j not in again for j in numeric)
-    layout = replace(layout, separator=separator, decimal=point if proven else None)
-    return list(columns.values()), layout
+    proven = point if any(shown[j] for j in numeric) else None
+    return columns, replace(layout, separator=separator, decimal=proven)
 
 
 def _parse(content: Content, mark: str, width: int, **options: Any) -> pd.DataFrame:
     """Short rows are filled out with empty cells, and a long row widens the table."""
     try:
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        quiet = warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning)
+        with quiet, open_bytes(content) as file:
+            mappable = not isinstance(content, bytes) and content.stat().st_size < MAPPED
             frame = pd.read_csv(
-                io.BytesIO(content) if isinstance(content, bytes) else content,
+                content if mappable else file,
                 sep=mark,
                 names=range(width),
                 skip_blank_lines=False,
                 keep_default_na=False,
-                dtype_backend="pyarrow",
                 compression=None,
                 **{"header": None} | options,
             )
@@ -114,7 +119,7 @@ def _parse(content: Content, mark: str, width: int, **options: Any) -> pd.DataFr
         if isinstance(frame.index, pd.RangeIndex):
             return frame
         wider = width + frame.index.nlevels  # pandas made an index of the cells left over
-    limits.check_shape(_survey(content)[0] - limits.SPARE_ROWS, wider - 1)
+    limits.check_shape(_survey(content, None)[0] - limits.SPARE_ROWS, wider - 1)
     if options.pop("header", None) == 0:
         options["skiprows"] = 1
     return _parse(content, mark, wider, **options | {"dtype": TEXT, "na_values": None})
@@ -147,26 +152,19 @@ def _head(content: Content) -> str:
     return head
 
 
-def _survey(content: Content) -> tuple[int, bool]:
-    """How many lines there are, and whether a quotation mark follows a space."""
-    lines, spaced, block = 0, False, b""
-    for block in blocks(content):
-        lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
-        spaced = spaced or (b'"' in block and b' "' in block)
-    return lines + (not block.endswith(b"\n")), spaced
-
-
-def _has_padding(content: Content, mark: str) -> bool:
-    """Whether some cell starts like 007, which the parser would take for 7."""
+def _survey(content: Content, mark: str | None) -> tuple[int, bool, bool]:
+    """The number of lines, and whether a cell starts like 007 (given a `mark`) or like ` "a"`."""
+    lines, padded, spaced, block = 0, False, False, b""
     for block in blocks(content):
         codes = np.frombuffer(block, np.uint8)
-        before = codes[:-2]
-        starts = before <= ord(",") if mark == "," else (before <= ord('"')) | (before == ord(mark))
-        starts &= codes[1:-1] == ord("0")
-        starts &= codes[2:] - ord("0") < 10
-        if starts.any() or re.match(rb"(\xef\xbb\xbf)?0\d", block):
-            return True
-    return False
+        lines += int(np.count_nonzero(codes == ord("\n")))
+        spaced = spaced or (b'"' in block and b' "' in block)
+        if mark and not padded:
+            edge = codes[:-2]
+            starts = edge <= ord(",") if mark == "," else (edge <= ord('"')) | (edge == ord(mark))
+            starts &= (codes[1:-1] == ord("0")) & (codes[2:] - ord("0") < 10)
+            padded = bool(starts.any() or re.match(rb"(\xef\xbb\xbf)?0\d", block))
+    return lines + (not block.endswith(b"\n")), padded, spaced
 
 
 def _unquoted_lines(text: str, marks: str) -> list[str]:

@@ -135,7 +135,9 @@ def _split(suffix: str) -> tuple[float, str]:
         (factor, suffix[m.end() :].strip()) for p, factor in _FACTORS if (m := p.match(suffix))
     )
     factor, unit = next(found, (1.0, suffix))
-    return factor, unit.lower().removesuffix("s") if len(unit) > 2 + unit.isupper() else unit
+    if re.fullmatch(f"{MONEY}|[mM][A-Zs]?", unit):
+        return factor, unit
+    return factor, re.sub(r"(?<=..)s$", "", unit.lower())
 
 
 def _mark_from_thousands(digits: pd.Series, units: set[str]) -> str | None:

@@ -86,7 +86,25 @@ class Reading:
     cells: pd.DataFrame | None = None
 
     def with_roles(self, roles: Mapping[str, Role]) -> Reading:
-        """The reading with some columns parsed again for other roles, as `tidy` would."""
+        """Parse some columns again for other roles. The rest keep their values and formats.
+
+        Parameters
+        ----------
+        roles : mapping
+
+        Returns
+        -------
+        Reading
+
+        Examples
+        --------
+        >>> read(b"n\\n007\\n012\\n").with_roles({"n": "numeric"}).frame["n"].tolist()
+        [7.0, 12.0]
+        """
+        if absent := listing(quote(name) for name in roles if name not in self.roles):
+            raise InputError(
+                _("A role was given for {names}, which the table lacks.", names=absent)
+            )
         roles = {name: role for name, role in roles.items() if role != self.roles[name]}
         if not roles:
             return self

@@ -101,6 +101,7 @@ def test_no_ordinary_row_is_taken_for_a_total():
         lambda shape: rng.poisson(0.3, shape),
         lambda shape: rng.integers(-3, 4, shape),
     ]
+    assert not tidy(pd.DataFrame(np.outer(2 ** np.arange(20), [1, 0.37]))).totals
     shapes = [(rng.choice([6, 10, 30, 200]), rng.integers(1, 12)) for _table in range(60)]
     assert not any(tidy(pd.DataFrame(draw(shape))).totals for draw in draws for shape in shapes)
 
