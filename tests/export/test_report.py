@@ -48,7 +48,7 @@ def test_plotly_accepts_every_figure(study):
         charts.learning_chart(plan, study.advice.curve),
         charts.remedy_chart(plan, study.advice),
     ):
-        low, high = go.Figure(chart.figure).layout.xaxis.range
+        low, high = go.Figure(chart.figure.plotly()).layout.xaxis.range
         assert low < high
 
 

@@ -7,7 +7,6 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 import pytest
-from genlab.ui.lesson import load_lesson
 
 from genlab.analysis.text.wording import format_score
 from genlab.lessons.your_data import choices, stages
@@ -15,6 +14,7 @@ from genlab.numerals import amount
 from genlab.runtime import cache
 from genlab.runtime.session import File, Session
 from genlab.settings import resolve
+from genlab.ui.pages import load_lesson
 
 NASTY = '<img src=x onerror=alert(1)> $a$ "b"'
 
@@ -127,7 +127,8 @@ def test_an_edited_row_moves_its_prediction_by_the_true_slope(look, session):
 
 
 def settings_of(session, **values):
-    return resolve(load_lesson("your_data").settings, values, session=session).values
+    with session.in_use():
+        return resolve(load_lesson("your_data").settings, values).values
 
 
 def download(session, name, **values):
@@ -188,7 +189,7 @@ def test_lessons_take_the_table_as_text_and_keep_it_to_its_viewer(
     look, frame, monkeypatch, target, page, values
 ):
     session, shared = session_with(frame), cache.Store()
-    monkeypatch.setattr(cache, "_SHARED", shared)
+    monkeypatch.setattr(cache, "_shared", shared)
     look("your_data", session=session, view="take-away", target=target)
     view = look(page, session=session, **values)
     assert view.notices == []

@@ -10,7 +10,7 @@ import pytest
 from genlab.analysis import RULES
 from genlab.language import speaking, translate
 from genlab.runtime.session import File, Session
-from genlab.ui.board import state
+from genlab.settings import resolve
 from genlab.ui.board.answer import answer
 from genlab.ui.pages import load_lesson
 
@@ -115,7 +115,12 @@ def test_the_table_raises_many_findings(look, session):
 def test_the_prose_is_in_chinese():
     lesson = load_lesson("your_data")
     with speaking("zh"):
-        prose = [lesson.title, lesson.lead, lesson.explanation, lesson.method]
+        prose = [
+            lesson.title,
+            lesson.view(resolve(lesson.settings, {}).values).lead,
+            lesson.explanation,
+            lesson.method,
+        ]
         assert english(map(translate, [*prose, *lesson.things_to_try])) == []
         assert r"\text{ 折外}" in translate(lesson.formula)
 
@@ -123,7 +128,7 @@ def test_the_prose_is_in_chinese():
 def download(session, name, lang, values):
     lesson = load_lesson("your_data")
     with session.in_use(), speaking(lang):
-        return lesson.downloads[name](state.state_of(lesson, values, session).values).decode()
+        return lesson.downloads[name](resolve(lesson.settings, values).values).decode()
 
 
 @pytest.mark.parametrize("study", [CLASSES, NUMBER], ids=["classes", "number"])

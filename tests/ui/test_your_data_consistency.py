@@ -22,7 +22,8 @@ def session_with(content):
 
 
 def settings_of(session, **values):
-    return resolve(load_lesson("your_data").settings, values, session=session).values
+    with session.in_use():
+        return resolve(load_lesson("your_data").settings, values).values
 
 
 def draws(panel, value):

@@ -74,7 +74,7 @@ def test_each_outcome_is_an_answer_or_a_sentence(look, seed):
         for make in lesson.downloads.values():
             try:
                 with session.in_use():
-                    assert make(resolve(lesson.settings, values, session=session).values)
+                    assert make(resolve(lesson.settings, values).values)
             except InputError as refusal:
                 refusals.append(str(refusal))
     assert [text for text in set(refusals) if not NAMES_A_CAUSE.search(text)] == []
