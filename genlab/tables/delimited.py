@@ -71,9 +71,9 @@ def read_delimited(
     options["nrows"] = most + 1 if lines > most else None
     if (layout.start, len(rows[0])) == (1, width):  # much quicker than skipping the row
         options |= {"header": 0, "skiprows": 0}
-    # Beside a gap whole numbers would become floats, and 4.000 could not be told from 4.
-    if any(not shown[j] and MARKS & set(first[j]) for j in numeric):
-        options["dtype_backend"] = "numpy_nullable"
+    # Allowing for gaps takes time. As floats, whole numbers beside one could hide a 4.000.
+    gapped = {"na_filter": True, "dtype_backend": "numpy_nullable"}
+    options |= {"na_filter": False} if all(map(MARKS.isdisjoint, sample)) else gapped
     while True:  # numbers that later cells belie are read again: with gaps, and then as text
         text = dict.fromkeys(set(range(width)) - set(numeric), TEXT)
         na_values = {j: gaps[j] for j in numeric}
@@ -87,8 +87,8 @@ def read_delimited(
         ]
         if (trusted := [j for j in numeric if columns[j] is not None]) == numeric:
             break
-        numeric = trusted if "dtype_backend" in options else numeric
-        options["dtype_backend"] = "numpy_nullable"
+        numeric = trusted if options["na_filter"] else numeric
+        options |= gapped
     if rows_read < lines:
         _check_quotes(content, mark)
     proven = point if any(shown[j] for j in numeric) else None
