@@ -85,13 +85,13 @@ def rival_verdict(s: BiasVarianceSettings) -> Verdict:
 
 def rivals(s: BiasVarianceSettings) -> Chart:
     cubic = design(s, "cubic")
-    figure = charts.rival_fits_figure(cubic.curve, *compute.line_and_cubic(cubic))
+    figure = charts.line_and_cubic_figure(cubic.curve, *compute.line_and_cubic(cubic))
     return Chart(_("A cubic truth, fitted by lines and by cubics"), figure)
 
 
 def rival_errors(s: BiasVarianceSettings) -> Chart:
     curve = design(s, "cubic").curve
-    figure = charts.rivals_figure(curve, compute.line_against_cubic(curve), s.rows)
+    figure = charts.errors_by_rows_figure(curve, compute.line_against_cubic(curve), s.rows)
     return Chart(_("More rows never rescue the line"), figure)
 
 

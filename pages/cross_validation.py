@@ -5,7 +5,11 @@ from genlab.language import _, lazy_gettext, ngettext, translate
 from genlab.lessons.cross_validation import charts, leakage, protocols
 from genlab.lessons.cross_validation.scenarios import SCENARIOS
 from genlab.lessons.cross_validation.script import script
-from genlab.lessons.cross_validation.settings import CrossValidationSettings, curve, folding
+from genlab.lessons.cross_validation.settings import (
+    CrossValidationSettings,
+    cross_validation,
+    curve,
+)
 from genlab.numerals import estimate, number, percent
 from genlab.runtime.jobs import so_far
 from genlab.teaching import controls
@@ -24,7 +28,7 @@ SCHEME_NOTES = {
 
 
 def fold_verdict(s: CrossValidationSettings) -> Verdict:
-    found = folding(s)
+    found = cross_validation(s)
     result, best = found.result, found.pick
     label = (
         _("Leave-one-out.")
@@ -50,21 +54,21 @@ def fold_verdict(s: CrossValidationSettings) -> Verdict:
 def diagram(s: CrossValidationSettings) -> Chart:
     return Chart(
         _("Who trains and who validates"),
-        charts.diagram_figure(folding(s)),
+        charts.diagram_figure(cross_validation(s)),
         translate(SCHEME_NOTES[s.split]),
     )
 
 
 def fold_fits(s: CrossValidationSettings) -> Chart:
-    return charts.fold_fits_chart(curve(s), folding(s), s.degree)
+    return charts.fold_fits_chart(curve(s), cross_validation(s), s.degree)
 
 
 def fold_scores(s: CrossValidationSettings) -> Chart:
-    return charts.fold_scores_chart(curve(s), folding(s), s.degree)
+    return charts.fold_scores_chart(curve(s), cross_validation(s), s.degree)
 
 
 def cv_curve(s: CrossValidationSettings) -> Chart:
-    figure = charts.cv_degree_figure(curve(s), folding(s), s.degree)
+    figure = charts.cv_degree_figure(curve(s), cross_validation(s), s.degree)
     return Chart(_("The mean score by degree"), figure, _("Click to choose a degree."))
 
 
@@ -75,7 +79,7 @@ def trials(s: CrossValidationSettings) -> protocols.Trials:
 def protocol_verdict(s: CrossValidationSettings) -> Verdict:
     found = trials(s)
     train, tuned, *_others, nested = map(
-        estimate, found.flattery.mean(axis=0), found.se, strict=True
+        estimate, found.optimism.mean(axis=0), found.se, strict=True
     )
     sentence = _(
         "The training score flatters by {train}, "
@@ -131,7 +135,7 @@ def leak_curve(s: CrossValidationSettings) -> Chart:
 
 
 def mirage(s: CrossValidationSettings) -> Chart:
-    figure = charts.mirage_figure(leakage.mirage(s.rows, s.seed, s.kept))
+    figure = charts.selected_features_figure(leakage.selected_features(s.rows, s.seed, s.kept))
     note = _("Pure noise, picked for matching the labels of all rows.")
     if s.kept == 1:
         note = _("A plane takes two features, so the runner-up is drawn too.")

@@ -8,7 +8,7 @@ from genlab.language import _, lazy_gettext, translate
 from genlab.lessons.geometry import charts, compute
 from genlab.lessons.geometry.scenarios import SCENARIOS
 from genlab.lessons.geometry.script import script
-from genlab.lessons.geometry.settings import REACH, GeometrySettings, bowl, ratio
+from genlab.lessons.geometry.settings import REACH, GeometrySettings, quadratic, ratio
 from genlab.numerals import number, short
 from genlab.teaching.lesson import Changes, Click, Lesson, Row, View, each
 
@@ -25,8 +25,8 @@ WALKS = {
 }
 
 
-def contact(s: GeometrySettings, kind: str) -> compute.Contact:
-    return compute.contact(bowl(s), ratio(s, kind), s.alpha)
+def penalised_fit(s: GeometrySettings, kind: str) -> compute.PenalisedFit:
+    return compute.penalised_fit(quadratic(s), ratio(s, kind), s.alpha)
 
 
 def pair(w: Floats) -> str:
@@ -34,7 +34,7 @@ def pair(w: Floats) -> str:
 
 
 def verdict(s: GeometrySettings) -> Verdict:
-    found = contact(s, s.penalty)
+    found = penalised_fit(s, s.penalty)
     zeros = [
         _("Neither weight is zero."),
         _("One weight is exactly zero."),
@@ -57,8 +57,8 @@ def verdict(s: GeometrySettings) -> Verdict:
 
 
 def shape(s: GeometrySettings, kind: str) -> Chart:
-    found = contact(s, kind)
-    figure = charts.contact_figure(bowl(s), ratio(s, kind), s.alpha, found)
+    found = penalised_fit(s, kind)
+    figure = charts.constraint_figure(quadratic(s), ratio(s, kind), s.alpha, found)
     legend = {
         "l2": [_("loss"), _("no penalty")],
         "l1": [_("solution"), _("path")],
@@ -69,39 +69,43 @@ def shape(s: GeometrySettings, kind: str) -> Chart:
 
 def weights(s: GeometrySettings) -> Chart:
     return Chart(
-        _("The weights as alpha grows"), charts.weights_figure(contact(s, s.penalty), s.alpha)
+        _("The weights as alpha grows"), charts.weights_figure(penalised_fit(s, s.penalty), s.alpha)
     )
 
 
 def budget(s: GeometrySettings) -> Chart:
     return Chart(
         _("Each alpha has its budget"),
-        charts.budget_figure(contact(s, s.penalty), ratio(s, s.penalty), s.alpha),
+        charts.budget_figure(penalised_fit(s, s.penalty), ratio(s, s.penalty), s.alpha),
     )
 
 
 def edge(s: GeometrySettings) -> Chart:
     return Chart(
         _("The loss round the shape"),
-        charts.edge_figure(bowl(s), ratio(s, s.penalty), contact(s, s.penalty)),
+        charts.edge_figure(quadratic(s), ratio(s, s.penalty), penalised_fit(s, s.penalty)),
     )
 
 
 def path(s: GeometrySettings, way: str) -> Floats:
     _title, share, proximal = WALKS[way]
-    return compute.walk(bowl(s), share, s.alpha, s.rate, proximal)[: s.step + 1]
+    return compute.walk(quadratic(s), share, s.alpha, s.rate, proximal)[: s.step + 1]
 
 
 def smaller(s: GeometrySettings) -> int:
     """The weight that lasso leaves nearest to zero."""
-    return int(np.abs(contact(s, "l1").solution).argmin())
+    return int(np.abs(penalised_fit(s, "l1").solution).argmin())
 
 
 def descent_verdict(s: GeometrySettings) -> Verdict:
     which = smaller(s)
     exact, rough, clean = (
         number(w[which])
-        for w in (contact(s, "l1").solution, path(s, "subgradient")[-1], path(s, "proximal")[-1])
+        for w in (
+            penalised_fit(s, "l1").solution,
+            path(s, "subgradient")[-1],
+            path(s, "proximal")[-1],
+        )
     )
     sentence = _(
         "Lasso’s {weight} is {exact}. The subgradient has it at {rough}, "
@@ -124,9 +128,11 @@ def descent_verdict(s: GeometrySettings) -> Verdict:
 def walk(s: GeometrySettings, way: str) -> Chart:
     title, share, _proximal = WALKS[way]
     steps = path(s, way)
-    figure = charts.walk_figure(bowl(s), steps, compute.contact(bowl(s), share, s.alpha).solution)
+    figure = charts.walk_figure(
+        quadratic(s), steps, compute.penalised_fit(quadratic(s), share, s.alpha).solution
+    )
     entry = {"l2": _("no penalty"), "subgradient": _("steps"), "proximal": _("solution")}[way]
-    wild = compute.diverges(bowl(s), share, s.alpha, s.rate) or np.abs(steps[-1]).max() > 4
+    wild = compute.diverges(quadratic(s), share, s.alpha, s.rate) or np.abs(steps[-1]).max() > 4
     flag = _("It overshoots: lower the learning rate") if wild else ""
     return Chart(translate(title), figure, f"w = {pair(steps[-1])}", flag, [entry])
 
@@ -134,7 +140,7 @@ def walk(s: GeometrySettings, way: str) -> Chart:
 def jitter(s: GeometrySettings) -> Chart:
     which = smaller(s)
     rough, clean = (path(s, way)[:, which] for way in ("subgradient", "proximal"))
-    centre = contact(s, "l1").solution[which]
+    centre = penalised_fit(s, "l1").solution[which]
     figure = charts.jitter_figure(
         rough, clean, ["w₁", "w₂"][which], centre, max(3 * s.rate * s.alpha, 0.3)
     )
@@ -142,7 +148,7 @@ def jitter(s: GeometrySettings) -> Chart:
 
 
 def excess(s: GeometrySettings) -> Chart:
-    found = [compute.excess(bowl(s), WALKS[way][1], s.alpha, path(s, way)) for way in WALKS]
+    found = [compute.excess(quadratic(s), WALKS[way][1], s.alpha, path(s, way)) for way in WALKS]
     return Chart(_("Loss plus penalty, above its minimum"), charts.excess_figure(found))
 
 

@@ -25,9 +25,9 @@ from genlab.teaching.lesson import Changes, Click, Lesson, Row, View
 
 
 def verdict(s: GridSearchSettings) -> Verdict:
-    honest, peeked = by_cv(s), by_test(s)
+    honest, on_test = by_cv(s), by_test(s)
     total = len(sample(s).test)
-    right, most = (round(peeked.validation[r.best_index] * total) for r in (honest, peeked))
+    right, most = (round(on_test.validation[r.best_index] * total) for r in (honest, on_test))
     facts = {
         "pick": charts.named(search(s), honest),
         "right": right,
@@ -49,11 +49,11 @@ def verdict(s: GridSearchSettings) -> Verdict:
     detail = _(
         "Tuning on the test set picks {pick} and reports {most} ({share}): {gap}. "
         "That is the best of {tries} tries, partly by luck, and no longer a test.",
-        pick=charts.named(search(s), peeked),
+        pick=charts.named(search(s), on_test),
         most=most,
         share=percent(most / total),
         gap=gap if most > right else _("no more this time"),
-        tries=len(peeked.validation),
+        tries=len(on_test.validation),
     )
     return Verdict(_("Cross-validation never sees the test set."), sentence, detail)
 
@@ -72,7 +72,7 @@ def accuracy(s: GridSearchSettings) -> Chart:
 
 
 def flattery(s: GridSearchSettings) -> Chart:
-    return charts.flattery_chart(compute.flattery(sample(s), search(s)), digits(s))
+    return charts.optimism_chart(compute.optimism(sample(s), search(s)), digits(s))
 
 
 def misread(s: GridSearchSettings) -> Chart:

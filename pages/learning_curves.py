@@ -27,12 +27,16 @@ NAMES = {
 TONES: dict[str, Tone] = {"helps": "good", "done": "good", "needs far more": "plain"}
 
 
+def setting(s: LearningCurvesSettings, column: str) -> str:
+    level = complexity(s, column)
+    return f"k = {level}" if neighbors(s) else _("degree {degree}", degree=level)
+
+
 def fit(s: LearningCurvesSettings, column: str) -> Chart:
     train, curves = compute.first_fits(setup(s), s.rows)
     curve, level = setup(s).curve, complexity(s, column)
     rows = fits.row_points(train.X[:, 0], train.y, size=5)
-    setting = f"k = {level}" if neighbors(s) else _("degree {degree}", degree=level)
-    title = _("{model}: {setting}", model=NAMES[column], setting=setting)
+    title = _("{model}: {setting}", model=NAMES[column], setting=setting(s, column))
     flag = fits.escape_flag(curve, curves[level])
     if level > s.rows and neighbors(s):
         flag = _("Only {rows} rows can vote", rows=s.rows)
@@ -43,7 +47,8 @@ def fit(s: LearningCurvesSettings, column: str) -> Chart:
 
 def curves(s: LearningCurvesSettings, column: str) -> Chart:
     bands = compute.bands(setup(s))[..., complexity(s, column)]
-    return Chart(_("Its errors"), charts.band_figure(setup(s).curve, bands, s.rows))
+    title = _("Errors at {setting}", setting=setting(s, column))
+    return Chart(title, charts.band_figure(setup(s).curve, bands, s.rows))
 
 
 def other_cure(s: LearningCurvesSettings, level: int, advised: int | None) -> str:

@@ -121,16 +121,16 @@ def loss(s: LogisticSettings) -> Chart:
     return Chart(_("The training loss never reaches zero"), figure)
 
 
-def rivals(s: LogisticSettings) -> dict[str, LogisticFits]:
+def l1_and_l2(s: LogisticSettings) -> dict[str, LogisticFits]:
     return {kind: compute.fit(table(s), 1, options(s, kind)) for kind in ("l1", "l2")}
 
 
 def bars(s: LogisticSettings, kind: str) -> Chart:
-    return charts.weights_chart(table(s), rivals(s), kind)
+    return charts.weights_chart(table(s), l1_and_l2(s), kind)
 
 
 def bars_verdict(s: LogisticSettings) -> Verdict:
-    l1, l2 = (np.count_nonzero(fit.weights) for fit in rivals(s).values())
+    l1, l2 = (np.count_nonzero(fit.weights) for fit in l1_and_l2(s).values())
     label = _("L1 selects, L2 spreads.")
     if l1 in (0, l2):
         label = _("Too weak to select.") if l1 else _("Too strong for L1.")

@@ -14,7 +14,7 @@ from genlab.teaching.lesson import Changes, Click, Lesson, Row, View
 
 
 def verdict(s: OverfittingSettings) -> Verdict:
-    detail, rows = blame(fitted(s)), sample(s)
+    detail, rows = worst_point_sentence(fitted(s)), sample(s)
     found = compute.judge(rows, s.degree, penalty(s))
     facts = {
         "error": _("true MSE") if rows.curve else _("cross-validated MSE"),
@@ -64,8 +64,8 @@ def verdict(s: OverfittingSettings) -> Verdict:
     return advice.judged(found.fitness, sentence, detail)
 
 
-def blame(fit: fitting.Fit) -> str:
-    if (point := fit.culprit) is None:
+def worst_point_sentence(fit: fitting.Fit) -> str:
+    if (point := fit.worst_point) is None:
         return ""
     facts = {"x": number(point.x), "share": percent(point.share, 0), "mse": number(fit.test.mse)}
     if point.extrapolated:

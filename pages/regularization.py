@@ -12,8 +12,8 @@ from genlab.lessons.regularization.compute import ALPHAS
 from genlab.lessons.regularization.fragility_charts import (
     first_picks_figure,
     gain_figure,
+    input_noise_chart,
     picks_figure,
-    shaken_chart,
 )
 from genlab.lessons.regularization.scenarios import SCENARIOS
 from genlab.lessons.regularization.script import script
@@ -84,7 +84,7 @@ def fit(s: RegularizationSettings, kind: str) -> Chart:
 
 def weights(s: RegularizationSettings, kind: str) -> Chart:
     peers = [fitted(s, peer) for peer in ([kind] if kind == "none" else controls.PENALTIES)]
-    return charts.weights_chart(sample(s), s.degree, fitted(s, kind), peers)
+    return charts.weights_chart(sample(s), s.degree, fitted(s, kind), peers, KINDS[kind])
 
 
 def paths(s: RegularizationSettings) -> Chart:
@@ -94,11 +94,11 @@ def paths(s: RegularizationSettings) -> Chart:
 def cv_curve(s: RegularizationSettings) -> Chart:
     whole = surface(s)
     result = compute.along_alpha(whole, s.degree)
-    return charts.cv_chart(sample(s), whole, result, path(s), s.alpha)
+    return charts.cv_chart(sample(s), whole, result, path(s), s.alpha, KINDS[s.penalty])
 
 
 def heat_map(s: RegularizationSettings) -> Chart:
-    return charts.surface_chart(surface(s), s.alpha, s.degree)
+    return charts.surface_chart(surface(s), s.alpha, s.degree, KINDS[s.penalty])
 
 
 def set_alpha(s: RegularizationSettings, click: Click) -> Changes:
@@ -113,16 +113,16 @@ def set_cell(s: RegularizationSettings, click: Click) -> Changes:
     }
 
 
-def twin_weights(s: RegularizationSettings, kind: str) -> Floats:
-    return fragility.twin_weights(1 - s.unlike, Penalty.of(kind, s.alpha, s.l1_ratio), s.seed)
+def duplicate_weights(s: RegularizationSettings, kind: str) -> Floats:
+    return fragility.duplicate_weights(1 - s.unlike, Penalty.of(kind, s.alpha, s.l1_ratio), s.seed)
 
 
 def twin_verdict(s: RegularizationSettings) -> Verdict:
-    lasso, net = (fragility.Picks.of(twin_weights(s, kind)) for kind in SPARSE)
+    lasso, net = (fragility.Picks.of(duplicate_weights(s, kind)) for kind in SPARSE)
     label = _("A zero does not mean irrelevant.")
     if s.unlike == 1:
         label = _("Here no feature says anything about y.")
-    elif lasso.kept == fragility.TWINS:
+    elif lasso.kept == fragility.COPIES:
         label = _("Here lasso drops none of them.")
     sentence = ngettext(
         "Over {samples} samples, lasso keeps {lasso:.1f} of the {twins} copies on average, "
@@ -132,7 +132,7 @@ def twin_verdict(s: RegularizationSettings) -> Verdict:
         lasso.choices,
         samples=fragility.SAMPLES,
         lasso=lasso.kept,
-        twins=fragility.TWINS,
+        twins=fragility.COPIES,
         net=net.kept,
     )
     detail = _(
@@ -145,12 +145,12 @@ def twin_verdict(s: RegularizationSettings) -> Verdict:
 
 def picks(s: RegularizationSettings, kind: str) -> Chart:
     title = _("{penalty} weights, sample by sample", penalty=KINDS[kind])
-    return Chart(title, picks_figure(twin_weights(s, kind)))
+    return Chart(title, picks_figure(duplicate_weights(s, kind)))
 
 
 def first_picks(s: RegularizationSettings, kind: str) -> Chart:
     title = _("{penalty} on the first sample", penalty=KINDS[kind])
-    return Chart(title, first_picks_figure(twin_weights(s, kind)[0]))
+    return Chart(title, first_picks_figure(duplicate_weights(s, kind)[0]))
 
 
 def shift(s: RegularizationSettings, kind: str) -> Floats:
@@ -175,7 +175,7 @@ def jitter_verdict(s: RegularizationSettings) -> Verdict:
 
 
 def shaken(s: RegularizationSettings, kind: str) -> Chart:
-    return shaken_chart(sample(s), fitted(s, kind), shift(s, kind), charts.TITLES[kind])
+    return input_noise_chart(sample(s), fitted(s, kind), shift(s, kind), charts.TITLES[kind])
 
 
 def gains(s: RegularizationSettings) -> Chart:

@@ -14,6 +14,7 @@ from genlab.language import _, lazy_gettext
 
 MSE = lazy_gettext("MSE (lower is better)")
 ACCURACY = lazy_gettext("accuracy (higher is better)")
+ALPHA_HOVER = f"alpha {draw.X}: {draw.Y}"
 
 
 def error_range(floor: float, variance: float) -> Range:

@@ -30,7 +30,7 @@ def fit_figure(sample: Sample, fit: Fit, *, small: bool = False) -> Figure:
     assert fit.curve is not None
     train, test = sample.train, sample.test
     xs, ys = axes.padded(sample.span, 0.025), target_range(sample)
-    size, blamed = 4 if small else 6.5, [fit.culprit] if fit.culprit else []
+    size, ringed = 4 if small else 6.5, [fit.worst_point] if fit.worst_point else []
     series = [
         _extrapolation(train.X.min(), train.X.max(), xs, ys),
         row_points(train.X[:, 0], train.y, size=size),
@@ -39,7 +39,7 @@ def fit_figure(sample: Sample, fit: Fit, *, small: bool = False) -> Figure:
         ),
         draw.line(sample.line, fit.curve, "fit", lazy_gettext("fit"), width=2.5),
         draw.points(
-            [c.x for c in blamed], [c.y for c in blamed], "test", size=17, symbol="circle-open"
+            [c.x for c in ringed], [c.y for c in ringed], "test", size=17, symbol="circle-open"
         ),
     ]
     if sample.curve:

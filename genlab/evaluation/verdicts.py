@@ -37,16 +37,18 @@ def best_degree(errors: Floats) -> int:
 def judge(errors: Floats, at: Cell, slack: float) -> tuple[Fitness, Cell]:
     """Judge one model by how the simpler and the richer ones do on new rows.
 
-    Args:
-        errors: Errors on new rows, shaped (degrees, penalties). Both axes run from simple to rich,
-            so the strongest penalty is first. With one control, there is one column.
-        at: The model's place in `errors`.
-        slack: A difference in error that is too small to matter.
+    Parameters
+    ----------
+    errors : errors on new rows, shaped (degrees, penalties). Both axes run from simple to rich,
+        so the strongest penalty is first. With one control, there is one column.
+    at : the model's place in `errors`.
+    slack : a difference in error that is too small to matter.
 
-    Returns:
-        The verdict and the place of the model to move to. An overfit is sent to a simpler model
-        and an underfit to a richer one, which is always clearly better. A model that is "neither"
-        is sent to the best of all, and so is a good one, which gains little by it.
+    Returns
+    -------
+    The verdict and the place of the model to move to. An overfit is sent to a simpler model
+    and an underfit to a richer one, which is always clearly better. A model that is "neither"
+    is sent to the best of all, and so is a good one, which gains little by it.
     """
     errors = np.maximum(errors, PERFECT)
     rows, columns = np.meshgrid(*map(np.arange, errors.shape), indexing="ij")
@@ -94,14 +96,15 @@ def judge_sliders(
 ) -> Judgement:
     """`judge` in the sliders' own terms.
 
-    Args:
-        errors: For each alpha or C, strongest first, the errors on new rows at each of `degrees`.
-            Without a penalty, the one key is None.
-        degrees: The degrees that were tried.
-        degree: The judged model's degree.
-        strength: Its key in `errors`.
-        train: Its error on the training rows.
-        slack: A difference in error that is too small to matter.
+    Parameters
+    ----------
+    errors : for each alpha or C, strongest first, the errors on new rows at each of `degrees`.
+        Without a penalty, the one key is None.
+    degrees : the degrees that were tried.
+    degree : the judged model's degree.
+    strength : its key in `errors`.
+    train : its error on the training rows.
+    slack : a difference in error that is too small to matter.
     """
     table, strengths = np.column_stack(list(errors.values())), list(errors)
     at = degrees.index(degree), strengths.index(strength)
@@ -118,17 +121,19 @@ Outlook = Literal["helps", "needs far more", "done", "not enough", "no help"]
 def outlook(now: float, later: float, limit: float, floor: float, slack: float) -> Outlook:
     """Would more data bring a model near the noise floor?
 
-    Args:
-        now: Its test error.
-        later: Its test error with `MORE` times the rows.
-        limit: Its error with endless rows.
-        floor: The noise floor.
-        slack: A difference in error that is too small to matter.
+    Parameters
+    ----------
+    now : its test error.
+    later : its test error with `MORE` times the rows.
+    limit : its error with endless rows.
+    floor : the noise floor.
+    slack : a difference in error that is too small to matter.
 
-    Returns:
-        "helps" or "needs far more" if the limit is near the floor and more rows cut the error,
-        soon or only in the end; "done" if it is there already; otherwise "not enough" or
-        "no help", by whether more rows cut the error at all.
+    Returns
+    -------
+    "helps" or "needs far more" if the limit is near the floor and more rows cut the error,
+    soon or only in the end; "done" if it is there already; otherwise "not enough" or
+    "no help", by whether more rows cut the error at all.
     """
     near = NEAR_FLOOR * floor + 2 * slack
     soon, ever = (now - error > MARGIN * now + slack for error in (later, limit))

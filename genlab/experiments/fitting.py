@@ -114,7 +114,7 @@ class Predicted:
 
 
 @dataclass(frozen=True)
-class Culprit:
+class WorstPoint:
     """A test point that supplies most of the test error."""
 
     x: float
@@ -131,7 +131,7 @@ class Fit:
     curve: Floats | None  # over `sample.line`, where there is one column
     converged: bool
     unique: bool
-    culprit: Culprit | None
+    worst_point: WorstPoint | None
 
 
 @cached
@@ -161,7 +161,7 @@ def fit(sample: Sample, degree: int, penalty: Penalty) -> Fit:
         curve=predicted[rows:] if columns == 1 else None,
         converged=bool(fits.converged[at]),
         unique=unique,
-        culprit=_culprit(sample, on_test) if columns == 1 else None,
+        worst_point=_worst_point(sample, on_test) if columns == 1 else None,
     )
 
 
@@ -172,7 +172,7 @@ def _solved(sample: Sample, nearby: NearbySettings) -> tuple[LinearFits, Floats,
         return fits, fits.predict(sample.places), fits.standardized()
 
 
-def _culprit(sample: Sample, test: Predicted) -> Culprit | None:
+def _worst_point(sample: Sample, test: Predicted) -> WorstPoint | None:
     # Among a handful of rows one always dominates, and rounding error is nobody's fault.
     if len(test.y) < 8 or test.mse < 1e-12 * sample.variance:
         return None
@@ -181,4 +181,4 @@ def _culprit(sample: Sample, test: Predicted) -> Culprit | None:
         return None
     x, seen = sample.test.X[worst, 0], sample.train.X
     outside = not seen.min() <= x <= seen.max()
-    return Culprit(x, sample.test.y[worst], share, outside)
+    return WorstPoint(x, sample.test.y[worst], share, outside)

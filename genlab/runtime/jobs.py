@@ -145,7 +145,12 @@ def so_far[T, R](compute: Callable[[], T], show: Callable[[T], R]) -> R:
         raise Pending(pending.progress, shown) from None
 
 
-def background[**P, T](function: Callable[P, T]) -> Callable[P, T]:
+def unawaited[**P, T](function: Callable[P, T]) -> Callable[P, T]:
+    """Like `background`, for work that must not hold up the other panels even briefly."""
+    return background(function, awaited=False)
+
+
+def background[**P, T](function: Callable[P, T], *, awaited: bool = True) -> Callable[P, T]:
     """Like `cached`, but raise `Pending` rather than keep the board waiting."""
     slow = False  # its last run outlasted a request's patience, so none waits for the next
 
@@ -163,7 +168,7 @@ def background[**P, T](function: Callable[P, T]) -> Callable[P, T]:
             job = store.get(key)
             if new := job is ABSENT or not job.join(scope):
                 job = _start(lambda: timed(*args, **kwargs), store, key, scope)
-        if not job.future.done() and (scope.patience is None or (new and not slow)):
+        if not job.future.done() and (scope.patience is None or (awaited and new and not slow)):
             scope.wait_for(job)
         if scope.patience is None:
             scope.release()

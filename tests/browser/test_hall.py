@@ -1,6 +1,7 @@
 import io
 import re
 from urllib.parse import urlencode
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -96,6 +97,22 @@ def test_a_chart_fills_the_screen_and_can_be_saved(board, url):
     expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_value(
         re.compile("import numpy")
     )
+
+
+@pytest.mark.parametrize(
+    ("link", "panel"),
+    [("?data=line&pin=data%3Dline%26degree%3D1", "fit"), ("regularization?data=line", "fit_l1")],
+)
+def test_a_picture_has_the_title_the_warning_and_the_whole_legend(board, url, look, link, panel):
+    board.open(f"{url}/{link}").panel(panel).get_by_role("button").first.click()
+    with board.page.expect_download() as download:
+        button(board, "Save as SVG").click()
+    picture = ElementTree.parse(download.value.path())
+    words = {"".join(each.itertext()) for each in picture.iterfind(".//{*}text")}
+    chart = look(link.partition("?")[0] or "overfitting", **board.query).panels[panel]
+    expected = {chart["title"], chart["flag"], "train", "test", "truth", "fit", "extrapolation"}
+    assert expected - {""} <= words
+    assert ("Pinned" in words) == ("pin=" in link)
 
 
 def test_the_switch_translates_the_board_the_navigation_and_the_prose(board, url):

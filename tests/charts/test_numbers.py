@@ -74,7 +74,7 @@ def test_stacked_parts_are_given_one_by_one():
 def test_names_come_whole_and_as_they_were_written():
     name = "<b>R&amp;D</b> in $, under a name far too long for any axis"
     data = Dataset(np.eye(2), np.arange(2), (name, "b"), "y", ("no", "yes"))
-    assert list(validation.mirage_figure(data).table())[1] == name
+    assert list(validation.selected_features_figure(data).table())[1] == name
 
 
 def test_a_confusion_matrix_gives_its_counts():

@@ -99,8 +99,8 @@ def grid_search(s, printed):
     yield "test_map", "first of #", "settings that tie on the test set"
     own = ("sliders", 0), "their training accuracy", "their validation accuracy"
     yield "accuracy", r"At \w+ = #: train #%, validation #", *own
-    yield "flattery", "by # ± #", "flattery in points"
-    yield "flattery", "# of #", "flattery in rows"
+    yield "flattery", "by # ± #", "optimism in points"
+    yield "flattery", "# of #", "optimism in rows"
     yield "misread", "Misread as #", ("image shown", 1)
     yield "misread", "# of # misread", ("image shown", 0), "misread test images"
     yield "misread", "sliders misread #", "misread test images"

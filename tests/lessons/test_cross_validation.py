@@ -30,11 +30,11 @@ def trials():
 
 
 def test_choosing_and_judging_on_the_same_rows_flatters_and_nothing_else_does(trials):
-    training, tuned, three_way, k_fold, nested = trials.flattery.mean(axis=0) / trials.se
+    training, tuned, three_way, k_fold, nested = trials.optimism.mean(axis=0) / trials.se
     assert training > tuned > 5
     assert max(abs(three_way), abs(k_fold)) < 2.5
     assert nested < 0
-    assert trials.flattery.std(axis=0)[2:].argmin() == 2  # of the honest three, the steadiest
+    assert trials.optimism.std(axis=0)[2:].argmin() == 2  # of the honest three, the steadiest
 
 
 def test_nested_cv_is_scikit_learns(trials):

@@ -6,9 +6,9 @@ from genlab.experiments.fitting import Penalty
 from genlab.lessons.regularization import fragility
 
 
-def test_lassos_pick_among_twins_changes_while_the_elastic_net_keeps_them_all():
+def test_lassos_pick_among_near_duplicates_changes_while_the_elastic_net_keeps_them_all():
     lasso, net = (
-        fragility.twin_weights(0.999, Penalty(kind, 0.25), 0)[:, : fragility.TWINS]
+        fragility.duplicate_weights(0.999, Penalty(kind, 0.25), 0)[:, : fragility.COPIES]
         for kind in ("l1", "elasticnet")
     )
     assert set(lasso.argmax(axis=1)) == {0, 1, 2, 3}

@@ -17,11 +17,11 @@ def test_the_verdict_counts_the_gap_in_images(look):
 
 def test_tuning_on_the_test_set_flatters_unless_there_is_nothing_to_tune():
     noise = samples.draw("blobs", rows=200, outliers=0.5, test=0.4)  # the labels are coin flips
-    result = grid_search.flattery(noise, KNN)
+    result = grid_search.optimism(noise, KNN)
     assert result.untouched.mean() == pytest.approx(0.5, abs=0.06)
     assert result.mean > 4 * result.se > 0
     easy = samples.draw("blobs", rows=200, noise=0.1, test=0.4)
-    assert grid_search.flattery(easy, KNN).mean == 0
+    assert grid_search.optimism(easy, KNN).mean == 0
 
 
 def test_the_misread_digits_neighbours_outvote_its_label():

@@ -42,7 +42,7 @@ def test_the_four_fits_show_the_classic_figures(look):
     panels = look("regularization", alpha=0.01).panels
     assert panels["fit_none"]["note"].endswith("test 167.94")
     assert panels["fit_l1"]["note"] == "MSE: train 0.633, test 1.150"
-    assert panels["weights_l1"]["title"] == "15 of 20 weights at zero"
+    assert panels["weights_l1"]["title"] == "Lasso: 15 of 20 at zero"
 
 
 def test_a_heat_map_cell_is_scikit_learns_score_and_a_click_goes_there(look):

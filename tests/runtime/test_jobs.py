@@ -9,7 +9,15 @@ import numpy as np
 import pytest
 
 from genlab.runtime.cache import Store, keeping_in
-from genlab.runtime.jobs import PAUSE, Pending, RequestScope, background, report, report_partial
+from genlab.runtime.jobs import (
+    PAUSE,
+    Pending,
+    RequestScope,
+    background,
+    report,
+    report_partial,
+    unawaited,
+)
 
 
 def test_a_slow_job_reports_progress_and_runs_once():
@@ -121,3 +129,16 @@ def test_a_job_gives_way_while_another_viewer_is_answered_but_not_for_ever():
         answering.set()
         assert paused.get(timeout=10) >= PAUSE  # a lower bound, which no busy machine can break
     analyst.release()
+
+
+def test_no_request_spends_its_patience_on_an_unawaited_job():
+    go = threading.Event()
+
+    @unawaited
+    def work():
+        return go.wait(10)
+
+    with RequestScope(patience=5) as scope, pytest.raises(Pending):
+        work()
+    go.set()
+    assert (scope.patience, work()) == (5, True)

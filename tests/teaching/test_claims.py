@@ -41,7 +41,7 @@ def test_training_error_falls_with_the_degree_and_test_error_turns(screen, setti
 
 def test_one_point_is_behind_the_wild_line_and_more_rows_mend_it(screen, settings):
     assert "One extrapolated point" in screen("overfitting", "wild-line").words("verdict")
-    assert page("overfitting").fitted(settings("overfitting", "wild-line")).culprit.share > 0.95
+    assert page("overfitting").fitted(settings("overfitting", "wild-line")).worst_point.share > 0.95
     assert screen("overfitting", "wild-line", rows=500).label() == "Good fit."
 
 
@@ -102,7 +102,7 @@ def test_the_error_peaks_where_the_fit_first_hits_every_point_and_then_falls(set
 
 def test_folds_disagree_but_their_mean_picks_the_true_degree(settings):
     s = settings("cross_validation", "five-folds")
-    found = page("cross_validation").folding(s)
+    found = page("cross_validation").cross_validation(s)
     scores = np.asarray(found.result.fold_scores)[s.degree]
     assert scores.max() > 10 * scores.min()
     assert found.pick == 2
@@ -117,7 +117,7 @@ def test_leaving_one_out_draws_the_fits_together_and_scatters_the_scores(screen)
 
 def test_predicting_forward_explodes(settings):
     shuffled, forward = (
-        page("cross_validation").folding(s).result.validation[s.degree]
+        page("cross_validation").cross_validation(s).result.validation[s.degree]
         for s in (settings("cross_validation", name) for name in ("five-folds", "forward-in-time"))
     )
     assert forward > 1000 * shuffled
@@ -125,7 +125,7 @@ def test_predicting_forward_explodes(settings):
 
 def test_only_the_first_two_ways_flatter(settings):
     found = page("cross_validation").trials(settings("cross_validation", "five-ways"))
-    assert (found.flattery.mean(axis=0) > 2 * found.se).tolist() == [
+    assert (found.optimism.mean(axis=0) > 2 * found.se).tolist() == [
         True,
         True,
         False,
@@ -145,7 +145,7 @@ def test_the_leak_finds_skill_in_noise(settings):
 def test_tuning_on_the_test_set_flatters_and_most_on_a_small_one(settings):
     p = page("grid_search")
     both = [settings("grid_search", name) for name in ("tuned-on-test", "small-test-set")]
-    digits, small = (grid_search.flattery(p.sample(s), p.search(s)) for s in both)
+    digits, small = (grid_search.optimism(p.sample(s), p.search(s)) for s in both)
     assert digits.mean > 2 * digits.se
     assert small.mean > 10 * digits.mean
     right = np.round(p.by_test(both[0]).validation * len(p.sample(both[0]).test))
@@ -156,7 +156,7 @@ def test_tuning_on_the_test_set_flatters_and_most_on_a_small_one(settings):
 def test_one_neighbour_is_perfect_only_in_training(settings):
     p, s = page("grid_search"), settings("grid_search", "ragged-moons")
     by_k = grid_search.along_first(p.sample(s), p.search(s), s.p, s.folds, not s.classic)
-    assert by_k.train[1 - 1] == 1
+    assert by_k.table["train"][1 - 1] == 1
     assert by_k.validation[1 - 1] + 0.03 < by_k.validation[7 - 1]
 
 
@@ -176,13 +176,15 @@ def test_the_penalties_shrink_and_zero_as_they_are_said_to(settings):
 
 def test_lasso_is_fickle_among_near_duplicates(settings):
     p, s = page("regularization"), settings("regularization", view="twins")
-    lasso, net = (fragility.Picks.of(p.twin_weights(s, kind)) for kind in ("l1", "elasticnet"))
+    lasso, net = (fragility.Picks.of(p.duplicate_weights(s, kind)) for kind in ("l1", "elasticnet"))
     assert lasso.choices > 4
     assert net.kept == pytest.approx(4, abs=0.05)
 
 
 def weights(s):
-    return [page("geometry").contact(s, k).solution.tolist() for k in ("l2", "l1", "elasticnet")]
+    return [
+        page("geometry").penalised_fit(s, k).solution.tolist() for k in ("l2", "l1", "elasticnet")
+    ]
 
 
 def test_only_the_corner_gives_a_zero(settings):

@@ -137,6 +137,41 @@ NAMED = {
     "priors": "gaussian narrow-gaussian laplace data-wins",
     "your_data": "fuel penguins too-many-terms what-helps",
 }
+# What `full=` can name.
+PANELS = {
+    "overfitting": ("verdict scores fit error_by_degree coefficients learning_curve"),
+    "learning-curves": (
+        "verdict_simple verdict_middling verdict_complex fit_simple fit_middling fit_complex "
+        "curves_simple curves_middling curves_complex"
+    ),
+    "bias-variance": ("verdict cloud dartboard stack"),
+    "bias-variance?view=limits": (
+        "rival_verdict descent_verdict rivals descent_fit rival_errors descent_errors"
+    ),
+    "cross-validation": ("fold_verdict diagram fold_fits fold_scores cv_curve"),
+    "cross-validation?view=protocols": ("protocol_verdict protocol_spread protocol_table"),
+    "cross-validation?view=leakage": ("leak_verdict leak_curve mirage"),
+    "grid-search": ("verdict cv_map test_map accuracy misread flattery"),
+    "grid-search?data=moons": ("verdict boundary unit_ball accuracy cv_map test_map flattery"),
+    "regularization": (
+        "verdict fit_none fit_l2 fit_l1 fit_elasticnet weights_none weights_l2 weights_l1 "
+        "weights_elasticnet paths cv_curve heat_map"
+    ),
+    "regularization?view=twins": (
+        "twin_verdict picks_l1 picks_elasticnet first_picks_l1 first_picks_elasticnet"
+    ),
+    "regularization?view=jitter": (
+        "jitter_verdict shaken_none shaken_l2 shaken_l1 shaken_elasticnet gains"
+    ),
+    "geometry": ("verdict shape_l2 shape_l1 shape_elasticnet weights budget edge"),
+    "geometry?view=descent": (
+        "descent_verdict walk_l2 walk_subgradient walk_proximal jitter excess"
+    ),
+    "logistic": ("verdict chances misread heat_map"),
+    "logistic?view=separable": ("growth_verdict trained_free trained_held growth loss"),
+    "logistic?view=weights": ("bars_verdict bars_l1 bars_l2 heat_map"),
+    "priors": ("verdict densities costs growth lines"),
+}
 
 
 def opened(link):
@@ -185,6 +220,14 @@ def test_no_default_moves(state, link):
 @pytest.mark.parametrize("table", TARGETS)
 def test_no_default_target_moves(state, table):
     assert state("your_data", {"table": table}).values.target == str(TARGETS[table])
+
+
+@pytest.mark.parametrize("link", PANELS)
+def test_no_panel_loses_its_name(state, link):
+    page, asked = opened(link)
+    assert set(PANELS[link].split()) <= set(
+        load_lesson(page).view(state(page, asked).values).panels
+    )
 
 
 def test_no_scenario_loses_its_name():

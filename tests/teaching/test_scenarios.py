@@ -73,7 +73,7 @@ def test_ridge_at_a_million_is_one_typed_value_away(screen, notice, figures):
     typed = screen("regularization", "strong-ridge", alpha="1e6")
     assert expected in notice("regularization", "strong-ridge")
     assert expected in typed.words("fit_l2")
-    assert typed.panels["weights_l2"]["title"].startswith("0 of ")
+    assert typed.panels["weights_l2"]["title"].startswith("Ridge: 0 of ")
 
 
 def test_degree_100_shows_both_numbers(screen, settings, notice, figures):

@@ -36,7 +36,7 @@ def test_overfitting_1_training_error_never_rises_and_the_true_error_turns():
 def test_overfitting_2_removing_the_point_mends_only_the_test_error():
     sample = samples.draw("line")
     before = fit(sample, 20, Penalty())
-    row = samples.row_at(sample, (before.culprit.x, before.culprit.y), (1e-6, 1e-6))
+    row = samples.row_at(sample, (before.worst_point.x, before.worst_point.y), (1e-6, 1e-6))
     after = fit(samples.edit(sample, (), ((row,),)), 20, Penalty())
     assert after.test.mse < before.test.mse / 50
     assert after.weights == pytest.approx(before.weights)
@@ -99,8 +99,8 @@ def test_cross_validation_1_the_fits_draw_together_and_the_scores_scatter():
     assert np.std(all_.result.fold_scores[5]) > np.std(few.result.fold_scores[5])
 
 
-def test_cross_validation_2_rows_shrink_the_flattery_of_tuning_but_not_of_training():
-    few, many = (protocols.trials(PARABOLA, n, 5, 0).flattery.mean(axis=0) for n in (60, 200))
+def test_cross_validation_2_rows_shrink_the_optimism_of_tuning_but_not_of_training():
+    few, many = (protocols.trials(PARABOLA, n, 5, 0).optimism.mean(axis=0) for n in (60, 200))
     assert many[0] == pytest.approx(few[0], rel=0.05)
     assert many[1] < few[1] / 2
 
@@ -130,7 +130,7 @@ def test_grid_search_2_the_boundary_gets_shorter_with_k(state):
 
 def test_grid_search_3_tuning_on_a_smaller_test_set_flatters_more(state):
     both = (state("grid_search", {"data": "moons", "rows": rows}).values for rows in (60, 300))
-    few, many = (grid_search.flattery(grid.sample(s), grid.search(s)).mean for s in both)
+    few, many = (grid_search.optimism(grid.sample(s), grid.search(s)).mean for s in both)
     assert few > 1.3 * many
 
 
@@ -158,17 +158,22 @@ def test_regularization_3_unscaled_the_columns_in_large_units_stay():
 
 
 def test_geometry_1_the_grey_grows_and_the_solution_stays_in_the_corner():
-    bowl = geometry.Bowl(2.0, 0.7, 0.2)
-    zero = bowl.solve(1.0, np.geomspace(0.1, 10, 40).tolist())[:, 1] == 0
+    quadratic = geometry.QuadraticLoss(2.0, 0.7, 0.2)
+    zero = quadratic.solve(1.0, np.geomspace(0.1, 10, 40).tolist())[:, 1] == 0
     assert (zero[0], zero[-1], np.count_nonzero(np.diff(zero))) == (False, True, 1)
-    heights = [np.ptp(geometry.zero_regions(bowl, 1.0, alpha)[0, :, 1]) for alpha in (0.1, 1, 2)]
+    heights = [
+        np.ptp(geometry.zero_regions(quadratic, 1.0, alpha)[0, :, 1]) for alpha in (0.1, 1, 2)
+    ]
     assert np.diff(heights).min() > 0
 
 
 @pytest.mark.parametrize("optimum", [(2.0, 0.7), (2.1, 0.9)], ids=["default", "scenario"])
 def test_geometry_2_correlation_evens_out_all_but_lasso(optimum):
     apart, alike = (
-        [np.ptp(geometry.Bowl(*optimum, correlation).solve(ratio, [1.0])) for ratio in (0, 0.5, 1)]
+        [
+            np.ptp(geometry.QuadraticLoss(*optimum, correlation).solve(ratio, [1.0]))
+            for ratio in (0, 0.5, 1)
+        ]
         for correlation in (0.2, 0.9)
     )
     assert alike[0] < apart[0] / 3
@@ -178,7 +183,7 @@ def test_geometry_2_correlation_evens_out_all_but_lasso(optimum):
 
 def test_geometry_3_a_lower_rate_shrinks_the_jitter_without_ending_it():
     fast, slow = (
-        geometry.walk(geometry.Bowl(2.0, 0.7, 0.2), 1.0, 1.0, rate, False)[-15:, 1]
+        geometry.walk(geometry.QuadraticLoss(2.0, 0.7, 0.2), 1.0, 1.0, rate, False)[-15:, 1]
         for rate in (0.15, 0.05)
     )
     assert np.ptp(slow) < np.ptp(fast) / 2

@@ -100,7 +100,7 @@ def _darts_figure(misses: Floats, bias: float, reach: float) -> Figure:
     )
 
 
-def rival_fits_figure(curve: Curve, line: Decomposition, cubic: Decomposition) -> Figure:
+def line_and_cubic_figure(curve: Curve, line: Decomposition, cubic: Decomposition) -> Figure:
     behind = [
         fits.cloud(curve, line.fits[:12], _("lines"), "bias"),
         fits.cloud(curve, cubic.fits[:12], _("cubics"), "fit"),
@@ -108,7 +108,7 @@ def rival_fits_figure(curve: Curve, line: Decomposition, cubic: Decomposition) -
     return fits.curves_figure(curve, behind, None)
 
 
-def rivals_figure(curve: Curve, errors: Floats, rows: int) -> Figure:
+def errors_by_rows_figure(curve: Curve, errors: Floats, rows: int) -> Figure:
     xs, ys = (4.7, 1.06 * ROW_COUNTS[-1]), curve_error_range(curve)
     ys = (2.5 * ys[0], ys[1] / 3)
     series = [

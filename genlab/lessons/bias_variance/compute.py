@@ -117,12 +117,12 @@ def line_and_cubic(design: Design) -> tuple[Decomposition, Decomposition]:
 
 def line_against_cubic(curve: Curve) -> Floats:
     """The expected error of degrees 1 and 3, shaped (`ROW_COUNTS`, 2)."""
-    bias2, variance = _rival_parts(replace(curve, noise=1.0))
+    bias2, variance = _line_and_cubic_parts(replace(curve, noise=1.0))
     return bias2 + curve.noise_floor * (variance + 1)
 
 
 @background
-def _rival_parts(curve: Curve) -> Floats:
+def _line_and_cubic_parts(curve: Curve) -> Floats:
     """Bias² and variance. Only the variance depends on the noise, and that in proportion."""
     tables = (
         bias_variance(PolynomialRegression(), curve, {"degree": [1, 3]}, rows=rows, draws=2).table

@@ -11,7 +11,7 @@ from genlab.charts.panels import Chart, Table
 from genlab.data import Curve, Dataset
 from genlab.language import _, pgettext, translate
 from genlab.lessons.cross_validation import leakage, protocols
-from genlab.lessons.cross_validation.folds import DEGREES, Folding
+from genlab.lessons.cross_validation.folds import DEGREES, CrossValidation
 from genlab.numerals import estimate, number
 
 
@@ -19,11 +19,11 @@ def _fold_ticks(folds: int) -> dict[float, str]:
     return {i: str(i) for i in range(1, folds + 1) if folds <= 10 or i == 1 or i % 10 == 0}
 
 
-def diagram_figure(folding: Folding) -> Figure:
+def diagram_figure(cv: CrossValidation) -> Figure:
     """A line for each fold and a cell for each row. Strata or groups are marked along the top."""
-    folds, rows = len(folding.splits), len(folding.data)
+    folds, rows = len(cv.splits), len(cv.data)
     roles = np.zeros((folds, rows), dtype=np.intp)
-    for line, (train, held) in zip(roles, folding.splits, strict=True):
+    for line, (train, held) in zip(roles, cv.splits, strict=True):
         line[train], line[held] = 1, 2
     cells = draw.cells(
         range(1, rows + 1),
@@ -42,11 +42,11 @@ def diagram_figure(folding: Folding) -> Figure:
         draw.key("validation", _("validation")),
     ]
     above = 0.5 - 0.05 * folds
-    for kind in range(0 if folding.kinds is None else 3):
-        x = 1 + np.flatnonzero(np.asarray(folding.kinds) % 3 == kind)
+    for kind in range(0 if cv.kinds is None else 3):
+        x = 1 + np.flatnonzero(np.asarray(cv.kinds) % 3 == kind)
         series.append(draw.points(x, np.full(len(x), above), f"class{kind}", size=6))
     x_axis = axes.linear(_("rows, in order of x"), (0.5, rows + 0.5), showgrid=False)
-    ys = (folds + 0.5, 0.5 if folding.kinds is None else 0.5 - 0.1 * folds)
+    ys = (folds + 0.5, 0.5 if cv.kinds is None else 0.5 - 0.1 * folds)
     return Figure(
         series,
         x_axis,
@@ -55,20 +55,23 @@ def diagram_figure(folding: Folding) -> Figure:
     )
 
 
-def fold_fits_chart(curve: Curve, folding: Folding, degree: int) -> Chart:
-    data, curves = folding.data, folding.curves[:, degree]
+def fold_fits_chart(curve: Curve, cv: CrossValidation, degree: int) -> Chart:
+    data, curves = cv.data, cv.curves[:, degree]
     behind = [
         fits.row_points(data.X[:, 0], data.y, pgettext("not their number", "rows")),
         fits.cloud(curve, curves, _("a fold’s fit"), "fit"),
     ]
     note = _("{folds} fits, each scored on the rows that it did not see.", folds=len(curves))
-    unique = all(len(train) > degree for train, _held in folding.splits)
+    unique = all(len(train) > degree for train, _held in cv.splits)
     flag = fits.escape_flag(curve, curves) if unique else translate(fits.NOT_UNIQUE)
     return Chart(_("Each fold’s fit"), fits.curves_figure(curve, behind, None), note, flag)
 
 
-def fold_scores_chart(curve: Curve, folding: Folding, degree: int) -> Chart:
-    scores, true = np.asarray(folding.result.fold_scores)[degree], folding.true[degree]
+def fold_scores_chart(curve: Curve, cv: CrossValidation, degree: int) -> Chart:
+    scores, true = (
+        np.asarray(cv.result.fold_scores)[degree],
+        cv.true[degree],
+    )
     xs, ys = (0.4, len(scores) + 0.6), curve_error_range(curve)
     ys = (ys[0] / 4, ys[1] / 2)
     series = [
@@ -92,14 +95,14 @@ def fold_scores_chart(curve: Curve, folding: Folding, degree: int) -> Chart:
     return Chart(_("Each fold’s score"), Figure(series, x, axes.log(MSE, ys)), note)
 
 
-def cv_degree_figure(curve: Curve, folding: Folding, degree: int) -> Figure:
-    result, xs, ys = folding.result, (-0.4, DEGREES[-1] + 0.4), curve_error_range(curve)
-    mean, best = result.validation, folding.pick
+def cv_degree_figure(curve: Curve, cv: CrossValidation, degree: int) -> Figure:
+    result, xs, ys = cv.result, (-0.4, DEGREES[-1] + 0.4), curve_error_range(curve)
+    mean, best = result.validation, cv.pick
     series = [
         draw.line(DEGREES, mean, "validation", _("CV ± SE")).between(
             mean - result.se, mean + result.se, "upright bars"
         ),
-        draw.line(DEGREES, folding.true, "truth", _("true")),
+        draw.line(DEGREES, cv.true, "truth", _("true")),
         noise_floor(curve),
         draw.upright(degree),
         draw.points([best], [mean[best]], "ink", _("pick"), size=12, symbol="star"),
@@ -114,7 +117,7 @@ def _scattered(values: Floats) -> tuple[Floats, Floats]:
 
 
 def protocol_figure(trials: protocols.Trials) -> Figure:
-    misses, places = trials.flattery, np.arange(len(protocols.NAMES))
+    misses, places = trials.optimism, np.arange(len(protocols.NAMES))
     reach = 1.1 * max(np.quantile(np.abs(misses), 0.98), 1e-9)
     series = [
         draw.points(*_scattered(misses), "muted", _("one sample"), size=3.5, opacity=0.5),
@@ -132,9 +135,9 @@ def protocol_table(trials: protocols.Trials) -> Table:
     columns = {
         _("Method"): map(translate, protocols.NAMES),
         _("Flatters by (0 is honest)"): map(
-            estimate, trials.flattery.mean(axis=0), trials.se, strict=True
+            estimate, trials.optimism.mean(axis=0), trials.se, strict=True
         ),
-        _("Varies by (SD) ↓"): map(number, trials.flattery.std(axis=0, ddof=1)),
+        _("Varies by (SD) ↓"): map(number, trials.optimism.std(axis=0, ddof=1)),
         _("True MSE of its pick ↓"): map(number, trials.true.mean(axis=0)),
         _("Fits ↓"): map("{:,}".format, trials.fits),
     }
@@ -154,7 +157,7 @@ def leak_figure(scores: Floats, kept: int) -> Figure:
     return Figure(series, axes.log(_("features kept"), xs, most=7), y)
 
 
-def mirage_figure(data: Dataset) -> Figure:
+def selected_features_figure(data: Dataset) -> Figure:
     reach = max(6, 3 * np.ceil(np.abs(data.X).max() / 2.9))
     x, y = (axes.linear(name, (-reach, reach)) for name in data.columns)
     return Figure(class_points(data, size=9), x, y, margin={"l": 3.6})

@@ -23,7 +23,7 @@ def most_folds(scheme: str, rows: int) -> int:
 
 
 @dataclass(frozen=True)
-class Folding:
+class CrossValidation:
     data: Dataset  # in order of x
     kinds: Ints | None  # each row's stratum or group
     splits: list[Split]
@@ -37,7 +37,7 @@ class Folding:
 
 
 @background
-def fold(curve: Curve, rows: int, seed: int, scheme: str, folds: int) -> Folding:
+def fold(curve: Curve, rows: int, seed: int, scheme: str, folds: int) -> CrossValidation:
     data = curve.sample(rows, seed)
     data, kinds = data.take(data.X[:, 0].argsort()), None
     if scheme == "stratified":
@@ -59,4 +59,4 @@ def fold(curve: Curve, rows: int, seed: int, scheme: str, folds: int) -> Folding
     ]
     true = curve.true_error(model.solve(data.X, data.y, degree=DEGREES).predict)
     result = sweep(model, data.X, data.y, {"degree": DEGREES}, cv=splits, progress=report)
-    return Folding(data, kinds, splits, result, np.array(curves), true)
+    return CrossValidation(data, kinds, splits, result, np.array(curves), true)

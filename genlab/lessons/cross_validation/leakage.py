@@ -94,7 +94,7 @@ def _by_kept(rows: int, seed: int, counts: tuple[int, ...]) -> Floats:
     return np.array(found)
 
 
-def mirage(rows: int, seed: int, kept: int) -> Dataset:
+def selected_features(rows: int, seed: int, kept: int) -> Dataset:
     """The first sample on two sums of its chosen features, each turned to favour class 1."""
     sample = _first(rows, seed)
     X = sample.before[:, : max(kept, 2)]

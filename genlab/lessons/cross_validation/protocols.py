@@ -32,12 +32,12 @@ class Trials:
     fits: tuple[int, ...]  # what each protocol costs
 
     @property
-    def flattery(self) -> Floats:
+    def optimism(self) -> Floats:
         return self.true - self.reported
 
     @property
     def se(self) -> Floats:
-        return self.flattery.std(axis=0, ddof=1) / np.sqrt(len(self.true))
+        return self.optimism.std(axis=0, ddof=1) / np.sqrt(len(self.true))
 
 
 @background

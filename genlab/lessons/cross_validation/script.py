@@ -5,7 +5,7 @@ from pathlib import Path
 from genlab.export.scripts import Script, solvers
 from genlab.export.scripts.splitting import plentiful
 from genlab.lessons.cross_validation import folds, leakage, protocols
-from genlab.lessons.cross_validation.settings import CrossValidationSettings, folding
+from genlab.lessons.cross_validation.settings import CrossValidationSettings, cross_validation
 
 HERE = Path(__file__).parent
 
@@ -18,7 +18,7 @@ def script(s: CrossValidationSettings) -> Script:
         return Script(
             HERE / "leakage.py.jinja", "Leakage: skill out of pure noise.", {"lesson": leakage}
         )
-    found = folding(s)
+    found = cross_validation(s)
     values = {
         "lesson": folds,
         "safe": solvers.safe_degree((found.data.X[r] for r, _ in found.splits), folds.DEGREES[-1]),

@@ -7,7 +7,7 @@ from genlab.data import Curve
 from genlab.experiments import samples
 from genlab.language import lazy_gettext
 from genlab.lessons.cross_validation import leakage
-from genlab.lessons.cross_validation.folds import DEGREES, Folding, fold, most_folds
+from genlab.lessons.cross_validation.folds import DEGREES, CrossValidation, fold, most_folds
 from genlab.settings import Choice, Settings, Slider
 from genlab.teaching import controls
 
@@ -62,5 +62,5 @@ def curve(s: CrossValidationSettings) -> Curve:
     return samples.curve(s.data, s.noise)
 
 
-def folding(s: CrossValidationSettings) -> Folding:
+def cross_validation(s: CrossValidationSettings) -> CrossValidation:
     return fold(curve(s), s.rows, s.seed, s.split, s.folds)

@@ -8,22 +8,25 @@ from genlab.arrays import Floats
 from genlab.charts import axes, draw
 from genlab.charts.axes import Axis, colour
 from genlab.charts.draw import Series
+from genlab.charts.errors import ALPHA_HOVER
 from genlab.charts.figure import Figure
 from genlab.language import _, lazy_gettext
 from genlab.lessons.geometry import compute
-from genlab.lessons.geometry.compute import ALPHAS, Bowl, Contact
+from genlab.lessons.geometry.compute import ALPHAS, PenalisedFit, QuadraticLoss
 
 LIMITS = (-3.0, 3.0)
 LEVELS = (0.125, 0.5, 1.125, 2, 3.125, 4.5, 6.125)
 
 
-def _plane(bowl: Bowl, behind: list[Series], front: list[Series]) -> Figure:
-    rings = np.array([bowl.contour(level)[::3] for level in LEVELS])
+def _plane(quadratic: QuadraticLoss, behind: list[Series], front: list[Series]) -> Figure:
+    rings = np.array([quadratic.contour(level)[::3] for level in LEVELS])
     series = [
         *behind,
         draw.line(rings[..., 0], rings[..., 1], "faint", width=0.8),
         *front,
-        draw.points([bowl.w1], [bowl.w2], "ink", lazy_gettext("no penalty"), size=9, symbol="x"),
+        draw.points(
+            [quadratic.w1], [quadratic.w2], "ink", lazy_gettext("no penalty"), size=9, symbol="x"
+        ),
     ]
     square: dict[str, Any] = {
         "constrain": "domain",
@@ -36,10 +39,12 @@ def _plane(bowl: Bowl, behind: list[Series], front: list[Series]) -> Figure:
     return Figure(series, axes.linear("w₁", LIMITS, **square), y, margin={"l": 3})
 
 
-def contact_figure(bowl: Bowl, ratio: float, alpha: float, found: Contact) -> Figure:
+def constraint_figure(
+    quadratic: QuadraticLoss, ratio: float, alpha: float, found: PenalisedFit
+) -> Figure:
     shape, regions = (
         compute.outline(ratio, found.budget),
-        compute.zero_regions(bowl, ratio, alpha),
+        compute.zero_regions(quadratic, ratio, alpha),
     )
     behind = [
         draw.area(*draw.xy(region), "shade", name)
@@ -49,21 +54,23 @@ def contact_figure(bowl: Bowl, ratio: float, alpha: float, found: Contact) -> Fi
         draw.area(*draw.xy(shape), "fit-faint"),
         draw.line(*draw.xy(shape), "fit", _("penalty")).unlisted(),
         draw.line(
-            *draw.xy(bowl.contour(float(bowl.loss(found.solution)))), "train", lazy_gettext("loss")
+            *draw.xy(quadratic.contour(float(quadratic.loss(found.solution)))),
+            "train",
+            lazy_gettext("loss"),
         ),
         draw.line(*draw.xy(found.path), "ink", lazy_gettext("path"), width=1.2, dash="dot"),
         draw.points(
             *draw.xy(found.solution), "test", lazy_gettext("solution"), size=11, symbol="circle"
         ),
     ]
-    return _plane(bowl, behind, front)
+    return _plane(quadratic, behind, front)
 
 
 def _alpha_axis() -> Axis:
     return axes.log("alpha", (ALPHAS[0], ALPHAS[-1]), most=4)
 
 
-def weights_figure(found: Contact, alpha: float) -> Figure:
+def weights_figure(found: PenalisedFit, alpha: float) -> Figure:
     series = [
         draw.line(ALPHAS, found.path[:, 0], "class1", "w₁"),
         draw.line(ALPHAS, found.path[:, 1], "class0", "w₂", dash="longdash"),
@@ -73,29 +80,29 @@ def weights_figure(found: Contact, alpha: float) -> Figure:
     return Figure(series, _alpha_axis(), y, margin={"l": 3})
 
 
-def budget_figure(found: Contact, ratio: float, alpha: float) -> Figure:
+def budget_figure(found: PenalisedFit, ratio: float, alpha: float) -> Figure:
     budgets = compute.penalty(found.path, ratio)
     ys = (0, 2.0 ** np.ceil(np.log2(1.05 * budgets.max() or 1)))
     series = [
-        draw.line(ALPHAS, budgets, "fit", _("budget t")).unlisted(),
+        draw.line(ALPHAS, budgets, "fit", _("budget t")).unlisted().hovering(ALPHA_HOVER),
         draw.points([alpha], [found.budget], "test", size=10, symbol="circle"),
     ]
     return Figure(series, _alpha_axis(), axes.linear(_("budget t"), ys), margin={"l": 3.4})
 
 
-def edge_figure(bowl: Bowl, ratio: float, found: Contact) -> Figure:
+def edge_figure(quadratic: QuadraticLoss, ratio: float, found: PenalisedFit) -> Figure:
     edge = compute.outline(ratio, found.budget)
-    losses = bowl.loss(edge)
+    losses = quadratic.loss(edge)
     angle = np.degrees(np.arctan2(found.solution[1], found.solution[0])) % 360
     # Turned so that the unpenalised optimum's side of the shape is in the middle.
-    middle = 90 * round(np.degrees(np.arctan2(bowl.w2, bowl.w1)) / 90)
+    middle = 90 * round(np.degrees(np.arctan2(quadratic.w2, quadratic.w1)) / 90)
     around = (np.degrees(compute.ANGLES[:-1]) - middle + 180) % 360 - 180
     order = around.argsort()
 
     w, solution = edge[order], found.solution
     place = (angle - middle + 180) % 360 - 180
     solver = draw.points(
-        [place], [bowl.loss(solution)], "test", _("solver"), size=10, symbol="circle"
+        [place], [quadratic.loss(solution)], "test", _("solver"), size=10, symbol="circle"
     )
     series = [
         draw.line(around[order], losses[order], "train", _("loss"))
@@ -106,13 +113,15 @@ def edge_figure(bowl: Bowl, ratio: float, found: Contact) -> Figure:
     names = ["+w₁", "+w₂", "−w₁", "−w₂"]
     ticks = {float(at): names[(at + middle) // 90 % 4] for at in range(-180, 181, 90)}
     x = axes.linear(_("place on the edge"), (-195, 195), ticks)
-    top = 2.0 ** np.ceil(np.log2(1.05 * max(float(bowl.loss(-bowl.optimum)), losses.max(), 0.1)))
+    top = 2.0 ** np.ceil(
+        np.log2(1.05 * max(float(quadratic.loss(-quadratic.optimum)), losses.max(), 0.1))
+    )
     return Figure(
         series, x, axes.linear(_("loss (lower is better)"), (-0.04 * top, top)), margin={"l": 3.4}
     )
 
 
-def walk_figure(bowl: Bowl, path: Floats, solution: Floats) -> Figure:
+def walk_figure(quadratic: QuadraticLoss, path: Floats, solution: Floats) -> Figure:
     front = [
         draw.points(
             *draw.xy(solution), "test", lazy_gettext("solution"), size=15, symbol="circle-open"
@@ -121,7 +130,7 @@ def walk_figure(bowl: Bowl, path: Floats, solution: Floats) -> Figure:
         draw.points(*draw.xy(path), "fit", lazy_gettext("steps"), size=4),
         draw.points(*draw.xy(path[-1:]), "fit", size=9),
     ]
-    return _plane(bowl, [], front)
+    return _plane(quadratic, [], front)
 
 
 def _step_axis() -> Axis:

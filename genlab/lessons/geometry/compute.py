@@ -1,4 +1,4 @@
-"""Two weights: the loss as a bowl, the penalty as a shape, and the solution where they touch."""
+"""Two weights: a quadratic loss, the penalty as a shape, and the solution where they touch."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ START, STEPS = np.array([-1.5, -2.2]), 60
 
 
 @dataclass(frozen=True)
-class Bowl:
+class QuadraticLoss:
     """RSS/(2n) above its least value, for two standardised features."""
 
     w1: float  # the unpenalised optimum
@@ -64,7 +64,7 @@ def outline(ratio: float, budget: float, directions: Floats = AROUND) -> Floats:
 
 
 @dataclass(frozen=True)
-class Contact:
+class PenalisedFit:
     """The penalised solution, and the constrained problem that has the same one."""
 
     solution: Floats
@@ -73,12 +73,12 @@ class Contact:
 
 
 @cached
-def contact(bowl: Bowl, ratio: float, alpha: float) -> Contact:
-    weights = bowl.solve(ratio, [alpha, *ALPHAS.tolist()])
-    return Contact(weights[0], float(penalty(weights[0], ratio)), weights[1:])
+def penalised_fit(quadratic: QuadraticLoss, ratio: float, alpha: float) -> PenalisedFit:
+    weights = quadratic.solve(ratio, [alpha, *ALPHAS.tolist()])
+    return PenalisedFit(weights[0], float(penalty(weights[0], ratio)), weights[1:])
 
 
-def zero_regions(bowl: Bowl, ratio: float, alpha: float) -> Floats:
+def zero_regions(quadratic: QuadraticLoss, ratio: float, alpha: float) -> Floats:
     """Two outlines: the unpenalised optima for which the second weight is zero, and the first.
 
     A solution w comes from the optimum w + Σ⁻¹(l2·w + l1·s), where s holds the weights' signs, and
@@ -87,26 +87,28 @@ def zero_regions(bowl: Bowl, ratio: float, alpha: float) -> Floats:
     along = np.array([20, 0, 0, -20, -20, 0, 0, 20])
     w = np.column_stack([along, np.zeros(8)])
     signs = np.column_stack([[1, 1, -1, -1, -1, -1, 1, 1], [1, 1, 1, 1, -1, -1, -1, -1]])
-    corners = w + alpha * ((1 - ratio) * w + ratio * signs) @ np.linalg.inv(bowl.curvature)
+    corners = w + alpha * ((1 - ratio) * w + ratio * signs) @ np.linalg.inv(quadratic.curvature)
     return np.array([corners, corners[:, ::-1]])
 
 
 @cached
-def walk(bowl: Bowl, ratio: float, alpha: float, rate: float, proximal: bool) -> Floats:
+def walk(
+    quadratic: QuadraticLoss, ratio: float, alpha: float, rate: float, proximal: bool
+) -> Floats:
     from genlab.models.descent import descend  # Numba loads only once it is needed
 
-    (X, y), strength = bowl.rows(), np.full(2, float(alpha))
+    (X, y), strength = quadratic.rows(), np.full(2, float(alpha))
     l1, l2 = ratio * strength, (1 - ratio) * strength
     return descend(X.T.copy(), y, False, START, float(rate), STEPS, l1, l2, proximal)
 
 
-def excess(bowl: Bowl, ratio: float, alpha: float, weights: Floats) -> Floats:
+def excess(quadratic: QuadraticLoss, ratio: float, alpha: float, weights: Floats) -> Floats:
     """How far each of `weights` is above the least value of loss plus penalty."""
-    both = np.vstack([contact(bowl, ratio, alpha).solution, weights])
-    objective = bowl.loss(both) + alpha * penalty(both, ratio)
+    both = np.vstack([penalised_fit(quadratic, ratio, alpha).solution, weights])
+    objective = quadratic.loss(both) + alpha * penalty(both, ratio)
     return objective[1:] - objective[0]
 
 
-def diverges(bowl: Bowl, ratio: float, alpha: float, rate: float) -> bool:
+def diverges(quadratic: QuadraticLoss, ratio: float, alpha: float, rate: float) -> bool:
     """Whether gradient steps overshoot by as much as they began with, or more."""
-    return rate * (1 + abs(bowl.correlation) + alpha * (1 - ratio)) >= 2
+    return rate * (1 + abs(quadratic.correlation) + alpha * (1 - ratio)) >= 2

@@ -57,8 +57,8 @@ class GeometrySettings(Settings):
     )
 
 
-def bowl(s: GeometrySettings) -> compute.Bowl:
-    return compute.Bowl(s.w1, s.w2, s.correlation)
+def quadratic(s: GeometrySettings) -> compute.QuadraticLoss:
+    return compute.QuadraticLoss(s.w1, s.w2, s.correlation)
 
 
 def ratio(s: GeometrySettings, kind: str) -> float:

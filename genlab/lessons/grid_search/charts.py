@@ -10,7 +10,7 @@ from genlab.charts.heatmaps import Parameter
 from genlab.charts.panels import Chart
 from genlab.evaluation.sweep import Sweep
 from genlab.language import _, lazy_gettext, ngettext, translate
-from genlab.lessons.grid_search.compute import SLIDERS, Flattery, Search, unit_ball
+from genlab.lessons.grid_search.compute import SLIDERS, Optimism, Search, unit_ball
 from genlab.numerals import percent, short
 
 TITLES = {"depth": lazy_gettext("depth"), "leaf": lazy_gettext("leaf")}
@@ -85,7 +85,7 @@ def accuracy_chart(search: Search, result: Sweep, now: tuple[Any, Any]) -> Chart
     )
 
 
-def flattery_chart(result: Flattery, images: bool) -> Chart:
+def optimism_chart(result: Optimism, images: bool) -> Chart:
     splits = np.arange(1, len(result.tuned) + 1)
     series = [
         draw.line(

@@ -91,7 +91,7 @@ def tuned_on_test(sample: Sample, search: Search) -> Sweep:
 
 
 @dataclass(frozen=True)
-class Flattery:
+class Optimism:
     """For each repeated split, the chosen setting's accuracy where it was chosen and elsewhere."""
 
     tuned: Floats
@@ -108,7 +108,7 @@ class Flattery:
 
 
 @background
-def flattery(sample: Sample, search: Search) -> Flattery:
+def optimism(sample: Sample, search: Search) -> Optimism:
     """Halve the held-out rows, tune on one half and check on the other.
 
     The halves then swap, and the two results are averaged. That cancels the luck of one half being
@@ -122,7 +122,7 @@ def flattery(sample: Sample, search: Search) -> Flattery:
     scores = np.reshape(np.asarray(search.run(data, splits).fold_scores), (-1, REPEATS, 2))
     chosen = scores.argmax(axis=0)[None]
     tuned, untouched = (np.take_along_axis(s, chosen, 0)[0] for s in (scores, scores[..., ::-1]))
-    return Flattery(tuned.mean(axis=1), untouched.mean(axis=1), half)
+    return Optimism(tuned.mean(axis=1), untouched.mean(axis=1), half)
 
 
 @background

@@ -1,4 +1,4 @@
-"""A logistic model's chances, errors and weights, and those as training goes on."""
+"""A logistic model's probabilities, errors and weights, and those as training goes on."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from genlab.charts.panels import Chart, unverified
 from genlab.data import Dataset
 from genlab.evaluation.sweep import Sweep
 from genlab.language import _, lazy_gettext, ngettext
-from genlab.lessons.logistic.compute import CS, DEGREES, PENALTIES, STEPS, WATCHED, Training
+from genlab.lessons.logistic.compute import CS, DEGREES, PENALTIES, PLOTTED_STEPS, STEPS, Training
 from genlab.models.logistic.estimator import LogisticFits
 from genlab.numerals import number, short
 
@@ -73,8 +73,8 @@ def misread_figure(errors: Floats, degree: int) -> Figure:
 
 def _over_steps(free: Floats, held: Floats, step: float, y: Axis, *more: Series) -> Figure:
     series = [
-        draw.line(WATCHED, free, "ink", _("no penalty"), dash="longdash"),
-        draw.line(WATCHED[: len(held)], held, "fit", _("penalised")),
+        draw.line(PLOTTED_STEPS, free, "ink", _("no penalty"), dash="longdash"),
+        draw.line(PLOTTED_STEPS[: len(held)], held, "fit", _("penalised")),
         draw.upright(step, "muted"),
         *more,
     ]
@@ -84,8 +84,8 @@ def _over_steps(free: Floats, held: Floats, step: float, y: Axis, *more: Series)
 def growth_figure(free: Training, held: Training | None, optimum: float, step: float) -> Figure:
     ys = axes.steady((0, 1.05 * max(free.size.max(), np.nan_to_num(optimum))))
     return _over_steps(
-        free.size[WATCHED],
-        held.size[WATCHED] if held else np.empty(0),
+        free.size[PLOTTED_STEPS],
+        held.size[PLOTTED_STEPS] if held else np.empty(0),
         step,
         axes.linear(_("length of the weights"), ys),
         draw.points([STEPS] * bool(held), [optimum] * bool(held), "test", _("solver"), size=10),

@@ -27,7 +27,7 @@ FRESH_ROWS, MESH = 5000, (84, 64)
 SLACK = 0.01  # a difference in the error rate that is too small to matter
 POOR = 0.3  # an error rate that is no good fit, even if nothing does better
 STEPS = 10_000
-WATCHED: Ints = np.unique(np.geomspace(1, STEPS, 120).round().astype(np.intp))
+PLOTTED_STEPS: Ints = np.unique(np.geomspace(1, STEPS, 120).round().astype(np.intp))
 
 
 @cached
@@ -113,7 +113,7 @@ class Training:
     """Gradient descent on standardised rows, step by step."""
 
     weights: Floats  # the intercept, then the two weights
-    loss: Floats  # the mean log loss at each of `WATCHED`
+    loss: Floats  # the mean log loss at each of `PLOTTED_STEPS`
 
     @cached_property
     def size(self) -> Floats:
@@ -130,7 +130,7 @@ def training(data: Dataset, options: LogisticOptions) -> Training:
     rate = 4 * len(y) / np.linalg.norm(A, 2) ** 2  # one over the loss's greatest curvature
     l1, l2 = share * strength, (1 - share) * strength
     weights = descend(A, y, True, np.zeros(3), rate, STEPS, l1, l2, True)
-    return Training(weights, np.logaddexp(0, weights[WATCHED] @ A * (1 - 2 * y)).mean(axis=1))
+    return Training(weights, np.logaddexp(0, weights[PLOTTED_STEPS] @ A * (1 - 2 * y)).mean(axis=1))
 
 
 def log_odds_after(data: Dataset, options: LogisticOptions, step: int) -> tuple[Plane, Floats]:

@@ -15,7 +15,7 @@ from genlab.evaluation.scores import mse
 from genlab.evaluation.splits import make_splits
 from genlab.experiments.fitting import NearbySettings, Penalty
 from genlab.experiments.samples import Sample
-from genlab.runtime.jobs import background, report
+from genlab.runtime.jobs import background, report, unawaited
 
 DEGREES = range(101)
 ALPHAS = log_steps(-6, 6, 25)  # those that the verdict tries
@@ -95,7 +95,7 @@ def _growing(sample: Sample, nearby: NearbySettings) -> tuple[Ints, Scores]:
     )
 
 
-@background
+@unawaited
 @np.errstate(over="ignore", invalid="ignore")
 def _by_alpha(sample: Sample, penalty: Penalty) -> dict[float, Floats]:
     """For each of `ALPHAS`, what `ByDegree.new` would be. An unverified fit is never advised."""

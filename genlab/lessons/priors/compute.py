@@ -48,8 +48,8 @@ class Evidence:
     def mode(self, prior: Prior) -> float:
         """The MAP, from where the log posterior's slope changes sign."""
         if prior.laplace:
-            pull = 1 / (prior.scale * self.precision)
-            return float(np.sign(self.mle)) * max(abs(self.mle) - pull, 0.0) + 0.0
+            threshold = 1 / (prior.scale * self.precision)
+            return float(np.sign(self.mle)) * max(abs(self.mle) - threshold, 0.0) + 0.0
         return self.mle * self.precision / (self.precision + prior.scale**-2)
 
     def alpha(self, prior: Prior) -> float:

@@ -9,7 +9,7 @@ from genlab.arrays import Mask
 from genlab.charts import axes, draw, fits, heatmaps
 from genlab.charts.axes import Range
 from genlab.charts.draw import Series
-from genlab.charts.errors import alpha_axis
+from genlab.charts.errors import ALPHA_HOVER, alpha_axis
 from genlab.charts.figure import Figure
 from genlab.charts.heatmaps import Parameter
 from genlab.charts.panels import Chart, unverified
@@ -17,7 +17,7 @@ from genlab.charts.weights import Scale, bar_figure
 from genlab.evaluation.sweep import Sweep
 from genlab.experiments.fitting import Fit
 from genlab.experiments.samples import Sample
-from genlab.language import _, lazy_gettext, ngettext, translate
+from genlab.language import _, lazy_gettext, translate
 from genlab.lessons.regularization.compute import ALPHAS, TOP_DEGREE, Path, Tuning, names
 from genlab.numerals import number, short
 
@@ -55,14 +55,16 @@ def fit_chart(sample: Sample, fit: Fit, kind: str) -> Chart:
     return Chart(translate(TITLES[kind]), figure, note, fits.fit_flag(sample, fit), LEGENDS[kind])
 
 
-def weights_chart(sample: Sample, degree: int, fit: Fit, peers: Sequence[Fit]) -> Chart:
+def weights_chart(
+    sample: Sample, degree: int, fit: Fit, peers: Sequence[Fit], penalty: str
+) -> Chart:
     """On a scale that holds the weights of all `peers`, so that their bars can be compared."""
     scale = Scale.holding(np.concatenate([peer.weights for peer in peers]), sample.variance**0.5)
-    title = ngettext(
-        "{zeros} of {count} weight at zero",
-        "{zeros} of {count} weights at zero",
-        len(fit.weights),
+    title = _(
+        "{penalty}: {zeros} of {count} at zero",
+        penalty=penalty,
         zeros=np.count_nonzero(fit.weights == 0),
+        count=len(fit.weights),
     )
     if sample.curve:
         figure, tie = (
@@ -93,13 +95,15 @@ def paths_chart(sample: Sample, path: Path, alpha: float, fit: Fit, penalty: str
     return Chart(_("{penalty} paths", penalty=penalty), figure, note, unverified(path.converged))
 
 
-def cv_chart(sample: Sample, surface: Sweep, tuning: Tuning, path: Path, alpha: float) -> Chart:
+def cv_chart(
+    sample: Sample, surface: Sweep, tuning: Tuning, path: Path, alpha: float, penalty: str
+) -> Chart:
     """Its axis suits the whole surface, so that it holds still as the degree changes."""
     least, top = surface.validation.min(), 1.6 * sample.variance
     ys = axes.steady_log((max(0.75 * least, 1e-4 * top), max(top, 2 * least)), 8)
     note = _("Bars: one standard error. Top: weights left.")
     figure = _cv_figure(tuning, path, alpha, ys)
-    return Chart(_("Cross-validation"), figure, note, unverified(tuning.converged))
+    return Chart(_("{penalty} CV", penalty=penalty), figure, note, unverified(tuning.converged))
 
 
 def _cv_figure(tuning: Tuning, path: Path, alpha: float, ys: Range) -> Figure:
@@ -111,6 +115,7 @@ def _cv_figure(tuning: Tuning, path: Path, alpha: float, ys: Range) -> Figure:
     series = [
         draw.line(ALPHAS, mean, "validation", _("validation"), dash="solid")
         .unlisted()
+        .hovering(ALPHA_HOVER)
         .between(mean - se, mean + se, "upright bars")
         .with_columns({_("weights left"): path.kept}),
         draw.upright(alpha),
@@ -130,7 +135,7 @@ def _cv_figure(tuning: Tuning, path: Path, alpha: float, ys: Range) -> Figure:
     return Figure(series, alpha_axis(ALPHAS), y, margin={"t": 1.5})
 
 
-def surface_chart(surface: Sweep, alpha: float, degree: int) -> Chart:
+def surface_chart(surface: Sweep, alpha: float, degree: int, penalty: str) -> Chart:
     up, best = degree_parameter(len(surface.positions) // len(ALPHAS)), surface.best
     note = _(
         "Lowest at degree {degree}, alpha {alpha}. Click a cell to go there.",
@@ -138,4 +143,5 @@ def surface_chart(surface: Sweep, alpha: float, degree: int) -> Chart:
         alpha=short(best["alpha"]),
     )
     figure = heatmaps.heat_figure(surface, ALPHA_PARAMETER, up, (alpha, degree))
-    return Chart(_("CV MSE at every degree"), figure, note, unverified(surface.converged))
+    title = _("{penalty} CV by degree", penalty=penalty)
+    return Chart(title, figure, note, unverified(surface.converged))

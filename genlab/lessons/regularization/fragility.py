@@ -8,11 +8,11 @@ from genlab.arrays import Floats
 from genlab.experiments.fitting import NearbySettings, Penalty
 from genlab.runtime.jobs import background
 
-SAMPLES, ROWS, TWINS, OTHERS = 24, 60, 4, 4
-NAMES = [*(f"a{i + 1}" for i in range(TWINS)), *(f"n{i + 1}" for i in range(OTHERS))]
+SAMPLES, ROWS, COPIES, OTHERS = 24, 60, 4, 4
+NAMES = [*(f"a{i + 1}" for i in range(COPIES)), *(f"n{i + 1}" for i in range(OTHERS))]
 
 
-def twin_weights(correlation: float, penalty: Penalty, seed: int) -> Floats:
+def duplicate_weights(correlation: float, penalty: Penalty, seed: int) -> Floats:
     """Weights (samples, features), where the first features are near-copies of what drives y."""
     nearby, at = NearbySettings.around(1, penalty, len(NAMES))
     return _over_samples(correlation, nearby, seed)[:, at]
@@ -22,8 +22,8 @@ def twin_weights(correlation: float, penalty: Penalty, seed: int) -> Floats:
 def _over_samples(correlation: float, nearby: NearbySettings, seed: int) -> Floats:
     rng, weights = np.random.default_rng(seed), []
     for _ in range(SAMPLES):
-        cause, X = rng.normal(size=ROWS), rng.normal(size=(ROWS, TWINS + OTHERS))
-        X[:, :TWINS] = correlation**0.5 * cause[:, None] + (1 - correlation) ** 0.5 * X[:, :TWINS]
+        cause, X = rng.normal(size=ROWS), rng.normal(size=(ROWS, COPIES + OTHERS))
+        X[:, :COPIES] = correlation**0.5 * cause[:, None] + (1 - correlation) ** 0.5 * X[:, :COPIES]
         weights.append(nearby.solve(X, 2 * cause + rng.normal(size=ROWS)).standardized())
     return np.array(weights)
 
@@ -37,7 +37,7 @@ class Picks:
 
     @classmethod
     def of(cls, weights: Floats) -> Picks:
-        kept = weights[:, :TWINS] != 0
+        kept = weights[:, :COPIES] != 0
         return cls(float(kept.sum(axis=1).mean()), len(np.unique(kept, axis=0)))
 
 

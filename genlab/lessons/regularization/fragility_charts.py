@@ -47,7 +47,7 @@ def picks_figure(weights: Floats) -> Figure:
     return Figure(series, replace(x, names=names), y)
 
 
-def shaken_chart(sample: Sample, fit: Fit, shift: Floats, title: str) -> Chart:
+def input_noise_chart(sample: Sample, fit: Fit, shift: Floats, title: str) -> Chart:
     clean, limits = fit.train.predicted, axes.steady(axes.padded(sample.data.y, 0.03))
     series = [
         draw.line(limits, limits, "faint", width=1.5),

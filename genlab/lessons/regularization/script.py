@@ -18,8 +18,10 @@ KINDS = {"none": "no penalty", "l2": "ridge", "l1": "lasso", "elasticnet": "elas
 
 def script(s: RegularizationSettings) -> Script:
     if s.view == "twins":
-        twins = {"lesson": fragility, "stalls": s.unlike < solvers.LEAST_UNLIKE}
-        return Script(HERE / "twins.py.jinja", "Which near-duplicates does lasso keep?", twins)
+        duplicates = {"lesson": fragility, "stalls": s.unlike < solvers.LEAST_UNLIKE}
+        return Script(
+            HERE / "duplicates.py.jinja", "Which near-duplicates does lasso keep?", duplicates
+        )
     penalties = {kind: penalty(s, kind, s.alpha) for kind in KINDS}
     train, standardize = sample(s).train, penalties["l2"].standardize
     values: dict[str, Any] = {

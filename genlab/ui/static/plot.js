@@ -39,6 +39,16 @@ function sized(layout, { width, height, family, em }) {
   return { ...layout, width, height, xaxis, yaxis, margin: { ...margin, autoexpand: false }, font: { ...layout.font, family, size: em } }
 }
 
+// Plotly does not wrap text.
+function wrapped(text, { width, em }) {
+  const pen = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font: `${em}px sans-serif` }), lines = [""]
+  for (const { segment, isWordLike } of new Intl.Segmenter(undefined, { granularity: "word" }).segment(text)) {
+    if (isWordLike && pen.measureText(lines.at(-1) + segment).width > 0.93 * width) lines.push("")
+    lines[lines.length - 1] += segment
+  }
+  return lines
+}
+
 export class Plot {
   element = make("div")
   traces = []  // each as text, since Plotly writes into the objects that it is given
@@ -96,7 +106,7 @@ export class Plot {
   async picture(format, { title, flag, note }) {
     const size = { ...this.size, width: 1000, height: 620, em: 15 }, layout = sized(this.figure.layout, size)
     const [paper, warning, ink] = ["--paper", "--warning", "--ink"].map(name => getComputedStyle(this.element).getPropertyValue(name))
-    const lines = note.split("\n").filter(Boolean), bottom = layout.margin.b + 10 + 22 * lines.length, onPaper = { xref: "paper", yref: "paper", showarrow: false }
+    const lines = note.split("\n").filter(Boolean).flatMap(line => wrapped(line, size)), bottom = layout.margin.b + 10 + 22 * lines.length, onPaper = { xref: "paper", yref: "paper", showarrow: false }
     Object.assign(layout, {
       title: { text: escaped(title), x: 0.01, y: 0.975, font: { size: 20 } },
       showlegend: true,
@@ -109,7 +119,10 @@ export class Plot {
         note && { ...onPaper, text: lines.map(escaped).join("<br>"), x: 0, y: 0, xanchor: "left", yanchor: "top", align: "left", xshift: -layout.margin.l, yshift: -layout.margin.b - 4 },
       ].filter(Boolean),
     })
-    const data = this.figure.data.map(trace => ({ ...trace, name: escaped(trace.name ?? "") }))
+    // Marks in the paper's colour get a legend entry that can be seen.
+    const data = this.figure.data.map(trace => ({ ...trace, name: escaped(trace.name ?? "") })).flatMap(trace => trace.meta?.swatch
+      ? [{ ...trace, showlegend: false }, { ...trace, x: [null], y: [null], showlegend: trace.showlegend && trace.x.length > 0, marker: { ...trace.marker, color: ink, size: Math.max(trace.marker.size, 5) } }]
+      : trace)
     return (await fetch(await Plotly.toImage(structuredClone({ data, layout }), { format, ...size, scale: format === "png" ? 2 : 1 }))).blob()
   }
 
