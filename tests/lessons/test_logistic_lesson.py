@@ -1,11 +1,10 @@
-import re
-
 import numpy as np
 import pytest
 from sklearn.preprocessing import StandardScaler
 
 from genlab.experiments.fitting import LogisticOptions
 from genlab.lessons.logistic import compute as logistic
+from genlab.numerals import number
 
 
 @pytest.mark.parametrize(
@@ -74,7 +73,8 @@ def test_the_clicked_cell_is_the_one_outlined(look, view, row):
 def test_the_bars_and_their_intercept_give_the_models_log_odds(look, standardize):
     data = logistic.gaussians(0)
     chart = look("logistic", view="weights", standardize=int(standardize)).panels["bars_l2"]
-    intercept = float(re.search(r"−?\d+\.\d+", chart["note"])[0].replace("−", "-"))
     fit = logistic.fit(data, 1, LogisticOptions("l2", 0.1, standardize=standardize))
-    odds = intercept + StandardScaler().fit_transform(data.X) @ fit.standardized()[0, 0]
-    assert odds == pytest.approx(fit.decision(data.X)[0], abs=1e-3)
+    from_bars = StandardScaler().fit_transform(data.X) @ fit.standardized()[0, 0]
+    intercept = fit.decision(data.X)[0] - from_bars
+    assert np.ptp(intercept) < 1e-9
+    assert f"intercept is {number(intercept[0])}" in chart["note"]
