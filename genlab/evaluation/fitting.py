@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.utils import Tags, _safe_indexing, get_tags
 
 from genlab.arrays import Floats, Ints, Labels, Mask
 from genlab.errors import InputError
@@ -17,6 +19,8 @@ from genlab.evaluation.summaries import summary_degree
 from genlab.models.family import Family
 from genlab.models.linear.reduction import summaries
 from genlab.models.linear.summary import Summary
+from genlab.models.shared_work.fits import EstimatorFits
+from genlab.models.shared_work.routes import fit_estimator
 
 TRAIN, VALIDATION = 0, 1  # the sides of a split
 
@@ -27,7 +31,7 @@ class SplitRows:
     def __init__(self, problem: Problem, train: Ints, held: Ints) -> None:
         self.problem, self.train, self.held = problem, train, held
         self._transformers: dict[int, Any] = {}
-        self._sides: dict[tuple[int, bool, int], Any] = {}
+        self._sides: dict[tuple[int, bool, bool, int], Any] = {}
         self._summaries: dict[tuple[int, int], list[Summary]] = {}
 
     def first(self, count: int) -> SplitRows:
@@ -36,29 +40,45 @@ class SplitRows:
 
     def X(self, batch: Batch, side: int) -> Any:
         """A side's rows as the batch's model takes them."""
-        key = id(batch.transformers), isinstance(batch.model, Family), side
+        key = id(batch.transformers), batch.solves, self._is_pairwise(batch), side
         if key not in self._sides:
             if side == VALIDATION or batch.transformers is None:
                 self._sides[key] = self.transform(batch, (self.train, self.held)[side])
             else:
                 fitted = self._transformers[key[0]] = clone(batch.transformers)
-                X = fitted.fit_transform(
-                    self.problem.as_given(self.train), self.problem.y[self.train]
-                )
-                self._sides[key] = numeric(X) if key[1] else X
+                X = fitted.fit_transform(self._given(batch, self.train), self.problem.y[self.train])
+                self._sides[key] = numeric(X) if batch.solves else X
         return self._sides[key]
 
     def transform(self, batch: Batch, rows: Ints) -> Any:
         """Any rows, through the transformers that `X` has fitted on the training side."""
-        family = isinstance(batch.model, Family)
         if batch.transformers is None:
-            return self.problem.rows(rows) if family else self.problem.as_given(rows)
-        X = self._transformers[id(batch.transformers)].transform(self.problem.as_given(rows))
-        return numeric(X) if family else X
+            return self.problem.rows(rows) if batch.solves else self._given(batch, rows)
+        X = self._transformers[id(batch.transformers)].transform(self._given(batch, rows))
+        return numeric(X) if batch.solves else X
+
+    def to_score(self, batch: Batch, side: int) -> Any:
+        """As `X`, but training rows go through `transform`, as in a pipeline's `predict`.
+
+        For `TargetEncoder` and its like, that differs from `fit_transform`. genlab's own models
+        are scored on the very numbers that they were fitted on.
+        """
+        if side == VALIDATION or batch.transformers is None or batch.solves:
+            return self.X(batch, side)
+        if (key := (id(batch.transformers), batch.solves, False, -1)) not in self._sides:
+            self._sides[key] = self.transform(batch, self.train)
+        return self._sides[key]
+
+    def _given(self, batch: Batch, rows: Ints) -> Any:
+        X = self.problem.as_given(rows)
+        return _safe_indexing(X, self.train, axis=1) if self._is_pairwise(batch) else X
+
+    def _is_pairwise(self, batch: Batch) -> bool:
+        return self.problem.is_square and batch.pairwise
 
     def summaries(self, batch: Batch) -> list[Summary] | None:
         """Both sides after the transformers, where they are tall enough for that to pay."""
-        if batch.transformers is None or not isinstance(batch.model, Family):
+        if batch.transformers is None or not batch.solves:
             return None
         X = self.X(batch, TRAIN)
         if (degree := summary_degree(batch, X, len(X))) is None:
@@ -82,18 +102,22 @@ class BatchFit:
             self.fits = batch.model.solve_summary(self.summaries[TRAIN], **batch.axes)
         else:
             X, y = rows.X(batch, TRAIN), rows.problem.y[rows.train]
-            self.fits = fit_model(batch.model, X, y, batch.axes)
+            self.fits = (fit_model if batch.solves else fit_estimator)(
+                batch.model, X, y, batch.axes
+            )
         self.converged: Mask = self.fits.converged
 
-    def predict(self, side: int = VALIDATION) -> Labels:
-        return self._predict(self.rows.X(self.batch, side))
+    def predict(self) -> Labels:
+        problem = self.rows.problem
+        return predict(
+            self.fits, self.rows.X(self.batch, VALIDATION), problem.score, problem.classes
+        )
 
     def statistic(self, side: int = VALIDATION) -> Floats:
-        problem, fits = self.rows.problem, self.fits
-        if self.summaries and problem.score.mean is mse:
+        rows, fits = self.rows, self.fits
+        if self.summaries and rows.problem.score.mean is mse:
             return self.summaries[side].mse(fits.basis, fits.weights, fits.offset)
-        truth = problem.truth[(self.rows.train, self.rows.held)[side]]
-        return problem.score.statistic(truth, self.predict(side))
+        return self._statistic(rows.to_score(self.batch, side), (rows.train, rows.held)[side])
 
     def train_score(self, most: int | None) -> Floats:
         rows, problem, sample = self.rows, self.rows.problem, self.rows.train
@@ -102,11 +126,50 @@ class BatchFit:
         if len(sample) > most:
             strata = None if problem.classes is None else problem.y
             sample = shuffle_rows(sample, strata, np.random.default_rng(0))[:most]
-        predicted = self._predict(rows.transform(self.batch, sample))
-        return problem.score.compute(problem.truth[sample], predicted)
+        statistic = self._statistic(rows.transform(self.batch, sample), sample)
+        return problem.score.finish(problem.truth[sample], statistic)
 
-    def _predict(self, X: Any) -> Labels:
-        return predict(self.fits, X, self.rows.problem.score, self.rows.problem.classes)
+    def _statistic(self, X: Any, rows: Ints) -> Floats:
+        problem, fits = self.rows.problem, self.fits
+        score, truth = problem.score, problem.truth[rows]
+        if not score.scorer:
+            return score.statistic(truth, predict(fits, X, score, problem.classes))
+        if isinstance(fits, EstimatorFits) and fits.count == 1:
+            return np.array([float(score.scorer(fits.fitted, X, truth))])
+        outputs = cache(lambda method: _response(fits, method)(X))
+        settings = (
+            _Setting(self.batch.model, fits, outputs, i) for i in range(len(self.converged))
+        )
+        return np.array([float(score.scorer(setting, X, truth)) for setting in settings])
+
+
+@dataclass(frozen=True)
+class _Setting:
+    """One setting among a batch's fits, as the fitted estimator that a scorer asks to predict."""
+
+    model: Any
+    fits: Any
+    outputs: Callable[[str], Labels]  # of a response method, for every setting
+    index: int
+
+    def __sklearn_tags__(self) -> Tags:
+        return get_tags(self.model)
+
+    @property
+    def classes_(self) -> Labels:
+        return self.fits.classes
+
+    def __getattr__(self, name: str) -> Callable[[Any], Labels]:
+        if not name.startswith(("predict", "decision_function")) or not hasattr(self.model, name):
+            raise AttributeError(name)
+
+        def method(X: Any) -> Labels:
+            if name == "predict_log_proba":
+                return np.log(self.outputs("predict_proba")[self.index])
+            return self.outputs(name)[self.index]
+
+        method.__name__ = name  # scikit-learn tells the kinds of output apart by it
+        return method
 
 
 @dataclass(frozen=True)
@@ -152,37 +215,31 @@ def leave_one_out(problem: Problem, batch: Batch) -> Callable[[Ints], Prediction
 
 
 def fit_model(model: Any, X: Any, y: Labels, axes: dict[str, list[Any]]) -> Any:
-    """A family's fits for all of `axes`, or any other estimator's one fit in the same form."""
+    """The fits for all of `axes`, of one of genlab's families or of any other estimator."""
     if isinstance(model, Family):
         return model.solve(X, y, **axes)
-    return _OneFit(clone(model).fit(X, y))
+    return fit_estimator(model, X, y, axes)
 
 
 def predict(fits: Any, X: Any, score: Score, classes: Labels | None) -> Labels:
     """What the score wants, for each setting: numbers, labels, or each class's probability."""
     if classes is None or not score.uses_proba:
         return fits.predict(X)
-    if isinstance(fits, _OneFit) and not hasattr(fits.fitted, "predict_proba"):
-        if score.name != "roc_auc" or len(classes) != 2:
-            name = type(fits.fitted).__name__
-            raise InputError(f"{score.name} needs probabilities, and {name} gives none.")
-        return fits.fitted.decision_function(X)[None, :, None] * [-1, 1]
-    known = fits.predict_proba(X)
+    predict_proba, decision = _response(fits, "predict_proba"), _response(fits, "decision_function")
+    ranks = score.ranks or (score.name == "roc_auc" and not predict_proba)
+    if ranks and decision and len(fits.classes) == len(classes) == 2:
+        return decision(X).reshape(len(fits.converged), -1, 1) * [-1, 1]
+    if not predict_proba:
+        name = type(fits.fitted).__name__
+        raise InputError(f"{score.name} needs probabilities, and {name} gives none.")
+    known = predict_proba(X)
     proba = np.zeros((*known.shape[:2], len(classes)))  # a class never seen gets 0
     proba[..., np.searchsorted(classes, fits.classes)] = known
     return proba
 
 
-class _OneFit:
-    """Any other scikit-learn estimator, seen as a family's fits for one setting."""
-
-    def __init__(self, fitted: Any) -> None:
-        self.fitted = fitted
-        self.classes = getattr(fitted, "classes_", None)
-        self.converged = np.ones(1, dtype=bool)
-
-    def predict(self, X: Any) -> Labels:
-        return np.reshape(self.fitted.predict(X), (1, -1))
-
-    def predict_proba(self, X: Any) -> Floats:
-        return self.fitted.predict_proba(X)[None]
+def _response(fits: Any, method: str) -> Any:
+    """The fits' form of one of scikit-learn's response methods; None where they have none."""
+    if isinstance(fits, EstimatorFits):
+        return partial(fits.respond, method) if hasattr(fits.fitted, method) else None
+    return getattr(fits, method.removesuffix("_function"), None)

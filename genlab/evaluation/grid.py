@@ -1,9 +1,11 @@
 """A parameter grid, cut into batches that a model can solve in one go."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import cached_property
 from math import prod
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -11,15 +13,17 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import get_tags
 
-from genlab.arrays import Ints, Labels
+from genlab.arrays import Floats, Ints, Labels
 from genlab.errors import InputError
 from genlab.models.family import Family
+from genlab.models.shared_work.routes import shared_parameters
 
 GridSpec = Mapping[str, Iterable[Any]] | Iterable[Mapping[str, Iterable[Any]]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Batch:
     """Settings that differ only in the parameters that their model shares work across."""
 
@@ -27,27 +31,50 @@ class Batch:
     model: Any
     axes: dict[str, list[Any]]
     positions: Ints  # where the model's fits belong in the grid
+    solves: bool  # the model is one of genlab's, and is fitted by its `solve`
 
     @property
     def direct(self) -> bool:
         """Whether one of genlab's models gets the rows as they are, the same in every split."""
-        return self.transformers is None and isinstance(self.model, Family)
+        return self.transformers is None and self.solves
+
+    @cached_property
+    def pairwise(self) -> bool:
+        """Whether X holds a kernel or distances, with a column for each training row."""
+        steps = [] if self.transformers is None else [step for _, step in self.transformers.steps]
+        first = next(each for each in [*steps, self.model] if each not in (None, "passthrough"))
+        return bool(get_tags(first).input_tags.pairwise)
+
+    @cached_property
+    def halves(self) -> list[Batch]:
+        """The same settings in two batches."""
+        name, values = next(axis for axis in self.axes.items() if len(axis[1]) > 1)
+        rows, middle = self.positions.reshape(len(values), -1), len(values) // 2
+        return [
+            replace(self, axes=self.axes | {name: values[half]}, positions=rows[half].ravel())
+            for half in (slice(middle), slice(middle, None))
+        ]
 
 
 class Grid:
-    """Every combination of each map's values, first key outermost."""
+    """Every combination of each map's values, first key outermost.
 
-    def __init__(self, model: Any, spec: GridSpec) -> None:
+    With `share=False`, each setting is a batch that holds the whole estimator, for its own `fit`.
+    """
+
+    def __init__(self, model: Any, spec: GridSpec, *, share: bool = True) -> None:
         if isinstance(model, type) or not hasattr(model, "get_params"):
             raise InputError(
                 f"model must be an estimator such as PolynomialRegression(), not {model!r}."
             )
-        self.model = model
+        self.model, self.share = model, share
         several = isinstance(spec, Iterable) and not isinstance(spec, Mapping)
         self.maps = [_listed(each) for each in (spec if several else [spec])]
         if not self.maps:
             raise InputError("grid holds no settings.")
         self.prefix = f"{model.steps[-1][0]}__" if isinstance(model, Pipeline) else ""
+        # A subclass may treat its steps differently, as those that resample the rows do.
+        self._in_steps = share and type(model) is Pipeline
         self.defaults = model.get_params()
         self.batches: list[Batch] = []
         self.size = 0
@@ -63,6 +90,17 @@ class Grid:
                 return {name: values[name][i] for name, i in zip(values, picks, strict=True)}
             position -= size
         raise IndexError(position)
+
+    def distances(self, setting: Mapping[str, Any]) -> Floats:
+        """How far each setting is from this one, in steps along the lists of values."""
+        distances = []
+        for values in self.maps:
+            squares = np.zeros(_shape(values))
+            for steps, name in zip(np.indices(squares.shape), values, strict=True):
+                if name in setting:
+                    squares += (steps - _nearest(values[name], setting[name])) ** 2
+            distances.append(np.sqrt(squares).ravel())
+        return np.concatenate(distances)
 
     def table(self, results: Mapping[str, Any], repeats: int = 1) -> pd.DataFrame:
         """A row for each setting: the swept parameters, `repeats` times over, then `results`.
@@ -92,9 +130,13 @@ class Grid:
     def _add(self, values: dict[str, list[Any]]) -> None:
         for name in values:
             self._check_name(name, values)
-        final = self.model[-1] if self.prefix else self.model
-        replaced = self.prefix[:-2] in values
-        shared = final.shared if isinstance(final, Family) and not replaced else ()
+        finals = [self.model]
+        if self._in_steps:
+            finals = values.get(self.prefix[:-2], [self.model[-1]])
+        first, *others = (
+            each.shared if isinstance(each, Family) else shared_parameters(each) for each in finals
+        )
+        shared = [name for name in first if self.share and all(name in each for each in others)]
         inner = [self.prefix + name for name in shared if self.prefix + name in values]
         outer = [name for name in values if name not in inner]
         axes = {name.removeprefix(self.prefix): values[name] for name in inner}
@@ -106,7 +148,10 @@ class Grid:
             transformers, model = self._configured(chosen, axes)
             if not hasattr(model, "predict"):
                 raise InputError(f"{model!r} makes no predictions, so it cannot be scored.")
-            self.batches.append(Batch(transformers, model, axes, np.ravel(positions[picks])))
+            solves = self.share and isinstance(model, Family)
+            self.batches.append(
+                Batch(transformers, model, axes, np.ravel(positions[picks]), solves)
+            )
             idle.append(model.idle_parameters() if isinstance(model, Family) else {})
         for name, reason in idle[0].items():
             if len(values.get(self.prefix + name, [])) > 1 and all(name in each for each in idle):
@@ -117,7 +162,7 @@ class Grid:
         self, chosen: dict[str, Any], axes: dict[str, list[Any]]
     ) -> tuple[Pipeline | None, Any]:
         model = clone(self.model).set_params(**clone(chosen, safe=False))
-        if not self.prefix:
+        if not self._in_steps:
             return None, model
         # Scaling twice changes nothing, but would make each fold copy and read its own rows.
         scales = isinstance(model[-1], Family) and model[-1].ignores_scaling(**axes)
@@ -143,6 +188,17 @@ class Grid:
 
 def _shape(values: dict[str, list[Any]]) -> tuple[int, ...]:
     return tuple(map(len, values.values()))
+
+
+def _nearest(options: list[Any], value: Any) -> int:
+    """The place of `value`, or else of the number nearest to it, or else -1."""
+    gaps = [
+        abs(float(option) - float(value))
+        if isinstance(option, Real) and isinstance(value, Real)
+        else (0 if repr(option) == repr(value) else np.inf)
+        for option in options
+    ]
+    return int(np.argmin(gaps)) if min(gaps) < np.inf else -1
 
 
 def _listed(values: Any) -> dict[str, list[Any]]:

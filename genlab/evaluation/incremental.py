@@ -9,29 +9,13 @@ import numpy as np
 
 from genlab.arrays import Ints
 from genlab.evaluation.fitting import BatchFit, Predictions, SplitRows, predict
-from genlab.evaluation.grid import Batch, Grid
+from genlab.evaluation.grid import Batch
 from genlab.evaluation.summaries import summary_degree
 from genlab.models.linear.reduction import summaries
 from genlab.models.linear.summary import Summary
 
 
-def fits_by_size(
-    grid: Grid, rows: SplitRows, sizes: Ints
-) -> Iterator[tuple[Ints, BatchFit | Predictions]]:
-    """The fits at ascending sizes, with their positions among all settings at all sizes."""
-    if not all(batch.direct for batch in grid.batches):
-        for at, fewer in enumerate(map(rows.first, sizes)):
-            for batch in grid.batches:
-                yield at * grid.size + batch.positions, _fit(batch, fewer)
-        return
-    for batch in grid.batches:
-        positions = np.add.outer(np.arange(len(sizes)) * grid.size, batch.positions).ravel()
-        done = 0
-        for fit in _direct(batch, rows, sizes):
-            yield positions[done : (done := done + len(fit.converged))], fit
-
-
-def _fit(batch: Batch, rows: SplitRows) -> BatchFit:
+def fit_on_few(batch: Batch, rows: SplitRows) -> BatchFit:
     """In a grid of k, a k beyond the rows uses them all."""
     if ks := batch.axes.get("n_neighbors"):
         capped = [min(k, len(rows.train)) for k in ks]
@@ -39,11 +23,12 @@ def _fit(batch: Batch, rows: SplitRows) -> BatchFit:
     return BatchFit(batch, rows)
 
 
-def _direct(batch: Batch, rows: SplitRows, sizes: Ints) -> Iterator[BatchFit | Predictions]:
+def fits_by_size(batch: Batch, rows: SplitRows, sizes: Ints) -> Iterator[BatchFit | Predictions]:
+    """A `direct` batch's fits at ascending sizes. Each yield covers one size or more."""
     degree = partial(summary_degree, batch, rows.problem.numbers)
     tall = bisect_left(sizes, True, key=lambda size: degree(size) is not None)
-    if batch.axes:  # a family shares its work across settings or across sizes, not both
-        yield from (_fit(batch, rows.first(size)) for size in sizes[:tall])
+    if batch.axes or rows.problem.score.scorer:  # work is shared across settings or sizes, not both
+        yield from (fit_on_few(batch, rows.first(size)) for size in sizes[:tall])
     elif tall:
         yield from _from_rows(batch, rows, sizes[:tall])
     if (top := degree(sizes[-1])) is not None:

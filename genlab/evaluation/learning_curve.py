@@ -1,7 +1,7 @@
 """How the training and validation scores change with the number of training rows."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
 
@@ -12,7 +12,14 @@ from genlab.arrays import Floats, Ints, Mask
 from genlab.errors import InputError
 from genlab.evaluation.grid import Grid, GridSpec
 from genlab.evaluation.problem import Problem
-from genlab.evaluation.resample import Progress, check_defined, resample
+from genlab.evaluation.resample import (
+    Progress,
+    check_defined,
+    parallel_of,
+    resample,
+    warn_of_failures,
+)
+from genlab.evaluation.scores import Scoring, needs_estimator
 from genlab.evaluation.splits import (
     is_listed,
     is_sorted,
@@ -45,6 +52,8 @@ class LearningCurve:
         Which rows' fits met their optimality conditions in every split.
     converged : bool
         Whether all of them did.
+    failures : dict
+        For each row of `table` that failed to fit or to score, the reason. Its scores are NaN.
 
     Examples
     --------
@@ -61,6 +70,7 @@ class LearningCurve:
     fold_scores: Floats | None
     train_fold_scores: Floats
     verified: Mask
+    failures: dict[int, str] = field(default_factory=dict)
 
     @property
     def converged(self) -> bool:
@@ -76,8 +86,9 @@ def learning_curve(
     sizes: Iterable[float] | None = None,
     cv: Any = 5,
     groups: Any = None,
-    scoring: str | None = None,
+    scoring: Scoring = None,
     random_state: int = 0,
+    n_jobs: int | None = None,
     progress: Progress | None = None,
 ) -> LearningCurve:
     """Fit on the first m training rows of each split, and score on all its validation rows.
@@ -94,7 +105,7 @@ def learning_curve(
         genlab's models, a value beyond a size uses all of that size's rows.
     sizes : list of numbers, optional
         Row counts, or shares of the smallest training set. By default, ten even steps.
-    cv, groups, scoring, random_state, progress
+    cv, groups, scoring, random_state, n_jobs, progress
         As in `sweep`.
 
     Returns
@@ -111,7 +122,7 @@ def learning_curve(
     >>> few < 0.9 < many
     True
     """
-    settings = Grid(model, {} if grid is None else grid)
+    settings = Grid(model, {} if grid is None else grid, share=not needs_estimator(scoring))
     problem = Problem.of(model, X, y, scoring)
     stratify = problem.score.for_classes
     splits = split_rows(cv, problem.y, X=X, groups=groups, stratify=stratify, seed=random_state)
@@ -143,9 +154,12 @@ def learning_curve(
         sizes=ascending,
         train_order=order,
         train_scores=True,
+        keep_going=True,
+        parallel=parallel_of(n_jobs),
         progress=progress,
     )
     check_defined(problem.score, scores)
+    warn_of_failures(settings, scores)
     warn_unless(scores.converged)
     assert scores.train_folds is not None
     at = np.add.outer(place * settings.size, np.arange(settings.size)).ravel()
@@ -157,6 +171,7 @@ def learning_curve(
         fold_scores=None if scores.folds is None else scores.folds[at],
         train_fold_scores=scores.train_folds[at],
         verified=scores.converged[at],
+        failures={row: scores.failures[i] for row, i in enumerate(at) if i in scores.failures},
     )
 
 

@@ -12,7 +12,7 @@ from sklearn.utils import _safe_indexing, assert_all_finite, check_array, column
 
 from genlab.arrays import Floats, Ints, Labels
 from genlab.errors import InputError
-from genlab.evaluation.scores import Score, choose_score, mse
+from genlab.evaluation.scores import Score, Scoring, choose_score, mse
 from genlab.models.family import checked_target
 
 SQUARABLE = 1e140
@@ -29,7 +29,7 @@ class Problem:
     truth: Labels  # y as the score wants it
 
     @classmethod
-    def of(cls, model: Any, X: Any, y: Any, scoring: str | None) -> Problem:
+    def of(cls, model: Any, X: Any, y: Any, scoring: Scoring) -> Problem:
         score = choose_score(scoring, for_classes=is_classifier(model))
         if y is None or not (np.iterable(X) or hasattr(X, "shape")):
             raise InputError("X must be a table, and y must hold a value for each of its rows.")
@@ -44,6 +44,7 @@ class Problem:
                 check_squarable(y)
             return cls(X, y, score, None, y)
         classes, codes = np.unique(y, return_inverse=True)
+        score = replace(score, ranks=score.name == "roc_auc" and len(classes) == 2)
         return cls(X, y, score, classes, codes if score.uses_proba else y)
 
     @cached_property
@@ -55,6 +56,11 @@ class Problem:
     def unchecked(self) -> Floats:
         """`numbers`, less the pass that refuses NaN and infinity. Its reader must notice them."""
         return _floats(self.X)
+
+    @property
+    def is_square(self) -> bool:
+        """Whether X could be a kernel or distances between the rows."""
+        return getattr(self.X, "shape", None) == (len(self.y), len(self.y))
 
     def take(self, rows: Ints) -> Problem:
         """The same problem, on only these rows."""

@@ -3,29 +3,26 @@
 Sweeps, learning curves and the study of a table all run on it.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
-from itertools import batched, chain
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed, effective_n_jobs, parallel_config
+from joblib import effective_n_jobs
+from sklearn.exceptions import FitFailedWarning
 
 from genlab.arrays import Floats, Ints, Labels, Mask
 from genlab.errors import InputError
-from genlab.evaluation.fitting import BatchFit, Predictions, SplitRows, leave_one_out
-from genlab.evaluation.grid import Grid
-from genlab.evaluation.incremental import fits_by_size
+from genlab.evaluation.grid import Batch, Grid
+from genlab.evaluation.loop import KEPT_SPLITS, Loop, Outcome, chunks, workers
 from genlab.evaluation.problem import Problem
 from genlab.evaluation.scores import Score
-from genlab.evaluation.splits import Partition, Split
-from genlab.evaluation.summaries import SharedSummaries
+from genlab.evaluation.splits import Split, held_rows
 
 Progress = Callable[[float], None]
-# For each setting and split: the predictions or else their `Score.statistic`, the training score,
-# and whether the fit converged. Then what `inspect` returned.
-_Results = tuple[Labels, Floats, Mask, list[Any]]
+Near = Mapping[str, Any] | Callable[[], Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -41,6 +38,8 @@ class Scores:
     jackknife: Floats | None = None  # where pooled, the score without each split in turn
     predictions: Labels | None = None  # (settings, validation rows), split after split
     inspected: tuple[Any, ...] = ()  # what `inspect` returned for each batch on each split
+    failures: Mapping[int, str] = field(default_factory=dict)  # the reason, by position
+    pending: Mask | None = None  # in a partial result, the settings still to come
 
 
 def resample(
@@ -55,8 +54,11 @@ def resample(
     train_sample: int | None = None,
     keep_predictions: bool = False,
     inspect: Callable[[Any], Any] | None = None,
+    keep_going: bool = False,
     parallel: dict[str, Any] | None = None,
     progress: Progress | None = None,
+    partial: Callable[[Scores], None] | None = None,
+    near: Near | None = None,
 ) -> Scores:
     """Score every setting of a grid on every split.
 
@@ -79,45 +81,66 @@ def resample(
         Return the predictions for the validation rows. It implies `pool`.
     inspect : callable, optional
         Called with each batch's fits on each split, to take more from them than scores.
+    keep_going : bool
+        Give a setting that fails on any split NaN scores and an entry in `failures`. It still
+        raises if all of them fail.
     parallel : dict, optional
-        Arguments for `joblib.parallel_config`, to fit several splits at a time.
+        Arguments for `joblib.parallel_config`, to do several fits at a time.
     progress : callable, optional
         Called with the share done. It may raise to cancel.
+    partial : callable, optional
+        Called with the scores so far, whenever more settings have been through all the splits.
+    near : dict or callable, optional
+        A setting, whose neighbours in the grid go first. A callable is asked before each batch.
 
     Returns
     -------
     Scores
     """
-    score, truth, held = problem.score, problem.truth, _held_rows(splits)
+    score, truth, held = problem.score, problem.truth, held_rows(splits)
     classes = 0 if problem.classes is None else len(problem.classes)
     pool = pool or keep_predictions or not all(score.is_defined(truth[r], classes) for r in held)
     # Most scores pool from each split's mean, which spares the memory for all the predictions.
     predict = keep_predictions or (pool and (not score.mean or max(map(len, held)) == 1))
     if sizes is not None:
         sizes = np.broadcast_to(sizes, (len(held), sizes.shape[-1]))
-    loop = _Loop(grid, train_scores, train_sample, predict, inspect)
-    run = partial(_in_parallel, loop, parallel) if parallel else loop.run
-    values, train, converged, inspected = run(problem, splits, sizes, train_order, progress)
+    loop = Loop(grid.size, train_scores, train_sample, predict, inspect, keep_going)
+    if loop.can_leave_one_out(problem, splits, sizes) and all(b.direct for b in grid.batches):
+        parallel = None  # one fit answers for all the splits
 
-    jackknife = None
-    if pool:
-        validation, jackknife = _pooled(score, truth, held, values, predict)
-        se = jackknife_se(jackknife)
+    groups: Iterable[Sequence[Batch]] = [grid.batches]
+    if by_batch := partial is not None or near is not None:
+        groups = ([batch] for batch in _nearest_first(grid, near or {}))
+    elif parallel is not None:
+        groups = chunks(grid.batches, len(held), workers(parallel))
+    work = problem, splits, sizes, train_order, ((g, i) for g in groups for i in range(len(held)))
+    if parallel is None:
+        outcomes = loop.run(*work, KEPT_SPLITS if by_batch else 1)
     else:
-        for i, rows in enumerate(held if score.from_mean else []):
-            values[:, i] = score.finish(truth[rows], values[:, i])
-        validation, se = values.mean(axis=1), _deviation(values) / np.sqrt(len(held))
-    return Scores(
-        validation=validation,
-        se=se,
-        train=_mean_where_defined(train) if train_scores else None,
-        converged=converged.all(axis=1),
-        folds=None if pool else values,
-        train_folds=train if train_scores else None,
-        jackknife=jackknife,
-        predictions=values if keep_predictions else None,
-        inspected=tuple(inspected),
-    )
+        outcomes = loop.run_in_parallel(*work, parallel, by_batch or progress is not None)
+
+    count = grid.size * (1 if sizes is None else sizes.shape[1])
+    tally = _Tally(problem, held, count, loop, pool, keep_predictions)
+    for outcome in outcomes:
+        tally.add(outcome)
+        if progress:
+            progress(tally.finished / tally.done.size)
+        if partial and tally.done[outcome.positions].all() and tally.finished < tally.done.size:
+            so_far = tally.scores()
+            if not np.isnan(so_far.validation).all():
+                partial(so_far)
+    if len(tally.errors) == count:
+        raise tally.errors[0]
+    return tally.scores()
+
+
+def parallel_of(n_jobs: int | None) -> dict[str, Any] | None:
+    """`resample`'s `parallel` for scikit-learn's `n_jobs`, which defers to joblib's context."""
+    if n_jobs is not None and (not isinstance(n_jobs, int | np.integer) or n_jobs == 0):
+        raise InputError(f"n_jobs must be None or a whole number other than 0, not {n_jobs!r}.")
+    if effective_n_jobs(n_jobs) == 1:
+        return None
+    return {} if n_jobs is None else {"n_jobs": n_jobs}
 
 
 def jackknife_se(without: Floats) -> Floats:
@@ -130,101 +153,103 @@ def jackknife_se(without: Floats) -> Floats:
 
 
 def check_defined(score: Score, scores: Scores) -> None:
-    """Raise where not even the pooled validation rows give the score a value."""
-    if scores.folds is None and np.isnan(scores.validation).all():
+    """Raise where the score has no value at any setting."""
+    if not np.isnan(scores.validation).all():
+        return
+    if scores.folds is None:
         raise InputError(f"{score.name} has no value: y is the same in all validation rows.")
+    raise InputError(f"{score.name} is NaN at every setting, on at least one split.")
 
 
-@dataclass(frozen=True)
-class _Loop:
-    """What to do on each split. It holds no rows, so that it can travel to another machine."""
-
-    grid: Grid
-    train_scores: bool
-    train_sample: int | None
-    predict: bool
-    inspect: Callable[[Any], Any] | None
-
-    def run(
-        self,
-        problem: Problem,
-        splits: Sequence[Split],
-        sizes: Ints | None,
-        order: Callable[[Ints], Ints] | None = None,
-        progress: Progress | None = None,
-    ) -> _Results:
-        held, batches = _held_rows(splits), self.grid.batches
-        one_by_one = isinstance(splits, Partition) and len(held) == len(problem.y)
-        shortcut = one_by_one and sizes is None and not (self.train_scores or self.inspect)
-        left_out = [leave_one_out(problem, batch) if shortcut else None for batch in batches]
-        shared = SharedSummaries(problem, splits)
-
-        def rows_of(i: int) -> SplitRows:
-            train = order(splits[i][0]) if order else splits[i][0]
-            return SplitRows(problem, train, held[i])
-
-        def fits(i: int) -> Iterator[tuple[Ints, BatchFit | Predictions]]:
-            rows = None
-            for batch, look_up in zip(batches, left_out, strict=True):
-                if known := look_up and look_up(held[i]):
-                    yield batch.positions, known
-                else:
-                    rows = rows or rows_of(i)
-                    yield batch.positions, BatchFit(batch, rows, shared.sides(batch, i))
-
-        shape = self.grid.size * (1 if sizes is None else sizes.shape[1]), len(held)
-        values, train, converged = np.empty(shape), np.empty(shape), np.empty(shape, dtype=bool)
-        ends, inspected, done = np.cumsum([0, *map(len, held)]), [], 0
-        if self.predict and problem.classes is not None and problem.score.uses_proba:
-            values = np.empty((shape[0], ends[-1], len(problem.classes)))
-        elif self.predict:
-            values = np.empty((shape[0], ends[-1]), dtype=problem.y.dtype)
-        for i in range(len(held)):
-            each = fits(i) if sizes is None else fits_by_size(self.grid, rows_of(i), sizes[i])
-            for at, fit in each:
-                converged[at, i] = fit.converged
-                if self.predict:
-                    values[at, ends[i] : ends[i + 1]] = fit.predict()
-                else:
-                    values[at, i] = fit.statistic()
-                if self.train_scores:
-                    train[at, i] = fit.train_score(self.train_sample)
-                if self.inspect:
-                    inspected.append(self.inspect(fit.fits))
-                if progress:
-                    progress((done := done + len(at)) / converged.size)
-        return values, train, converged, inspected
+def warn_of_failures(grid: Grid, scores: Scores) -> None:
+    """Tell the caller of a public function about the settings that failed."""
+    if scores.failures:
+        position, reason = next(iter(scores.failures.items()))
+        warnings.warn(
+            f"{len(scores.failures)} of {len(scores.validation)} rows of the table failed, and "
+            f"have NaN scores. `failures` holds the reasons. At "
+            f"{grid.setting(position % grid.size)}: {reason}",
+            FitFailedWarning,
+            stacklevel=3,
+        )
 
 
-def _in_parallel(
-    loop: _Loop,
-    config: dict[str, Any],
-    problem: Problem,
-    splits: Sequence[Split],
-    sizes: Ints | None,
-    order: Callable[[Ints], Ints] | None,
-    progress: Progress | None,
-) -> _Results:
-    """A round of splits at a time, so that cancelling leaves no work running."""
+class _Tally:
+    """The outcomes so far, with a row for each setting and a column for each split."""
 
-    def job(i: int) -> Any:
-        train, held = splits[i]
-        rows = np.concatenate([order(train) if order else train, held])  # no others need to travel
-        split = np.arange(len(train)), np.arange(len(train), len(rows))
-        return delayed(loop.run)(problem.take(rows), [split], None if sizes is None else sizes[[i]])
+    def __init__(
+        self, problem: Problem, held: list[Ints], count: int, loop: Loop, pool: bool, keep: bool
+    ) -> None:
+        self.problem, self.held, self.loop, self.pool, self.keep = problem, held, loop, pool, keep
+        shape, self.ends = (count, len(held)), np.cumsum([0, *map(len, held)])
+        self.values: Labels = np.zeros(shape)  # the predictions, or else their statistics
+        if loop.predict and problem.classes is not None and problem.score.uses_proba:
+            self.values = np.zeros((count, self.ends[-1], len(problem.classes)))
+        elif loop.predict:
+            self.values = np.zeros((count, self.ends[-1]), dtype=problem.y.dtype)
+        self.train, self.converged = np.zeros(shape), np.ones(shape, dtype=bool)
+        self.done, self.finished = np.zeros(shape, dtype=bool), 0
+        self.inspected: list[list[Any]] = [[] for _ in held]
+        self.errors: dict[int, InputError] = {}
 
-    results: list[_Results] = []
-    with parallel_config(**config):
-        for jobs in batched(range(len(splits)), max(effective_n_jobs(None), 1), strict=False):
-            results += Parallel()(map(job, jobs))
-            if progress:
-                progress(len(results) / len(splits))
-    values, train, converged, inspected = zip(*results, strict=True)
-    return np.hstack(values), np.hstack(train), np.hstack(converged), list(chain(*inspected))
+    def add(self, outcome: Outcome) -> None:
+        at, i = outcome.positions, outcome.split
+        done = self.done[:, i]
+        self.finished += len(at) - int(np.count_nonzero(done[at]))
+        done[at] = True
+        if outcome.error:
+            self.errors.setdefault(int(at[0]), outcome.error)
+            self.loop.failed.add(int(at[0]))
+        if outcome.values is None:
+            return
+        columns = slice(self.ends[i], self.ends[i + 1]) if self.loop.predict else i
+        self.values[at, columns], self.converged[at, i] = outcome.values, outcome.converged
+        if self.loop.train_scores:
+            self.train[at, i] = outcome.train
+        if self.loop.inspect:
+            self.inspected[i].append(outcome.inspected)
+
+    def scores(self) -> Scores:
+        """Combine the splits. Settings that failed or are not done yet get NaN."""
+        score, truth, held = self.problem.score, self.problem.truth, self.held
+        missing = ~self.done.all(axis=1)
+        pending = missing.copy()
+        missing[list(self.errors)], pending[list(self.errors)] = True, False
+        folds = jackknife = train = None
+        if self.pool:
+            validation, jackknife = _pooled(score, truth, held, self.values, self.loop.predict)
+            validation[missing] = jackknife[missing] = np.nan
+            se = jackknife_se(jackknife)
+        else:
+            folds = np.where(missing[:, None], np.nan, self.values)
+            for i, rows in enumerate(held if score.from_mean else []):
+                folds[:, i] = score.finish(truth[rows], folds[:, i])
+            validation, se = folds.mean(axis=1), _deviation(folds) / np.sqrt(len(held))
+        if self.loop.train_scores:
+            train = np.where(missing[:, None], np.nan, self.train)
+        return Scores(
+            validation=validation,
+            se=se,
+            train=None if train is None else _mean_where_defined(train),
+            converged=self.converged.all(axis=1),
+            folds=folds,
+            train_folds=train,
+            jackknife=jackknife,
+            predictions=self.values if self.keep else None,
+            inspected=tuple(chain(*self.inspected)),
+            failures={at: str(self.errors[at]) for at in sorted(self.errors)},
+            pending=pending,
+        )
 
 
-def _held_rows(splits: Sequence[Split]) -> list[Ints]:
-    return splits.held if isinstance(splits, Partition) else [held for _, held in splits]
+def _nearest_first(grid: Grid, near: Near) -> Iterator[Batch]:
+    left, last = list(grid.batches), None
+    while left:
+        setting = dict(near() if callable(near) else near)
+        if repr(setting) != last:
+            distances, last = grid.distances(setting), repr(setting)
+            left.sort(key=lambda batch: distances[batch.positions].min())
+        yield left.pop(0)
 
 
 def _pooled(

@@ -2,13 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from inspect import isfunction
 from typing import Any
 
 import numpy as np
 from scipy.stats import rankdata
+from sklearn.metrics import get_scorer, get_scorer_names, make_scorer
 
 from genlab.arrays import EPS, Floats, Labels
 from genlab.errors import InputError
+
+Scoring = str | Callable[[Any, Any, Any], float] | None
+_METRIC_SCORER = type(make_scorer(lambda y, predicted: 0))
 
 
 def mse(y: Floats, predicted: Floats) -> Floats:
@@ -129,6 +135,8 @@ class Score:
     from_mean: Callable[[Labels, Floats], Floats] | None = None  # None where the score is that mean
     # The score without each row in turn, in one pass, for the jackknife of pooled predictions.
     without_each: Callable[[Labels, Labels], Floats] | None = None
+    ranks: bool = False  # of two classes, a decision function serves it better than probabilities
+    scorer: Callable[[Any, Any, Any], float] | None = None  # scikit-learn's, in place of `compute`
 
     def statistic(self, y: Labels, predicted: Labels) -> Floats:
         """The mean that the score follows from; where there is none, the score itself."""
@@ -202,12 +210,38 @@ SCORES = {
 }
 
 
-def choose_score(name: str | None, *, for_classes: bool) -> Score:
-    """The score called `name`; by default accuracy for classes and MSE for numbers."""
+def choose_score(scoring: Scoring, *, for_classes: bool) -> Score:
+    """genlab's score of that name, or else scikit-learn's scorer. By default, accuracy or MSE."""
     valid = [key for key, score in SCORES.items() if score.for_classes == for_classes]
-    if name is not None and name not in valid:
-        kind = "classifier" if for_classes else "regressor"
-        raise InputError(
-            f"scoring for a {kind} must be one of {', '.join(map(repr, valid))}, not {name!r}."
-        )
-    return SCORES[name or valid[0]]
+    if scoring is None or (isinstance(scoring, str) and scoring in valid):
+        return SCORES[scoring or valid[0]]
+    if callable(scoring):
+        if getattr(scoring, "__module__", "").startswith("sklearn.metrics.") and isfunction(
+            scoring
+        ):
+            raise InputError(
+                f"{scoring.__name__} is a metric, not a scorer: wrap it in `make_scorer`."
+            )
+        name = getattr(scoring, "__name__", "score")
+        return _from_scorer(name if name.isidentifier() else "score", scoring, for_classes)
+    theirs = [name for name in get_scorer_names() if name not in SCORES]
+    if isinstance(scoring, str) and scoring in theirs:
+        return _from_scorer(scoring, get_scorer(scoring), for_classes)
+    near = get_close_matches(str(scoring), valid + theirs, 1)
+    raise InputError(
+        f"scoring for a {'classifier' if for_classes else 'regressor'} must be one of "
+        f"{', '.join(map(repr, valid))}, the name of one of scikit-learn's scorers, or a "
+        f"callable; not {scoring!r}." + "".join(f" Did you mean {name!r}?" for name in near)
+    )
+
+
+def needs_estimator(scoring: Scoring) -> bool:
+    """Whether it may look at more of a fitted estimator than its predictions."""
+    return callable(scoring) and type(scoring) is not _METRIC_SCORER
+
+
+def _from_scorer(name: str, scorer: Callable[[Any, Any, Any], float], for_classes: bool) -> Score:
+    def compute(y: Labels, predicted: Labels) -> Floats:
+        raise InputError(f"{name} scores a fitted estimator, so predictions cannot be pooled.")
+
+    return Score(name, compute, True, for_classes=for_classes, scorer=scorer)

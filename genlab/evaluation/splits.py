@@ -38,6 +38,11 @@ class Partition(Sequence[Split]):
         return np.flatnonzero(self.fold != self.fold[held[0]]), held
 
 
+def held_rows(splits: Sequence[Split]) -> list[Ints]:
+    """Each split's validation rows."""
+    return splits.held if isinstance(splits, Partition) else [held for _, held in splits]
+
+
 def holdout(rows: int, share: float, seed: int) -> Split:
     """Training and test rows as `train_test_split` draws them, with at least one of each."""
     order = np.random.RandomState(seed).permutation(rows)

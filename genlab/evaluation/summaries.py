@@ -24,7 +24,7 @@ MAX_DEGREE = 10  # blocks share their units, so beyond this one far row could un
 
 def summary_degree(batch: Batch, X: Floats, rows: int, parts: int = 1) -> int | None:
     """The degree at which to summarise so many of X's rows; None where that does not serve."""
-    if not isinstance(batch.model, PolynomialRegression) or not pays(rows, 0):
+    if not (batch.solves and isinstance(batch.model, PolynomialRegression) and pays(rows, 0)):
         return None
     degree = batch.model.summary_degree(X, **batch.axes)
     if degree is None or degree > MAX_DEGREE:

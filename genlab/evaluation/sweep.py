@@ -1,17 +1,27 @@
 """Cross-validate every setting of a grid, and choose among them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.pipeline import Pipeline
 
 from genlab.arrays import Floats, Ints, Mask
 from genlab.evaluation.grid import Grid, GridSpec
 from genlab.evaluation.problem import Problem
-from genlab.evaluation.resample import Progress, Scores, check_defined, resample
-from genlab.evaluation.scores import Score
+from genlab.evaluation.resample import (
+    Near,
+    Progress,
+    Scores,
+    check_defined,
+    parallel_of,
+    resample,
+    warn_of_failures,
+)
+from genlab.evaluation.scores import Score, Scoring, needs_estimator
 from genlab.evaluation.splits import split_rows, warn_of_small_classes
 from genlab.models.family import Family
 from genlab.models.polynomial import warn_unless
@@ -47,6 +57,10 @@ class Sweep:
         The rows with the top score, and those within one standard error of it.
     converged : bool array
         The settings that met their optimality conditions in every fold.
+    failures : dict
+        For each row whose setting failed to fit or to score, the reason. Its scores are NaN.
+    pending : bool array
+        In a partial result, the settings that are still to come. Their scores are NaN.
 
     Examples
     --------
@@ -129,6 +143,19 @@ class Sweep:
         """Which settings met their optimality conditions in every fold."""
         return self.scores.converged[self.positions]
 
+    @property
+    def failures(self) -> dict[int, str]:
+        """For each row whose setting failed, the reason."""
+        reasons = self.scores.failures
+        return {row: reasons[at] for row, at in enumerate(self.positions.tolist()) if at in reasons}
+
+    @property
+    def pending(self) -> Mask:
+        """In a partial result, the settings that are still to come."""
+        if self.scores.pending is None:
+            return np.zeros(len(self.positions), dtype=bool)
+        return self.scores.pending[self.positions]
+
     def among(self, chosen: Mask) -> Sweep:
         """The result for only some rows of `table`.
 
@@ -172,15 +199,19 @@ def sweep(
     *,
     cv: Any = 5,
     groups: Any = None,
-    scoring: str | None = None,
+    scoring: Scoring = None,
     train_scores: bool = False,
     random_state: int = 0,
+    n_jobs: int | None = None,
     progress: Progress | None = None,
+    partial: Callable[[Sweep], None] | None = None,
+    near: Near | None = None,
 ) -> Sweep:
     """Score `model` at every setting of `grid` on the same splits.
 
-    genlab's models, alone or ending a `Pipeline`, share work across settings. Any other
-    scikit-learn estimator is fitted once for each.
+    genlab's models share work across settings. So do scikit-learn's boosting, forests and bagging
+    across their size, and `SVC` and `SVR` across C. They may stand alone or end a `Pipeline`. Any
+    other estimator is fitted once for each setting.
 
     Parameters
     ----------
@@ -196,21 +227,32 @@ def sweep(
         A fold count gives shuffled folds: stratified for classes, and grouped with `groups`.
     groups : array of shape (rows,), optional
         Rows of one group stay on one side of every split.
-    scoring : str, optional
+    scoring : str or callable, optional
         "mse" (the default), "rmse", "mae" or "r2" for a regressor. "accuracy" (the default),
         "balanced_accuracy", "log_loss" or "roc_auc" for a classifier. Errors are positive.
+        Any other scorer of scikit-learn's, by name or as a callable, gives the numbers that it
+        gives in `GridSearchCV`, where higher is always better.
     train_scores : bool, default False
         Also score each fit on its training rows.
     random_state : int, default 0
         Seeds the folds.
+    n_jobs : int, optional
+        How many fits to run at a time; -1 for one on each core. As in scikit-learn, None means
+        one, unless `joblib.parallel_config` says otherwise.
     progress : callable, optional
         Called with the share done. It may raise to cancel.
+    partial : callable, optional
+        Called with the `Sweep` so far, whenever more settings have been through all the folds.
+    near : dict or callable, optional
+        A setting, whose neighbours in the grid go first. A callable is asked for one as the
+        sweep goes on.
 
     Returns
     -------
     Sweep
         Its `table` holds each setting's mean score over the folds. Where a fold is too small for
-        the score, the folds' predictions are pooled instead.
+        the score, the folds' predictions are pooled instead. A setting that fails gets NaN and a
+        warning; if all of them fail, a `ValueError` is raised.
 
     Examples
     --------
@@ -220,21 +262,36 @@ def sweep(
     >>> result.simplest
     {'degree': 2}
     """
-    settings = Grid(model, grid)
+    settings = Grid(model, grid, share=not needs_estimator(scoring))
     problem = Problem.of(model, X, y, scoring)
     stratify = problem.score.for_classes
     splits = split_rows(cv, problem.y, X=X, groups=groups, stratify=stratify, seed=random_state)
     if stratify:
         warn_of_small_classes(cv, problem.y, len(splits))
-    scores = resample(problem, settings, splits, train_scores=train_scores, progress=progress)
+
+    def result(scores: Scores) -> Sweep:
+        return Sweep(settings, problem.score, scores, np.arange(settings.size))
+
+    scores = resample(
+        problem,
+        settings,
+        splits,
+        train_scores=train_scores,
+        keep_going=True,
+        parallel=parallel_of(n_jobs),
+        progress=progress,
+        partial=(lambda scores: partial(result(scores))) if partial else None,
+        near=near,
+    )
     check_defined(problem.score, scores)
+    warn_of_failures(settings, scores)
     warn_unless(scores.converged)
-    return Sweep(settings, problem.score, scores, np.arange(settings.size))
+    return result(scores)
 
 
 def tied_for_least(loss: Floats) -> Mask:
     """The least losses. Equal means of fold scores can differ in their last bits."""
-    least = np.nanmin(loss)
+    least = np.fmin.reduce(loss)  # NaN is never least
     return loss <= least + 1e-14 * abs(least)
 
 
@@ -242,7 +299,7 @@ def _complexity(grid: Grid) -> Floats | None:
     """Sort keys, most important first, that put simple settings before complex ones."""
     keys = np.zeros((len(SIMPLER), grid.size))
     for batch in grid.batches:
-        model = batch.model
+        model = batch.model[-1] if isinstance(batch.model, Pipeline) else batch.model
         if not isinstance(model, Family):
             return None
         shape = [len(values) for values in batch.axes.values()]

@@ -301,7 +301,7 @@ def spoilt(values, value):
         ({"grid": {"alpha": []}}, "is empty"),
         ({"grid": {"alpah": [1]}}, "no parameter 'alpah'. Did you mean 'alpha'"),
         ({"model": Pipeline([("fit", RIDGE)]), "grid": {"alpha": [1]}}, "mean 'fit__alpha'"),
-        ({"grid": {"alpha": [1, -1]}}, "above 0"),
+        ({"grid": {"alpha": [0, -1]}}, "above 0"),
         ({"grid": {"l1_ratio": [0.1, 0.9]}}, "Sweeping l1_ratio has no effect"),
         ({"model": PolynomialRegression(), "grid": {"alpha": [1, 2]}}, "there is no penalty"),
         ({"model": NeighborsRegressor(), "grid": {"n_neighbors": [49]}}, "49, more than the rows"),
