@@ -80,6 +80,26 @@ def test_settings_survive_a_page_switch_a_reload_and_the_back_button(board, url)
     expect(board.open(url).readout("Degree")).to_have_value("20")  # a bare link is the defaults
 
 
+def test_back_and_forward_move_between_views(board, url):
+    page = board.open(f"{url}/geometry?alpha=2").page
+    page.get_by_role("radio", name="Getting there").check()
+    board.settle().type("Step", "5")
+    page.go_back()
+    expect(page.get_by_role("radio", name="Where they touch")).to_be_checked()
+    assert board.query == {"alpha": "2"}
+    page.go_forward()
+    expect(board.readout("Step")).to_have_value("5")
+    assert board.query == {"alpha": "2", "view": "descent", "step": "5"}
+
+
+def test_a_private_setting_outlasts_a_reload_but_stays_out_of_the_address(board, url):
+    page = board.open(f"{url}/your-data?table=iris&view=what-if&cells=0=5.5").page
+    for _ in range(2):
+        expect(board.settle().page.get_by_role("button", name="Undo edits")).to_be_visible()
+        assert "cells" not in board.query
+        page.reload()
+
+
 def test_a_choice_is_in_the_address_at_once_so_that_a_quick_reload_keeps_it(board, url):
     ridge = board.open(url).page.get_by_role("radio", name="Ridge")
     assert ridge.evaluate("radio => (radio.click(), location.search)") == "?penalty=l2"

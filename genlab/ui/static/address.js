@@ -29,20 +29,25 @@ export function leaveAddress(values, next) {
 
 function replaceSearch(values, state) {
   const search = spell([...Object.entries(values), ...entries(location.search).filter(([name]) => STREAMLITS.includes(name))])
-  if (search !== location.search.slice(1) || state.settings || history.state?.settings)
+  if (search !== location.search.slice(1) || JSON.stringify(state) !== JSON.stringify(history.state))
     history.replaceState(state, "", location.pathname + (search && `?${search}`))
 }
 
 // The address that opened the tab is taken as it is: a bare link means the defaults.
 export function readAddress() {
-  const inUrl = ours(location.search), ahead = sent ?? history.state?.settings
+  const inUrl = { ...ours(location.search), ...history.state?.secret }, ahead = sent ?? history.state?.settings
   sent = null
   if (!lasting) return ahead ?? inUrl
   return withLasting(ahead ?? (Object.keys(inUrl).length ? inUrl : ours(stored(location.pathname) ?? "")))
 }
 
-export function writeAddress(path, values) {
+// `secret` settings stay out of the URL, but outlast a reload. Another view gets a history entry.
+export function writeAddress(path, values, secret, newView) {
   lasting = only(values, name => LASTING.includes(name))
-  stored(path, spell(only(values, name => name !== "tour")))
-  if (path === location.pathname) replaceSearch(values, {})
+  stored(path, spell({ ...only(values, name => name !== "tour"), ...secret }))
+  if (path !== location.pathname) return
+  if (newView) history.pushState(null, "")
+  replaceSearch(values, { secret })
 }
+
+export const entryValues = () => withLasting({ ...ours(location.search), ...history.state?.secret })

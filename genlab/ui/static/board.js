@@ -1,5 +1,5 @@
 // The board: controls on one side, panels on the other. It knows nothing about models.
-import { leaveAddress, only, readAddress, withLasting, writeAddress } from "./address.js"
+import { entryValues, leaveAddress, only, readAddress, withLasting, writeAddress } from "./address.js"
 import { Channel } from "./channel/channel.js"
 import { SocketSource } from "./channel/socket.js"
 import { Controls } from "./controls.js"
@@ -42,6 +42,7 @@ class Board {
     const main = make("div", { className: "main" }, make("div", { className: "strip" }, this.tabs, chips), this.rows, banners)
     const className = new URLSearchParams(location.search).get("embed") === "true" ? "board embedded" : "board"
     this.element = parent.appendChild(make("div", { className, "data-page": page }, bar, this.column, main, this.notice))
+    window.onpopstate = () => location.pathname === this.path && this.element.isConnected && this.back()
     this.element.onpointerup = this.element.onkeyup = () => this.release()
   }
 
@@ -69,12 +70,20 @@ class Board {
     if (!this.frame) this.draw()
     this.drawSoon()
     this.remember()
+    if (this.lang !== (this.told ?? this.streamlit.data.lang)) this.streamlit.setStateValue("lang", (this.told = this.lang))
   }
 
   change(changes) {
     this.channel.change(changes)
     this.element.ariaBusy = true
     this.remember()
+  }
+
+  // Back or Forward, between the views of this page.
+  back() {
+    const values = entryValues()
+    this.view = values.view ?? this.firstView
+    this.go({ page: this.page, values })
   }
 
   click(click) {
@@ -85,10 +94,11 @@ class Board {
 
   // To exactly these settings, on this page or on another. Without any, that page keeps its own.
   go({ page, values }) {
-    this.release()
+    this.held = clearTimeout(this.held)
     this.controls.stop()
     if (page === this.page)
       return this.change({ ...Object.fromEntries(Object.keys(this.channel.newest).map(name => [name, null])), ...withLasting(values) })
+    this.remember()
     leaveAddress(this.linked(), values)
     this.element.ariaBusy = this.leaving = true
     this.streamlit.setTriggerValue("go", page)
@@ -126,7 +136,10 @@ class Board {
 
   // At once, or a quick reload would undo the change.
   remember() {
-    if (!this.held && !this.leaving) writeAddress(this.path, this.linked())
+    if (this.held || this.leaving || !this.controls) return
+    const values = this.linked(), view = values.view ?? this.firstView, newView = !!this.view && view !== this.view
+    writeAddress(this.path, values, only(this.channel.newest, name => !(name in values)), newView && !values.tour)
+    this.view = view
   }
 
   // Browsers limit how often the address may change, so a drag writes it only when it pauses or ends.
@@ -145,6 +158,7 @@ class Board {
     setText(this.title, frame.title)
     setText(this.lead, frame.lead)
     this.controls.configure(frame.controls)
+    this.firstView = frame.controls.find(({ name }) => name === "view")?.options[0][0]
     const layout = JSON.stringify([frame.rows, frame.present])
     if (layout !== this.layout) this.place(frame)
     this.layout = layout
@@ -159,8 +173,6 @@ class Board {
     this.controls = new Controls(this.column, this.tabs, this)
     this.tools.build(frame)
     this.tools.shown = null
-    this.remember()
-    if (this.lang !== this.streamlit.data.lang) this.streamlit.setStateValue("lang", this.lang)
   }
 
   place({ rows, clickable, draggable, present }) {
