@@ -7,24 +7,26 @@ import os
 import shutil
 import socket
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from genlab import __version__
 from genlab.errors import InputError
 
-READING_FLAGS = ("sheet", "encoding", "decimal", "day_first", "year_first")
+READING_FLAGS = ("sheet", "encoding", "separator", "decimal", "day_first", "year_first")
 STUDY_FLAGS = (
     "drop",
     "keep",
     "group",
     "time",
+    "split",
+    "literal",
     "folds",
     "task",
     "score",
     "seed",
-    "threshold",
-    "scheduler",
 )
 
 
@@ -73,20 +75,29 @@ def analyze(options: argparse.Namespace) -> None:
     from threadpoolctl import threadpool_limits
 
     from genlab import analysis, export, tables
-    from genlab.analysis.new_rows import new_levels, read_like
+    from genlab.analysis.new_rows import read_rows
+    from genlab.export.sheets import new_rows_csv
 
     _check_outputs(options)
-    given = {name: value for name in READING_FLAGS if (value := getattr(options, name))}
-    given |= {name: given[name] == "True" for name in ("day_first", "year_first") if name in given}
-    try:
-        reading = tables.read(options.file, **given)
-        new = read_like(options.predict[0], reading, given) if options.predict else None
-    except tables.AmbiguityError as doubt:
-        flag, choices = doubt.option.replace("_", "-"), " or ".join(map(str, doubt.choices))
-        raise InputError(f"{doubt.question} Say which (--{flag} {choices}).") from None
     flags = {name: value for name in STUDY_FLAGS if (value := getattr(options, name)) is not None}
+    wanted = analysis.Options(options.target, roles=tuple(dict(options.role).items()), **flags)
+    with _reading_flags(options, "") as given:
+        reading = tables.read(options.file, roles=dict(wanted.roles), **given)
     with threadpool_limits(1):  # the result must not depend on the number of cores
-        study = analysis.analyze(reading, options.target, progress=_progress(), **flags)
+        new = None
+        if options.predict:  # before the study, which may take minutes
+            plan = analysis.make_plan(reading, wanted)
+            with _reading_flags(options, "new_") as own:
+                new = read_rows(plan, options.predict[0], given, **own)
+        study = analysis.analyze(
+            reading,
+            options.target,
+            threshold=options.threshold,
+            scheduler=options.scheduler,
+            progress=_progress(),
+            roles=wanted.roles,
+            **flags,
+        )
     if options.json:
         print(json.dumps(study.to_dict(), indent=2, allow_nan=False))
     else:
@@ -99,10 +110,31 @@ def analyze(options: argparse.Namespace) -> None:
         parts = study.plan, study.comparison.chosen, study.test, study.threshold
         _write(options.script, export.script_bundle(*parts))
     if new and study.test:
-        predictions = export.predictions_csv(study.test.model, new.frame, study.threshold)
+        predictions = new_rows_csv(study.plan, study.test.model, new, study.threshold)
         _write(options.predict[1], predictions)
-        for note in (*new.notes, *new_levels(study.plan, new.frame)):
+        for note in new.notes:
             print(f"{options.predict[0].name}: {note}", file=sys.stderr)
+
+
+@contextmanager
+def _reading_flags(options: argparse.Namespace, prefix: str) -> Iterator[dict[str, Any]]:
+    """The reader's keywords from the flags with this prefix. A question names its flag."""
+    from genlab.tables import AmbiguityError
+
+    given = {name: value for name in READING_FLAGS if (value := getattr(options, prefix + name))}
+    given |= {name: given[name] == "True" for name in ("day_first", "year_first") if name in given}
+    try:
+        yield given
+    except AmbiguityError as doubt:
+        flag, choices = (prefix + doubt.option).replace("_", "-"), map(str, doubt.choices)
+        raise InputError(f"{doubt.question} Say which (--{flag} {' or '.join(choices)}).") from None
+
+
+def _role(text: str) -> tuple[str, str]:
+    column, _, role = text.rpartition("=")
+    if not column:
+        raise argparse.ArgumentTypeError(f"{text!r} is not COL=ROLE, such as zip=category")
+    return column, role.lower()
 
 
 def _write(path: Path, content: bytes) -> None:
@@ -149,6 +181,12 @@ def _declare_analyze(commands: argparse._SubParsersAction[argparse.ArgumentParse
         add(flag, nargs="+", action="extend", metavar="COL", help=f"columns to {effect}")
     add("--group", metavar="COL", help="keep rows with the same value in one fold")
     add("--time", metavar="COL", help="validate forward in this date or number")
+    splits = ["shuffled", "group", "time", "order", "blocks"]
+    add("--split", choices=splits, help="default: from the table; the last two go by row order")
+    many: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
+    roles = "numeric, category, date, id, text or constant"
+    add("--role", type=_role, metavar="COL=ROLE", help=roles, **many)
+    add("--literal", metavar="COL", help="columns in which a value such as -999 is real", **many)
     add("--folds", type=int, metavar="N", help="number of folds (default: 5)")
     add("--task", choices=["regression", "classification"], help="default: from the target")
     add("--score", metavar="NAME", help="such as mae or roc_auc (default: mse or log_loss)")
@@ -156,6 +194,7 @@ def _declare_analyze(commands: argparse._SubParsersAction[argparse.ArgumentParse
     add("--threshold", type=float, metavar="P", help="flag the rarest class from this probability")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--encoding", metavar="NAME", help="such as cp1252 or gb18030 (default: from the text)")
+    add("--separator", metavar="CHAR", help="between the cells (default: from the text)")
     add("--decimal", choices=[".", ","], metavar="MARK", help="where the file leaves it in doubt")
     for flag in ("--day-first", "--year-first"):
         add(flag, type=str.capitalize, choices=["True", "False"], help="likewise, for dates")
@@ -163,6 +202,13 @@ def _declare_analyze(commands: argparse._SubParsersAction[argparse.ArgumentParse
     add("--report", type=Path, metavar="OUT.html", help="also write a self-contained report")
     add("--script", type=Path, metavar="OUT.zip", help="also write a script that gives the scores")
     add("--predict", nargs=2, type=Path, metavar=("NEW", "OUT.csv"), help="also predict NEW's rows")
+    for name in READING_FLAGS:
+        flag = name.replace("_", "-")
+        about = f"as --{flag}, for NEW"
+        if name.endswith("_first"):
+            add(f"--new-{flag}", type=str.capitalize, choices=["True", "False"], help=about)
+        else:
+            add(f"--new-{flag}", metavar=name.upper(), help=about)
     add("--json", action="store_true", help="print JSON instead of text")
 
 

@@ -52,6 +52,7 @@ LESSON = Lesson(
         preview.roles: preview.set_role,
         preview.uses: preview.set_use,
         results.headline: results.put_back,
+        results.checks: results.take_literally,
         results.sealed: results.open_test,
         what_if.inputs: what_if.set_cell_text,
     },

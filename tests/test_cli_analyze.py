@@ -186,9 +186,11 @@ def test_a_flag_also_settles_a_doubt_about_the_rows_to_predict(tmp_path, monkeyp
     arguments = ["analyze", "old.csv", "--target", "y", "--predict", "new.csv", "out.csv"]
     with pytest.raises(SystemExit, match="2"):
         main(arguments)
-    assert "(--day-first True or False)" in capsys.readouterr().err
-    main([*arguments, "--day-first", "True"])
-    assert pd.read_csv("out.csv")["when"].tolist() == ["2020-02-01"]
+    assert "(--new-day-first True or False)" in capsys.readouterr().err
+    for flag in ("--new-day-first", "--day-first"):
+        main([*arguments, flag, "True"])
+        assert "day first" in capsys.readouterr().err
+        assert pd.read_csv("out.csv")["when"].tolist() == ["01/02/2020"]
 
 
 def test_a_bug_does_not_pass_as_a_user_s_mistake(file, monkeypatch):

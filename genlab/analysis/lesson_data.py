@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from genlab.analysis.planning.plan import Plan
+from genlab.analysis.planning.structure import Grouping
 from genlab.analysis.text import wording
 from genlab.analysis.text.wording import quoted
 from genlab.data.dataset import Dataset
@@ -35,13 +36,13 @@ def numeric_view(plan: Plan, *, rows: int = 2000, columns: int = 30) -> Dataset:
     counts = len(kept), len(plan.test), len(plan.rows) - len(complete), len(complete) - len(kept)
     others = [name for name in plan.features if name not in names]
     # The lessons go on showing it after a change of language.
-    sentence = wording.lazy_text(partial(_describe_omissions, *counts, others, plan.split.column))
+    sentence = wording.lazy_text(partial(_describe_omissions, *counts, others, plan.split))
     X = plan.X[kept[:, None], chosen]
     return Dataset(X, y, names, plan.target, classes, sentence)
 
 
 def _describe_omissions(
-    kept: int, test: int, incomplete: int, spare: int, others: list[str], split: str | None
+    kept: int, test: int, incomplete: int, spare: int, others: list[str], split: Grouping
 ) -> str:
     omitted = [_("the {count:,} test rows", count=test)]
     if incomplete:
@@ -55,9 +56,12 @@ def _describe_omissions(
         rows=wording.rows(kept),
         omitted=wording.clauses(omitted),
     )
-    if split is None:
+    if split.kind == "shuffled":
         return sentence
+    if split.column is None:
+        return wording.paragraph(sentence, _("The lessons shuffle related rows, which flatters."))
     warning = _(
-        "The lessons shuffle rows regardless of {column}, which flatters.", column=quoted(split)
+        "The lessons shuffle rows regardless of {column}, which flatters.",
+        column=quoted(split.column),
     )
     return wording.paragraph(sentence, warning)

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from genlab.analysis import new_rows
 from genlab.analysis.final import HoldoutResult, final_model, open_test
 from genlab.analysis.planning.build import make_plan
 from genlab.analysis.planning.checks import Finding
@@ -22,7 +23,7 @@ from genlab.analysis.text import sentences
 from genlab.analysis.thresholds import Threshold, active_threshold, rarest_class
 from genlab.evaluation.resample import Progress
 from genlab.models.family import numbers
-from genlab.tables import Reading, tidy
+from genlab.tables import Reading
 
 WIDTH = 100
 DIGITS = 8  # the last digits of a float depend on the processor and its threads
@@ -110,8 +111,14 @@ class Study:
         Returns
         -------
         DataFrame
-            With the index of `frame`: "prediction", and for classes "chance of ..." for each class
-            and any threshold's flag.
+            With the index of `frame`: "prediction" in the target's own type; for classes,
+            "chance of ..." for each and any threshold's flag; and "warning", which is empty unless
+            the row has a level that the study never saw.
+
+        Raises
+        ------
+        ValueError
+            Naming a column that is absent, or cells that cannot be read like the table's.
 
         Examples
         --------
@@ -125,8 +132,8 @@ class Study:
         """
         plan = self.plan
         model = self.test.model if self.test else final_model(plan, self.comparison.chosen.setting)
-        rows = tidy(frame, {each.column: plan.roles[each.column] for each in model.inputs}).frame
-        return model.predict(rows, self.threshold).set_axis(frame.index)
+        rows = new_rows.read_rows(plan, frame).frame
+        return new_rows.predict(plan, model, rows, self.threshold).set_axis(frame.index)
 
     def to_dict(self) -> dict[str, Any]:
         """The study as plain JSON values, with no run times: the same data gives the same bytes.
@@ -243,8 +250,11 @@ def analyze(
             To leave out, and to use although they look like leaks, identifiers or text.
         group, time : str
             A column whose values each stay in one fold, or one to validate forward in.
-        split : "shuffled", "group" or "time"
-            Overrules what the table suggests.
+        split : "shuffled", "group", "time", "order" or "blocks"
+            Overrules what the table suggests. "order" validates forward in the order of the rows,
+            and "blocks" keeps stretches of neighbouring rows whole.
+        literal : list of columns
+            In these, a far-off repeated value such as -999 is a number and not a gap.
         folds : int, default 5
             From 2 to 50.
         task : "regression" or "classification"

@@ -9,15 +9,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genlab.analysis import Advice, Comparison, FinalModel, ModelTrial, Plan, Threshold
+from genlab.analysis import Advice, Comparison, FinalModel, ModelTrial, Plan, Threshold, new_rows
 from genlab.analysis.final import prediction_table
+from genlab.tables import Reading
 
 FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+NEGATIVE = re.compile(r"-[.,]?\d[\d.,]*([eE][-+]?\d+)?%?")
 
 
 def escape_formula(value: Any) -> Any:
     """Text that a spreadsheet would run gets a leading apostrophe. Numbers stay numbers."""
-    return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
+    runs = isinstance(value, str) and FORMULA.match(value) and not NEGATIVE.fullmatch(value)
+    return f"'{value}" if runs else value
 
 
 def unique_names(names: Iterable[str]) -> list[str]:
@@ -195,6 +198,17 @@ def predictions_csv(
     # Whole numbers go back as they came, so that an id still joins.
     whole = [name for name, c in frame.items() if c.dtype.kind == "f" and _is_whole(c.dropna())]
     return to_csv(pd.concat([frame.astype(dict.fromkeys(whole, "Int64")), predicted], axis=1))
+
+
+def new_rows_csv(
+    plan: Plan, model: FinalModel, rows: Reading, threshold: Threshold | None = None
+) -> bytes:
+    """A second file's cells as they were written, and then what `Study.predict` gives.
+
+    `rows` comes from `genlab.analysis.new_rows.read_rows`.
+    """
+    predicted = new_rows.predict(plan, model, rows.frame, threshold)
+    return to_csv(pd.concat([rows.cells, predicted], axis=1))
 
 
 def _is_whole(numbers: pd.Series) -> bool:

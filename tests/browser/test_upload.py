@@ -97,3 +97,83 @@ def test_a_duplicated_tab_starts_with_the_same_file_and_then_has_its_own(board, 
         for tab, name in ((page, "first.csv"), (twin, "second.csv")):
             tab.reload()
             expect(tab.locator("[data-panel=summary]")).to_contain_text(name)
+
+
+def send(page, label, name, content):
+    page.get_by_label(label).set_input_files({"name": name, "mimeType": "", "buffer": content})
+
+
+def test_a_file_that_fails_leaves_the_table_and_a_question_can_be_answered(board, url):
+    page = board.open(f"{url}/your-data?view=table").page
+    german = table(1).assign(Stadt=["Köln", "München"] * 60).to_csv(index=False)
+    send(page, "Open your own file", "good.csv", german.encode("cp1252"))
+    expect(board.panel("summary")).to_contain_text("Western European (Windows)")
+    page.get_by_label("Encoding").select_option(label="Cyrillic (Windows)")
+    expect(board.panel("roles")).to_contain_text("Kцln")
+    page.get_by_label("Role of age").select_option("id")
+    before = board.query
+
+    send(page, "Open your own file", "paper.csv", b"%PDF-1.7\n")
+    expect(page.locator(".notice")).to_contain_text("PDF")
+    page.reload()
+    expect(board.panel("summary")).to_contain_text("good.csv")
+    assert board.query == before == before | {"roles": "1=id", "encoding": "cp1251"}
+
+    send(page, "Open your own file", "days.csv", b"day,y\n01/02/2024,5\n03/01/2024,7\n")
+    expect(board.panel("summary")).to_contain_text("under Reading")
+    page.get_by_label("Dates").select_option(label="Day first")
+    expect(board.panel("roles")).to_contain_text("2024-02-01")
+
+
+def test_a_missing_code_and_a_split_by_row_order_can_be_overruled(board, url):
+    frame = table(1).cumsum().round(2)
+    frame.loc[::9, "age"] = -999
+    page = board.open(f"{url}/your-data").page
+    send(page, "Open your own file", "walks.csv", frame.to_csv(index=False).encode())
+    expect(board.panel("summary")).to_contain_text("walks.csv")
+    page.get_by_role("radio", name="The answer").check()
+    expect(board.panel("checks")).to_contain_text("dependent_rows")
+    for label, words in (
+        ("In blocks of rows", "related rows together"),
+        ("Shuffled", "5 shuffled"),
+    ):
+        page.get_by_label("Split").select_option(label=label)
+        expect(board.panel("checks")).to_contain_text(words)
+    page.get_by_role("button", name="Take literally").click()
+    expect(page.get_by_role("button", name="Take literally")).to_have_count(0)
+    assert board.query["literal"] == "1=yes"
+    page.get_by_role("button", name="Undo literal values").click()
+    expect(board.panel("checks")).to_contain_text("missing_code")
+
+
+def test_the_second_file_has_its_own_reading_menus(board, url, tmp_path):
+    days = np.random.default_rng(0).permutation(pd.date_range("2024", periods=120).astype(str))
+    frame = table(3).assign(day=days)
+    page = board.open(f"{url}/your-data?view=table").page
+    send(page, "Open your own file", "flats.csv", frame.to_csv(index=False).encode())
+    expect(board.panel("summary")).to_contain_text("flats.csv")
+    page.get_by_role("radio", name="Take away").check()
+
+    with pd.ExcelWriter(book := tmp_path / "new.xlsx") as writer:
+        frame.to_excel(writer, sheet_name="old", index=False)
+        frame.head(7).to_excel(writer, sheet_name="new", index=False)
+    page.get_by_label("Open rows to predict").set_input_files(book)
+    page.get_by_label("Sheet").select_option(label="new")
+    expect(board.panel("files")).to_contain_text("7 rows and 4 columns")
+
+    text = f"{NAME};age;day;town\n1,234;2;01/02/03;Köln\n"
+    send(page, "Open rows to predict", "new.csv", text.encode("cp1252"))
+    expect(board.panel("files")).to_contain_text("under Second file")
+    for menu, label in (
+        ("Short years", "Year last"),
+        ("Dates", "Day first"),
+        ("Decimals", "1,5"),
+        ("Encoding", "Cyrillic (Windows)"),
+    ):
+        page.get_by_label(menu).select_option(label=label)
+        board.settle()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download predictions").click()
+    written = pd.read_csv(download.value.path(), dtype=str).iloc[0].tolist()
+    assert written[:4] == ["1,234", "2", "01/02/03", "Kцln"]
+    assert 2.5 < float(written[4]) < 5

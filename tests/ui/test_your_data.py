@@ -250,3 +250,12 @@ def test_a_doubt_about_the_file_points_to_its_menu(look):
         in look("your_data", session=session, view="table").panels["summary"]["error"]
     )
     assert "kind" in look("your_data", session=session, view="table", day_first=1).panels["summary"]
+
+
+def test_only_a_file_that_no_control_can_mend_is_turned_away():
+    stages.check_opens(File("days.csv", b"day,y\n01/02/2024,5\n03/01/2024,7\n"))
+    with pytest.raises(ValueError, match="not look like a table"):
+        stages.check_opens(File("letter.txt", LETTER))
+
+
+LETTER = b"Dear Sir,\n\nThank you for your letter, which came today, with the tables.\n\nYours,\n"

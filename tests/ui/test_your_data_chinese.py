@@ -15,8 +15,9 @@ from genlab.ui.board.answer import answer
 from genlab.ui.pages import load_lesson
 
 VIEWS = ["answer", "table", "advice", "sliders", "what-if", "take-away"]
-SYMBOLS = "lasso alpha mse rmse mae auc na mb csv excel parquet utf cp gb shift_jis"
-ALLOWED = {*SYMBOLS.split(), "genlab", "pandas", "scikit", "learn", "big", *RULES}
+SYMBOLS = "lasso alpha mse rmse mae auc na mb csv excel parquet utf cp gb shift jis"
+ENCODINGS = {"unicode", "windows", "mac", "dos"}
+ALLOWED = {*SYMBOLS.split(), *ENCODINGS, "genlab", "pandas", "scikit", "learn", "big", *RULES}
 # Where a panel, a figure or a control keeps what is read. The rest is for the board.
 SHOWN = {
     *("title", "text", "label", "note", "flag", "help", "sentence", "detail", "header", "rows"),

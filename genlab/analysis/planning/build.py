@@ -7,7 +7,9 @@ import pandas as pd
 
 from genlab.analysis.planning import checks, structure
 from genlab.analysis.planning.columns import Input, as_numbers, learn_inputs, to_array
+from genlab.analysis.planning.dependence import Dependence, equal_blocks, find_dependence
 from genlab.analysis.planning.folds import Folds, assign_folds, holdout_mask, ranks
+from genlab.analysis.planning.missing_codes import Codes, find_codes, without_codes
 from genlab.analysis.planning.options import MIN_ROWS, Options
 from genlab.analysis.planning.plan import HoldoutSet, Plan, no_progress
 from genlab.analysis.planning.structure import Grouping
@@ -33,26 +35,56 @@ UNUSED = {
 def make_plan(
     table: Reading | pd.DataFrame, options: Options, *, progress: Progress = no_progress
 ) -> Plan:
+    """Settle a study's rows, columns and split. Dependent rows get no shuffled folds unasked."""
     reading = table if isinstance(table, Reading) else tidy(table)
     options.check_columns(reading.roles)
-    if options.roles:
-        reading = replace(
-            tidy(reading.frame, reading.roles | dict(options.roles)), notes=reading.notes
-        )
+    reading = reading.with_roles(dict(options.roles))
+    reading = reading.with_roles(_roles_of_kept(reading, options))
+    numbers = [n for n, role in reading.roles.items() if role == "numeric"]
+    codes = find_codes(
+        reading.frame, [n for n in numbers if n not in (*options.literal, *options.drop)]
+    )
+    coded = tuple(checks.check_codes(reading.frame, codes))
+    reading = replace(reading, frame=without_codes(reading.frame, codes))
+
+    plan = _plan(reading, options, codes, None, lambda share: progress(0.7 * share))
+    unasked = plan.split.kind == "shuffled" and options.split is None
+    if unasked and (found := find_dependence(plan)):
+        plan = _plan(reading, options, codes, found, lambda share: progress(0.7 + 0.3 * share))
+    progress(1.0)
+    return replace(plan, findings=plan.findings + coded)
+
+
+def _roles_of_kept(reading: Reading, options: Options) -> dict[str, Role]:
+    """Kept identifiers and text become numbers if they seldom repeat and all are numbers."""
+    roles: dict[str, Role] = {}
+    for name in options.keep:
+        column = reading.frame[name]
+        if reading.roles[name] in ("id", "text") and column.dtype.kind != "f":
+            numeric = pd.to_numeric(column, errors="coerce").count() == column.count()
+            if numeric and column.nunique() > column.count() / 2:
+                roles[name] = "numeric"
+    return roles
+
+
+def _plan(
+    reading: Reading, options: Options, codes: Codes, found: Dependence | None, progress: Progress
+) -> Plan:
     frame, roles, target = reading.frame, reading.roles, options.target
     task = options.task or infer_task(frame[target], roles[target])
     choose_score(options.score, for_classes=task == "classification")
 
     others = {name: role for name, role in roles.items() if name != target}
     offers, n_suggested = structure.groupings(frame, others)
-    split = structure.choose_grouping(offers, options)
+    split = found.split if found else structure.choose_grouping(offers, options)
     forward = split.kind == "time"
     has_target = has_value(frame[target])
     rows = _usable_rows(frame, np.flatnonzero(has_target), split, target)
     y, classes = target_values(frame[target].iloc[rows], task)
     compared = [name for name in frame if roles[name] != "id" or name in (target, options.time)]
     copies, true_copies = structure.duplicate_ids(frame, compared, rows)
-    by = None if split.column is None else frame[split.column].iloc[rows]
+    key = _key(frame, split, found)
+    by = None if key is None else key.iloc[rows]
     units = structure.units_of(split, by, copies if true_copies else np.arange(len(rows)))
     rest, test, rank = _split_off_test(units, y if classes else None, split, options)
     if len(classes) > max(len(rest) / 2, 10):
@@ -68,6 +100,7 @@ def make_plan(
 
     usable, left_out = _choose_columns(frame, roles, split, options)
     inputs = learn_inputs(frame, usable, rows[rest])
+    inputs = tuple(replace(each, missing_codes=codes.get(each.column, ())) for each in inputs)
     X = to_array(frame, inputs, rows[rest])
     # A column that merely counts up with time is no leak: the folds go forward in it.
     checked = [at for at, each in enumerate(inputs) if each.column != split.column]
@@ -81,7 +114,10 @@ def make_plan(
         options.keep,
         lambda share: progress(0.4 + 0.4 * share),
     )
-    findings += checks.check_structure(frame, offers[:n_suggested], split)
+    if found:
+        findings.append(found.finding)
+    else:
+        findings += checks.check_structure(frame, offers[:n_suggested], split)
     findings += checks.check_copies(copies, units)
     findings += checks.check_target(target, int((~has_target).sum()), y[rest], classes)
 
@@ -91,7 +127,8 @@ def make_plan(
     strata = y[rest] if classes else None
     fold = assign_folds(units[rest], strata, options.folds, options.seed, forward=forward)
     max_scored = int(np.clip(3_000_000 // max(len(inputs), 1), 2000, 50_000))
-    panel, series = _panel(frame, structure.series_label(frame, others, split), rows[rest])
+    label = found.series if found else structure.series_label(frame, others, split)
+    panel, series = _panel(frame, label, rows[rest])
     plan = Plan(
         options=options,
         frame=frame,
@@ -112,18 +149,31 @@ def make_plan(
         test=HoldoutSet(rows[test], y[test], units[test]),
         findings=tuple(findings),
         notes=reading.notes,
+        formats=reading.formats,
+        missing_codes=codes,
     )
-    progress(1.0)
     return replace(plan, notes=(*plan.notes, *plan_notes(plan, int(has_target.sum()), len(rows))))
+
+
+def _key(frame: pd.DataFrame, split: Grouping, found: Dependence | None) -> pd.Series | None:
+    """Each row's group or time."""
+    if split.column is not None:
+        return frame[split.column]
+    if found and found.key is not None:
+        return found.key
+    if split.kind == "group":
+        return equal_blocks(len(frame))
+    return pd.Series(np.arange(len(frame))) if split.kind == "time" else None
 
 
 def _usable_rows(frame: pd.DataFrame, rows: Ints, split: Grouping, target: str) -> Ints:
     """For a split in time, those that have a time, earliest first."""
-    if split.kind == "time":
-        times = as_numbers(frame[split.column].iloc[rows])
+    time = split.column if split.kind == "time" else None
+    if time is not None:
+        times = as_numbers(frame[time].iloc[rows])
         rows = rows[np.argsort(times, kind="stable")[: np.count_nonzero(times == times)]]
     if len(rows) < MIN_ROWS:
-        needed = quoted_list([target, *([split.column or ""] if split.kind == "time" else [])])
+        needed = quoted_list([target, *filter(None, [time])])
         raise InputError(
             _(
                 "Too few to tell: {columns} can be used in {rows}, "
@@ -177,7 +227,7 @@ def _choose_columns(
             continue
         if name in options.drop:
             left_out[name] = lazy_gettext("dropped as asked")
-        elif split == Grouping("group", name):
+        elif split == Grouping("group", name) and name not in options.keep:
             left_out[name] = lazy_gettext("the groups of the split")
         elif role not in UNUSED:
             usable[name] = role

@@ -1,6 +1,6 @@
 """The checks. Each has a code and a written rule, and gives findings in plain words."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,6 +42,13 @@ RULES = {
         "From row to row, at least {share:.0%} of a date's changes go one way; or each value of a "
         "label has one row for each date or year; or a time column was named.",
         share=structure.IN_ORDER,
+    ),
+    "dependent_rows": lazy_gettext(
+        "Neighbouring rows are more alike than the columns account for, "
+        "or a code with many repeating values gives the target away."
+    ),
+    "missing_code": lazy_gettext(
+        "A repeated value other than 0 lies far outside the rest of its column."
     ),
     "duplicates": lazy_gettext("Rows are identical in every column but the identifiers."),
     "rare_class": lazy_gettext(
@@ -184,6 +191,20 @@ def check_structure(
             risk = _("The folds ignore that, so the score may flatter for the future.")
         code = "groups" if each.kind == "group" else "time_order"
         yield Finding(code, (each.column,), paragraph(fact, done if each == used else risk))
+
+
+def check_codes(frame: pd.DataFrame, codes: Mapping[str, Sequence[float]]) -> Iterator[Finding]:
+    """A finding for each value that stands for "no value". `frame` still holds them."""
+    for value in dict.fromkeys(value for values in codes.values() for value in values):
+        names = [name for name in codes if value in codes[name]]
+        message = _(
+            "{value:.15g} lies far outside the other values of {columns}, so its {count:,} cells are "
+            "taken as missing. If it is a real value, take it literally.",
+            value=value,
+            columns=quoted_list(names),
+            count=int((frame[names] == value).to_numpy().sum()),
+        )
+        yield Finding("missing_code", tuple(names), message)
 
 
 def check_copies(copies: Ints, units: Ints) -> Iterator[Finding]:

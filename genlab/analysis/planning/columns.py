@@ -1,5 +1,6 @@
 """A table's columns as one array of numbers: values, parts of dates, and codes of categories."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -67,6 +68,7 @@ class Input:
     part: str = ""  # of a date
     levels: tuple[str, ...] = ()  # commonest first; empty for a number
     gaps: bool = False  # a number that is sometimes missing
+    missing_codes: tuple[float, ...] = ()  # numbers that stand for a gap
 
     @property
     def name(self) -> str:
@@ -126,6 +128,9 @@ def to_array(frame: pd.DataFrame, inputs: Sequence[Input], rows: Ints) -> Floats
         X[:, [places.pop(bare[name]) for name in numbers[part]]] = block
     for each, values in parts_of(frame, list(places), rows):
         X[:, places[each]] = _codes(values, each.levels) if each.levels else as_numbers(values)
+    for at, each in enumerate(inputs):
+        if each.missing_codes:
+            X[np.isin(X[:, at], each.missing_codes), at] = np.nan
     return X
 
 
@@ -220,8 +225,9 @@ def _date_parts(dates: pd.Series) -> list[str]:
 
 
 def _codes(column: pd.Series, levels: tuple[str, ...]) -> Ints:
-    """Another file may spell a level in another case."""
+    """A frame that skipped the reader may spell a level in another case."""
     codes, names = as_labels(column)
-    places = {level.strip().casefold(): at for at, level in enumerate(levels)}
+    folded = Counter(level.strip().casefold() for level in levels)
+    places = {key: at for at, v in enumerate(levels) if folded[key := v.strip().casefold()] == 1}
     exact = {level: at for at, level in enumerate(levels)}
     return np.array([exact.get(n, places.get(n.strip().casefold(), -1)) for n in names])[codes]

@@ -17,6 +17,8 @@ from genlab.tables.labels import visible
 
 Task = Literal["regression", "classification"]
 SplitKind = Literal["shuffled", "group", "time"]
+# The last two follow the order of the rows: forward in it, and in stretches that stay whole.
+SplitChoice = Literal["shuffled", "group", "time", "order", "blocks"]
 
 MAX_FOLDS = 50
 MIN_ROWS = 5
@@ -33,13 +35,14 @@ class Options:
     keep: tuple[str, ...] = ()  # used even if they leak, or are ids or text
     group: str | None = None
     time: str | None = None
-    split: SplitKind | None = None
+    split: SplitChoice | None = None
     folds: int = 5
     score: str | None = None  # chooses the model and heads the result
     max_rows: int | None = None  # outside the test set, which stays the same
     seed: int = 0
     test_share: float = 0.2
     standardize: bool = True  # for the linear models
+    literal: tuple[str, ...] = ()  # columns in which a value such as -999 is a real number
 
     def __post_init__(self) -> None:
         roles = self.roles.items() if isinstance(self.roles, Mapping) else self.roles
@@ -47,6 +50,7 @@ class Options:
             "roles": tuple(sorted((_name(name), role) for name, role in roles)),
             "drop": _names(self.drop),
             "keep": _names(self.keep),
+            "literal": _names(self.literal),
         }
         for field in ("target", "group", "time"):
             frozen[field] = None if (name := getattr(self, field)) is None else _name(name)
@@ -57,7 +61,7 @@ class Options:
 
     def _check_values(self) -> None:
         one_of("task", [self.task], (None, *get_args(Task)))
-        one_of("split", [self.split], (None, *get_args(SplitKind)))
+        one_of("split", [self.split], (None, *get_args(SplitChoice)))
         one_of("A role", [role for _, role in self.roles], ROLES)
         one_of("standardize", [self.standardize], (True, False))
         wanted = f"a whole number from 2 to {MAX_FOLDS}"
@@ -86,7 +90,7 @@ class Options:
     def check_columns(self, columns: Collection[str]) -> None:
         """Raise, with the nearest names, for a column that the table lacks."""
         named = [self.target, *self.drop, *self.keep, self.group, self.time, *dict(self.roles)]
-        for name in named:
+        for name in (*named, *self.literal):
             if name is not None and name not in columns:
                 raise InputError(_unknown(name, columns))
 

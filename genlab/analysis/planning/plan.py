@@ -17,7 +17,7 @@ from genlab.analysis.text import wording
 from genlab.arrays import Floats, Ints, Labels
 from genlab.evaluation.scores import Score, choose_score
 from genlab.language import _
-from genlab.tables import Role
+from genlab.tables import ColumnFormat, Role
 
 ENOUGH_ROWS, ENOUGH_UNITS, ENOUGH_IN_CLASS = 20, 4, 4  # to tell skill from luck
 
@@ -57,6 +57,8 @@ class Plan:
     test: HoldoutSet
     findings: tuple[Finding, ...]  # leaks first
     notes: tuple[str, ...]
+    formats: dict[str, ColumnFormat]  # how each column was written, for reading new rows
+    missing_codes: dict[str, tuple[float, ...]]  # values such as -999, which are gaps in `frame`
 
     @property
     def target(self) -> str:

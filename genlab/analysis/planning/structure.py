@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from genlab.analysis.text.wording import quoted
 from genlab.arrays import Ints
 from genlab.errors import InputError
 from genlab.language import _
-from genlab.tables import Role
+from genlab.tables import Role, infer_roles
 
 MIN_GROUPS = 6  # for an identifier to split the rows unasked
 MIN_STEPS = 10  # changes of date, for their order to mean anything
@@ -28,7 +29,7 @@ COINCIDENCE = 0.2  # the share of rows that may repeat by chance before repeats 
 
 @dataclass(frozen=True)
 class Grouping:
-    """A way to split the rows."""
+    """A way to split the rows. Groups or time without a column come from the rows' order."""
 
     kind: SplitKind
     column: str | None = None
@@ -38,12 +39,19 @@ class Grouping:
         """Whom the score speaks for."""
         if self.kind == "shuffled":
             return _("for a new row like these")
+        if self.column is None:
+            later = _("for rows further down the table")
+            return later if self.kind == "time" else _("for a new group of related rows")
         if self.kind == "group":
             return _("for a new {column}", column=quoted(self.column))
         return _("for a later {column}", column=quoted(self.column))
 
     @property
     def how(self) -> str:
+        if self.column is None and self.kind == "time":
+            return _("folds that go forward in the order of the rows")
+        if self.column is None and self.kind == "group":
+            return _("folds that keep related rows together")
         return {
             "shuffled": _("shuffled folds"),
             "group": _("folds that keep each {column} whole", column=quoted(self.column)),
@@ -56,7 +64,10 @@ def groupings(frame: pd.DataFrame, roles: Mapping[str, Role]) -> tuple[list[Grou
     counts = {name: frame[name].nunique() for name, role in roles.items() if role in LABELS}
     repeating = [name for name in counts if MIN_GROUPS <= counts[name] < frame[name].count()]
     # The coarsest identifier asks the hardest question, and keeps those inside it whole too.
-    ids = sorted((name for name in repeating if roles[name] == "id"), key=counts.__getitem__)
+    ids = sorted(
+        (name for name in repeating if _identifies(frame[name], roles[name])),
+        key=counts.__getitem__,
+    )
     dates = [name for name, role in roles.items() if role == "date" and frame[name].nunique() > 3]
     years = [name for name in _years(frame, roles) if _is_panel(frame, name, roles)]
     ordered = [n for n in dates if _in_order(frame[n]) or _is_panel(frame, n, roles)] + years
@@ -69,9 +80,27 @@ def groupings(frame: pd.DataFrame, roles: Mapping[str, Role]) -> tuple[list[Grou
     return suggested + others, len(suggested)
 
 
+def _identifies(column: pd.Series, role: Role) -> bool:
+    """Amounts that are padded with zeros look like codes, but they repeat only by chance."""
+    if role != "id" or column.dtype.kind == "f" or column.nunique() < column.count() / 2:
+        return role == "id"
+    numbers = pd.to_numeric(column, errors="coerce")
+    return (
+        numbers.count() < column.count()
+        or infer_roles(numbers.to_frame())[str(column.name)] == "id"
+    )
+
+
 def choose_grouping(offers: list[Grouping], options: Options) -> Grouping:
+    """The split that was asked for, or else the first on offer that leaves kept columns alone."""
+    if options.split in ("order", "blocks"):
+        return Grouping("time" if options.split == "order" else "group")
+    if options.split is None:
+        offers = [
+            each for each in offers if each.kind != "group" or each.column not in options.keep
+        ]
     given = {"group": options.group, "time": options.time}
-    kind = options.split or ("group" if options.group is not None else None)
+    kind: Any = options.split or ("group" if options.group is not None else None)
     kind = kind or ("time" if options.time is not None else offers[0].kind)
     if (column := given.get(kind)) is not None:
         return Grouping(kind, column)
@@ -121,7 +150,7 @@ def series_label(frame: pd.DataFrame, roles: Mapping[str, Role], split: Grouping
     By chance, some rows of one time would meet in one value of it. They hardly ever do.
     """
     time = str(split.column)
-    if split.kind != "time" or not (together := _pairs(frame[[time]])):
+    if split.kind != "time" or split.column is None or not (together := _pairs(frame[[time]])):
         return None
     steps = frame[time].nunique()
     for name, count in _keys(frame, {n: role for n, role in roles.items() if n != time}):

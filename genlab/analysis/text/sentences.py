@@ -187,7 +187,9 @@ def shuffled(plan: Plan, comparison: Comparison) -> str:
         "group": _(
             "They let a model see other rows of each {column} that it is scored on.",
             column=quoted(plan.split.column),
-        ),
+        )
+        if plan.split.column
+        else _("They let a model see close relatives of the rows that it is scored on."),
         "time": _("They let a model see the future of the rows that it is scored on."),
     }[plan.split.kind]
     return paragraph(fact, why)

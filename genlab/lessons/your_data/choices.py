@@ -4,6 +4,7 @@ Only this file reads the viewer's session.
 """
 
 import math
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from genlab import analysis
@@ -14,7 +15,7 @@ from genlab.lessons.your_data import stages
 from genlab.lessons.your_data.stages import Source, StudyCache
 from genlab.runtime.session import File, current_session
 from genlab.settings import OWN
-from genlab.tables import ROLES
+from genlab.tables import ENCODINGS, ROLES, Reading
 
 if TYPE_CHECKING:  # which imports this module
     from genlab.lessons.your_data.settings import YourDataSettings
@@ -58,21 +59,14 @@ READING: dict[str, tuple[str, dict[str, tuple[str, Any]]]] = {
     ),
     "encoding": (
         lazy_gettext("Encoding"),
+        # Links know Windows' Japanese code page by its usual name.
         {
-            name.lower(): (name, name)
-            for name in [
-                "UTF-8",
-                "UTF-16",
-                "cp1252",
-                "cp1250",
-                "cp1251",
-                "GB18030",
-                "Big5",
-                "Shift_JIS",
-            ]
+            "shift_jis" if codec == "cp932" else codec: (name, codec)
+            for codec, name in ENCODINGS.items()
         },
     ),
 }
+SECOND_READING = ("encoding", "decimal", "day_first", "year_first")  # and the sheet
 
 
 def upload(control: str) -> File | None:
@@ -88,12 +82,24 @@ def detected_source(s: YourDataSettings, **more: Any) -> Source:
     """Before any role is corrected."""
     if not (file := _own_file(s)):
         return stages.built_in(s.table, language())
-    given = {
-        name: READING[name][1][getattr(s, name)][1] for name in READING if getattr(s, name) != AUTO
-    }
-    if s.sheet != AUTO:
-        given["sheet"] = sheets(s)[int(s.sheet)]
-    return stages.read_upload(file, language(), **given, **more)
+    return stages.read_upload(file, language(), **_answers(s, file, READING), **more)
+
+
+def _answers(
+    s: YourDataSettings, file: File, keywords: Iterable[str], prefix: str = ""
+) -> dict[str, Any]:
+    """The keywords of `read` that the menus with this prefix stand for."""
+    chosen = {name: getattr(s, prefix + name) for name in keywords}
+    given = {name: READING[name][1][key][1] for name, key in chosen.items() if key != AUTO}
+    if (sheet := getattr(s, prefix + "sheet")) != AUTO:
+        given["sheet"] = stages.sheets(file)[int(sheet)]
+    return given
+
+
+def new_rows(s: YourDataSettings, file: File) -> Reading:
+    """The second file, read as the study's table was."""
+    given = _answers(s, file, SECOND_READING, "second_")
+    return stages.read_new_rows(file, source(s), study_cache(s), **given)
 
 
 def sheets(s: YourDataSettings) -> tuple[str, ...]:
@@ -123,7 +129,9 @@ def listed_columns(s: YourDataSettings) -> list[tuple[int, str]]:
 
 
 def has_classes(s: YourDataSettings) -> bool:
-    return (stages.task_of(source(s), target(s)) if s.task == AUTO else s.task) == "classification"
+    if s.task != AUTO:
+        return s.task == "classification"
+    return stages.task_of(source(s), target(s), int(s.target) in s.literal) == "classification"
 
 
 def _planned(s: YourDataSettings, *, what_if: bool) -> StudyCache:
@@ -137,6 +145,7 @@ def _planned(s: YourDataSettings, *, what_if: bool) -> StudyCache:
         return tuple(name for name in chosen if name != predicted)
 
     fields = {"keep": marked("yes"), "standardize": s.standardize}
+    fields["literal"] = tuple(names[at] for at in sorted(s.literal) if at < len(names))
     if s.task != AUTO:
         fields["task"] = s.task
     if what_if:

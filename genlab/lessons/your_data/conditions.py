@@ -1,6 +1,6 @@
 """How the page's controls depend on the table: their options and ranges, and when they show."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from genlab import analysis
@@ -45,6 +45,10 @@ def splits(s: YourDataSettings) -> dict[str, Any]:
                 if offer.kind == "group"
                 else lazy_gettext("Forward in {column}", column=offer.column)
             )
+    options |= {
+        "order": lazy_gettext("Forward in row order"),
+        "blocks": lazy_gettext("In blocks of rows"),
+    }
     return {"options": options}
 
 
@@ -85,9 +89,32 @@ def reading_own_file(s: YourDataSettings) -> bool:
     return s.view == "table" and s.table == OWN
 
 
+def _sheet_menu(names: Sequence[str]) -> dict[str, Any]:
+    return {"options": {AUTO: lazy_gettext("Detect")} | {str(at): n for at, n in enumerate(names)}}
+
+
 def sheet_names(s: YourDataSettings) -> dict[str, Any]:
-    names = {str(at): name for at, name in enumerate(sheets(s))}
-    return {"options": {AUTO: lazy_gettext("Detect")} | names}
+    return _sheet_menu(sheets(s))
+
+
+def _second_sheets() -> tuple[str, ...]:
+    return stages.sheets(file) if (file := upload("second")) else ()
+
+
+def second_sheet_names(s: YourDataSettings) -> dict[str, Any]:
+    return _sheet_menu(_second_sheets())
+
+
+def second_open(s: YourDataSettings) -> bool:
+    return s.view == "take-away" and upload("second") is not None
+
+
+def several_second_sheets(s: YourDataSettings) -> bool:
+    return second_open(s) and len(_second_sheets()) > 1
+
+
+def values_taken_literally(s: YourDataSettings) -> bool:
+    return bool(s.literal)
 
 
 def several_sheets(s: YourDataSettings) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from genlab import export
 from genlab.charts.panels import Field, Note, Notes
 from genlab.errors import InputError
+from genlab.export.sheets import new_rows_csv
 from genlab.language import _, lazy_gettext, translate
 from genlab.lessons.your_data import choices, stages
 from genlab.lessons.your_data.choices import (
@@ -16,6 +17,7 @@ from genlab.lessons.your_data.choices import (
     threshold,
     upload,
 )
+from genlab.lessons.your_data.preview import how_read
 from genlab.lessons.your_data.settings import YourDataSettings
 
 
@@ -23,8 +25,7 @@ def _predictions(s: YourDataSettings) -> bytes:
     if not (file := upload("second")):
         raise InputError(_("Open the rows to predict first, at the left."))
     model = stages.final_model(study_cache(s), comparison(s).chosen.setting)
-    frame = stages.read_new_rows(file, source(s)).reading.frame
-    return export.predictions_csv(model, frame, threshold(s))
+    return new_rows_csv(plan(s), model, choices.new_rows(s, file), threshold(s))
 
 
 # For each file: its button, what it holds, and how it is made.
@@ -72,12 +73,10 @@ def _about_second(s: YourDataSettings) -> list[Note]:
     if not (file := upload("second")):
         return []
     try:
-        return [
-            Note(note, file.name)
-            for note in stages.new_row_notes(study_cache(s), stages.read_new_rows(file, source(s)))
-        ]
+        reading = choices.new_rows(s, file)
     except InputError as problem:
         return [Note(str(problem), file.name, "bad")]
+    return [Note(note, file.name) for note in (how_read(reading), *reading.notes)]
 
 
 def files(s: YourDataSettings) -> Notes:

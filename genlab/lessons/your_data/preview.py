@@ -10,7 +10,7 @@ from genlab.errors import InputError
 from genlab.language import _, lazy_gettext, ngettext, translate
 from genlab.lessons.your_data.choices import BUILT_IN, READING, listed_columns, plan, source, target
 from genlab.lessons.your_data.settings import YourDataSettings
-from genlab.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, ROLES
+from genlab.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, ROLES, Reading
 from genlab.teaching.lesson import Changes
 
 LIMITS = lazy_gettext(
@@ -29,13 +29,17 @@ def as_typed(value: Any) -> str:
     return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
-def summary(s: YourDataSettings) -> Notes:
-    reading = source(s).reading
-    rows, columns = reading.frame.shape
+def how_read(reading: Reading) -> str:
+    """The table's size, and the options with which it was read, in words."""
+    rows, columns = (reading.frame if reading.cells is None else reading.cells).shape
     how = [_("sheet “{name}”", name=reading.sheet)] if reading.sheet else []
     for name, (label, values) in READING.items():
         used = getattr(reading, name)
-        if used is not None:
+        if name == "encoding" and reading.encoding_name:
+            how.append(
+                _("{label}: {value}", label=translate(label).lower(), value=reading.encoding_name)
+            )
+        elif used is not None:
             shown = next((text for text, meaning in values.values() if meaning == used), str(used))
             how.append(_("{label}: {value}", label=label, value=shown).lower())
     size = _(
@@ -43,14 +47,17 @@ def summary(s: YourDataSettings) -> Notes:
         rows=ngettext("{count:,} row", "{count:,} rows", rows),
         columns=ngettext("{count:,} column", "{count:,} columns", columns),
     )
-    text = _("{text}.", text=clauses([size, *how]))
+    return _("{text}.", text=clauses([size, *how]))
+
+
+def summary(s: YourDataSettings) -> Notes:
     go = Field("button", "study", _("Study this target"))
     ask = _(
         "Check the roles, and choose what to predict. The target is now “{target}”.",
         target=target(s),
     )
     name = _("{label}:", label=BUILT_IN.get(s.table, source(s).name))
-    return Notes([Note(text, name), Note(ask, action=go)])
+    return Notes([Note(how_read(source(s).reading), name), Note(ask, action=go)])
 
 
 def roles(s: YourDataSettings) -> Table:

@@ -88,6 +88,11 @@ def put_back(s: YourDataSettings, key: str, text: str) -> Changes:
     return {YourDataSettings.use: s.use | {names.index(name): "yes" for name in leak.columns}}
 
 
+def take_literally(s: YourDataSettings, key: str, text: str) -> Changes:
+    places = map(source(s).columns.index, plan(s).findings[int(key)].columns)
+    return {YourDataSettings.literal: s.literal | dict.fromkeys(places, "yes")}
+
+
 def models(s: YourDataSettings) -> Content:
     return so_far(lambda: comparison(s), lambda found: charts.comparison_chart(plan(s), found))
 
@@ -102,8 +107,14 @@ def model_table(s: YourDataSettings) -> Content:
 def checks(s: YourDataSettings) -> Notes:
     found, compared = plan(s), comparison(s)
     items = [
-        Note(each.message, f"{each.code}:", "bad", each.rule)
-        for each in found.findings + compared.findings
+        Note(
+            each.message,
+            f"{each.code}:",
+            "bad",
+            each.rule,
+            Field("button", str(at), _("Take literally")) if each.code == "missing_code" else None,
+        )
+        for at, each in enumerate(found.findings + compared.findings)
         if each.code != "leak"
     ]
     choice = Note(sentences.choice(found, compared, stages.skill(study_cache(s), compared)))

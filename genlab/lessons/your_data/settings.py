@@ -18,6 +18,7 @@ NEW_TARGET = (*NEW_TABLE, "target", "task")
 # Groups of controls.
 TABLE, STUDY = lazy_gettext("Table"), lazy_gettext("Study")
 READ, ONE_ROW = lazy_gettext("Reading"), lazy_gettext("One row")
+SECOND = lazy_gettext("Second file")
 
 
 def menu(label: str, options: dict[str, str], group: str, **more: Any) -> Choice:
@@ -25,9 +26,14 @@ def menu(label: str, options: dict[str, str], group: str, **more: Any) -> Choice
     return Choice(label, next(iter(options), ""), options, "menu", group=group, **more)
 
 
-def reading_menu(keyword: str) -> Choice:
+def reading_menu(keyword: str, *, second: bool = False) -> Choice:
+    """The menu for a keyword of `read`, for the table or for the second file."""
     label, values = READING[keyword]
     options = {AUTO: lazy_gettext("Detect")} | {key: shown for key, (shown, _) in values.items()}
+    if second:
+        return menu(
+            label, options, SECOND, cleared_by=("file", "second"), shown=conditions.second_open
+        )
     return menu(
         label, options, READ, cleared_by=("file", "table"), shown=conditions.reading_own_file
     )
@@ -144,6 +150,13 @@ class YourDataSettings(Settings):
         cleared_by=NEW_TABLE,
         shown=conditions.columns_chosen,
     )
+    literal = Entries(
+        lazy_gettext("Undo literal values"),
+        {},
+        group=STUDY,
+        cleared_by=NEW_TABLE,
+        shown=conditions.values_taken_literally,
+    )
 
     # The one model that the Sliders view fits.
     model = Choice(
@@ -246,7 +259,19 @@ class YourDataSettings(Settings):
         "",
         lazy_gettext("with the same columns"),
         MAX_BYTES,
-        group=lazy_gettext("Second file"),
+        group=SECOND,
         adapt=conditions.file_name("second"),
         shown=view.among("take-away"),
     )
+    second_sheet = menu(
+        lazy_gettext("Sheet"),
+        {AUTO: lazy_gettext("Detect")},
+        SECOND,
+        cleared_by=("file", "second"),
+        shown=conditions.several_second_sheets,
+        adapt=conditions.second_sheet_names,
+    )
+    second_encoding = reading_menu("encoding", second=True)
+    second_decimal = reading_menu("decimal", second=True)
+    second_day_first = reading_menu("day_first", second=True)
+    second_year_first = reading_menu("year_first", second=True)

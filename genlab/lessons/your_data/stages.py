@@ -24,8 +24,9 @@ from genlab.analysis import (
     Plan,
     Skill,
 )
-from genlab.analysis.new_rows import new_levels, read_like
+from genlab.analysis.new_rows import read_rows
 from genlab.analysis.planning import structure
+from genlab.analysis.planning.missing_codes import find_codes, without_codes
 from genlab.analysis.planning.options import MIN_ROWS, Task
 from genlab.analysis.planning.target import infer_task
 from genlab.analysis.text.wording import quoted
@@ -96,21 +97,33 @@ def rewrite_request(doubt: AmbiguityError) -> InputError:
 
 
 @background
-def read_new_rows(file: File, first: Source) -> Source:
+def read_new_rows(file: File, first: Source, cache: StudyCache, **options: Any) -> Reading:
     try:
-        return Source(file.name, read_like(file.content, first.reading, first.answers))
+        return read_rows(cache.plan, file.content, first.answers, **options)
     except AmbiguityError as doubt:
-        raise rewrite_request(doubt) from None
+        text = _("{question} Say which under Second file.", question=doubt.question)
+        raise InputError(text) from None
 
 
-@cached
-def new_row_notes(cache: StudyCache, new: Source) -> list[str]:
-    return [*new.reading.notes, *new_levels(cache.plan, new.reading.frame)]
+def check_opens(file: File) -> None:
+    """Raise the reader's refusal, unless an answer, a sheet or an encoding may overcome it."""
+    try:
+        read(file.content)
+    except AmbiguityError:
+        return
+    except InputError as refusal:
+        if isinstance(refusal.__context__, UnicodeError) or len(_sheets(file)) > 1:
+            return
+        raise
 
 
 @cached
 def sheets(file: File) -> tuple[str, ...]:
     """Known even when the sheet first tried cannot be read, so that another can be chosen."""
+    return _sheets(file)
+
+
+def _sheets(file: File) -> tuple[str, ...]:
     try:
         return sheet_names(file.content)
     except InputError:  # reading it says why
@@ -118,8 +131,11 @@ def sheets(file: File) -> tuple[str, ...]:
 
 
 @cached
-def task_of(source: Source, target: str) -> Task:
-    return infer_task(source.reading.frame[target], source.reading.roles[target])
+def task_of(source: Source, target: str, literal: bool) -> Task:
+    frame, role = source.reading.frame[[target]], source.reading.roles[target]
+    if role == "numeric" and not literal:
+        frame = without_codes(frame, find_codes(frame, [target]))
+    return infer_task(frame[target], role)
 
 
 @background
@@ -130,7 +146,7 @@ def groupings(source: Source, target: str) -> list[Grouping]:
 
 @cached
 def with_roles(source: Source, roles: tuple[tuple[str, Any], ...]) -> Source:
-    return Source(source.name, tidy(source.reading.frame, source.reading.roles | dict(roles)))
+    return Source(source.name, source.reading.with_roles(dict(roles)))
 
 
 @cached

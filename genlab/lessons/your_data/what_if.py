@@ -1,22 +1,23 @@
 """The study before and after a change, and one row to edit."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from genlab.analysis import Plan
+from genlab.analysis.new_rows import read_rows
 from genlab.analysis.planning.columns import MISSING
 from genlab.analysis.text.wording import SCORE_NAMES, format_score, quoted
 from genlab.charts.panels import Field, Note, Notes, Table
-from genlab.errors import InputError
 from genlab.evaluation.scores import SCORES
 from genlab.language import _, translate
 from genlab.lessons.your_data import choices, preview, stages
 from genlab.lessons.your_data.choices import listed_columns, plan, study_cache
 from genlab.lessons.your_data.settings import YourDataSettings
 from genlab.numerals import amount, percent
-from genlab.tables import AmbiguityError, tidy
+from genlab.tables import AmbiguityError, ColumnFormat, Reading
 from genlab.teaching.lesson import Changes
 
 MAX_OPTIONS = 50  # a category with more levels is typed rather than picked
@@ -64,21 +65,31 @@ def _row(plan: Plan, number: int) -> pd.DataFrame:
     return plan.frame.iloc[[plan.rows[number - 1]]].reset_index(drop=True)
 
 
-def _edited(plan: Plan, number: int, cells: dict[int, str]) -> pd.DataFrame:
-    row, names = _row(plan, number), list(plan.roles)
+def _typed(plan: Plan, cells: dict[int, str]) -> Iterator[tuple[str, Reading]]:
+    """Each edited column that the study uses, with its text read as the table's cells were."""
+    names = list(plan.roles)
     for at, text in cells.items():
-        if at < len(names):
-            role = plan.roles[name := names[at]]
+        if at < len(names) and names[at] in plan.features:
             try:
-                value = tidy(pd.DataFrame({name: [text]}), {name: role}).frame[name]
+                yield names[at], read_rows(plan, {names[at]: text})
             except AmbiguityError as doubt:
                 raise stages.rewrite_request(doubt) from None
-            if text.strip() and value.isna().all() and role in ("numeric", "date"):
-                if role == "date":
-                    raise InputError(_("“{text}” is not a date.", text=text))
-                raise InputError(_("“{text}” is not a number.", text=text))
-            row[name] = value
+
+
+def _edited(plan: Plan, number: int, cells: dict[int, str]) -> pd.DataFrame:
+    row = _row(plan, number)
+    for name, reading in _typed(plan, cells):
+        row[name] = reading.frame[name]
     return row
+
+
+def _as_written(value: Any, written: ColumnFormat) -> str:
+    """A cell as the table writes it, so that typing it again changes nothing."""
+    if written.percent and isinstance(value, float) and not np.isnan(value):
+        text = f"{100 * value:.13g}%"
+    else:
+        text = preview.as_typed(value)
+    return text.replace(".", ",") if written.kind == "number" and written.decimal == "," else text
 
 
 def inputs(s: YourDataSettings) -> Table:
@@ -90,7 +101,7 @@ def inputs(s: YourDataSettings) -> Table:
     rows: list[list[str | Field]] = []
     for at, name in listed_columns(s):
         if name in levels:
-            was = preview.as_typed(row[name].iloc[0])
+            was = _as_written(row[name].iloc[0], plan(s).formats[name])
             now = s.cells.get(at, was)
             options = list(dict.fromkeys([now, was, *(v * (v != MISSING) for v in levels[name])]))
             kind: Any = "menu" if 0 < len(levels[name]) <= MAX_OPTIONS else "text"
@@ -154,4 +165,5 @@ def prediction(s: YourDataSettings) -> Notes:
         "An edit shows what the model would say, not what would happen.",
         model=chosen.name,
     )
-    return Notes([Note(text, _("Prediction.")), Note(caveat)])
+    notes = [Note(note) for _name, reading in _typed(plan(s), s.cells) for note in reading.notes]
+    return Notes([Note(text, _("Prediction.")), *notes, Note(caveat)])
