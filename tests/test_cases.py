@@ -38,6 +38,8 @@ STUDIES = [
     ("orange_tab.tab", "kind", "shuffled", 90, 0.5),
     ("rent_cp1252.csv", "Miete", "shuffled", 400, 0),
 ]
+# pandas calls its reader of workbooks in a way that the latter deprecates.
+pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells:DeprecationWarning")
 KEPT = {"padded.csv": "amount"}
 # The study's file and target, the new rows, and about what they should get.
 PREDICTIONS = [
@@ -105,6 +107,7 @@ def test_predictions(cases, tmp_path, name, target, new, expected):
     reading = read(cases / name)
     readers = {"xlsx": pd.read_excel, "parquet": pd.read_parquet, "csv": pd.read_csv}
     options = {"sep": ";", "encoding": "cp1252"} if "cp1252" in new else {}
+    options |= {"engine": "calamine"} if new.endswith("xlsx") else {}
     frame = readers[new.split(".")[1]](cases / new, **options)
     python = genlab.analyze(reading, target).predict(frame)
     assert (python["warning"] == "").all()
@@ -126,7 +129,7 @@ def test_predictions(cases, tmp_path, name, target, new, expected):
 
 def test_the_second_file_chooses_its_sheet(cases, tmp_path):
     book, out = cases / "rent_two_sheets.xlsx", tmp_path / "out.csv"
-    name, rows = list(pd.read_excel(book, sheet_name=None).items())[1]
+    name, rows = list(pd.read_excel(book, sheet_name=None, engine="calamine").items())[1]
     flags = ["--predict", str(book), str(out), "--new-sheet", name]
     main(["analyze", str(book), "--target", "Miete", *flags])
     page = page_predictions(opened(book, book), second_sheet=1)

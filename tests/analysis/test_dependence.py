@@ -128,6 +128,12 @@ def test_the_false_skill_goes_and_the_choice_can_be_overruled(make, split):
     assert analyze(drawn(make, 0), "y", split="shuffled").skill.claimed
 
 
+def test_a_shared_drift_is_no_skill_but_a_real_link_between_series_is():
+    frame = drawn(walks, 0).add(0.5 * np.arange(200), axis=0)
+    assert analyze(frame, "y").skill.claimed is False
+    assert analyze(frame.assign(y=frame["y"] + 3 * frame["x0"]), "y").skill.claimed
+
+
 def test_real_skill_survives_among_subjects():
     frame = drawn(lambda rng: subjects(rng, 60), 0)
     frame["y"] = frame["a"].groupby(frame.index // 6).transform("mean") > 0

@@ -123,7 +123,7 @@ def test_an_edited_row_moves_its_prediction_by_the_true_slope(look, session):
 
     assert amount(low) in words(edit("0.5").panels["prediction"])
     assert amount(high) in words(edit("1.5").panels["prediction"])
-    assert edit("tall").notices == ["“tall” is not a number."]
+    assert edit("tall").notices == [f"“tall” cannot be read like the other values of “{NASTY}”."]
 
 
 def settings_of(session, **values):

@@ -183,4 +183,4 @@ def test_a_row_takes_a_typed_date_and_an_empty_category(look, session):
     assert fields["日期"]["kind"] == "text"
     assert fields["城市"]["options"] == ["", "上海", "北京"]
     assert "编辑后" in said(view.panels["prediction"])
-    assert edited("1", "某天").notices == ["“某天”不是日期。"]
+    assert edited("1", "某天").notices == ["“某天”无法按“日期”中其他值的写法读取。"]

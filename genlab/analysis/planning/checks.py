@@ -198,8 +198,8 @@ def check_codes(frame: pd.DataFrame, codes: Mapping[str, Sequence[float]]) -> It
     for value in dict.fromkeys(value for values in codes.values() for value in values):
         names = [name for name in codes if value in codes[name]]
         message = _(
-            "{value:.15g} lies far outside the other values of {columns}, so its {count:,} cells are "
-            "taken as missing. If it is a real value, take it literally.",
+            "{value:.15g} lies far outside the other values of {columns}, so its {count:,} cells "
+            "are taken as missing. If it is a real value, take it literally.",
             value=value,
             columns=quoted_list(names),
             count=int((frame[names] == value).to_numpy().sum()),

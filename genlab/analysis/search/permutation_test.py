@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse import csr_array
-from scipy.stats import rankdata
+from scipy.stats import norm, rankdata
 
 from genlab.analysis.planning.encoder import MANY_LEVELS, Encoder, as_targets, unit_columns
 from genlab.analysis.planning.plan import Plan, no_progress
@@ -27,6 +27,7 @@ from genlab.analysis.search.candidates import MAX_WEIGHTS
 from genlab.analysis.search.comparison import Comparison
 from genlab.analysis.search.permutations import panel_shuffler, shuffler
 from genlab.analysis.search.trials import ModelTrial, subprogress
+from genlab.analysis.text.notes import shared_drift
 from genlab.arrays import EPS, Floats, Ints, Labels
 from genlab.evaluation.resample import Progress
 from genlab.language import _
@@ -41,6 +42,7 @@ SEARCH_ROWS = 2500
 MAX_OUTPUTS = 10
 MIN_FOLD_ROWS = 3  # rows, for there to be orders enough within the folds
 MIN_PANEL_FOLD_ROWS = 30  # rows, for the fit to their past to cost few degrees of freedom
+WANDERING = 0.85  # the correlation from row to row of errors that are like a random walk
 SERIES_AT_ONCE = 50  # a sample of a panel takes so many whole series at a time
 
 
@@ -98,7 +100,27 @@ def skill(plan: Plan, comparison: Comparison, *, progress: Progress = no_progres
             p=p,
         )
         return Skill(False, p, sentence)
+    if _only_drifts_along(plan, comparison.chosen):
+        return Skill(False, p, shared_drift())
     return Skill(True, p, _("It beats chance: {evidence}.", evidence=evidence))
+
+
+def _only_drifts_along(plan: Plan, trial: ModelTrial) -> bool:
+    """Whether a series' errors wander, and the predictions do not follow its steps.
+
+    That is the mark of a spurious regression: unrelated series often drift the same way for long.
+    """
+    if not plan.folds.forward or plan.classes or plan.panel:
+        return False
+    y, fold = plan.y[plan.folds.scored], plan.folds.fold[plan.folds.scored]
+    steps = np.diff(np.column_stack([y, trial.predictions]), axis=0)[np.diff(fold) == 0]
+    if len(steps) < MIN_FOLD_ROWS:
+        return False
+    error_steps, errors = steps[:, 0] - steps[:, 1], y - trial.predictions
+    if np.mean(error_steps**2) >= 2 * (1 - WANDERING) * np.mean(errors**2):
+        return False
+    actual, predicted = unit_columns(rankdata(steps, axis=0)).T
+    return bool(actual @ predicted * np.sqrt(len(steps)) < norm.isf(LEVEL))
 
 
 def _is_plain(trial: ModelTrial) -> bool:

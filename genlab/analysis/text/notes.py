@@ -58,6 +58,14 @@ def plan_notes(plan: Plan, valued: int, usable: int) -> Iterator[str]:
         )
 
 
+def shared_drift() -> str:
+    """Why a model that beats the baseline on a series is not credited with skill."""
+    return _(
+        "No skill shown: the predictions drift the same way as the target, but do not follow its "
+        "changes from row to row. Unrelated series often do that."
+    )
+
+
 def fold_notes(plan: Plan) -> Iterator[str]:
     folds = plan.folds
     if folds.count < plan.options.folds:

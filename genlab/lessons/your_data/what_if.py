@@ -11,6 +11,7 @@ from genlab.analysis.new_rows import read_rows
 from genlab.analysis.planning.columns import MISSING
 from genlab.analysis.text.wording import SCORE_NAMES, format_score, quoted
 from genlab.charts.panels import Field, Note, Notes, Table
+from genlab.errors import InputError
 from genlab.evaluation.scores import SCORES
 from genlab.language import _, translate
 from genlab.lessons.your_data import choices, preview, stages
@@ -74,6 +75,11 @@ def _typed(plan: Plan, cells: dict[int, str]) -> Iterator[tuple[str, Reading]]:
                 yield names[at], read_rows(plan, {names[at]: text})
             except AmbiguityError as doubt:
                 raise stages.rewrite_request(doubt) from None
+            except InputError:  # whose message speaks of a second table
+                fields = {"text": quoted(text), "column": quoted(names[at])}
+                raise InputError(
+                    _("{text} cannot be read like the other values of {column}.", **fields)
+                ) from None
 
 
 def _edited(plan: Plan, number: int, cells: dict[int, str]) -> pd.DataFrame:
