@@ -128,15 +128,12 @@ def test_a_doubt_about_the_file_names_the_flag_that_settles_it(tmp_path, capsys)
     assert json.loads(capsys.readouterr().out)["columns"]["when"] == "date"
 
 
-def test_a_doubtful_encoding_names_the_flag_that_settles_it(tmp_path, capsys, brief):
-    rows = "".join(f"{'男女'[n % 2]},{n % 2 + n / 100}\n" for n in range(2)) + "?,3.5\n" * 50
+def test_the_encoding_is_detected_or_given(tmp_path, capsys, brief):
+    rows = "".join(f"{'男女'[n % 2]},{n % 2 + n / 100}\n" for n in range(12))
     (file := tmp_path / "people.csv").write_text(f"sex,n\n{rows}", "gb18030")
-    with pytest.raises(SystemExit):
-        main(["analyze", str(file), "--target", "age"])
-    assert "(--encoding " in capsys.readouterr().err
-    with pytest.raises(SystemExit):
-        main(["analyze", str(file), "--target", "age", "--encoding", "gb18030"])
-    assert "age" in capsys.readouterr().err  # it was read, and lacks that column
+    for flags, read in (([], "女"), (["--encoding", "cp1252"], "Å®")):
+        main(["analyze", str(file), "--target", "sex", "--json", *flags])
+        assert read in json.loads(capsys.readouterr().out)["classes"]
 
 
 @pytest.mark.parametrize("flags", [["--report"], ["--script"], ["--predict", "homes.csv"]])

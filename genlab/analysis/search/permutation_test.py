@@ -22,6 +22,7 @@ from scipy.stats import norm, rankdata
 
 from genlab.analysis.planning.encoder import MANY_LEVELS, Encoder, as_targets, unit_columns
 from genlab.analysis.planning.plan import Plan, no_progress
+from genlab.analysis.planning.structure import Grouping
 from genlab.analysis.search import baseline
 from genlab.analysis.search.candidates import MAX_WEIGHTS
 from genlab.analysis.search.comparison import Comparison
@@ -77,7 +78,8 @@ def skill(plan: Plan, comparison: Comparison, *, progress: Progress = no_progres
             **counts,
         )
     untuned = [t for t in comparison.trials if t.setting.kind == "boosting" or _is_plain(t)]
-    if p > LEVEL and untuned:
+    # A block may hold several subjects, whose edges a reordering within one fold would blur.
+    if p > LEVEL and untuned and plan.split != Grouping("group"):
         second = fold_p_value(plan, untuned, rng, subprogress(progress, 0.7, 1)) / UNTUNED_SHARE
         if second <= LEVEL:
             p, evidence = (

@@ -16,6 +16,7 @@ from starlette.responses import PlainTextResponse, Response
 
 from genlab.errors import InputError
 from genlab.language import _, speaking
+from genlab.lessons.your_data.stages import check_opens
 from genlab.runtime.session import File, Session, room_left, session_of
 from genlab.tables.limits import check_bytes
 from genlab.ui.board import downloads
@@ -35,7 +36,10 @@ async def upload(request: Request) -> Response:
         try:
             with session_of(request.headers.get("x-viewer", "")) as session:
                 if request.method in ("PUT", "DELETE"):
-                    session.put(slot, await _received(request) if request.method == "PUT" else None)
+                    file = await _received(request) if request.method == "PUT" else None
+                    if file and slot == "file":  # a failure must not cost the open table
+                        await run_in_threadpool(check_opens, file)
+                    session.put(slot, file)
                 return PlainTextResponse(
                     "1" * (slot in session.files), headers={"Cache-Control": "no-store"}
                 )
