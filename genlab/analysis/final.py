@@ -1,13 +1,11 @@
-"""The model fitted on all rows outside the test set, and the one look at that set."""
+"""Fitted models that predict, and the one look at the test set."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from genlab.analysis.planning.columns import Input, to_array
-from genlab.analysis.planning.encoder import Encoder
 from genlab.analysis.planning.folds import ranks
 from genlab.analysis.planning.plan import Plan, no_progress
 from genlab.analysis.search.candidates import (
@@ -17,11 +15,11 @@ from genlab.analysis.search.candidates import (
     model_input,
     pipeline_of,
 )
+from genlab.analysis.search.estimators.blend import FittedPipeline
 from genlab.analysis.search.trials import all_scores
 from genlab.analysis.thresholds import Threshold
 from genlab.arrays import Floats, Ints, Labels
 from genlab.errors import InputError
-from genlab.evaluation import fitting
 from genlab.evaluation.resample import Progress
 from genlab.evaluation.scores import SCORES
 from genlab.language import _
@@ -36,9 +34,7 @@ class FittedModel:
     """A setting, fitted on some rows. It predicts encoded rows, such as those of `plan.X`."""
 
     setting: ModelSetting
-    classes: int
-    encoder: Encoder | None  # the baseline has none
-    fits: Any
+    pipeline: FittedPipeline
 
     def predict(self, X: Floats, series: Ints | None = None) -> Floats:
         """Numbers in the target's units, or a column with the probability of each class.
@@ -49,25 +45,23 @@ class FittedModel:
         if self.setting.per_series:
             X = np.full((len(X), 1), -1.0) if series is None else series[:, None].astype(float)
         size = max(BLOCK_SIZE // max(X.shape[1], 1), 1)
-        codes = np.arange(self.classes) if self.classes else None
-        encode = self.encoder.transform if self.encoder else np.asarray
-        blocks = (encode(X[i : i + size]) for i in range(0, len(X), size))
-        score = SCORES["log_loss" if self.classes else "mse"]
-        return np.concatenate([fitting.predict(self.fits, b, score, codes)[0] for b in blocks])
+        blocks = (X[start : start + size] for start in range(0, len(X), size))
+        return np.concatenate([self.pipeline.predict(block) for block in blocks])
 
 
 def fit_on(plan: Plan, setting: ModelSetting, rows: Ints) -> FittedModel:
     """Fit a setting on `rows`, which are positions in `plan.X`, or on the sample that it affords.
 
-    Fitted on `plan.folds.train(k)`, it predicts fold k as the setting's trial did.
+    Fitted on `plan.folds.train(k)`, it predicts fold k as the setting's trial did. A blend differs
+    a little, since it takes the setting's weights and not those from the other folds.
     """
     rows = plan.folds.sample(rows, max_train_rows(plan, setting))
-    steps = pipeline_of(plan, setting).named_steps
-    X, y = model_input(plan, setting)[rows], plan.y[rows]
-    if encoder := steps.get("encoder"):
-        X = encoder.fit_transform(X, y)
-    fits = fitting.fit_model(steps["model"], X, y, {})
-    return FittedModel(setting, len(plan.classes), encoder, fits)
+    return _fitted(plan, setting, model_input(plan, setting, rows), plan.y[rows])
+
+
+def _fitted(plan: Plan, setting: ModelSetting, X: Floats, y: Labels) -> FittedModel:
+    pipeline = FittedPipeline.of(pipeline_of(plan, setting), X, y, len(plan.classes))
+    return FittedModel(setting, pipeline)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,16 +101,42 @@ def prediction_table(
     return pd.DataFrame({"prediction": np.array(classes)[predictions.argmax(axis=1)], **columns})
 
 
-def final_model(plan: Plan, setting: ModelSetting) -> FinalModel:
-    fitted = fit_on(plan, setting, np.arange(len(plan.rows)))
+def final_model(plan: Plan, setting: ModelSetting, *, with_test: bool = False) -> FinalModel:
+    """Fitted on the rows outside the test set; or with it, once that set has been opened."""
+    if with_test:
+        whole = _with_test_rows(plan, setting)
+        fitted = _fitted(plan, setting, model_input(whole, setting), whole.y)
+    else:
+        fitted = fit_on(plan, setting, np.arange(len(plan.rows)))
     return FinalModel(setting, plan.target, plan.classes, inputs_of(plan, setting), fitted)
+
+
+def _with_test_rows(plan: Plan, setting: ModelSetting) -> Plan:
+    """For `model_input`: as many of all the rows as the setting affords, the test rows last."""
+    y = np.append(plan.y, plan.test.y)
+    rank = ranks(len(y), y if plan.classes else None, plan.options.seed)
+    kept = rank < max_train_rows(plan, setting)
+    rows = np.append(plan.rows, plan.test.rows)[kept]
+    series = np.zeros(len(rows), np.intp)
+    if plan.panel:  # series that only the test rows have count as one more
+        series = to_array(plan.frame, [plan.panel], rows)[:, 0].astype(np.intp)
+        series[series < 0] = len(plan.panel.levels)
+    return replace(
+        plan,
+        rows=rows,
+        X=to_array(plan.frame, () if setting.kind == "baseline" else plan.inputs, rows),
+        y=y[kept],
+        units=np.append(plan.units, plan.test.units)[kept],
+        series=series,
+        folds=replace(plan.folds, rank=rank[kept]),
+    )
 
 
 @dataclass(frozen=True, eq=False)
 class HoldoutResult:
     """A model's result on the test rows. `value`, `low` and `high` are the plan's metric."""
 
-    model: FinalModel
+    model: FinalModel  # refitted on all rows, after `predictions` were made without the test rows
     value: float
     low: float  # with `high`, a 95% bootstrap interval; NaN where the rows allow none
     high: float
@@ -139,7 +159,7 @@ def scored_holdout_rows(plan: Plan) -> Ints:
 def open_test(
     plan: Plan, setting: ModelSetting, *, progress: Progress = no_progress
 ) -> HoldoutResult:
-    """Score the final model on the sealed rows. The interval resamples whole units."""
+    """Score a setting on the sealed rows, then refit it on all. The interval resamples units."""
     progress(0.0)
     model, chosen = final_model(plan, setting), scored_holdout_rows(plan)
     predictions = model.predict_rows(plan.frame, plan.test.rows[chosen])
@@ -158,5 +178,6 @@ def open_test(
     enough = len(finite) > resamples / 2
     low, high = np.quantile(finite, [0.025, 0.975]).tolist() if enough else (np.nan, np.nan)
     scores = {name: float(value) for name, value in all_scores(plan, y, predictions).items()}
+    model = final_model(plan, setting, with_test=True)
     progress(1.0)
     return HoldoutResult(model, scores[plan.metric], low, high, scores, count, y, predictions)

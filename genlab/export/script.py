@@ -1,6 +1,7 @@
 """A plain pandas and scikit-learn script that reproduces a model's score, with its table."""
 
 import io
+import pickle
 import zipfile
 from collections.abc import Sequence
 from typing import Any
@@ -8,12 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genlab.analysis import ModelTrial, Plan, Threshold
+from genlab.analysis import ModelSetting, ModelTrial, Plan, Threshold
 from genlab.analysis.final import HoldoutResult, scored_holdout_rows
 from genlab.analysis.planning import level_means
-from genlab.analysis.planning.columns import Input, as_labels, as_numbers, parts_of
+from genlab.analysis.planning.columns import Input, as_labels, as_numbers, parts_of, to_array
 from genlab.analysis.planning.encoder import input_kinds
-from genlab.analysis.search.candidates import encoder_of, inputs_of, max_train_rows
+from genlab.analysis.search.candidates import encoder_of, inputs_of, max_train_rows, params_of
+from genlab.analysis.search.estimators import kernel
+from genlab.analysis.search.estimators.own import Decoder, class_labels, with_probabilities
+from genlab.analysis.text.wording import quoted
 from genlab.errors import InputError
 from genlab.export.rendering import render
 from genlab.export.sheets import escape_formula, to_csv, unique_names
@@ -46,7 +50,7 @@ def script_bundle(
     Returns
     -------
     bytes
-        A zip of `reproduce.py` and `table.csv`.
+        A zip of `reproduce.py` and `table.csv`. A user's own estimator comes as `model.pickle`.
 
     Examples
     --------
@@ -69,7 +73,8 @@ def script_bundle(
     )
     target, *columns = names[len(OWN) :]
     numeric, few, many = input_kinds(inputs)
-    module, estimator, params = _sklearn_equivalent(plan, trial)
+    members = trial.setting.members or (trial.setting,)
+    models = [_script_model(plan, each) for each in members]
     script = render(
         "reproduce.py",
         plan=plan,
@@ -84,11 +89,11 @@ def script_bundle(
         levels={columns[at]: list(map(escape_formula, inputs[at].levels)) for at in few},
         many=[columns[at] for at in many],
         level_means=level_means,
-        scale=encoder_of(plan, trial.setting).scale,
-        max_train_rows=max_train_rows(plan, trial.setting),
-        module=module,
-        estimator=estimator,
-        arguments=", ".join(f"{name}={value!r}" for name, value in params.items()),
+        kernel=kernel,
+        models=models,
+        imports=sorted({each["source"] for each in models if each["source"]}),
+        kinds={each.kind for each in members},
+        logged=any(each.log_target for each in members),
     )
     bundle = io.BytesIO()
     with zipfile.ZipFile(bundle, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -96,7 +101,25 @@ def script_bundle(
         archive.writestr(
             "table.csv", to_csv(_table(plan, inputs, test is not None).set_axis(names, axis=1))
         )
+        if trial.setting.kind == "own":
+            archive.writestr("model.pickle", _own_model(plan, trial.setting, test is not None))
     return bundle.getvalue()
+
+
+def _own_model(plan: Plan, setting: ModelSetting, opened: bool) -> bytes:
+    """The unfitted estimator, the columns that it reads, and the classes as it knows them."""
+    rows = np.append(plan.rows, plan.test.rows[scored_holdout_rows(plan)] if opened else [])
+    X = to_array(plan.frame, plan.inputs, rows.astype(np.intp))
+    name, estimator, labels = quoted(setting.name), setting.estimator, class_labels(plan)
+    if estimator is None:
+        raise InputError(f"There is no script for {name}: a saved study does not hold it.")
+    decode = Decoder.of(plan)
+    tables = [] if setting.encoded else [decode(X), decode(X, new_as_commonest=True)]
+    try:
+        estimator = estimator if labels is None else with_probabilities(estimator)
+        return pickle.dumps((estimator, tables, labels))
+    except (pickle.PicklingError, AttributeError, TypeError) as problem:
+        raise InputError(f"There is no script for {name}, which cannot be pickled.") from problem
 
 
 def _table(plan: Plan, inputs: Sequence[Input], opened: bool) -> pd.DataFrame:
@@ -120,16 +143,41 @@ def _table(plan: Plan, inputs: Sequence[Input], opened: bool) -> pd.DataFrame:
     return pd.DataFrame(dict(enumerate(columns)))
 
 
-def _sklearn_equivalent(plan: Plan, trial: ModelTrial) -> tuple[str, str, dict[str, Any]]:
-    """scikit-learn's module, estimator and arguments, with tolerances that reach the optimum."""
-    setting, role = trial.setting, "Classifier" if plan.classes else "Regressor"
+def _script_model(plan: Plan, setting: ModelSetting) -> dict[str, Any]:
+    """What the template needs to write one model."""
+    module, estimator, params = _sklearn_equivalent(plan, setting)
+    arguments = ", ".join(f"{name}={value!r}" for name, value in params.items())
+    return {
+        "setting": setting,
+        "source": module and f"from sklearn.{module} import {estimator}",
+        "call": f"{estimator}({arguments})",
+        "scale": encoder_of(plan, setting).scale,
+        "rows": max_train_rows(plan, setting),
+    }
+
+
+def _sklearn_equivalent(plan: Plan, setting: ModelSetting) -> tuple[str, str, dict[str, Any]]:
+    """scikit-learn's module, estimator and arguments, with tolerances that reach the optimum.
+
+    There is no module where the script defines the estimator.
+    """
+    params, role = params_of(plan, setting), "Classifier" if plan.classes else "Regressor"
+    if setting.kind == "own":
+        return "base", "clone", {}
+    if setting.kind == "kernel":
+        return "", "KernelModel", params | {"weighted": setting.weighted}
+    if setting.kind == "forest":
+        params |= {"random_state": plan.options.seed}
+        return (
+            ("", "Forest", params) if plan.classes else ("ensemble", "ExtraTreesRegressor", params)
+        )
     if setting.kind == "baseline":
         return "dummy", f"Dummy{role}", {}
     if setting.kind == "neighbors":
-        return "neighbors", f"KNeighbors{role}", trial.params
+        return "neighbors", f"KNeighbors{role}", params
     if setting.kind == "boosting":
         fixed = {"early_stopping": False, "random_state": plan.options.seed}
-        return "ensemble", f"HistGradientBoosting{role}", trial.params | fixed
+        return "ensemble", f"HistGradientBoosting{role}", params | fixed
     strength = float(setting.strength or 1)
     ratio = l1_share(setting.penalty, setting.l1_ratio)
     if plan.classes:

@@ -50,7 +50,7 @@ def test_an_interaction_needs_degree_two_and_a_line_underfits(table):
     plan = make_plan(table(y=lambda t: t.a * t.b + 0.3 * NOISE), Options("y"))
     seen = []
     comparison = compare(plan, partial=lambda so_far: seen.append(len(so_far.trials)))
-    assert seen == list(range(1, 9))
+    assert seen == list(range(1, len(comparison.trials) + 1))
     assert comparison.chosen.name == "degree-2 ridge"
     found = analysis.skill(plan, comparison)
     line = try_setting(plan, replace(RIDGE, strength=1000.0))
@@ -205,7 +205,18 @@ def test_an_erratic_model_does_not_win_on_its_wide_error(table):
         for loss, wobble in [(2.0, 0), (3.0, 9), (1.0, 0)]
     )
     assert analysis.Comparison((steady, erratic, best)).chosen is best
-    assert analysis.Comparison((erratic, steady, best)).chosen is erratic
+    assert analysis.Comparison((erratic, steady, best)).chosen is best
+
+
+@pytest.mark.parametrize(
+    ("gap", "wobble", "tie"),
+    [(0.005, 0, True), (0.015, 0, False), (0.015, 1, True), (0.1, 1, False)],
+)
+def test_a_simpler_model_wins_only_a_real_tie(table, gap, wobble, tie):
+    trial = try_setting(make_plan(table(), Options("y")), RIDGE)
+    best = replace(trial, loss=1.0, jackknife=np.ones(5))
+    simpler = replace(trial, loss=1 + gap, jackknife=wobble * np.arange(5.0))
+    assert (analysis.Comparison((simpler, best)).chosen is simpler) == tie
 
 
 def test_only_open_test_sees_the_test_rows(table):

@@ -7,6 +7,10 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import Ridge, RidgeClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 
 from genlab.analysis import ModelSetting, Options, at_threshold, make_plan, open_test, try_setting
 from genlab.export import script_bundle
@@ -22,7 +26,14 @@ SETTINGS = {
     "degree 2": ModelSetting("linear", 2, "l2", 0.3),
     "neighbours": ModelSetting("neighbors", k=7, p=1),
     "boosting": ModelSetting("boosting", leaves=4),
+    "kernel": ModelSetting("kernel", gamma=0.3, alpha=1.0),
+    "weighted kernel": ModelSetting("kernel", weighted=True),
+    "forest": ModelSetting("forest", leaf_rows=3),
 }
+
+
+def blend(*members):
+    return ModelSetting("blend", members=members, weights=(1 / len(members),) * len(members))
 
 
 @pytest.fixture(autouse=True)
@@ -66,7 +77,8 @@ def printed(bundle, folder, capsys):
 
 
 def check(plan, setting, folder, capsys, tolerance=1e-6):
-    trial, test = try_setting(plan, setting), open_test(plan, setting)
+    trial = try_setting(plan, setting)
+    test = open_test(plan, trial.setting)
     found = printed(script_bundle(plan, trial, test), folder, capsys)
     assert found == pytest.approx([trial.scores[plan.metric], test.value], abs=tolerance)
 
@@ -93,6 +105,32 @@ def test_each_split_and_score_is_reproduced(classes, options, tmp_path, capsys):
     plan = make_plan(frame, Options("y", folds=2, **options))
     penalty = "l1" if "drop" in options else "l2"
     check(plan, ModelSetting("linear", penalty=penalty, strength=0.5), tmp_path, capsys)
+
+
+@pytest.mark.parametrize(("classes", "score"), [(0, None), (3, "log_loss")])
+def test_a_blend_is_reproduced(classes, score, tmp_path, capsys):
+    names = "degree 2", "kernel", "weighted kernel", "forest", "boosting"
+    check(plan_of(classes, score), blend(*map(SETTINGS.get, names)), tmp_path, capsys, 1e-5)
+
+
+@pytest.mark.parametrize("least", [0, 1])
+def test_models_of_the_logarithm_are_reproduced(least, tmp_path, capsys):
+    frame = table(0).assign(y=lambda t: np.exp(t.y / 2).round() + least)
+    plan = make_plan(frame, Options("y", folds=2))
+    logged = [replace(SETTINGS[name], log_target=True) for name in ("lasso", "degree 2", "kernel")]
+    for setting in (logged[1], blend(*logged, SETTINGS["boosting"])):
+        check(plan, setting, tmp_path, capsys)
+
+
+@pytest.mark.parametrize("encoded", [False, True])
+@pytest.mark.parametrize(("classes", "score"), [(0, None), (3, "log_loss")])
+def test_a_user_s_model_is_reproduced(classes, score, encoded, tmp_path, capsys):
+    model = RidgeClassifier() if classes else Ridge()
+    if not encoded:
+        columns = make_column_transformer((OneHotEncoder(), ["kind"]), ("passthrough", [ODD]))
+        model = make_pipeline(columns, model)
+    setting = ModelSetting("own", name=ODD, estimator=model, encoded=encoded)
+    check(plan_of(classes, score), setting, tmp_path, capsys)
 
 
 def test_a_threshold_and_a_constant_s_auc_are_reproduced(tmp_path, capsys):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
@@ -12,8 +12,14 @@ from genlab.analysis.planning.columns import Input
 from genlab.analysis.planning.encoder import Encoder, outputs
 from genlab.analysis.planning.plan import Plan
 from genlab.analysis.search.baseline import Baseline, windows
-from genlab.analysis.search.boosting import Boosting
-from genlab.arrays import Floats
+from genlab.analysis.search.estimators.blend import Blend
+from genlab.analysis.search.estimators.boosting import Boosting
+from genlab.analysis.search.estimators.forest import Forest
+from genlab.analysis.search.estimators.kernel import KernelModel
+from genlab.analysis.search.estimators.log_target import LogTarget, is_skewed
+from genlab.analysis.search.estimators.own import Decoder, OwnModel, class_labels
+from genlab.analysis.search.setting import ModelSetting as ModelSetting
+from genlab.arrays import Floats, Ints
 from genlab.language import _, lazy_gettext
 from genlab.models.linear.regression import PolynomialRegression
 from genlab.models.logistic.estimator import PolynomialLogistic
@@ -25,6 +31,9 @@ MAX_WEIGHTS = 500  # for degree 2 in the comparison, and for a logistic model wi
 MAX_SPARSE_WEIGHTS = 700  # with several classes, an L1 path costs their number cubed
 MAX_TREE_COLUMNS = 3000
 ROUNDS = 100  # of boosting
+TREES = 50  # of the forest
+GAMMAS, KERNEL_ALPHAS = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0), (0.001, 0.01, 0.1, 1.0, 10.0)  # sliders'
+KERNEL_ROWS = 1500
 PENALTY_NAMES = {
     "l1": (lazy_gettext("lasso"), lazy_gettext("L1 logistic")),
     "elasticnet": (lazy_gettext("elastic net"), lazy_gettext("elastic-net logistic")),
@@ -34,30 +43,11 @@ PENALTY_NAMES = {
 KIND_NAMES = {
     "baseline": lazy_gettext("baseline"),
     "neighbors": lazy_gettext("nearest neighbours"),
+    "kernel": lazy_gettext("kernel ridge"),
+    "forest": lazy_gettext("extra trees"),
     "boosting": lazy_gettext("gradient boosting"),
+    "blend": lazy_gettext("blend"),
 }
-
-
-@dataclass(frozen=True)
-class ModelSetting:
-    """One model, fully specified. Each kind reads only its own fields."""
-
-    kind: Literal["baseline", "linear", "neighbors", "boosting"]
-    degree: int = 1
-    penalty: str | None = None
-    strength: float | None = None  # alpha, or C for classes
-    l1_ratio: float = 0.5
-    k: int = 5
-    p: float = 2
-    leaves: int = 8  # of each boosted tree
-    recent: int | None = None  # the baseline looks at only so many of the latest rows
-    per_series: bool = False  # the baseline looks at each series of a panel by itself
-    max_columns: int | None = None  # chosen afresh in each fold
-
-    @property
-    def is_constant(self) -> bool:
-        """Whether it gives all rows of a fold the same prediction."""
-        return self.kind == "baseline" and not self.per_series
 
 
 @dataclass(frozen=True)
@@ -70,17 +60,29 @@ class Candidate:
 
 def name_of(plan: Plan, setting: ModelSetting) -> str:
     """English, as programs read it, until `translate` translates it."""
-    if setting.kind != "linear":
-        return KIND_NAMES[setting.kind]
-    name = PENALTY_NAMES[setting.penalty][bool(plan.classes)]
-    if setting.degree == 1:
-        return name
-    return lazy_gettext("degree-{degree} {model}", degree=setting.degree, model=name)
+    if setting.kind == "own":
+        return setting.name
+    if setting.kind == "linear":
+        name = PENALTY_NAMES[setting.penalty][bool(plan.classes)]
+        if setting.degree > 1:
+            name = lazy_gettext("degree-{degree} {model}", degree=setting.degree, model=name)
+    elif setting.weighted:
+        name = lazy_gettext("weighted kernel ridge")
+    else:
+        name = KIND_NAMES[setting.kind]
+    return lazy_gettext("log-target {model}", model=name) if setting.log_target else name
 
 
 def parameter_of(plan: Plan, name: str) -> str:
     """What the estimator calls a field of `ModelSetting`."""
-    return {"strength": "C" if plan.classes else "alpha", "k": "n_neighbors"}.get(name, name)
+    names = {"k": "n_neighbors", "leaves": "max_leaf_nodes", "leaf_rows": "min_samples_leaf"}
+    return (names | {"strength": "C" if plan.classes else "alpha"}).get(name, name)
+
+
+def pipeline_parameter_of(plan: Plan, setting: ModelSetting, name: str) -> str:
+    """What `pipeline_of` calls a field of the setting."""
+    wrappers = (setting.kind == "boosting") + setting.log_target
+    return "model__" * (1 + wrappers) + parameter_of(plan, name)
 
 
 def path_param_of(setting: ModelSetting) -> str | None:
@@ -101,10 +103,35 @@ def params_of(plan: Plan, setting: ModelSetting) -> dict[str, Any]:
         rounds = ROUNDS if len(plan.classes) <= 3 else ROUNDS * 2 // 5  # a tree for each class
         shape = {"max_leaf_nodes": setting.leaves, "min_samples_leaf": least, "max_bins": bins}
         return shape | {"max_iter": rounds, "learning_rate": 10 / rounds}
+    if setting.kind == "forest":
+        share = 0.25 if plan.width > 30 else 0.5 if plan.classes and plan.width > 10 else 1.0
+        return {"n_estimators": TREES, "min_samples_leaf": setting.leaf_rows, "max_features": share}
+    if setting.kind == "kernel":
+        return {"gamma": setting.gamma, "alpha": setting.alpha}
+    if setting.kind == "own":
+        return {"input": "encoded numbers" if setting.encoded else "columns"}
+    if setting.kind == "blend":
+        return {
+            "members": [
+                {"model": name_of(plan, each), "params": params_of(plan, each), "weight": weight}
+                for each, weight in weighted_members(setting)
+            ]
+        }
     names = ["k", "p"] if setting.kind == "neighbors" else ["degree", "penalty"]
     if setting.kind == "linear" and setting.penalty is not None:
         names += ["strength", "l1_ratio"] if setting.penalty == "elasticnet" else ["strength"]
     return {parameter_of(plan, name): getattr(setting, name) for name in names}
+
+
+def weighted_members(blend: ModelSetting) -> list[tuple[ModelSetting, float]]:
+    """The members that have any weight, the heaviest first."""
+    pairs = zip(blend.members, blend.weights, strict=True)
+    return sorted((pair for pair in pairs if pair[1]), key=lambda pair: -pair[1])
+
+
+def floor_of(blend: ModelSetting) -> float:
+    """The least prediction. A member that fits the logarithm shows that no target is negative."""
+    return 0.0 if any(each.log_target for each in blend.members) else -np.inf
 
 
 def estimator_of(plan: Plan, setting: ModelSetting) -> Any:
@@ -116,22 +143,43 @@ def estimator_of(plan: Plan, setting: ModelSetting) -> Any:
         return family(**params, standardize=plan.options.standardize)
     if setting.kind == "neighbors":
         return (NeighborsClassifier if classes else NeighborsRegressor)(**params)
+    if setting.kind == "kernel":
+        return KernelModel(**params, weighted=setting.weighted, classify=classes)
+    if setting.kind == "forest":
+        return Forest(**params, random_state=plan.options.seed, classify=classes)
+    if setting.kind == "own":
+        decoder = None if setting.encoded else Decoder.of(plan)
+        return OwnModel(setting.name, setting.estimator, decoder, class_labels(plan))
+    if setting.kind == "blend":
+        members = [
+            (pipeline_of(plan, each), weight, max_train_rows(plan, each))
+            for each, weight in weighted_members(setting)
+        ]
+        return Blend(members, len(plan.classes), floor_of(setting))
     # Early stopping would validate on a shuffled share, whatever the groups or the time.
     trees = HistGradientBoostingClassifier if classes else HistGradientBoostingRegressor
-    return Boosting(trees(**params, early_stopping=False, random_state=plan.options.seed))
+    return trees(**params, early_stopping=False, random_state=plan.options.seed)
 
 
 def pipeline_of(plan: Plan, setting: ModelSetting) -> Pipeline:
     """From `model_input` to predictions."""
-    encoder = [] if setting.kind == "baseline" else [("encoder", encoder_of(plan, setting))]
-    return Pipeline([*encoder, ("model", estimator_of(plan, setting))])
+    model = estimator_of(plan, setting)
+    if setting.kind == "boosting":
+        model = Boosting(model)
+    if setting.log_target:
+        model = LogTarget(model)
+    bare = setting.kind in ("baseline", "blend") or (setting.kind == "own" and not setting.encoded)
+    encoder = [] if bare else [("encoder", encoder_of(plan, setting))]
+    return Pipeline([*encoder, ("model", model)])
 
 
-def model_input(plan: Plan, setting: ModelSetting) -> Floats:
+def model_input(plan: Plan, setting: ModelSetting, rows: Ints | slice = slice(None)) -> Floats:
     """The plan's rows, as the setting's pipeline is fitted on them."""
     if setting.kind == "baseline":
-        return np.column_stack([plan.series, np.arange(len(plan.series), dtype=np.float64)])
-    return plan.encoder_input
+        return np.column_stack([plan.series, np.arange(len(plan.series), dtype=np.float64)])[rows]
+    if setting.kind == "blend":
+        return np.column_stack([plan.encoder_input[rows], plan.folds.rank[rows]])
+    return plan.encoder_input[rows]
 
 
 def inputs_of(plan: Plan, setting: ModelSetting) -> tuple[Input, ...]:
@@ -140,7 +188,7 @@ def inputs_of(plan: Plan, setting: ModelSetting) -> tuple[Input, ...]:
 
 
 def encoder_of(plan: Plan, setting: ModelSetting) -> Encoder:
-    scale = plan.options.standardize if setting.kind == "linear" else setting.kind == "neighbors"
+    scale = plan.options.standardize if setting.kind == "linear" else setting.kind != "boosting"
     return Encoder(plan.inputs, plan.classes, scale, setting.max_columns)
 
 
@@ -152,8 +200,14 @@ def weight_count(plan: Plan, degree: int = 1) -> int:
 def max_train_rows(plan: Plan, setting: ModelSetting) -> int:
     """The training rows that keep one fit to about a second, and its arrays to some 40 MB."""
     weights = max(weight_count(plan, setting.degree), 1)
-    if setting.kind == "baseline":
-        return len(plan.rows)
+    if setting.kind in ("baseline", "own"):
+        return plan.used
+    if setting.kind == "blend":
+        return max(max_train_rows(plan, each) for each, _weight in weighted_members(setting))
+    if setting.kind == "kernel":
+        return KERNEL_ROWS
+    if setting.kind == "forest":
+        return int(np.clip(1e5 / weights, 1000, 10_000))
     if setting.kind == "neighbors":
         return int(np.clip(3e9 / (len(plan.folds.scored) * max(plan.width, 1)), 1000, 20_000))
     if setting.kind == "boosting":
@@ -220,6 +274,9 @@ def candidates(plan: Plan) -> Iterator[Candidate | str]:
             "No model without a penalty was tried: {width:,} columns are too many for it.",
             width=width,
         )
+    if not plan.classes and is_skewed(plan.y):
+        logged = ModelSetting("linear", penalty="l2", log_target=True)
+        yield Candidate(logged, {"strength": strengths(plan, "l2")})
     if (weights := weight_count(plan, 2)) <= MAX_WEIGHTS:
         yield Candidate(ModelSetting("linear", 2, "l2"), {"strength": strengths(plan, "l2")})
     else:
@@ -229,6 +286,13 @@ def candidates(plan: Plan) -> Iterator[Candidate | str]:
             weights=weights,
         )
     yield Candidate(ModelSetting("neighbors"), {"p": [1, 2], "k": neighbor_counts(plan)})
+    alphas = [0.01, 0.1, 1.0]
+    yield Candidate(ModelSetting("kernel"), {"gamma": [0.1, 0.3, 1.0, 3.0], "alpha": alphas})
+    yield Candidate(ModelSetting("kernel", weighted=True), {"gamma": [0.1, 1.0], "alpha": alphas})
+    if weight_count(plan) <= MAX_TREE_COLUMNS:
+        yield Candidate(ModelSetting("forest", leaf_rows=1 if rows < 2000 else 3))
+    else:
+        yield _("Extra trees were not tried: {width:,} columns would take too long.", width=width)
     if rows < 2 * len(plan.classes):
         yield _("Gradient boosting was not tried: there are under two rows for each class.")
     elif weight_count(plan) <= MAX_TREE_COLUMNS:

@@ -1,6 +1,7 @@
 """Learning curves: the plan's folds, with fewer rows to train on."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,6 +10,7 @@ import pandas as pd
 
 from genlab.analysis.planning.plan import Plan, no_progress
 from genlab.analysis.search.candidates import ModelSetting, max_train_rows
+from genlab.analysis.search.estimators.own import OwnModelError
 from genlab.analysis.search.trials import ModelTrial, cross_validate, parallel_config_of, path_grid
 from genlab.arrays import Floats, Ints
 from genlab.evaluation.resample import Progress, jackknife_se
@@ -34,18 +36,20 @@ def learning_curves(
     full = np.minimum(plan.folds.sizes, max_train_rows(plan, settings[0]))
     shares = SHARES[SHARES * full.min() >= max(MIN_ROWS, 2 * len(plan.classes))]
     curves: dict[ModelSetting, list[CurvePoint]] = {setting: [] for setting in settings}
+    sizes, found = np.outer(full, shares).astype(np.intp), None
     if len(shares):
-        sizes = np.outer(full, shares).astype(np.intp)
-        found = cross_validate(
-            plan,
-            settings[0],
-            path_grid(settings),
-            sizes=sizes,
-            train_order=partial(_in_order_of_use, plan),
-            train_scores=True,
-            parallel=parallel_config_of(plan, settings[0]),
-            progress=progress,
-        )
+        with suppress(OwnModelError):  # a user's model may need more rows
+            found = cross_validate(
+                plan,
+                settings[0],
+                path_grid(settings),
+                sizes=sizes,
+                train_order=partial(_in_order_of_use, plan),
+                train_scores=True,
+                parallel=parallel_config_of(plan, settings[0]),
+                progress=progress,
+            )
+    if found:
         assert found.train is not None
         assert found.jackknife is not None
         for at, (size, which) in enumerate(np.ndindex(len(shares), len(settings))):

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from genlab.analysis.planning.plan import Plan, no_progress
 from genlab.analysis.search.candidates import ModelSetting
-from genlab.analysis.search.comparison import ROUNDING, Comparison
+from genlab.analysis.search.comparison import NEGLIGIBLE, ROUNDING, Comparison
 from genlab.analysis.search.learning_curve import CurvePoint, learning_curves
 from genlab.analysis.search.permutation_test import Skill
+from genlab.analysis.search.setting import Kind
 from genlab.analysis.search.trials import ModelTrial, subprogress, try_setting
 from genlab.analysis.text.wording import SCORE_NAMES, comma_list, format_score, paragraph
 from genlab.evaluation.resample import Progress, jackknife_se
@@ -16,7 +17,6 @@ from genlab.language import _, lazy_gettext
 from genlab.numerals import percent
 
 GAP = 0.1  # between training and validation, as a share of the baseline's distance from perfect
-NEGLIGIBLE = 0.01  # an effect below this share of the model's own distance from perfect
 CLEAR = 2  # standard errors
 
 Effect = Literal["helps", "hurts", "under 1%", "no clear effect"]
@@ -66,7 +66,7 @@ def remedies(
     progress: Progress = no_progress,
 ) -> Advice:
     """Advice on `trial`: by default the chosen model, or the runner-up if that is the baseline."""
-    models = [each for each in comparison.trials[1:] if each.verified]
+    models = [t for t in comparison.trials[1:] if t.verified and t.setting.kind != "own"]
     if trial is None:
         trial = comparison.chosen
         if trial is comparison.baseline and models:
@@ -99,9 +99,8 @@ def remedies(
     return Advice(trial, verdict, sentence, tuple(found), curve)
 
 
-def _complexity(setting: ModelSetting) -> tuple[int, int]:
-    kinds = ["baseline", "linear", "neighbors", "boosting"]
-    return kinds.index(setting.kind), setting.degree
+def _complexity(setting: ModelSetting) -> tuple[int, int, bool]:
+    return get_args(Kind).index(setting.kind), setting.degree + setting.weighted, setting.log_target
 
 
 def _changes(plan: Plan, setting: ModelSetting) -> Iterator[tuple[str, str, ModelSetting]]:
@@ -115,13 +114,17 @@ def _changes(plan: Plan, setting: ModelSetting) -> Iterator[tuple[str, str, Mode
         yield name, "", replace(setting, strength=strength)
     elif setting.kind == "neighbors" and 3 * setting.k <= min(plan.folds.sizes):
         yield lazy_gettext("more smoothing"), "", replace(setting, k=3 * setting.k)
+    elif setting.kind == "kernel":
+        yield name, "", replace(setting, alpha=10 * setting.alpha)
+    elif setting.kind == "forest":
+        yield lazy_gettext("more smoothing"), "", replace(setting, leaf_rows=5 * setting.leaf_rows)
     elif setting.kind == "boosting":
         yield (
             lazy_gettext("more smoothing"),
             "",
             replace(setting, leaves=max(setting.leaves // 2, 2)),
         )
-    if setting.kind != "baseline" and plan.width > 1:
+    if setting.kind not in ("baseline", "own", "blend") and plan.width > 1:
         change = lazy_gettext(
             "the best {count:,} of {width:,}, picked in each fold",
             count=plan.width // 2,
@@ -172,11 +175,14 @@ def _verdict(
         held=format_score(score, trial.validation),
     )
     helpful = [each.name for each in sorted(found, key=lambda r: -r.gain) if each.effect == "helps"]
-    advice = (
-        _("What helped: {remedies}.", remedies=comma_list(helpful))
-        if helpful
-        else _("No remedy clearly helped, so new columns are the likeliest gain.")
-    )
+    least = NEGLIGIBLE * _distance_from_perfect(plan, trial.validation)
+    richer = next((each for each in found if each.name == RICHER and each.gain > least), None)
+    if helpful:
+        advice = _("What helped: {remedies}.", remedies=comma_list(helpful))
+    elif richer:
+        advice = _("No remedy clearly helped, though {model} may.", model=richer.change)
+    else:
+        advice = _("No remedy clearly helped, so new columns are the likeliest gain.")
     gap = (trial.validation - trial.train) * (-1 if plan.score.higher_is_better else 1)
     if gap > GAP * _distance_from_perfect(plan, comparison.baseline.validation):
         fact = _("The model overfits: {figures}.", figures=figures)

@@ -12,12 +12,12 @@ from genlab.arrays import Floats, Labels
 class Boosting(BaseEstimator):
     """The folds already use the cores. OpenMP's limit holds only in the thread that sets it."""
 
-    def __init__(self, trees: Any) -> None:
-        self.trees = trees
+    def __init__(self, model: Any) -> None:
+        self.model = model
 
     def fit(self, X: Floats, y: Labels) -> Boosting:
         with _openmp().limit(limits=1):
-            self.trees_ = clone(self.trees).fit(X, y)
+            self.trees_ = clone(self.model).fit(X, y)
         self.classes_ = getattr(self.trees_, "classes_", ())
         return self
 
