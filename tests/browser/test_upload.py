@@ -108,7 +108,7 @@ def test_a_file_that_fails_leaves_the_table_and_a_question_can_be_answered(board
     german = table(1).assign(Stadt=["Köln", "München"] * 60).to_csv(index=False)
     send(page, "Open your own file", "good.csv", german.encode("cp1252"))
     expect(board.panel("summary")).to_contain_text("Western European (Windows)")
-    page.get_by_label("Encoding").select_option(label="Cyrillic (Windows)")
+    page.get_by_role("combobox", name="Encoding").select_option(label="Cyrillic (Windows)")
     expect(board.panel("roles")).to_contain_text("Kцln")
     page.get_by_label("Role of age").select_option("id")
     before = board.query
@@ -121,7 +121,7 @@ def test_a_file_that_fails_leaves_the_table_and_a_question_can_be_answered(board
 
     send(page, "Open your own file", "days.csv", b"day,y\n01/02/2024,5\n03/01/2024,7\n")
     expect(board.panel("summary")).to_contain_text("under Reading")
-    page.get_by_label("Dates").select_option(label="Day first")
+    page.get_by_role("combobox", name="Dates").select_option(label="Day first")
     expect(board.panel("roles")).to_contain_text("2024-02-01")
 
 
@@ -158,7 +158,7 @@ def test_the_second_file_has_its_own_reading_menus(board, url, tmp_path):
         frame.to_excel(writer, sheet_name="old", index=False)
         frame.head(7).to_excel(writer, sheet_name="new", index=False)
     page.get_by_label("Open rows to predict").set_input_files(book)
-    page.get_by_label("Sheet").select_option(label="new")
+    page.get_by_role("combobox", name="Sheet").select_option(label="new")
     expect(board.panel("files")).to_contain_text("7 rows and 4 columns")
 
     text = f"{NAME};age;day;town\n1,234;2;01/02/03;Köln\n"
@@ -170,7 +170,7 @@ def test_the_second_file_has_its_own_reading_menus(board, url, tmp_path):
         ("Decimals", "1,5"),
         ("Encoding", "Cyrillic (Windows)"),
     ):
-        page.get_by_label(menu).select_option(label=label)
+        page.get_by_role("combobox", name=menu).select_option(label=label)
         board.settle()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download predictions").click()
