@@ -20,6 +20,7 @@ from genlab.lessons.grid_search.settings import (
     search,
 )
 from genlab.numerals import percent
+from genlab.runtime.jobs import so_far
 from genlab.settings import Setting
 from genlab.teaching.lesson import Changes, Click, Lesson, Row, View
 
@@ -59,11 +60,11 @@ def verdict(s: GridSearchSettings) -> Verdict:
 
 
 def cv_map(s: GridSearchSettings) -> Chart:
-    return charts.cv_chart(search(s), by_cv(s), chosen(s), s.folds)
+    return so_far(lambda: by_cv(s), lambda r: charts.cv_chart(search(s), r, chosen(s), s.folds))
 
 
 def test_map(s: GridSearchSettings) -> Chart:
-    return charts.tested_chart(search(s), by_test(s), chosen(s))
+    return so_far(lambda: by_test(s), lambda r: charts.tested_chart(search(s), r, chosen(s)))
 
 
 def accuracy(s: GridSearchSettings) -> Chart:
@@ -163,8 +164,8 @@ To measure the flattery, the split is redrawn {repeats} times. Each time, one ha
 rows picks the setting and the other half, untouched, scores it; then the halves swap. The splits
 share rows, so the standard error is only a guide.
 
-The SVM (Gaussian kernel) and the forest ({trees} trees) are scikit-learn's, fitted afresh for
-every cell and fold.
+The SVM (Gaussian kernel) and the forest ({trees} trees) are scikit-learn's. One forest serves
+every depth: its trees are grown deep, then cut short.
 """,
         repeats=compute.REPEATS,
         trees=compute.TREES,

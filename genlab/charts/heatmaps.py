@@ -63,7 +63,10 @@ def heat_figure(
     *,
     near: str = lazy_gettext("within one SE"),
 ) -> Figure:
-    """The scores, with the best cell, those near it and the sliders' cell marked."""
+    """The scores, with the best cell, those near it and the sliders' cell marked.
+
+    A setting that failed, or is still to come, leaves its cell blank.
+    """
     across = next(iter(result.best)) == x.parameter  # the first key is outermost
     shape = (len(x.values), len(y.values))
     cells = np.arange(len(result.validation))
@@ -71,7 +74,7 @@ def heat_figure(
     scores, higher = result.validation[cells], result.score.higher_is_better
 
     # Colour is spent on the good region, so that a few terrible cells cannot wash it out.
-    ranked = np.sort(scores, axis=None)[:: -1 if higher else 1]
+    ranked = np.sort(scores[~np.isnan(scores)])[:: -1 if higher else 1]
     best, middling, poor = (ranked[int(share * (ranked.size - 1))] for share in (0, 0.4, 0.85))
     if higher:
         worst = max(poor, best - max(2 * (1 - best), 0.05))
@@ -93,6 +96,7 @@ def heat_figure(
         shades,
         shade=np.float32 if abs(ranked).max() < 1e30 else np.asarray,  # fewer digits to send
         hovertemplate=f"{score} %{{z:.4~g}}<extra></extra>",
+        hoverongaps=False,
         showscale=True,
         colorbar=bar | {"ticktext": ends},
     )

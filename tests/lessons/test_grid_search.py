@@ -1,10 +1,14 @@
 import numpy as np
 import pytest
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.svm import SVC
 
+from genlab.evaluation.sweep import sweep
 from genlab.experiments import samples
+from genlab.lessons.grid_search import charts
 from genlab.lessons.grid_search import compute as grid_search
+from genlab.lessons.grid_search.forest import GROWN_DEPTH, CutForest
 
 KNN = grid_search.Search("knn", 20)
 
@@ -45,3 +49,26 @@ def test_the_svm_grid_is_scikit_learns():
 @pytest.mark.parametrize("p", [1, 1.5, 2, 5])
 def test_the_unit_ball_is_at_distance_one(p):
     assert (np.abs(grid_search.unit_ball(p)) ** p).sum(axis=1) == pytest.approx(1)
+
+
+def test_a_cut_forest_is_scikit_learns_at_full_depth_and_as_stumps():
+    """A tree's root is its first draw, so only the depths between differ."""
+    sample = samples.draw("digits", test=0.4)
+    train, test = sample.train, sample.test
+    cuts = CutForest(5, min_samples_leaf=2).solve(train.X, train.y, max_depth=[1, GROWN_DEPTH])
+    for depth, found in zip(cuts.depths, cuts.predict(test.X), strict=True):
+        peer = RandomForestClassifier(5, max_depth=depth, min_samples_leaf=2, random_state=0)
+        assert found.tolist() == peer.fit(train.X, train.y).predict(test.X).tolist()
+
+
+def test_the_first_cells_are_drawn_while_the_rest_are_blank():
+    data, search, seen = (
+        samples.draw("moons", rows=60, test=0.4).train,
+        grid_search.Search("svm"),
+        [],
+    )
+    sweep(SVC(), data.X, data.y, search.grid, partial=seen.append, near={"gamma": 1})
+    heat = charts.tested_chart(search, seen[0], (1, 1)).figure.series[0]
+    cells = heat.columns["accuracy"]
+    assert np.flatnonzero(~np.isnan(cells).all(axis=1)).tolist() == [5]
+    assert cells[5].tolist() == seen[0].validation[5::8].tolist()

@@ -53,7 +53,7 @@ def cv_chart(search: Search, result: Sweep, now: tuple[Any, Any], folds: int) ->
 
 
 def tested_chart(search: Search, result: Sweep, now: tuple[Any, Any]) -> Chart:
-    facts = {"pick": named(search, result), "score": percent(result.validation.max())}
+    facts = {"pick": named(search, result), "score": percent(result.validation[result.best_index])}
     note = _("Best: {pick} at {score}.", **facts)
     if (ties := result.tied.sum()) > 1:
         note = _("Best: {pick} at {score}, the first of {ties} that tie.", ties=ties, **facts)

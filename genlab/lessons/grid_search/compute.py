@@ -1,10 +1,9 @@
 """Choosing two settings by cross-validation, against choosing them on the test set."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import KFold, StratifiedKFold
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
@@ -18,9 +17,10 @@ from genlab.evaluation.sweep import Sweep, sweep
 from genlab.experiments.plane import Plane, plane
 from genlab.experiments.samples import SPLIT_SEED, Sample
 from genlab.language import _
+from genlab.lessons.grid_search.forest import CutForest
 from genlab.models.neighbors.estimators import NeighborsClassifier
 from genlab.runtime.cache import cached
-from genlab.runtime.jobs import background, report
+from genlab.runtime.jobs import background, report, report_partial
 
 REPEATS, TREES, TEST_SHARE = 20, 30, 0.4
 # Each model's two sliders, in the order of its grid.
@@ -36,6 +36,8 @@ class Search:
     weights: str = "uniform"
     first_k: int = 1
     scaled: bool = False  # standardise inside each fold, for columns in different units
+    # The sliders' values. Their cells come first, which changes no result, so they are no key.
+    near: tuple[float, ...] = field(default=(), compare=False)
 
     @property
     def grid(self) -> dict[str, list[Any]]:
@@ -54,7 +56,7 @@ class Search:
         model = {
             "knn": NeighborsClassifier(weights=self.weights),
             "svm": SVC(),
-            "forest": RandomForestClassifier(TREES, random_state=0),
+            "forest": CutForest(TREES),
         }[self.kind]
         if self.scaled:
             model = Pipeline([("scaler", StandardScaler()), ("model", model)])
@@ -62,7 +64,18 @@ class Search:
 
     def run(self, data: Dataset, cv: Any) -> Sweep:
         splits = self.splits(data, cv)
-        return sweep(self.model(), data.X, data.y, self.grid, cv=splits, progress=report)
+        if self.kind == "knn":  # one pass gives all of its cells
+            return sweep(self.model(), data.X, data.y, self.grid, cv=splits, progress=report)
+        return sweep(
+            self.model(),
+            data.X,
+            data.y,
+            self.grid,
+            cv=splits,
+            progress=report,
+            partial=report_partial,
+            near=dict(zip(self.grid, self.near, strict=False)),
+        )
 
     def splits(self, data: Dataset, cv: Any) -> list[Split]:
         splits = list(make_splits(cv, data.y, X=data.X, stratify=True, seed=0))

@@ -158,7 +158,7 @@ def sample(s: GridSearchSettings) -> Sample:
 
 def search(s: GridSearchSettings) -> Search:
     if s.model != "knn":
-        return Search(s.model, scaled=s.data == OWN)
+        return Search(s.model, scaled=s.data == OWN, near=chosen(s))
     ks = k_range(s)
     return Search("knn", ks["max"], s.weights, ks["min"], scaled=s.data == OWN)
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 from sklearn import config_context
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
 from sklearn.utils import check_array
 
 from genlab.arrays import Floats, Labels
@@ -32,6 +32,9 @@ def svm(model: Any, X: Any, y: Labels, name: str, values: Sequence[Any]) -> Esti
     gamma = _gamma(model.gamma, rows)
     if gamma is None or not _pays(clone(model).set_params(gamma=gamma), rows, y, Cs):
         return _path(model, X, y, Cs)
+    if is_classifier(model):  # libsvm groups them so anyway, and then reads memory in order
+        order = np.argsort(y, kind="stable")
+        rows, y = rows[order], y[order]
     kernel = _gaussian(rows, rows, gamma)
     np.fill_diagonal(kernel, 1)
     with config_context(assume_finite=True):
@@ -78,7 +81,7 @@ def _pays(model: Any, X: Floats, y: Labels, Cs: list[float]) -> bool:
 
     Where a fit on a sample shows that they are few, the whole matrix would cost more.
     """
-    if len(X) <= 4 * PILOT_ROWS:
+    if len(X) <= 5 * PILOT_ROWS:
         return True
     if len(X) ** 2 > MAX_CELLS:
         return False
