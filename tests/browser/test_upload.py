@@ -161,7 +161,7 @@ def test_the_second_file_has_its_own_reading_menus(board, url, tmp_path):
     page.get_by_role("combobox", name="Sheet").select_option(label="new")
     expect(board.panel("files")).to_contain_text("7 rows and 4 columns")
 
-    text = f"{NAME};age;day;town\n1,234;2;01/02/03;Köln\n"
+    text = f"{NAME};age;day;town\n1,234;2;01/02/24;Köln\n"
     send(page, "Open rows to predict", "new.csv", text.encode("cp1252"))
     expect(board.panel("files")).to_contain_text("under Second file")
     for menu, label in (
@@ -175,5 +175,5 @@ def test_the_second_file_has_its_own_reading_menus(board, url, tmp_path):
     with page.expect_download() as download:
         page.get_by_role("button", name="Download predictions").click()
     written = pd.read_csv(download.value.path(), dtype=str).iloc[0].tolist()
-    assert written[:4] == ["1,234", "2", "01/02/03", "Kцln"]
+    assert written[:4] == ["1,234", "2", "01/02/24", "Kцln"]
     assert 2.5 < float(written[4]) < 5
