@@ -219,6 +219,12 @@ def test_a_simpler_model_wins_only_a_real_tie(table, gap, wobble, tie):
     assert (analysis.Comparison((simpler, best)).chosen is simpler) == tie
 
 
+def test_a_negligible_lead_wins_nothing_by_being_nearer_the_best(table):
+    trial = try_setting(make_plan(table(), Options("y")), RIDGE)
+    line, *others = (replace(trial, loss=loss) for loss in (1.011, 1.008, 1.0))
+    assert analysis.Comparison((line, *others)).chosen is line
+
+
 def test_only_open_test_sees_the_test_rows(table):
     frame = table(kind=list("pqr") * 40)
     first = analyze(frame, "y")

@@ -79,8 +79,10 @@ class Comparison:
 
     @property
     def chosen(self) -> ModelTrial:
-        """The simplest that ties with the best: within a paired standard error, within limits."""
-        return next(filter(self.near_best, self.trials), self.baseline)
+        """The simplest that ties with the best, unless a still simpler one is as good within 1%."""
+        tied = next(filter(self.near_best, self.trials), self.baseline)
+        limit = tied.loss + NEGLIGIBLE * (tied.loss - tied.perfect)
+        return next((t for t in self.trials if t.verified and t.loss <= limit), tied)
 
 
 def compare(
