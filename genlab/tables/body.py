@@ -12,8 +12,8 @@ from genlab.errors import InputError
 from genlab.language import _
 from genlab.tables.cells import matches
 from genlab.tables.columns import cell_kind
-from genlab.tables.frames import spell
-from genlab.tables.header import JUDGED, Layout, Rows, row_text, unique_names
+from genlab.tables.frames import spell, unique_names
+from genlab.tables.header import JUDGED, Layout, Rows, row_text
 from genlab.tables.notes import ChangeLog, quote
 from genlab.tables.numbers import parse_numbers
 from genlab.tables.roles import ROW_NAME
@@ -119,12 +119,8 @@ def _refuse_other_tables(frame: pd.DataFrame, names: list[str]) -> None:
     if (frame.dtypes != "str").all():
         return
     gaps = np.flatnonzero(np.diff(frame.index if frame.index[-1] >= len(frame) else [0]) > 1) + 1
-    named = _rows_where(
-        frame,
-        lambda j, cells: (
-            cells.isin(names).to_numpy() if cells.dtype == "str" else np.zeros(len(cells), bool)
-        ),
-    )
+    all_text = (frame.dtypes == "str").all()  # names among numbers have kept them as text
+    named = _rows_where(frame, lambda j, c: c.isin(names).to_numpy()) if all_text else gaps[:0]
     for start in [*named[named > 0][:TAIL], *gaps[:TAIL]]:
         before, *after = _texts(frame.iloc[start - 1 : start + 3])
         numeric = [j for j, cell in enumerate(before) if cell_kind(cell) == "number"]
@@ -179,11 +175,13 @@ def _sum_of_the_rest(columns: list[Floats], gaps: bool) -> list[int]:
             suspects.add(int(np.abs(column - half).argmin()))
     for row in sorted(suspects):
         own = np.array([column[row] for column in columns])
+        if not _agree(own, sums - own, 5e-3).any():
+            continue
         terms = np.array([np.count_nonzero(column) - 1 for column in columns])
         exact = _agree(own, sums - own, 1e-6) & (terms >= 3)
         numbers, lone = np.count_nonzero(own), gaps and row == len(columns[0]) - 1
         # In a column of one sign, few rows dwarf the others so exactly by chance.
-        terms *= np.array([c.min() * c.max() >= 0 and not _doubles(c) for c in columns])
+        terms *= [c.min() * c.max() >= 0 and not _doubles(c) for c in columns]
         if (
             exact.sum() == numbers >= 2 - lone
             or (_agree(own, sums - own, 5e-3) & (terms >= 5)).sum() >= max(2, numbers / 3)
@@ -226,5 +224,6 @@ def _loose_numbers(cells: pd.Series) -> Floats:
         values = (parsed.by_mark[parsed.mark or "."] * parsed.factor)[codes]
     else:
         values = cells.to_numpy() if cells.dtype.kind == "f" else np.zeros(len(cells))
-    usable = np.abs(values) < 1e150
-    return values if usable.all() else np.where(usable, values, 0)
+    if values.min() > -1e150 and values.max() < 1e150:  # which a gap makes false
+        return values
+    return np.where(np.abs(values) < 1e150, values, 0)

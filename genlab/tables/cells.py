@@ -48,13 +48,6 @@ class ColumnFormat:
         The labels of a category.
     unparsed : tuple of str
         Up to three cells that kept a column of numbers as text. Empty for any other column.
-
-    Examples
-    --------
-    >>> from genlab.tables import read
-    >>> written = read(b"town,price\\nRome,$5K\\nBern,$7K\\n").formats["price"]
-    >>> written.kind, written.unit, written.scale
-    ('number', '$', 1000.0)
     """
 
     kind: Literal["number", "date", "label"] = "number"

@@ -91,14 +91,11 @@ def _typed(raw: RawColumn) -> Typed:
     taken[:: len(taken) // SAMPLE + 1] = True
     sample = raw.cells.array[taken].tolist()
     kinds = Counter(kind for kind in map(cell_kind, sample) if kind != "missing")
-    if (
-        raw.role != "numeric"
-        and kinds["date"] > kinds.total() / 10
-        and (days := dates.read_dates(raw))
-    ):
+    dated = raw.role != "numeric" and kinds["date"] > kinds.total() / 10
+    if dated and (days := dates.read_dates(raw)):
         return pd.Series(days[0][raw.codes], copy=False), days[1]
     if raw.role not in ("numeric", "date") and kinds["word"] >= 0.75 * kinds.total():
-        return _as_labels(raw)
+        return _as_labels(raw, numbers.in_several_units(raw))
     mark = None if rescalable else numbers.plain_mark(set(sample) - labels.MARKS)
     plain = mark and (matches(raw.cells, numbers.PLAIN[mark]) | raw.marks).all()
     if plain and raw.given.decimal in (None, mark):  # a short cut for bare numbers
@@ -106,7 +103,7 @@ def _typed(raw: RawColumn) -> Typed:
         raw.note(MISSING, raw.marks)
         read: Any = floats(raw.cells, ~raw.marks), replace(raw.given, decimal=mark)
     elif not isinstance(read := numbers.read_numbers(raw), tuple):
-        return _as_labels(raw, read)
+        return _as_labels(raw, read if read.any() else numbers.in_several_units(raw))
     return _from_floats(raw, pd.Series(read[0][raw.codes], copy=False), read[1], counted=True)
 
 
@@ -120,15 +117,13 @@ def _from_floats(raw: RawColumn, column: pd.Series, written: ColumnFormat, count
     values = column.to_numpy()
     dated = raw.role == "date" or (raw.role != "numeric" and dates.numbers_are_dates(name, values))
     if dated:
-        days, written = _typed(
-            replace(raw, values=pd.Series(dates.from_numbers(values)), role="date")
-        )
+        days = pd.Series(dates.from_numbers(name, values))
         lost = column.count() - days.count()
         if raw.like and (lost or (values < 1000).any()):
             raise InputError(_("The column {name} holds numbers, and not dates.", name=quote(name)))
         notes.cells(_("Read numbers as dates"), name, days.count())
         notes.cells(_("Read numbers that are no dates as missing"), name, lost)
-        return days, written
+        return days, ColumnFormat("date", "datetime")
     if dated is None:
         change = _("Kept numbers that may be dates (the role “date” converts them)")
         notes.cells(change, name, column.count())
@@ -139,18 +134,13 @@ def _from_floats(raw: RawColumn, column: pd.Series, written: ColumnFormat, count
 def _as_labels(raw: RawColumn, unparsed: Mask | None = None) -> Typed:
     """`unparsed` marks the cells that kept a column of numbers as text."""
     cells, like, column = raw.cells, raw.like, raw.values
-    missing = (
-        cells.isin({"None", *labels.MARKS} - {*like.levels}).to_numpy()
-        if like
-        else labels.missing_labels(cells)
-    )
+    missing = labels.missing_labels(cells, like.levels if like else None)
     stripped = (cells != raw.written).to_numpy() & ~missing
     raw.note(MISSING, missing)
     raw.note(_("Stripped outer spaces or invisible characters"), stripped)
     # Values that seldom repeat are no labels, and keys such as aB3 and Ab3 must stay apart.
-    repeats = raw.role == "category" or (
-        raw.role != "text" and len(cells) <= max(len(column) / 2, 50)
-    )
+    few = len(cells) <= max(len(column) / 2, 50)
+    repeats = raw.role == "category" or (raw.role != "text" and few)
     changed = np.zeros(len(cells), bool)
     if like or repeats:
         spelt = cells.to_numpy(object, copy=True)

@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from genlab.arrays import Floats, Labels, Mask
+from genlab.errors import InputError
 from genlab.language import _
 from genlab.tables.cells import MISSING, UNLIKE, ColumnFormat, RawColumn, extract, floats, matches
+from genlab.tables.notes import quote
 from genlab.tables.numbers import DURATION
 
 UNIT = "datetime64[us]"
@@ -47,6 +49,7 @@ _DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|dob)(?![a-z])|(?-i:[a-
 _HINTED_NAME = re.compile(r"(?i)(ed|day|week|start|end|born|birth|time|when|[ _]at|[ _]on)$")
 _DURATION_NAME = re.compile(r"(?i)duration|elapsed|pace|dauer|时长|用时|(?<![a-z])(lap|run|split)")
 _BIRTH = re.compile(r"(?i)birth|born|geburt|生日|出生|(?<![a-z])dob(?![a-z])")
+_CONVERTED_AND_LEFT = (r"\d{4}-.*", r"\d\d?[-/.]\d.*")
 _RECENT = (30_000, 50_000)  # spreadsheet days from 1982 to 2036
 
 
@@ -86,13 +89,15 @@ def read_dates(raw: RawColumn) -> tuple[Labels, ColumnFormat] | None:
     dotted_times = raw.like.dtype == "time" if raw.like else not parsed.found[filled].all()
     if dotted_times and matches(cells, CLOCK).all():
         timed, parsed = True, _parse(raw.cells.str.replace(".", ":"))
-    found, strays = raw.count(parsed.found), raw.count(filled & ~parsed.found)
-    if not found or (raw.role != "date" and strays > found / (3 if strays == 1 else 5)):
+    strays = raw.count(filled & ~parsed.found)
+    too_many = strays and strays > raw.count(parsed.found) / (3 if strays == 1 else 5)
+    if not parsed.found.any() or (raw.role != "date" and too_many):
         return None
     year_first = _year_comes_first(raw, parsed) if parsed.year_may_lead.any() else None
     day_first = None if year_first else _day_comes_first(raw, parsed)
     values = parsed.day_first if day_first else parsed.month_first
-    values = _unswapped(raw, parsed.year_first if year_first else values)
+    values = parsed.year_first if year_first else values
+    _refuse_half_converted(raw, values)
     if raw.like and (lost := filled & np.isnat(values)).any():
         raise raw.refusal(UNLIKE, lost)
     late = _a_century_late(raw.name, values, parsed.short_year)
@@ -112,10 +117,8 @@ def _year_comes_first(raw: RawColumn, parsed: ParsedDates) -> bool:
     # One impossible date may be a typing error.
     if abs(first - last) > max(1, first / 10) or not (last or raw.like):
         return bool(first > last)
-    for known in filter(
-        None, (raw.given, raw.like, None if parsed.year_surely_last else raw.assumed)
-    ):
-        if known.year_first is not None or known.day_first is not None:
+    for known in (raw.given, raw.like, None if parsed.year_surely_last else raw.assumed):
+        if known and (known.year_first, known.day_first) != (None, None):
             return bool(known.year_first)
     if parsed.year_surely_last:
         return False
@@ -152,23 +155,16 @@ def _day_comes_first(raw: RawColumn, parsed: ParsedDates) -> bool | None:
     return order
 
 
-def _unswapped(raw: RawColumn, values: Labels) -> Labels:
+def _refuse_half_converted(raw: RawColumn, values: Labels) -> None:
     """A spreadsheet set to the other order converts 11/01/2024 wrongly, and leaves 13/01/2024."""
-    converted = ~np.isnat(values) & matches(raw.cells, r"\d{4}-.*")
-    left = ~np.isnat(values) & matches(raw.cells, r"\d\d?[-/.]\d.*")
-    moments, others = pd.DatetimeIndex(values[converted]), pd.DatetimeIndex(values[left])
-    if min(len(moments), len(others)) < 3 or not moments.day.max() <= 12 < others.day.min():
-        return values
-    if raw.given.day_first is None:
+    converted, left = (~np.isnat(values) & matches(raw.cells, p) for p in _CONVERTED_AND_LEFT)
+    days, others = (pd.DatetimeIndex(values[among]).day for among in (converted, left))
+    if min(len(days), len(others)) >= 3 and days.max() <= 12 < others.min():
         message = _(
-            "In {name}, a spreadsheet seems to have converted only some dates, so that {cells} "
-            "could have the day or the month first."
+            "In {name}, a spreadsheet seems to have swapped the day and month of only some dates, "
+            "such as {cells}: import the column there again, or give it the role “text”."
         )
-        raise raw.question(message, converted, "day_first")
-    if raw.given.day_first:
-        values[converted] = _timestamps(pd.Series(moments.strftime("%Y-%d-%m %T.%f")), "ISO8601")
-        raw.note(_("Read dates with the day first"), converted)
-    return values
+        raise raw.refusal(message, converted)
 
 
 def _parse(cells: pd.Series) -> ParsedDates:
@@ -192,9 +188,7 @@ def _parse(cells: pd.Series) -> ParsedDates:
     time = _time_of_day(parts)
 
     def dated(year: Floats, digits: Labels, month: Floats, day: Floats) -> Labels:
-        year = np.select(
-            [digits == 4, digits == 2], [year, year + 2000 - 100 * (year > 68)], np.nan
-        )
+        year = year + np.select([digits == 4, digits == 2], [0, 2000 - 100 * (year > 68)], np.nan)
         first = (12 * (year - 1970) + month - 1).astype("timedelta64[M]") + np.datetime64("1970-01")
         days = first + (day - 1).astype("timedelta64[D]")
         real = (year > 0) & (month >= 1) & (month <= 12) & (days.astype(first.dtype) == first)
@@ -232,9 +226,8 @@ def _time_of_day(parts: dict[str, pd.Series]) -> Labels:
     fields = ("hour", "minute", "second", "east", "east_minutes")
     hour, minute, second, east, east_minutes = (floats(parts[f], other=0) for f in fields)
     half = (parts["half"] + parts["noon"]).to_numpy()
-    hour = np.where(
-        (half != "") & (hour <= 12), hour % 12 + 12 * np.isin(half, ["p", "下午"]), hour
-    )
+    afternoon = np.isin(half, ["p", "下午"])
+    hour = np.where((half != "") & (hour <= 12), hour % 12 + 12 * afternoon, hour)
     minutes = 60 * (hour - east) + minute - np.copysign(east_minutes, east)
     micros = 60e6 * minutes + np.floor(1e6 * second + 1e-3)
     return np.where(hour + minute / 60 <= 24, micros, np.nan).astype("timedelta64[us]")
@@ -272,40 +265,28 @@ def numbers_are_dates(name: str, values: Floats) -> bool | None:
         return None if _RECENT[0] <= low and high <= _RECENT[1] else False
     if low > 1e7:
         return not np.isnat(from_numbers(known)).any()
-    return None if with_slashes(known) is not None else bool(low >= 10_000 and high <= 60_000)
+    return None if may_lack_separators(known) else bool(low >= 10_000 and high <= 60_000)
 
 
-def with_slashes(values: Floats) -> pd.Series | None:
-    """13124 as 01/31/24, if each of the numbers can be a date without its separators."""
-    numbers = pd.Series(values)
-    if not 10_000 <= numbers.min() <= numbers.max() <= 311_299 or (numbers % 1).any():
-        return None
-    digits = numbers.astype("Int64").astype("str").str.zfill(6)
-    cells = digits.str.replace(r"(..)(..)(..)", r"\1/\2/\3", regex=True)
-    failed = (
-        np.isnat(_timestamps(cells.dropna(), form)).any() for form in ("%m/%d/%y", "%d/%m/%y")
-    )
-    return None if all(failed) else cells
+def may_lack_separators(values: Floats) -> bool:
+    """Whether each number could be a date like 13124 for 1/31/24, in either order."""
+    if not len(values) or not 10_000 <= values.min() <= values.max() <= 311_299:
+        return False
+    digits = pd.Series(np.unique(values)).map("{:06.15g}".format)
+    return any(not np.isnat(_timestamps(digits, form)).any() for form in ("%m%d%y", "%d%m%y"))
 
 
-def from_numbers(values: Floats) -> Labels | pd.Series:
-    """Years, YYYYMMDD and its kin, spreadsheet days or Unix time, whichever fits their size.
-
-    Dates without their separators come as text, since their order is still to be settled.
-    """
+def from_numbers(name: str, values: Floats) -> Labels:
+    """Years, YYYYMMDD and its kin, spreadsheet days or Unix time, whichever fits their size."""
     low, high = pd.Series(values).agg(["min", "max"])
-    for digits, first, last in (
-        (4, 1, 3),
-        (6, 1.9, 2.1),
-        (8, 1, 3),
-        (12, 1.9, 2.1),
-        (14, 1.9, 2.1),
-    ):
+    for digits in (4, 6, 8, 12, 14):
+        first, last = (1, 3) if digits in (4, 8) else (1.9, 2.1)
         if first <= low / 10 ** (digits - 1) and high / 10 ** (digits - 1) < last:
             form = "%Y%m%d%H%M%S"[: digits - 2]
             return _timestamps(pd.Series(values).map("{:.15g}".format), form)
-    if not _RECENT[0] <= low <= high <= _RECENT[1] and (cells := with_slashes(values)) is not None:
-        return cells
+    if not _RECENT[0] <= low <= high <= _RECENT[1] and may_lack_separators(values[values > 0]):
+        message = _("In {name}, the numbers could be dates without separators: write them with /.")
+        raise InputError(message.format(name=quote(name)))
     if high < 1e5:
         zero, seconds = np.datetime64("1899-12-30", "us"), np.round(values * 86_400)
     else:

@@ -1,12 +1,12 @@
-"""From UTF-8 text to columns of cells. pandas does all the parsing."""
+"""From text to columns of cells. pandas does all the parsing."""
 
+import codecs
 import io
 import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from itertools import islice, pairwise, zip_longest
+from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
@@ -14,13 +14,14 @@ import pandas as pd
 import pyarrow as pa
 
 from genlab.errors import InputError
-from genlab.language import _
+from genlab.language import _, translate
 from genlab.tables import limits, numbers
+from genlab.tables.body import table_body
 from genlab.tables.columns import cell_kind
 from genlab.tables.header import HEAD_ROWS, Header, Layout, find_layout
 from genlab.tables.labels import MARKS
 from genlab.tables.notes import ChangeLog
-from genlab.tables.source import Content, blocks, open_bytes
+from genlab.tables.source import Content, blocks, detect_encoding, encoding_name, open_bytes
 
 BLANKS = " "  # as a separator, any run of spaces and tabs
 SEPARATORS = ("\t", ";", "|", ",")  # the rarer in ordinary text, the earlier
@@ -33,18 +34,50 @@ _COMMA_NUMBER = re.compile(r"\W{0,2}(\d+(\.\d{3})*,\d+|\d{1,3}(,\d{3})+(\.\d+)?)
 _SENTENCE = re.compile(r"(?:[^\W\d]\S* ){6}|[^\W\d]{2}[.!?]\s*$|[。！？]\s*$")
 
 
-def read_delimited(
+def read_text(
     content: Content,
+    encoding: str | None,
     separator: str | None,
     header: Header,
     decimal: str | None,
     as_text: Callable[[str], bool],
     notes: ChangeLog,
-) -> tuple[list[pd.Series], Layout]:
-    """The columns below the header: text, or numbers where their spelling says nothing more."""
-    head = _head(content)
-    separator = separator or _guess_separator(head)
-    content, mark = _standard_csv(content, head, separator)
+) -> dict[str, Any]:
+    """The fields of an untyped Reading."""
+    codec = codecs.lookup(encoding or detect_encoding(content)).name
+    found: dict[str, Any] = {"encoding": codec, "encoding_name": encoding_name(codec)}
+    try:
+        if codec not in ("utf-8", "utf-8-sig"):
+            content = b"".join(blocks(content)).decode(codec).encode()
+        head = _head(content)
+        mark = separator or _guess_separator(head)
+        standard = _standard_csv(content, head, mark)
+        frame, layout, proven = _read_cells(*standard, header, decimal, as_text, notes)
+    except UnicodeError:
+        message = _("The file is not {encoding} text throughout: choose its encoding.")
+        raise InputError(message.format(encoding=encoding_name(codec))) from None
+    found["header"] = layout.header
+    name, cells = next(frame.items())
+    if separator is None and frame.shape[1] == 1 and cells.dtype == "str" and ", " not in name:
+        for inner in filter(name.count, (*SEPARATORS, "，")):
+            if (cells.str.count(re.escape(inner)) >= name.count(inner)).mean() > 0.9:
+                notes.say(_("Each row was held in one cell, so the cells were split."))
+                content = "\n".join([name, *cells]).encode()
+                return read_text(content, "utf-8", inner, 1, decimal, as_text, notes) | found
+    for name, values in frame.select_dtypes(float).items() if proven == "," else ():
+        notes.cells(translate(numbers.DECIMAL_COMMA), name, (values % 1 > 0).sum())
+    return found | {"frame": frame, "cells": frame, "separator": mark, "decimal": proven}
+
+
+def _read_cells(
+    content: Content,
+    mark: str,
+    header: Header,
+    decimal: str | None,
+    as_text: Callable[[str], bool],
+    notes: ChangeLog,
+) -> tuple[pd.DataFrame, Layout, str | None]:
+    """Text, or numbers where their spelling says nothing more, and those numbers' decimal mark."""
     top = _unquoted_lines(_head(content).removesuffix("\n").removesuffix("\r"), mark)
     spaced = any(f"{mark} " in line for line in top)  # skipping spaces is slow
     widths = [line.count(mark) + 1 for line in top]
@@ -92,7 +125,7 @@ def read_delimited(
     if rows_read < lines:
         _check_quotes(content, mark)
     proven = point if any(shown[j] for j in numeric) else None
-    return columns, replace(layout, separator=separator, decimal=proven)
+    return table_body(columns, layout, notes), layout, proven
 
 
 def _parse(content: Content, mark: str, width: int, **options: Any) -> pd.DataFrame:
@@ -265,24 +298,19 @@ def _is_spaced(lines: list[str]) -> bool:
 
 
 def _split_aligned(lines: list[str]) -> Iterator[list[str]]:
-    """At every blank, else at wide gaps, else at gaps that all lines share (for empty cells)."""
+    """At every blank, or at wide gaps if that gives more lines the same number of cells."""
     splitters = (_TOKEN.findall, lambda line: re.split(r"\s{2,}|\t", line.strip()))
     used = list(islice((x for x in lines if x.strip() and x[0] not in "#`"), HEAD_ROWS)) or lines
-    usual = [
-        Counter(len(split(line)) for line in used[::-1]).most_common(1)[0] for split in splitters
-    ]
-    width = max(usual, key=lambda found: (found[0] > 1, found[1]))[0]
-    regular = all(any(len(split(line)) == width for split in splitters) for line in used[1:])
-    cuts = [] if regular else _shared_gaps(used)
+    usual = [Counter(len(split(x)) for x in used[::-1]).most_common(1)[0] for split in splitters]
+    best = max((0, 1), key=lambda i: (usual[i][0] > 1, usual[i][1]))
+    width = usual[best][0]
     if lines[0].startswith("# ") and all(cell_kind(cell) != "word" for cell in used[0].split()):
         lines[0] = lines[0][2:] if len(lines[0].split()) == width + 1 else lines[0]  # numpy.savetxt
     for number, line in enumerate(lines, 1):
-        row = _TOKEN.findall(line)
-        if cuts and all(not line[cut : cut + 1].strip() for cut in cuts):
-            row = [line[a:b].strip() for a, b in pairwise([0, *cuts, len(line)])]
-        elif len(row) != width:
-            phrases = splitters[1](line)
-            row = phrases if len(phrases) in (width, max(width - 1, 2)) else row
+        row, phrases = (split(line) for split in splitters)
+        # A phrase beside an empty cell could pass for two cells, so wide gaps decide if they can.
+        if len(phrases) in (width, max(width - 1, 2)) and (best or len(row) != width):
+            row = phrases
         if len(row) != width and not any(re.fullmatch(r"[-+.,\d]+", cell) for cell in row[1:]):
             row = row if len(row) == width - 1 else [line.strip()]  # names, or a remark
         elif 1 < len(row) < width and number > 1 and line[0] not in "#[(":
@@ -292,16 +320,3 @@ def _split_aligned(lines: list[str]) -> Iterator[list[str]]:
             )
             raise InputError(message.format(line=number, cells=len(row), width=width))
         yield row
-
-
-def _shared_gaps(lines: list[str]) -> list[int]:
-    """A place in each gap that runs through all lines, if the first line has a name after it."""
-    lines = [line for line in lines if "  " in line.strip()] or lines
-    inked = np.zeros(max(map(len, lines)), bool)
-    for line in lines:
-        inked[: len(line)] |= np.array(list(line), str) != " "
-    starts = [int(i) + 1 for i in np.flatnonzero(~inked[:-1] & inked[1:]) if inked[:i].any()]
-    cuts = [a - 1 for a, b in pairwise([*starts, len(inked)]) if lines[0][a:b].strip()]
-    # Two numbers left in one cell mean that the columns were not aligned after all.
-    cells = (line[a:b] for line in lines for a, b in pairwise([0, *cuts, len(line)]))
-    return [] if any(re.fullmatch(r"\s*[-.\d]+(\s+[-.\d]+)+\s*", cell) for cell in cells) else cuts

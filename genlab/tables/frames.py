@@ -2,6 +2,8 @@
 
 import datetime as dt
 import re
+from collections import Counter
+from collections.abc import Iterable
 from decimal import Decimal
 from numbers import Real
 
@@ -12,14 +14,15 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from genlab.errors import InputError
-from genlab.language import _, lazy_gettext, translate
+from genlab.language import _, lazy_gettext
 from genlab.tables import limits
 from genlab.tables.dates import UNIT
+from genlab.tables.labels import visible
 from genlab.tables.notes import ChangeLog, quote
 from genlab.tables.numbers import EITHER_MARK, INEXACT
+from genlab.tables.roles import ROW_NAME
 from genlab.tables.source import Content, open_bytes
 
-DAMAGED = lazy_gettext("The Parquet file is damaged or cut short.")
 UNPACKED = lazy_gettext("The unpacked table")
 # Beside a gap these would become floats, and long keys would lose digits.
 _LONG = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
@@ -43,18 +46,57 @@ def read_parquet(content: Content) -> pd.DataFrame:
                 batches.append(batch.cast(schema))
         table = pa.Table.from_batches(batches, schema)
         table.validate(full=True)
-    except pa.ArrowException, OSError, UnicodeError:
-        raise InputError(translate(DAMAGED)) from None
-    try:
         return table.to_pandas(split_blocks=True, date_as_object=False, types_mapper=_LONG.get)
+    except InputError:
+        raise
     except Exception:  # pandas trusts the file's description of its columns, and fails in any way
-        raise InputError(translate(DAMAGED)) from None
+        raise InputError(_("The Parquet file is damaged or cut short.")) from None
 
 
 def _unpacked_bytes(column: pa.Array) -> int:
     if not pa.types.is_dictionary(column.type):
         return column.nbytes
     return pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0
+
+
+def named_columns(frame: pd.DataFrame, notes: ChangeLog) -> pd.DataFrame:
+    """The frame with unique names of text, and with a meaningful index as a column."""
+    if not isinstance(frame, pd.DataFrame):
+        kind = type(frame).__name__
+        raise InputError(_("The table must be a pandas DataFrame, not {kind}.", kind=kind))
+    if frame.empty:
+        message = _("The table has no rows.") if frame.shape[1] else _("The table has no columns.")
+        raise InputError(message)
+    limits.check_shape(*frame.shape)
+    names = [" ".join(filter(None, map(str, n))) if isinstance(n, tuple) else str(n) for n in frame]
+    table = frame.reset_index(drop=True)
+    for index in map(frame.index.get_level_values, reversed(range(frame.index.nlevels))):
+        # Unnamed numbers are only what is left of the row numbers after a selection.
+        if (index.name is not None or index.dtype.kind not in "iu") and index.name not in names:
+            names.insert(0, ROW_NAME if index.name is None else str(index.name))
+            table = pd.concat([pd.Series(index), table], axis=1, ignore_index=True)
+            notes.say(_("Made the index a column, {name}.", name=quote(names[0])))
+    return table.set_axis(unique_names(names, notes), axis=1)
+
+
+def unique_names(written: Iterable[str], notes: ChangeLog) -> list[str]:
+    given = pd.Series(list(written), dtype="str")
+    cleaned = visible(given).tolist()
+    change = _("Stripped outer spaces or invisible characters from names")
+    notes.things(change, int((given != cleaned).sum()))
+    taken, copies, names = set(cleaned), Counter[str](), []
+    for place, own in enumerate(cleaned, 1):
+        name = base = own or f"column {place}"
+        copies[base] += 1
+        copy = max(copies[base], 2)
+        while name in taken and (not own or copies[base] > 1):
+            name, copy = f"{base} ({copy})", copy + 1
+        taken.add(name)
+        names.append(name)
+    renamed = [name for name, own in zip(names, cleaned, strict=True) if name != own]
+    if any(cleaned):
+        notes.things(_("Named columns whose name was empty or repeated"), len(renamed), renamed)
+    return names
 
 
 def simplified(name: str, column: pd.Series, notes: ChangeLog) -> pd.Series:

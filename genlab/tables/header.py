@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 from statistics import mode
@@ -14,7 +13,6 @@ import pandas as pd
 from genlab.errors import InputError
 from genlab.language import _
 from genlab.tables.columns import cell_kind
-from genlab.tables.labels import visible
 from genlab.tables.notes import ChangeLog
 
 Header = int | Literal["auto"] | None
@@ -37,8 +35,6 @@ class Layout:
     names: list[str]  # as written; empty without a header
     start: int  # how many rows come before the data
     width: int = 0  # cells further right are too many
-    separator: str | None = None
-    decimal: str | None = None  # the mark in the columns that came parsed
 
 
 def find_layout(head: Rows, header: Header, notes: ChangeLog) -> Layout:
@@ -70,11 +66,10 @@ def find_layout(head: Rows, header: Header, notes: ChangeLog) -> Layout:
 
     below = [row for row in rows[layout.start :] if any(row)]
     names, usual = layout.names, mode(map(len, below or [[]]))
-    if names and usual == len(names) + 1 and len({row[0] for row in below}) == len(below):
-        # R writes no name above its row names.
-        names = (
-            ["", *names] if sum(any(row[len(names) :]) for row in below) > len(below) / 2 else names
-        )
+    distinct = len({row[0] for row in below}) == len(below)
+    longer = sum(any(row[len(names) :]) for row in below) > len(below) / 2
+    if names and usual == len(names) + 1 and distinct and longer:
+        names = ["", *names]  # R writes no name above its row names
     return replace(layout, names=names, width=len(names) or max(map(len, below)))
 
 
@@ -143,11 +138,8 @@ def _guess(rows: Rows, top: int) -> Layout:
         return Layout(top + 1, _joined(first, below[0]), start)
     if top and not complete and _filled(groups := rows[top - 1]) > 1 and groups[0][:1] != "#":
         joined = _joined(groups, first)
-        return (
-            Layout(top, joined, start)
-            if len({*joined}) > len({*first})
-            else Layout(start, first, start)
-        )
+        if len({*joined}) > len({*first}):
+            return Layout(top, joined, start)
     return Layout(top + 1, first, start)
 
 
@@ -230,23 +222,3 @@ def _joined(groups: list[str], names: list[str]) -> list[str]:
         current = group or (current if name else "")
         joined.append(current if name in (current, "-") else f"{current} {name}".strip())
     return joined
-
-
-def unique_names(written: Iterable[str], notes: ChangeLog) -> list[str]:
-    given = pd.Series(list(written), dtype="str")
-    cleaned = visible(given).tolist()
-    change = _("Stripped outer spaces or invisible characters from names")
-    notes.things(change, int((given != cleaned).sum()))
-    taken, copies, names = set(cleaned), Counter[str](), []
-    for place, own in enumerate(cleaned, 1):
-        name = base = own or f"column {place}"
-        copies[base] += 1
-        copy = max(copies[base], 2)
-        while name in taken and (not own or copies[base] > 1):
-            name, copy = f"{base} ({copy})", copy + 1
-        taken.add(name)
-        names.append(name)
-    renamed = [name for name, own in zip(names, cleaned, strict=True) if name != own]
-    if any(cleaned):
-        notes.things(_("Named columns whose name was empty or repeated"), len(renamed), renamed)
-    return names

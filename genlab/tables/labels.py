@@ -43,10 +43,10 @@ def visible(cells: pd.Series) -> pd.Series:
     return cells.str.strip(" ")
 
 
-def missing_labels(cells: pd.Series) -> Mask:
-    """Marks, judged by the company that they keep."""
-    missing = cells.isin([*MARKS, "None"]).to_numpy()
-    if not missing.any():
+def missing_labels(cells: pd.Series, levels: Sequence[str] | None) -> Mask:
+    """Marks, judged by the company that they keep, or by a first table's `levels`."""
+    missing = cells.isin({*MARKS, "None"} - {*(levels or ())}).to_numpy()
+    if levels is not None or not missing.any():
         return missing
     others, labels = cells[~missing], {"None"}
     countries = len(others) > 2 and others.str.fullmatch("[A-Z]{2}").all()
@@ -61,22 +61,7 @@ def missing_labels(cells: pd.Series) -> Mask:
 
 
 def label_key(label: str) -> str:
-    """Give the form in which labels are compared.
-
-    Parameters
-    ----------
-    label : str
-
-    Returns
-    -------
-    str
-        Equal for spellings that differ only in case, width, spaces or a final full stop.
-
-    Examples
-    --------
-    >>> label_key("YES.") == label_key(" yes")
-    True
-    """
+    """Give a form that is equal for labels that differ in case, width, spaces or a last stop."""
     key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
     return key if key.endswith("..") else key.removesuffix(".")
 

@@ -19,15 +19,6 @@ class AmbiguityError(InputError):
         The keyword of `read` that settles it.
     choices : tuple
         The values of that keyword that would settle it.
-
-    Examples
-    --------
-    >>> from genlab.tables import read
-    >>> try:
-    ...     read(b"day,n\\n01/02/2024,5\\n")
-    ... except AmbiguityError as doubt:
-    ...     print(doubt.option, doubt.choices)
-    day_first (True, False)
     """
 
     def __init__(
@@ -35,13 +26,9 @@ class AmbiguityError(InputError):
     ) -> None:
         super().__init__(question, option, choices)
         self.question, self.option, self.choices = question, option, choices
-
-        self.message = _(
-            "{question} Say which ({option}={choices}).",
-            question=question,
-            option=option,
-            choices=_(" or ").join(map(repr, choices)),
-        )
+        message, either = _("{question} Say which ({option}={choices})."), _(" or ")
+        values = either.join(map(repr, choices))
+        self.message = message.format(question=question, option=option, choices=values)
 
     def __str__(self) -> str:
         return self.message

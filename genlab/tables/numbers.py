@@ -47,6 +47,9 @@ _GROUPED = {
     ",": r"(\d*|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?",
 }
 PLAIN = {mark: rf"[-+]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][-+]?\d+)?" for mark in ".,"}
+# Numbers that each have a unit, or that share one: 1h 30m, 5'11", 2 x 330 ml.
+_PART = r"\d+(?:[.,]\d+)? ?"
+_MEASURE = rf"(?:{_PART}[-–/×] ?)*{_PART}(?:\pL+\.?|['\"°′″’”]+),? ?(?:and )?"
 _UNPROVEN = re.compile(rf"[-+]?({EITHER_MARK}|\d+)([eE].*)?")
 
 
@@ -108,9 +111,8 @@ def parse_numbers(cells: pd.Series, counts: Ints) -> ParsedNumbers:
     point, comma = np.where(np.isnan(point), comma, point), np.where(np.isnan(comma), point, comma)
 
     codes, suffixes = (parts["unit"].str.strip() + " " + parts["money"]).str.strip().factorize()
-    factor, unit = (
-        pd.Series(x).to_numpy()[codes] for x in zip(*map(_split, suffixes), strict=True)
-    )
+    factors, units = zip(*map(_split, suffixes), strict=True)
+    factor, unit = np.array(factors)[codes], np.array(units, object)[codes]
     if (duration := matches(cells, DURATION)).any():
         hours, minutes, seconds = (floats(p, other=0) for p in extract(cells, DURATION).values())
         point[duration] = comma[duration] = (3600 * hours + 60 * minutes + seconds)[duration]
@@ -165,7 +167,7 @@ def read_numbers(raw: RawColumn) -> tuple[Floats, ColumnFormat] | Mask:
     if raw.like and others.any():
         raise raw.refusal(UNLIKE, others)
     if raw.role not in ("numeric", "date"):
-        few = filled.sum() <= min(12, raw.count(filled) / 1.5)  # a scale such as 1, 2, "3+"
+        few = _has_few_levels(raw)
         others |= bounded & (few or not (found & ~bounded).any())
         codes = matches(raw.cells, r"\+?0\d+|[-+]?\d{16,}")
         codes &= matches(raw.cells[filled], r"[-+]?\d+").all()
@@ -200,6 +202,24 @@ def read_numbers(raw: RawColumn) -> tuple[Floats, ColumnFormat] | Mask:
     return values, replace(written, decimal=mark if unsure.any() else parsed.mark)
 
 
+def in_several_units(raw: RawColumn) -> Mask | None:
+    """The cells that spell one size in several numbers, if such sizes make up the column."""
+    pattern = rf"(?:[<>~≈] ?|PT?)?(?:{_MEASURE})+(?:{_PART})?"
+    if not matches(raw.cells.iloc[:100], pattern).any() or _has_few_levels(raw):
+        return None
+    sized = matches(raw.cells, f"{pattern}|{_PART}")
+    # Codes such as 3F2A have many different letters, and sizes have a few units.
+    units = {_split(u)[1] for u in re.findall(r"[^\W\d]+", " ".join(raw.cells[sized][:1000]))}
+    if raw.count(sized) <= raw.count(raw.filled) / 2 or len(units) > 6:
+        return None
+    return sized & matches(raw.cells, r".*\d[^\d.,].*\d.*")
+
+
+def _has_few_levels(raw: RawColumn) -> bool:
+    """A scale such as 1, 2, "3+" is a category."""
+    return bool(raw.filled.sum() <= min(12, raw.count(raw.filled) / 1.5))
+
+
 def _usual_unit(raw: RawColumn, parsed: ParsedNumbers, like: ColumnFormat | None) -> str:
     """Where most numbers are bare, "3 months" may not be in their unit, unless the name says so."""
     counts = pd.Series(raw.counts[parsed.found]).groupby(parsed.unit[parsed.found]).sum()
@@ -232,12 +252,9 @@ def _in_one_scale(
     if scale is None:
         values = _multiplied(values, factor)
         raw.note(_("Multiplied out numbers such as {cells}"), marked)
-    stripped = (
-        ~np.isnan(values) & ~parsed.duration & ((parsed.suffix if scale else parsed.unit) != "")
-    )
-    if stripped.any():
-        shown = parsed.suffix[stripped][0] if scale else unit
-        raw.note(_("Stripped the unit {unit}", unit=quote(shown)), stripped)
+    suffix = parsed.suffix if scale else parsed.unit
+    if (stripped := ~np.isnan(values) & ~parsed.duration & (suffix != "")).any():
+        raw.note(_("Stripped the unit {unit}", unit=quote(suffix[stripped][0])), stripped)
     return values, ColumnFormat(unit=unit, scale=float(scale or 1), percent=percent)
 
 

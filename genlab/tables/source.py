@@ -135,9 +135,3 @@ def detect_encoding(content: Content) -> str:
 
 def encoding_name(codec: str) -> str:
     return translate(ENCODINGS.get(re.sub(r"-(sig|le|be)$|hkscs$", "", codec), codec))
-
-
-def as_utf8(content: Content, encoding: str) -> Content:
-    if encoding in ("utf-8", "utf-8-sig"):
-        return content
-    return b"".join(blocks(content)).decode(encoding).encode()

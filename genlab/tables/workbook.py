@@ -6,7 +6,6 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 from xml.etree import ElementTree
@@ -18,40 +17,18 @@ import python_calamine as calamine
 from genlab.errors import InputError
 from genlab.language import _
 from genlab.tables import limits
-from genlab.tables.frames import spell
-from genlab.tables.header import HEAD_ROWS, Header, Layout, find_layout
+from genlab.tables.body import table_body
+from genlab.tables.cells import ColumnFormat
+from genlab.tables.frames import as_text, simplified, spell
+from genlab.tables.header import HEAD_ROWS, Header, find_layout
 from genlab.tables.notes import ChangeLog, listing, quote
 from genlab.tables.source import Content, TableSource, file_type, load, open_bytes
 
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ExpatError, SyntaxError)
 
 
-@dataclass(frozen=True)
-class Worksheet:
-    name: str
-    all_names: tuple[str, ...]
-    layout: Layout
-    cells: pd.DataFrame  # what lies below the header, as Python objects
-    percent: set[int]  # the columns that the sheet shows as percentages
-
-
 def sheet_names(source: TableSource) -> tuple[str, ...]:
-    """List a workbook's sheets, without reading a table from it.
-
-    Parameters
-    ----------
-    source : path, bytes or open file
-
-    Returns
-    -------
-    tuple of str
-        Empty for a file that is no workbook.
-
-    Examples
-    --------
-    >>> sheet_names(b"a,b\\n1,2\\n")
-    ()
-    """
+    """List the sheets of a path, bytes or open file. A file that is no workbook has none."""
     content = load(source)[0]
     if file_type(content) != "workbook":
         return ()
@@ -88,8 +65,13 @@ def _opened(content: Content) -> Iterator[tuple[Any, tuple[str, ...], list[str]]
         raise InputError(message) from None
 
 
-def read_sheet(content: Content, name: str | None, header: Header, notes: ChangeLog) -> Worksheet:
-    """Without a name: the first visible sheet, unless a later one is four times its size."""
+def read_sheet(
+    content: Content, name: str | None, header: Header, as_shown: bool, notes: ChangeLog
+) -> dict[str, Any]:
+    """The fields of an untyped Reading. Percent cells are fractions, unless wanted `as_shown`.
+
+    Without a name: the first visible sheet, unless a later one is four times its size.
+    """
     with _opened(content) as (book, names, parts):
         if name is not None and name not in names:
             message = _("There is no sheet {name}: the workbook has {sheets}.")
@@ -107,9 +89,8 @@ def read_sheet(content: Content, name: str | None, header: Header, notes: Change
         values = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
         percent = _percent_columns(content, sheet.name) if "xl/styles.xml" in parts else set()
     if others := listing(quote(each) for each in names if each != sheet.name):
-        notes.say(
-            _("Read the sheet {name}, and not {others}.", name=quote(sheet.name), others=others)
-        )
+        message = _("Read the sheet {name}, and not {others}.")
+        notes.say(message.format(name=quote(sheet.name), others=others))
     rows = [[c.value if isinstance(c, calamine.CellError) else c for c in row] for row in values]
     layout = find_layout([list(map(spell, row)) for row in rows[:HEAD_ROWS]], header, notes)
     filled = 0
@@ -119,10 +100,21 @@ def read_sheet(content: Content, name: str | None, header: Header, notes: Change
                 row[left], filled = rows[top][left], filled + 1
     notes.things(_("Repeated the values of merged cells in the cells below them"), filled)
     cells = pd.DataFrame(rows[layout.start :], columns=range(len(rows[0])), dtype=object)
-    return Worksheet(sheet.name, names, layout, cells, percent)
+    labels = layout.names or [f"column {j + 1}" for j in cells]
+    for j in percent & set(cells) if as_shown else ():
+        cells[j] = cells[j].map(_as_percent)
+    frame = table_body([simplified(labels[j], cells[j], notes) for j in cells], layout, notes)
+    return {
+        "frame": frame,
+        "formats": {labels[j]: ColumnFormat(percent=True) for j in percent & set(cells)},
+        "cells": frame.apply(as_text).fillna("") if as_shown else None,
+        "sheets": names,
+        "sheet": sheet.name,
+        "header": layout.header,
+    }
 
 
-def as_percent(value: object) -> object:
+def _as_percent(value: object) -> object:
     """A number as a cell with a percent format shows it."""
     is_number = isinstance(value, int | float) and not isinstance(value, bool)
     return f"{spell(Decimal(str(value)) * 100)}%" if is_number else value

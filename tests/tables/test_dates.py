@@ -104,9 +104,8 @@ def test_dates_without_separators_are_no_spreadsheet_days(column, spelling):
     kept, reading = column(cells, name="date")
     assert kept == list(cells)
     assert "may be dates" in reading.notes[0]
-    with pytest.raises(AmbiguityError, match="/24” could have the"):
+    with pytest.raises(ValueError, match="“x”, the numbers could be dates without separators"):
         column(cells, roles={"x": "date"})
-    assert column(cells, roles={"x": "date"}, day_first=spelling == "%d%m%y")[0] == list(days)
 
 
 def test_five_digits_under_the_name_date(column):
@@ -131,7 +130,6 @@ def test_both_orders_in_one_column_are_refused(column):
 def test_dates_that_a_spreadsheet_half_converted(column):
     days = pd.date_range("2024-01-08", "2024-02-20")
     cells = [day.strftime("%Y-%d-%m" if day.day <= 12 else "%d/%m/%Y") for day in days]
-    with pytest.raises(AmbiguityError, match="2024-08-01"):
+    with pytest.raises(ValueError, match=r"swapped .*2024-08-01"):
         column(cells)
-    assert column(cells, day_first=True)[0] == list(days)
-    assert column(cells, day_first=False)[0][:6] == [*moments(*cells[:5]), days[5]]
+    assert column(cells, roles={"x": "text"})[0] == cells

@@ -193,10 +193,6 @@ DIFFERENT = {
         "home town   net pay\nNew York    12\nRome        7\n",
         {"home town": ["New York", "Rome"], "net pay": [12, 7]},
     ),
-    "aligned gaps": (
-        "town     a    b\nRome     1    2\nOslo          4\nBern     5    6\n",
-        {"town": ["Rome", "Oslo", "Bern"], "a": [1, None, 5], "b": [2, 4, 6]},
-    ),
 }
 
 

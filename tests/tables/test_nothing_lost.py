@@ -58,6 +58,33 @@ def test_other_cells_keep_the_column_as_text_and_are_named(column, rng, cell):
     assert cell in numeric.notes[-1]
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{}h {}m",
+        "{}h{:02}",
+        "{} ft {} in",
+        "{}′{}″",
+        "{} years, {} months",
+        "{}小时{}分",
+        "{}-{} kg",
+    ],
+)
+def test_a_size_in_several_numbers_is_named(column, rng, form):
+    cells = [form.format(*pair) for pair in rng.integers(1, 12, (80, 2))]
+    values, reading = column(cells)
+    assert values == cells
+    assert reading.formats["x"].unparsed == tuple(dict.fromkeys(cells))[:3]
+    assert reading.roles["x"] != "id"
+
+
+def test_codes_and_a_few_levels_are_no_sizes(column, rng):
+    keys = [f"{key:06x}" for key in rng.integers(16**6, size=80)]
+    phones = [f"{a}-{b}" for a, b in rng.integers(100, 999, (80, 2))]
+    for cells in (keys, phones, ["1h 30m", "2h 30m"] * 9):
+        assert not column(cells)[1].formats["x"].unparsed
+
+
 def test_a_padded_quantity_is_no_identifier_and_a_padded_code_no_quantity(column, rng):
     amounts = column([f"{x:05}" for x in rng.integers(2000, size=200)])[1]
     assert (amounts.roles["x"], bool(amounts.formats["x"].unparsed)) == ("text", True)

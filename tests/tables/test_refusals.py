@@ -26,7 +26,11 @@ BAD = {
         b"Minutes\nWe met on 3 May and spoke about the 2 new shops.\nNobody had the numbers.\n",
         "各位同事：\n昨天的会议已经结束，请大家再看一遍数据。\n周五之前请回复。\n".encode(),
     ],
-    "Line 3 has 2 of 3 cells": [b"a b c\n1.5 22 3\n4 5\n666 7 8\n"],
+    "Line 3 has 2 of 3 cells": [
+        b"a b c\n1.5 22 3\n4 5\n666 7 8\n",
+        b"town     a    b\nRome     1    2\nOslo          4\nBern     5    6\n",
+        b"town       a    b\nRome       1    2\nNew York        4\nLos Altos  5    6\n",
+    ],
     "second table": [GOOD + b"\nc,d\n5,6\n7,8\n9,1\n2,2\n"],
     "Row 2 has more cells": [b"a,b\n1,5,2,5\n3,5,4,5\n"],
     "not fetched": ["http://127.0.0.1/table.csv"],
