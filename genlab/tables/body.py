@@ -15,7 +15,7 @@ from genlab.tables.columns import cell_kind
 from genlab.tables.frames import spell, unique_names
 from genlab.tables.header import JUDGED, Layout, Rows, row_text
 from genlab.tables.notes import ChangeLog, quote
-from genlab.tables.numbers import parse_numbers
+from genlab.tables.numbers import ParsedNumbers
 from genlab.tables.roles import ROW_NAME
 
 TAIL = 30  # footers lie among this many last rows
@@ -181,7 +181,7 @@ def _sum_of_the_rest(columns: list[Floats], gaps: bool) -> list[int]:
         exact = _agree(own, sums - own, 1e-6) & (terms >= 3)
         numbers, lone = np.count_nonzero(own), gaps and row == len(columns[0]) - 1
         # In a column of one sign, few rows dwarf the others so exactly by chance.
-        terms *= [c.min() * c.max() >= 0 and not _doubles(c) for c in columns]
+        terms *= np.array([c.min() * c.max() >= 0 and not _doubles(c) for c in columns])
         if (
             exact.sum() == numbers >= 2 - lone
             or (_agree(own, sums - own, 5e-3) & (terms >= 5)).sum() >= max(2, numbers / 3)
@@ -220,7 +220,7 @@ def _loose_numbers(cells: pd.Series) -> Floats:
     """With zero for any cell that is no number."""
     if cells.dtype == "str":
         codes, distinct = cells.fillna("").str.strip().factorize()
-        parsed = parse_numbers(pd.Series(distinct), np.bincount(codes))
+        parsed = ParsedNumbers(pd.Series(distinct), np.bincount(codes))
         values = (parsed.by_mark[parsed.mark or "."] * parsed.factor)[codes]
     else:
         values = cells.to_numpy() if cells.dtype.kind == "f" else np.zeros(len(cells))

@@ -1,7 +1,7 @@
 """Dates and times in their usual spellings, and numbers that stand for them."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -43,6 +43,7 @@ _TIME = (
     r"(?:[-:._]?(?P<second>[0-5]\d(?:[.,]\d+)?))?)? ?(?:(?P<half>[ap])\.?m\.?)? ?"
     r"(?P<zone>z|utc|gmt)?(?:(?P<east>[-+]\d\d?):?(?P<east_minutes>\d\d)?)?)?"
 )
+_ISO = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?"
 _SHAPE = re.compile(f"(?:{_DAY}){_TIME}|{CLOCK}")
 _FIELDS = r"-?(?P<a>\d+|[a-z]{3})[-/._ ]+(?P<b>\d+|[a-z]{3}|q\d)[-/._, ]+(?P<c>\d+)"
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|dob)(?![a-z])|(?-i:[a-z]Date)|日期")
@@ -53,22 +54,45 @@ _CONVERTED_AND_LEFT = (r"\d{4}-.*", r"\d\d?[-/.]\d.*")
 _RECENT = (30_000, 50_000)  # spreadsheet days from 1982 to 2036
 
 
-@dataclass(frozen=True)
 class ParsedDates:
-    """A column's distinct cells under each order of their fields, with NaT where that fails."""
+    """Distinct, stripped `cells` under each order of their fields, with NaT where that fails.
 
-    day_first: Labels
-    month_first: Labels
-    year_first: Labels  # with 24-01-31 as a day in 2024
-    short_year: Mask  # the year has two digits
-    year_may_lead: Mask  # and it could be the first of the fields
-    year_surely_last: bool  # as those cells show by their spread
-    dotted: bool
-    zoned: Mask
+    Zones become UTC, and a time alone falls on 1900-01-01.
+    """
 
-    @property
-    def found(self) -> Mask:
-        return ~(np.isnat(self.day_first) & np.isnat(self.month_first) & np.isnat(self.year_first))
+    def __init__(self, cells: pd.Series) -> None:
+        cells = cells.str.lower().mask(_are_seasons(cells), "")
+        for old, new in _REWRITES:
+            cells = cells.str.replace(old, new, regex=True)
+        parts = extract(cells.where(matches(cells, f"(?:{_DAY}){_TIME}"), ""), _FIELDS + _TIME)
+        names = {name: i for i, name in enumerate(MONTHS, 1)} | _QUARTERS
+        a, b, c = (
+            np.fmax(floats(field, matches(field, r"\d+")), field.map(names).to_numpy(float))
+            for field in (parts["a"], parts["b"], parts["c"])
+        )
+        a_named, b_named = (matches(parts[f], "[a-z].*") for f in "ab")
+        a_digits, c_digits = (parts[f].str.len().to_numpy() for f in "ac")
+        time = _time_of_day(parts)
+        ymd = _days(a, a_digits, b, c) + time
+        dmy, mdy = _days(c, c_digits, b, a) + time, _days(c, c_digits, a, b) + time
+        either = (a_digits != 4) & ~a_named & ~b_named
+        self.day_first = np.where(a_digits == 4, ymd, np.where(a_named, mdy, dmy))
+        self.month_first = np.where(either, mdy, self.day_first)
+        self.year_first = np.where((a_digits == 2) & (c_digits < 4), ymd, self.day_first)
+        self.found = ~np.isnat([self.day_first, self.month_first, self.year_first]).all(axis=0)
+        self.short_year = (a_digits != 4) & (c_digits <= 2)
+        self.year_may_lead = lead = (a_digits == 2) & ~np.isnat(ymd)
+        self.year_surely_last = not lead.any() or _year_is_last(a[lead], c[lead], b_named)
+        self.dotted = bool(either.any() and matches(cells[either & (c > 0)], r"\d+\..*").all())
+        self.zoned = (parts["zone"] + parts["east"] != "").to_numpy()
+
+
+def _days(year: Floats, digits: Labels, month: Floats, day: Floats) -> Labels:
+    year = year + np.select([digits == 4, digits == 2], [0, 2000 - 100 * (year > 68)], np.nan)
+    first = (12 * (year - 1970) + month - 1).astype("timedelta64[M]") + np.datetime64("1970-01")
+    days = first + (day - 1).astype("timedelta64[D]")
+    real = (year > 0) & (month >= 1) & (month <= 12) & (days.astype(first.dtype) == first)
+    return np.where(real, days, np.array("NaT", UNIT))
 
 
 def is_date(cell: str) -> bool:
@@ -81,14 +105,19 @@ def is_date(cell: str) -> bool:
 def read_dates(raw: RawColumn) -> tuple[Labels, ColumnFormat] | None:
     """Each distinct cell's date, or None if the column holds something else."""
     cells, filled = raw.cells[raw.filled], raw.filled
+    if matches(cells, _ISO).all():  # a short cut for the commonest spelling
+        values = _timestamps(raw.cells.where(filled), "ISO8601")
+        if not np.isnat(values[filled]).any() and (filled | raw.marks).all():
+            raw.note(MISSING, raw.marks)
+            return values, ColumnFormat("date", "datetime")
     timed = bool(matches(cells, DURATION).all())
     clock = matches(cells, r"([01]?\d|2[0-3]):\d\d(:.*)?|24:00(:00)?").all()
     if timed and raw.role != "date" and (not clock or _DURATION_NAME.search(raw.name)):
         return None
-    parsed = _parse(raw.cells)
+    parsed = ParsedDates(raw.cells)
     dotted_times = raw.like.dtype == "time" if raw.like else not parsed.found[filled].all()
     if dotted_times and matches(cells, CLOCK).all():
-        timed, parsed = True, _parse(raw.cells.str.replace(".", ":"))
+        timed, parsed = True, ParsedDates(raw.cells.str.replace(".", ":"))
     strays = raw.count(filled & ~parsed.found)
     too_many = strays and strays > raw.count(parsed.found) / (3 if strays == 1 else 5)
     if not parsed.found.any() or (raw.role != "date" and too_many):
@@ -130,9 +159,8 @@ def _day_comes_first(raw: RawColumn, parsed: ParsedDates) -> bool | None:
     by_day, by_month = ~np.isnat(parsed.day_first), ~np.isnat(parsed.month_first)
     only_day, only_month = (by_day & ~by_month).sum(), (by_month & ~by_day).sum()
     unsure = by_day & by_month & (parsed.day_first != parsed.month_first)
-    given, before, assumed = (
-        f.day_first if f else None for f in (raw.given, raw.like, raw.assumed)
-    )
+    formats = (raw.given, raw.like, raw.assumed)
+    given, before, assumed = (each.day_first if each else None for each in formats)
     mixed = min(only_day, only_month) > 1  # one may be a typing error
     shown = None if only_day == only_month or mixed else bool(only_day > only_month)
     if given is None and mixed:
@@ -167,59 +195,15 @@ def _refuse_half_converted(raw: RawColumn, values: Labels) -> None:
         raise raw.refusal(message, converted)
 
 
-def _parse(cells: pd.Series) -> ParsedDates:
-    """`cells` are distinct and stripped. Zones become UTC, and a time alone falls on 1900-01-01."""
-    none = np.zeros(len(cells), bool)
-    iso = matches(cells, r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?")
-    if not cells[~iso].str.contains(r"\d").any():  # a short cut for the commonest spelling
-        values = _timestamps(cells.where(iso), "ISO8601")
-        return ParsedDates(values, values, values, none, none, True, False, none)
-    cells = cells.str.lower().mask(_are_seasons(cells), "")
-    for old, new in _REWRITES:
-        cells = cells.str.replace(old, new, regex=True)
-    parts = extract(cells.where(matches(cells, f"(?:{_DAY}){_TIME}"), ""), _FIELDS + _TIME)
-    names = {name: i for i, name in enumerate(MONTHS, 1)} | _QUARTERS
-    a, b, c = (
-        np.fmax(floats(parts[f], matches(parts[f], r"\d+")), parts[f].map(names).to_numpy(float))
-        for f in "abc"
-    )
-    a_named, b_named = (matches(parts[f], "[a-z].*") for f in "ab")
-    a_digits, c_digits = (parts[f].str.len().to_numpy() for f in "ac")
-    time = _time_of_day(parts)
-
-    def dated(year: Floats, digits: Labels, month: Floats, day: Floats) -> Labels:
-        year = year + np.select([digits == 4, digits == 2], [0, 2000 - 100 * (year > 68)], np.nan)
-        first = (12 * (year - 1970) + month - 1).astype("timedelta64[M]") + np.datetime64("1970-01")
-        days = first + (day - 1).astype("timedelta64[D]")
-        real = (year > 0) & (month >= 1) & (month <= 12) & (days.astype(first.dtype) == first)
-        return np.where(real, days + time, np.array("NaT", UNIT))
-
-    ymd, dmy, mdy = dated(a, a_digits, b, c), dated(c, c_digits, b, a), dated(c, c_digits, a, b)
-    fixed = np.where(a_digits == 4, ymd, np.where(a_named, mdy, dmy))
-    either = (a_digits != 4) & ~a_named & ~b_named
-    may_lead = (a_digits == 2) & ~np.isnat(ymd)
-    return ParsedDates(
-        fixed,
-        np.where(either, mdy, fixed),
-        np.where((a_digits == 2) & (c_digits < 4), ymd, fixed),
-        (a_digits != 4) & (c_digits <= 2),
-        may_lead,
-        not may_lead.any() or _year_is_last(a[may_lead], c[may_lead], bool(b_named.any())),
-        bool(either.any() and matches(cells[either & (c > 0)], r"\d+\..*").all()),
-        (parts["zone"] + parts["east"] != "").to_numpy(),
-    )
-
-
-def _year_is_last(first: Floats, last: Floats, named_months: bool) -> bool:
+def _year_is_last(first: Floats, last: Floats, named_months: Mask) -> bool:
     """Days vary more than years, except that a series may keep to the months' first or last."""
     edges = [1, 28, 29, 30, 31]
     if np.isin(last, edges).all():
         return False
     if np.isin(first, edges).all() or (first.max() >= 30 > last.max() and np.ptp(last) < 20):
         return True
-    return bool(
-        np.ptp(first) >= np.ptp(last) / 3 if named_months else np.ptp(first) > 2 * np.ptp(last)
-    )
+    spread, other = np.ptp(first), np.ptp(last)
+    return bool(spread >= other / 3 if named_months.any() else spread > 2 * other)
 
 
 def _time_of_day(parts: dict[str, pd.Series]) -> Labels:
@@ -264,7 +248,7 @@ def numbers_are_dates(name: str, values: Floats) -> bool | None:
     if not named:
         return None if _RECENT[0] <= low and high <= _RECENT[1] else False
     if low > 1e7:
-        return not np.isnat(from_numbers(known)).any()
+        return not np.isnat(from_numbers(name, known)).any()
     return None if may_lack_separators(known) else bool(low >= 10_000 and high <= 60_000)
 
 

@@ -96,8 +96,9 @@ def _read_cells(
     lines, padded, spaced_quote = _survey(content, mark if "" in shown.values() else None)
     limits.check_shape(min(lines - limits.SPARE_ROWS, limits.MAX_ROWS), width - 1)
     parsable = (point,) if padded else (point, "")
-    numeric = [j for j in shown if shown[j] in parsable and not as_text(names.get(j, ""))]
-    # A mark in the first column stays text, which tells a row of NA from an empty row.
+    numeric = (j for j in shown if shown[j] in parsable and not as_text(names.get(j, "")))
+    # The marks of a gap in each column of numbers. In the first column they stay text, which
+    # tells a row of NA from an empty row.
     gaps = {j: {"", *(MARKS & set(first[j]) if j else ())} for j in numeric}
     most = limits.MAX_ROWS + limits.SPARE_ROWS
     options = {"skiprows": layout.start, "skipinitialspace": spaced or spaced_quote}
@@ -108,23 +109,18 @@ def _read_cells(
     gapped = {"na_filter": True, "dtype_backend": "numpy_nullable"}
     options |= {"na_filter": False} if all(map(MARKS.isdisjoint, sample)) else gapped
     while True:  # numbers that later cells belie are read again: with gaps, and then as text
-        text = dict.fromkeys(set(range(width)) - set(numeric), TEXT)
-        na_values = {j: gaps[j] for j in numeric}
-        frame = _parse(
-            content, mark, width, dtype=text, na_values=na_values, decimal=point, **options
-        )
+        options["dtype"] = dict.fromkeys(set(range(width)) - set(gaps), TEXT)
+        frame = _parse(content, mark, width, na_values=gaps, decimal=point, **options)
         limits.check_shape(len(frame) - limits.SPARE_ROWS, 1)
         rows_read = layout.start + len(frame)
-        columns = [
-            _trusted(frame.pop(j), shown[j] if j in na_values else None) for j in list(frame)
-        ]
-        if (trusted := [j for j in numeric if columns[j] is not None]) == numeric:
+        columns = [_trusted(frame.pop(j), shown[j] if j in gaps else None) for j in list(frame)]
+        if (trusted := [j for j in gaps if columns[j] is not None]) == list(gaps):
             break
-        numeric = trusted if options["na_filter"] else numeric
+        gaps = {j: gaps[j] for j in trusted} if options["na_filter"] else gaps
         options |= gapped
     if rows_read < lines:
         _check_quotes(content, mark)
-    proven = point if any(shown[j] for j in numeric) else None
+    proven = point if any(shown[j] for j in gaps) else None
     return table_body(columns, layout, notes), layout, proven
 
 
@@ -298,18 +294,18 @@ def _is_spaced(lines: list[str]) -> bool:
 
 
 def _split_aligned(lines: list[str]) -> Iterator[list[str]]:
-    """At every blank, or at wide gaps if that gives more lines the same number of cells."""
+    """At every blank, or at wide gaps if that gives as many lines the same number of cells."""
     splitters = (_TOKEN.findall, lambda line: re.split(r"\s{2,}|\t", line.strip()))
     used = list(islice((x for x in lines if x.strip() and x[0] not in "#`"), HEAD_ROWS)) or lines
     usual = [Counter(len(split(x)) for x in used[::-1]).most_common(1)[0] for split in splitters]
-    best = max((0, 1), key=lambda i: (usual[i][0] > 1, usual[i][1]))
-    width = usual[best][0]
+    by_phrase = max((1, 0), key=lambda i: (usual[i][0] > 1, usual[i][1]))
+    width = usual[by_phrase][0]
     if lines[0].startswith("# ") and all(cell_kind(cell) != "word" for cell in used[0].split()):
         lines[0] = lines[0][2:] if len(lines[0].split()) == width + 1 else lines[0]  # numpy.savetxt
     for number, line in enumerate(lines, 1):
         row, phrases = (split(line) for split in splitters)
         # A phrase beside an empty cell could pass for two cells, so wide gaps decide if they can.
-        if len(phrases) in (width, max(width - 1, 2)) and (best or len(row) != width):
+        if len(phrases) in (width, max(width - 1, 2)) and (by_phrase or len(row) != width):
             row = phrases
         if len(row) != width and not any(re.fullmatch(r"[-+.,\d]+", cell) for cell in row[1:]):
             row = row if len(row) == width - 1 else [line.strip()]  # names, or a remark

@@ -104,9 +104,8 @@ def _first_table_row(rows: Rows) -> int:
     for before, i in pairwise(used[:JUDGED]):
         below = [rows[j] for j in used if j > i][:JUDGED]
         if before >= top and i > before + 1 and len(below) > before - top and rows[i] != rows[top]:
-            if any(
-                cell_kind(c) != "word" for row in rows[top:i] for c in row[left : left + 1] if c
-            ):
+            labels = (cell for row in rows[top:i] for cell in row[left : left + 1] if cell)
+            if any(cell_kind(cell) != "word" for cell in labels):
                 break
             if _filled(rows[i]) >= width and _word_share(rows[i], _column_kinds(below)) == 1:
                 return i
@@ -121,9 +120,8 @@ def _guess(rows: Rows, top: int) -> Layout:
         while top and _word_share(rows[top - 1], kinds) == 0 and rows[top - 1][0][-1:] != ":":
             top -= 1  # a first row with many gaps is no title
         over = [cell for cell in rows[top - 1] if cell] if top else []
-        if len(over) > 1 and all(
-            cell_kind(c) == "word" and not re.search("^#|:$", c) for c in over
-        ):
+        words = all(cell_kind(cell) == "word" and not re.search("^#|:$", cell) for cell in over)
+        if len(over) > 1 and words:
             return Layout(top, rows[top - 1], top)  # names for only some of the columns
         return Layout(None, [], top)
     extra = 0
@@ -149,15 +147,13 @@ def _columns(rows: Rows) -> list[tuple[str, ...]]:
 
 def _column_kinds(rows: Rows) -> dict[int, str]:
     """The columns that hold numbers or dates."""
-    counts = [
-        Counter(k for k in map(cell_kind, cells) if k != "missing") for cells in _columns(rows)
-    ]
-    return {
-        j: kind
-        for j, seen in enumerate(counts)
-        for kind in ("number", "date")
-        if seen[kind] > 0.7 * seen.total()
-    }
+    kinds = {}
+    for j, cells in enumerate(_columns(rows)):
+        seen = Counter(kind for kind in map(cell_kind, cells) if kind != "missing")
+        for kind in ("number", "date"):
+            if seen[kind] > 0.7 * seen.total():
+                kinds[j] = kind
+    return kinds
 
 
 def _word_share(row: list[str], kinds: dict[int, str]) -> float:

@@ -84,9 +84,8 @@ def listing(things: Iterable[str], most: int = LISTED) -> str:
     items = list(things)
     comma = "、" if language() == "zh" else ", "
     if len(items) > most:
-        return _(
-            "{things} and {count:,} more", things=comma.join(items[:most]), count=len(items) - most
-        )
+        shown = comma.join(items[:most])
+        return _("{things} and {count:,} more", things=shown, count=len(items) - most)
     if len(items) < 2:
         return "".join(items)
     return _("{things} and {last}", things=comma.join(items[:-1]), last=items[-1])

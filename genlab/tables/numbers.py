@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from genlab.arrays import Floats, Ints, Labels, Mask
-from genlab.errors import InputError
+from genlab.arrays import Floats, Ints, Mask
 from genlab.language import _, lazy_gettext
 from genlab.tables.cells import MISSING, UNLIKE, ColumnFormat, RawColumn, extract, floats, matches
 from genlab.tables.notes import quote
@@ -53,30 +52,6 @@ _MEASURE = rf"(?:{_PART}[-–/×] ?)*{_PART}(?:\pL+\.?|['\"°′″’”]+),? ?
 _UNPROVEN = re.compile(rf"[-+]?({EITHER_MARK}|\d+)([eE].*)?")
 
 
-@dataclass(frozen=True)
-class ParsedNumbers:
-    """A column's distinct cells as numbers. Other cells are NaN under both decimal marks."""
-
-    by_mark: dict[str, Floats]
-    mark: str | None  # the decimal mark that some cell proves
-    likely_mark: str | None  # or that the column suggests
-    factor: Floats  # 1000 for 5K, and 0.01 for 5%
-    unit: Labels  # without the scale: "€" for €5K
-    suffix: Labels  # the unit and the scale, as written
-    limit: Mask  # <5 or 5+
-    bracketed: Mask
-    grouped: Mask  # has thousands marks or a decimal comma
-    duration: Mask
-
-    @property
-    def found(self) -> Mask:
-        return ~np.isnan(self.by_mark["."])
-
-    @property
-    def unsure(self) -> Mask:
-        return self.found & (self.by_mark["."] != self.by_mark[","])
-
-
 def plain_mark(cells: Collection[str]) -> str | None:
     """For bare numbers, the decimal mark that one proves, or "" if all are whole. Else None."""
     if all(cell.removeprefix("-").isdecimal() for cell in cells):
@@ -86,56 +61,51 @@ def plain_mark(cells: Collection[str]) -> str | None:
     return next((m for m in ".," if all(map(re.compile(PLAIN[m]).fullmatch, cells))), None)
 
 
-def parse_numbers(cells: pd.Series, counts: Ints) -> ParsedNumbers:
-    """`cells` are distinct and stripped, and `counts` says how often each occurs."""
-    if (foreign := ~cells.str.isascii()).any():
-        cells = cells.mask(foreign, cells[foreign].str.translate(PLAIN_SIGNS))
-    cells = cells.str.replace(rf"^({MONEY}) *-$", r"\1 0", regex=True)  # accountants' zero
-    cells = cells.str.replace(r"(\d)\.--?(\D*)$", r"\1.00\2", regex=True)  # a round price
-    cells = cells.str.replace(r"(\d),--?(\D*)$", r"\1,00\2", regex=True)
-    parts = extract(cells.str.replace(r" +", " ", regex=True), SHAPE)
-    digits = parts["digits"]
-    opened = (parts["open"] + parts["inner"]).str.contains("(", regex=False).to_numpy()
-    minus = (parts["sign"] + parts["inner"] + parts["after"]).str.contains("-", regex=False)
-    shaped = ((digits != "") & (opened == (parts["shut"] + parts["close"] != ""))).to_numpy()
-    point, comma = (
-        np.where(opened | minus, -1, 1)
-        * floats(
-            digits.str.replace(thousands, "", regex=True) + parts["power"],
-            shaped & matches(digits, _GROUPED[mark]),
-        )
-        for mark, thousands in ((".", "[, ']"), (",", "[. ']"))
-    )
-    lead = counts[np.isnan(comma)].sum() - counts[np.isnan(point)].sum()
-    mark = None if (np.isnan(point) == np.isnan(comma)).all() else "." if lead >= 0 else ","
-    point, comma = np.where(np.isnan(point), comma, point), np.where(np.isnan(comma), point, comma)
+class ParsedNumbers:
+    """Distinct, stripped `cells` as numbers. `counts` says how often each occurs."""
 
-    codes, suffixes = (parts["unit"].str.strip() + " " + parts["money"]).str.strip().factorize()
-    factors, units = zip(*map(_split, suffixes), strict=True)
-    factor, unit = np.array(factors)[codes], np.array(units, object)[codes]
-    if (duration := matches(cells, DURATION)).any():
-        hours, minutes, seconds = (floats(p, other=0) for p in extract(cells, DURATION).values())
-        point[duration] = comma[duration] = (3600 * hours + 60 * minutes + seconds)[duration]
-        unit[duration] = "s"
-    return ParsedNumbers(
-        {".": point, ",": comma},
-        mark,
-        mark or _mark_from_thousands(digits, set(unit)),
-        factor,
-        unit,
-        np.array(suffixes, object)[codes],
-        (parts["limit"] + parts["more"] != "").to_numpy(),
-        opened,
-        digits.str.contains(r"[, ']|\..*\.").to_numpy(),
-        duration,
-    )
+    def __init__(self, cells: pd.Series, counts: Ints) -> None:
+        if (foreign := ~cells.str.isascii()).any():
+            cells = cells.mask(foreign, cells[foreign].str.translate(PLAIN_SIGNS))
+        cells = cells.str.replace(rf"^({MONEY}) *-$", r"\1 0", regex=True)  # accountants' zero
+        cells = cells.str.replace(r"(\d)\.--?(\D*)$", r"\1.00\2", regex=True)  # a round price
+        cells = cells.str.replace(r"(\d),--?(\D*)$", r"\1,00\2", regex=True)
+        parts = extract(cells.str.replace(r" +", " ", regex=True), SHAPE)
+        digits = parts["digits"]
+        self.limit = (parts["limit"] + parts["more"] != "").to_numpy()  # <5 or 5+
+        self.grouped = matches(digits, r".*([, ']|\..*\.).*")  # thousands marks or a decimal comma
+        self.bracketed = matches(parts["open"] + parts["inner"], r".*\(.*")
+        minus = matches(parts["sign"] + parts["inner"] + parts["after"], ".*-.*")
+        shaped = (digits != "") & (self.bracketed == (parts["shut"] + parts["close"] != ""))
+
+        def under(mark: str, thousands: str) -> Floats:
+            bare = digits.str.replace(thousands, "", regex=True) + parts["power"]
+            values = floats(bare, shaped.to_numpy() & matches(digits, _GROUPED[mark]))
+            return np.where(self.bracketed | minus, -values, values)
+
+        point, comma = under(".", "[, ']"), under(",", "[. ']")
+        no_point, no_comma = np.isnan(point), np.isnan(comma)
+        commoner = "." if counts[no_comma].sum() >= counts[no_point].sum() else ","
+        self.mark = commoner if (no_point != no_comma).any() else None  # as some cell proves
+        point, comma = np.where(no_point, comma, point), np.where(no_comma, point, comma)
+
+        # "€5K" has the suffix "K €", the factor 1000 and the unit "€".
+        codes, suffixes = (parts["unit"].str.strip() + " " + parts["money"]).str.strip().factorize()
+        factors, units = zip(*map(_split, suffixes), strict=True)
+        self.suffix, self.unit = np.array(suffixes, object)[codes], np.array(units, object)[codes]
+        self.factor, self.duration = np.array(factors)[codes], matches(cells, DURATION)
+        if (timed := self.duration).any():
+            hours, minutes, rest = (floats(p, other=0) for p in extract(cells, DURATION).values())
+            point[timed] = comma[timed] = (3600 * hours + 60 * minutes + rest)[timed]
+            self.unit[timed] = "s"
+        self.by_mark, self.found = {".": point, ",": comma}, ~np.isnan(point)
+        self.unsure = self.found & (point != comma)
+        self.likely_mark = self.mark or _mark_from_thousands(digits, set(units))
 
 
 def _split(suffix: str) -> tuple[float, str]:
     """Its factor and its unit. "year" and "Years" are one unit; mW and MW, or m and ms, are not."""
-    found = (
-        (factor, suffix[m.end() :].strip()) for p, factor in _FACTORS if (m := p.match(suffix))
-    )
+    found = ((size, suffix[m.end() :].strip()) for p, size in _FACTORS if (m := p.match(suffix)))
     factor, unit = next(found, (1.0, suffix))
     if re.fullmatch(f"{MONEY}|[mM][A-Zs]?", unit):
         return factor, unit
@@ -159,7 +129,7 @@ def read_numbers(raw: RawColumn) -> tuple[Floats, ColumnFormat] | Mask:
 
     None are to blame where the cells are labels in their own right.
     """
-    parsed, filled = parse_numbers(raw.cells, raw.counts), raw.filled
+    parsed, filled = ParsedNumbers(raw.cells, raw.counts), raw.filled
     like = raw.like if raw.role == "numeric" else None
     unit = _usual_unit(raw, parsed, like)
     found = filled & parsed.found & np.isin(parsed.unit, ["", unit])
@@ -260,8 +230,14 @@ def _in_one_scale(
 
 def _in_first_scale(raw: RawColumn, like: ColumnFormat, values: Floats, written: Floats) -> Floats:
     """New numbers in the first table's scale. `written` holds the factors of their suffixes."""
-    marked = ~np.isnan(values) & (written != 1)
-    factor = np.where(marked, written / like.scale, _bare_factor(raw, like, values[~marked]))
+    known = ~np.isnan(values)
+    marked = known & (written != 1)
+    # Bare numbers for a column of 12% or 12K may be in its scale, or multiplied out.
+    bare = _likelier_factor(values[~marked], 0.01 if like.percent else 1 / like.scale, like.sizes)
+    if bare is None:
+        message = _("In {name}, the scale of {cells} is in doubt: write the % sign or suffix.")
+        raise raw.refusal(message, known & ~marked)
+    factor = np.where(marked, written / like.scale, bare)
     if like.scale == 1 and not like.percent:  # do the bare numbers hold 10% as 0.1 or as 10?
         percent = marked & (written == 0.01)
         factor[percent] *= _likelier_factor(values[percent] / 100, 100, like.sizes) or np.nan
@@ -269,25 +245,15 @@ def _in_first_scale(raw: RawColumn, like: ColumnFormat, values: Floats, written:
     if (doubtful := absurd | np.isnan(factor)).any():
         message = _("In {name}, the scale of {cells} does not match the first table's numbers.")
         raise raw.refusal(message, doubtful)
-    raw.note(_("Converted {cells} to the first table's scale"), (factor != 1) & ~np.isnan(values))
+    raw.note(_("Converted {cells} to the first table's scale"), (factor != 1) & known)
     return _multiplied(values, factor)
-
-
-def _bare_factor(raw: RawColumn, like: ColumnFormat, values: Floats) -> float:
-    """Bare numbers for a column of 12% or 12K may be in its scale, or multiplied out."""
-    other = 0.01 if like.percent else 1 / like.scale
-    if factor := 1.0 if other == 1 else _likelier_factor(values, other, like.sizes):
-        return factor
-    message = _("In {name}, the scale of {cell} is in doubt: write it with its % sign or suffix.")
-    cell = quote(f"{values[np.abs(values) > 0][0]:g}")
-    raise InputError(message.format(name=quote(raw.name), cell=cell))
 
 
 def _likelier_factor(
     values: Floats, other: float, usual: tuple[float, float] | None
 ) -> float | None:
     """1 or `other`, whichever brings the values into the `usual` range of sizes. None in doubt."""
-    if usual is None or (own := size_range(values)) is None:
+    if other == 1 or usual is None or (own := size_range(values)) is None:
         return 1.0
     as_is, scaled = (max(usual[0] / top, top / usual[1], 1) for top in (own[1], own[1] * other))
     if as_is == 1 < scaled or 3 * as_is < scaled:

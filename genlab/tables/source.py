@@ -89,9 +89,8 @@ def _from_path(name: str) -> Content:
             content = path if path.is_file() else file.read(limits.MAX_BYTES + 1)
     except OSError as error:
         cause = CAUSES.get(type(error), error.strerror)
-        raise InputError(
-            _("Cannot open {name!r}: {cause}.", name=name[:200], cause=cause)
-        ) from None
+        message = _("Cannot open {name!r}: {cause}.", name=name[:200], cause=cause)
+        raise InputError(message) from None
     limits.check_bytes(len(content) if isinstance(content, bytes) else content.stat().st_size)
     return content
 

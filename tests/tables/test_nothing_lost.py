@@ -65,7 +65,7 @@ def test_other_cells_keep_the_column_as_text_and_are_named(column, rng, cell):
         "{}h{:02}",
         "{} ft {} in",
         "{}′{}″",
-        "{} years, {} months",
+        "{} yr, {} mo",
         "{}小时{}分",
         "{}-{} kg",
     ],
