@@ -103,7 +103,8 @@ DEFAULTS = {
         "decimal=auto day_first=auto year_first=auto encoding=auto roles= split=auto score=auto "
         "folds=5 share=1 "
         "standardize=1 use= model=linear degree=1 penalty=l2 alpha=10 C=10 k=5 p=2 threshold=0.5 "
-        "row=1 cells= first=1 second="
+        "row=1 cells= first=1 second= literal= second_sheet=auto second_encoding=auto "
+        "second_decimal=auto second_day_first=auto second_year_first=auto"
     ),
 }
 # Defaults that follow other settings.

@@ -12,6 +12,7 @@ from genlab.data.gaussians import correlated_gaussians
 from genlab.evaluation import verdicts
 from genlab.evaluation.grid import log_steps
 from genlab.evaluation.scores import accuracy
+from genlab.evaluation.splits import make_splits
 from genlab.evaluation.sweep import Sweep, sweep
 from genlab.experiments.fitting import LogisticOptions
 from genlab.experiments.plane import Plane, plane
@@ -88,7 +89,8 @@ def surface(data: Dataset, degree: int, options: LogisticOptions, folds: int) ->
 def _surface(data: Dataset, degree: int, options: LogisticOptions, folds: int) -> Sweep:
     grid: dict[str, list[Any]] = {"penalty": PENALTIES, "C": CS}
     model = options.model(degree)
-    return sweep(model, data.X, data.y, grid, cv=folds, scoring="log_loss", progress=report)
+    splits = make_splits(folds, data.y, stratify=True)
+    return sweep(model, data.X, data.y, grid, cv=splits, scoring="log_loss", progress=report)
 
 
 @cached
