@@ -1,1 +1,1 @@
-"""The built-in lecture, which the board calls the tour."""
+"""Lectures: the file format, the built-in tour, and the rooms in which a hall takes part."""

@@ -1,47 +1,41 @@
-"""The tour's positions: one for each step, and one before it where the step asks first."""
+"""A lecture's positions, as `tour=` counts them: one for a step, and one more for its Reveal."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
-from genlab.lectures.tour import TOUR
+from genlab.lectures.parsing import parse
+from genlab.lectures.steps import Lecture, Scene, Step
 
 
 @dataclass(frozen=True)
 class Position:
-    page: str
-    settings: Mapping[str, str]
-    section: str
-    minute: int  # at which its step should start
-    text: str
-    asking: bool = False
-    hidden: tuple[str, ...] = ()
+    step: Step
+    scene: Scene
+    step_number: int  # from 1
+    minute: float  # at which its step should start
+    asking: bool  # it waits for Reveal
 
 
-def _positions() -> Iterator[Position]:
-    minute = 0
-    for section in TOUR:
-        for step in section.steps:
-            if step.question:
-                before = step.settings if step.before is None else step.before
-                yield Position(
-                    step.page, before, section.title, minute, step.question, True, step.hidden
-                )
-            yield Position(step.page, step.settings, section.title, minute, step.text)
-            minute += step.minutes
+def positions(lecture: Lecture) -> Iterator[Position]:
+    minute = 0.0
+    for number, step in enumerate(lecture.steps, 1):
+        yield Position(step, step.scene, number, minute, asking=step.reveal is not None)
+        if step.reveal:
+            yield Position(step, step.reveal, number, minute, asking=False)
+        minute += step.minutes
 
 
-POSITIONS = list(_positions())
-MINUTES = sum(step.minutes for section in TOUR for step in section.steps)
+def tour_file(lang: str) -> Path:
+    """The built-in lecture's file in one of genlab's languages."""
+    return Path(__file__).with_name(f"tour.{lang}.md")
 
 
-def position_on(page: str, number: int) -> Position | None:
-    """The position with this number, counted from 1, if it belongs on this page."""
-    return POSITIONS[number - 1] if number and POSITIONS[number - 1].page == page else None
+@cache
+def tour(lang: str = "en") -> Lecture:
+    """The built-in lecture. Only its words differ between languages."""
+    return parse(tour_file(lang).read_text("utf-8"))
 
 
-def destination(number: int) -> dict[str, object] | None:
-    """The page and the settings to which the board goes for a position, if there is one."""
-    if not 1 <= number <= len(POSITIONS):
-        return None
-    position = POSITIONS[number - 1]
-    return {"page": position.page, "values": {**position.settings, "tour": str(number)}}
+POSITIONS = list(positions(tour()))

@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 from genlab.experiments import samples
 from genlab.lectures.positions import POSITIONS
 
+SCENES = [position.scene for position in POSITIONS]
+
 # Whatever is cut off or would need scrolling.
 OVERFLOWING = """() => [...document.querySelectorAll(".column, .rows, [data-testid=stMain]")]
   .filter(e => e.scrollHeight > e.clientHeight + 2 || e.scrollWidth > e.clientWidth + 8)
@@ -27,16 +29,21 @@ def button(board, name):
 def test_the_whole_tour_by_clicker_on_one_screen(board, url, lang, start, words):
     page = board.open(f"{url}/priors?present=1&lang={lang}").page
     button(board, start).click()
-    for position, stop in enumerate(POSITIONS, 1):
+    for position, stop in enumerate(SCENES, 1):
         page.wait_for_url(re.compile(rf"tour={position}\b"))
         expect(page.locator(".board")).to_have_attribute("data-page", stop.page)
         board.settle()
         expect(page.locator("[data-banner=tour]:not(.faded) p")).to_contain_text(re.compile(words))
         assert page.locator(".board :is(.error, .notice):visible").all_inner_texts() == []
         assert page.evaluate(OVERFLOWING) == [], position
+        for count, move in enumerate(stop.moves, 1):
+            page.keyboard.press("PageDown")
+            page.wait_for_url(re.compile(rf"move={count}\b"))
+            expect(page.locator("[data-banner=tour]")).not_to_have_attribute("data-playing", "true")
+            assert board.query[move.name] == move.value
         page.keyboard.press("PageDown")
     page.keyboard.press("PageUp")
-    page.wait_for_url(re.compile(rf"tour={len(POSITIONS) - 1}\b"))
+    page.wait_for_url(re.compile(rf"tour={len(SCENES) - 1}\b"))
 
 
 def test_scenario_pin_new_sample_play_and_reset(board, url):
@@ -151,12 +158,12 @@ def test_axe_finds_nothing_serious(board, url, path, scheme):
 
 
 def test_the_tour_survives_the_back_button_and_resumes_where_it_was_left(board, url):
-    last = next(at for at, stop in enumerate(POSITIONS) if stop.page != POSITIONS[0].page)
-    page = board.open(f"{url}/?{urlencode(POSITIONS[last - 1].settings)}&tour={last}").page
+    last = next(at for at, stop in enumerate(SCENES) if stop.page != SCENES[0].page)
+    page = board.open(f"{url}/?{urlencode(SCENES[last - 1].settings)}&tour={last}").page
 
     def arrives_at(position):
         page.wait_for_url(re.compile(rf"tour={position}\b"))
-        expect(page.locator(".board")).to_have_attribute("data-page", POSITIONS[position - 1].page)
+        expect(page.locator(".board")).to_have_attribute("data-page", SCENES[position - 1].page)
         expect(board.settle().page.locator("[data-banner=tour]:not(.faded)")).to_be_visible()
 
     page.keyboard.press("PageDown")
@@ -172,7 +179,7 @@ def test_the_tour_survives_the_back_button_and_resumes_where_it_was_left(board, 
     board.go("Priors")
     button(board, "Tour").click()
     arrives_at(last + 1)
-    button(board, "Start the tour again").click()
+    button(board, "Start again").click()
     arrives_at(1)
 
 

@@ -1,11 +1,13 @@
 """The nginx configuration of docs/hosting.md, in front of two replicas."""
 
+import json
 import re
 import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
 from playwright.sync_api import expect
+from websockets.sync.client import connect
 
 from benchmarks.serving import free_port, serving
 
@@ -58,6 +60,21 @@ def test_viewers_spread_over_the_replicas_stick_to_one_and_outlive_it(
         for name, status in ((prefix["GENLAB_PUBLIC_NAMES"], 200), ("other.example", 403)):
             assert page.request.get(f"{url}/", headers={"Host": f"{name}:8080"}).status == status
         assert len({replica for _, replica in served()}) == 2
+
+        # A room's phones find it whichever replica their cookies lead to.
+        def seen_by_phones(code):
+            for number in range(20):
+                room = f"ws{url.removeprefix('http')}/board/room?code={code}"
+                cookie = {"Cookie": f"genlab=viewer{number}"}
+                with connect(room, additional_headers=cookie, proxy=None) as phone:
+                    phone.send(json.dumps({"voter": f"{number:016}"}))
+                    yield json.loads(phone.recv(30))["slide"]["step"]
+
+        with page.context.new_page() as lecturer:
+            lecturer.goto(f"{url}/?degree=1&tour=3")
+            lecturer.get_by_role("button", name="Room", exact=True).click()
+            expect(lecturer.get_by_role("dialog")).to_contain_text("Joined: 0")
+            assert set(seen_by_phones(lecturer.locator("dialog .code").inner_text())) == {2}
 
         replicas[int(address.partition(":")[2])].close()
         page.get_by_role("radio", name="Answer").check()

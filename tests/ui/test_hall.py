@@ -6,10 +6,14 @@ from urllib.parse import urlencode
 
 import pytest
 
+from genlab.errors import InputError
 from genlab.lectures.positions import POSITIONS
 from genlab.ui.board.answer import answer
+from genlab.ui.board.downloads import download
 from genlab.ui.pages import lesson_names, load_lesson
 from genlab.ui.server import sharing
+
+SCENES = [position.scene for position in POSITIONS]
 
 
 def reply(page, locale=None, **values):
@@ -56,14 +60,19 @@ def test_any_page_can_be_pinned(look, page):
 
 
 def test_a_question_hides_its_answer():
-    position, stop = next((at, stop) for at, stop in enumerate(POSITIONS, 1) if stop.hidden)
+    position, stop = next((at, stop) for at, stop in enumerate(SCENES, 1) if stop.hidden)
     found = reply(stop.page, **stop.settings, tour=position)
     assert all("Hidden until" in found["panels"][name]["json"] for name in stop.hidden)
-    assert found["banners"][0]["next"]["values"]["tour"] == str(position + 1)
+    assert found["query"] == {**stop.settings, "tour": str(position)}
+    values = found["query"]
+    for wanted in ({"chart": "error_by_degree"}, {"script": True}):
+        with pytest.raises(InputError, match="Hidden until"):
+            download(load_lesson(stop.page), {"values": values, **wanted})
+    assert download(load_lesson(stop.page), {"values": values, "chart": "fit"})
 
 
 def test_a_pin_gives_no_hidden_answer_away():
-    for position, stop in enumerate(POSITIONS, 1):
+    for position, stop in enumerate(SCENES, 1):
         if stop.hidden:
             asking = reply(
                 stop.page, **stop.settings, tour=position, pin=urlencode(stop.settings) or "-"

@@ -84,7 +84,8 @@ def _panel(state: PageState[Any], panel: Panel[Any], has: str | None) -> dict[st
     def part(content: Content) -> dict[str, Any]:
         fields = {"kind": type(content).__name__, **vars(content)}
         if isinstance(content, Chart):
-            shared = None if state.display.values.full else content.legend
+            alone = state.display.values.full or state.display.values.panels not in ("", "all")
+            shared = None if alone else content.legend
             fields["figure"] = content.figure.plotly()
             fields["legend"] = shared and list(map(translate, shared))
         return _part(fields, has)

@@ -1,10 +1,9 @@
-"""The lines below the charts: what to say in the tour, what to notice, and what is pinned."""
+"""The lines below the charts: what to notice in a scenario, and what is pinned."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from genlab.language import _, translate
-from genlab.lectures.positions import MINUTES, destination
 from genlab.settings import resolve
 from genlab.ui.board import pin
 from genlab.ui.board.state import PageState
@@ -22,24 +21,8 @@ def banners(
         said = translate(text) if isinstance(text, str) else attempt(lambda: text(own.values))
         return {"text": said, "faded": own.query() != state.own.query()}
 
-    if position := state.position:
-        place = _(
-            "{section} · minute {minute} of {minutes}",
-            section=position.section,
-            minute=position.minute,
-            minutes=MINUTES,
-        )
-        yield about(position.settings, position.text) | {
-            "setting": "tour",
-            "label": place,
-            "asking": position.asking,
-            "start": destination(1),
-            "here": destination(display.tour),
-            "back": destination(display.tour - 1),
-            "next": destination(display.tour + 1),
-        }
     for scenario in state.lesson.scenarios:
-        if scenario.name == display.scenario:
+        if scenario.name == display.scenario and not display.conceal:  # it would tell the answer
             yield about(scenario.settings, scenario.notice) | {
                 "setting": "scenario",
                 "label": translate(scenario.title),

@@ -18,6 +18,8 @@ from genlab.ui.board.state import PageState, state_of
 def download(lesson: Lesson[Any], request: Mapping[str, Any]) -> bytes:
     """Beside its `values`, the request has `script`, or the name of a `chart` or of a `file`."""
     state = state_of(lesson, request["values"])
+    if state.display.values.conceal and request.get("chart") in (None, *state.hidden_panels):
+        raise InputError(_("Hidden until the answer is revealed."))
     if "script" in request:
         return _script(state).encode()
     if "file" in request:

@@ -25,7 +25,7 @@ def _pinned[S: Settings](state: PageState[S]) -> S:
 
 
 def summary(state: PageState[Any]) -> str:
-    """The pinned view's verdict and scores, but for any that the tour's question has hidden."""
+    """The pinned view's verdict and scores, but for any that a lecture's question has hidden."""
     then, parts = _pinned(state), []
     for panel in state.lesson.view(then).rows[0].panels:
         match None if panel.__name__ in state.hidden_panels else panel(then):

@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from genlab.language import LANGUAGES, _
-from genlab.lectures.positions import POSITIONS, Position, position_on
+from genlab.lectures.parsing import MAX_MOVES, MAX_STEPS
+from genlab.lectures.positions import POSITIONS
 from genlab.settings import Choice, FreeText, Resolved, Settings, Slider, Switch, resolve
 from genlab.teaching.lesson import Lesson, View
 
@@ -16,7 +17,13 @@ class Display(Settings):
 
     lang = Choice("lang", "en", LANGUAGES)
     present = Switch("present", False)
-    tour = Slider("tour", 0, 0, len(POSITIONS))
+    lecture = FreeText("lecture", "")
+    tour = Slider("tour", 0, 0, 2 * MAX_STEPS)
+    move = Slider("move", 0, 0, MAX_MOVES)
+    room = FreeText("room", "")
+    panels = FreeText("panels", "")
+    controls = FreeText("controls", "")
+    conceal = FreeText("conceal", "")
     hide = FreeText("hide", "")
     full = FreeText("full", "")
     pin = FreeText("pin", "")
@@ -34,14 +41,9 @@ class PageState[S: Settings]:
         return self.lesson.view(self.own.values)
 
     @property
-    def position(self) -> Position | None:
-        """Where the tour has got to, if it is on this page."""
-        return position_on(self.lesson.name, self.display.values.tour)
-
-    @property
-    def hidden_panels(self) -> tuple[str, ...]:
-        """Those that would give away the answer to the tour's question."""
-        return self.position.hidden if self.position else ()
+    def hidden_panels(self) -> list[str]:
+        """Those that would give away the answer to a lecture's question."""
+        return self.display.values.conceal.split(",")
 
     def query(self) -> dict[str, str]:
         """All that belongs in a link."""
@@ -80,5 +82,15 @@ def state_of[S: Settings](
         shown[key] = ",".join(name for name in named if name in known[key])
         if strays := [name for name in named if name not in known[key]]:
             notices.append(_("There is no “{name}” here, so it was ignored.", name=strays[0][:30]))
-    display = resolve(Display, shown, defaults={"lang": language_of(locale)})
+    defaults = {"lang": language_of(locale)} | _layout_of_tour(lesson.name, shown)
+    display = resolve(Display, shown, defaults=defaults)
     return PageState(lesson, resolved, replace(display, notices=display.notices + notices))
+
+
+def _layout_of_tour(page: str, shown: Mapping[str, Any]) -> dict[str, str]:
+    """A link into the built-in tour needs only its position. Other lectures spell theirs out."""
+    if "tour" not in shown or shown.get("lecture"):
+        return {}
+    number = resolve(Display, {"tour": shown["tour"]}).values.tour
+    scene = POSITIONS[number - 1].scene if 1 <= number <= len(POSITIONS) else None
+    return scene.layout if scene and scene.page == page else {}

@@ -14,7 +14,7 @@ from streamlit.url_util import make_url_path
 
 from genlab.export.report import PLOTLY_JS
 from genlab.ui.pages import STATIC, url_path
-from genlab.ui.server import transfers
+from genlab.ui.server import lectures, rooms, transfers
 from genlab.ui.server.socket import websocket_endpoint
 
 # Browsers must not mix scripts from before and after an upgrade.
@@ -35,6 +35,13 @@ def routes(home: str) -> list[BaseRoute]:
         WebSocketRoute("/live", websocket_endpoint),
         Route("/files/{slot}", transfers.upload, methods=["GET", "PUT", "DELETE"]),
         Route("/download", transfers.download, methods=["POST"]),
+        Route("/tour", lectures.built_in),
+        Route("/lectures", lectures.listing),
+        Route("/lectures", lectures.from_body, methods=["POST"]),
+        Route("/lectures/{name}", lectures.from_file),
+        Route("/tallies", lectures.tallies, methods=["POST"]),
+        Route("/rooms", rooms.new_room, methods=["POST"]),
+        WebSocketRoute("/room", rooms.room_endpoint),
         Route("/plotly.min.js", _plotly),
         Mount("/", Scripts(directory=STATIC)),
     ]
@@ -42,12 +49,18 @@ def routes(home: str) -> list[BaseRoute]:
     return [
         Mount(make_url_path(base, "board"), routes=board),
         Route(make_url_path(base, url_path(home)), _go_home),
+        Route(make_url_path(base, "join"), _ask_for_code),
     ]
 
 
 def _go_home(request: Request) -> Response:
     """Streamlit knows its default page only as `/`."""
     return RedirectResponse(f"./?{request.url.query}".removesuffix("?"))
+
+
+def _ask_for_code(request: Request) -> Response:
+    """An address short enough to read off a projector."""
+    return RedirectResponse("./?room=-")
 
 
 def _plotly(request: Request) -> Response:

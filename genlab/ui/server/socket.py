@@ -22,8 +22,9 @@ from genlab.runtime.jobs import RequestScope, active_requests
 from genlab.runtime.session import Session, session_of
 from genlab.ui.board.answer import answer
 from genlab.ui.pages import load_lesson
+from genlab.ui.server.followers import can_share, shared_answer
 
-READY, PING, PONG, DECLINED = '"ready"', '"ping"', '"pong"', "null"
+READY, PING, PONG = '"ready"', '"ping"', '"pong"'
 
 type BoardRequest = dict[str, Any]
 
@@ -38,7 +39,7 @@ async def websocket_endpoint(socket: WebSocket) -> None:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(_answer_in_turn(socket, requests, session))
                 async for text in socket.iter_text():
-                    await (_send(socket, PONG) if text == PING else requests.put(_parsed(text)))
+                    await (send(socket, PONG) if text == PING else requests.put(_parsed(text)))
                 requests.shutdown(immediate=True)
     except* WebSocketDisconnect:
         pass
@@ -60,21 +61,27 @@ async def _answer_in_turn(
     loop, scope = asyncio.get_running_loop(), RequestScope()
 
     def wake() -> None:
-        asyncio.run_coroutine_threadsafe(_send(socket, READY), loop)
+        asyncio.run_coroutine_threadsafe(send(socket, READY), loop)
+
+    async def for_screen(request: BoardRequest) -> dict[str, Any]:
+        # The last request's jobs go on until this one has had its chance to want them.
+        nonlocal scope
+        previous, scope = scope, RequestScope(wake=wake)
+        return await _reply(request, session, scope, then_release=previous)
 
     try:
         while True:
             request = await requests.get()
-            if not request.get("ahead"):
-                # The last request's jobs go on until this one has had its chance to want them.
-                previous, scope = scope, RequestScope(wake=wake)
-                reply = await _reply(request, session, scope, then_release=previous)
+            if can_share(request, session):
+                reply = await shared_answer(request, for_screen)
+            elif not request.get("ahead"):
+                reply = await for_screen(request)
             elif active_requests:  # values that only may come next give way to other viewers' moves
-                reply = DECLINED
+                reply = None
             else:  # and their jobs are dropped if they turn out to be slow
                 brief = RequestScope()
                 reply = await _reply(request, session, brief, then_release=brief)
-            await _send(socket, reply)
+            await send(socket, orjson.dumps(reply).decode())
             _load_kernels_once()
     except asyncio.QueueShutDown:
         pass
@@ -84,10 +91,10 @@ async def _answer_in_turn(
 
 async def _reply(
     request: BoardRequest, session: Session, scope: RequestScope, *, then_release: RequestScope
-) -> str:
-    def work() -> str:
+) -> dict[str, Any]:
+    def work() -> dict[str, Any]:
         with scope:
-            return orjson.dumps(answer(load_lesson(request["page"]), request, session)).decode()
+            return answer(load_lesson(request["page"]), request, session)
 
     try:
         return await run_in_threadpool(work)
@@ -95,7 +102,7 @@ async def _reply(
         then_release.release()
 
 
-async def _send(socket: WebSocket, text: str) -> None:
+async def send(socket: WebSocket, text: str) -> None:
     """The viewer may have left while the answer was being worked out."""
     if socket.client_state == socket.application_state == WebSocketState.CONNECTED:
         with suppress(WebSocketDisconnect):

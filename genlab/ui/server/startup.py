@@ -10,13 +10,14 @@ import warnings
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from urllib.parse import quote
 
 import streamlit as st
 from sklearn.exceptions import ConvergenceWarning
 from streamlit.url_util import make_url_path
 from threadpoolctl import threadpool_limits
 
-from genlab.ui.server import OPEN_BROWSER
+from genlab.ui.server import OPEN_BROWSER, lectures
 from genlab.ui.server.routes import packed_plotly
 
 M_ARENA_MAX = -8  # from glibc's malloc.h
@@ -35,6 +36,9 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     threading.Thread(target=packed_plotly, daemon=True).start()
     url = _address()
     print(f"genlab is running at {url} (Ctrl+C stops it)", flush=True)
+    if lectures.offered():
+        url = f"{url.rstrip('/')}/board/lecture/key.html#{quote(lectures.KEY)}"
+        print(f"Your lectures open with this link. Keep it from your students: {url}", flush=True)
     if OPEN_BROWSER in sys.argv:
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     yield

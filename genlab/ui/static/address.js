@@ -1,6 +1,8 @@
 // Settings live in the URL. Streamlit empties it on a page switch, so the tab keeps a copy.
+import { POSITION } from "./lecture/presenter.js"
+
 const STREAMLITS = ["embed", "embed_options"]
-const LASTING = ["lang", "present"]  // these follow the viewer from page to page
+const LASTING = ["lang", "present", "room"]  // these follow the viewer from page to page
 let lasting = null, sent = null
 
 const entries = search => [...new URLSearchParams(search)]
@@ -44,7 +46,7 @@ export function readAddress() {
 // `secret` settings stay out of the URL, but outlast a reload. Another view gets a history entry.
 export function writeAddress(path, values, secret, newView) {
   lasting = only(values, name => LASTING.includes(name))
-  stored(path, spell({ ...only(values, name => name !== "tour"), ...secret }))
+  stored(path, spell({ ...only(values, name => !POSITION.includes(name)), ...secret }))
   if (path !== location.pathname) return
   if (newView) history.pushState(null, "")
   replaceSearch(values, { secret })

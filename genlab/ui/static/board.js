@@ -6,6 +6,7 @@ import { Controls } from "./controls.js"
 import { chartMenu } from "./dialogs.js"
 import { make, setText } from "./dom.js"
 import { rememberFocus } from "./focus.js"
+import { showLecture } from "./lecture/hall.js"
 import { showOutage } from "./outage.js"
 import { Panel } from "./panels.js"
 import { ready } from "./plot.js"
@@ -14,6 +15,12 @@ import { greeting, made, restoreUploads, save } from "./transfers.js"
 import { learn, say } from "./words.js"
 
 const NOTICE_MS = 8000, ADDRESS_MS = 150, CROWDED = 6, DRAW_MS = 30
+
+// Until a room says what to show, no panel is asked for: the page's default view may be a question's answer.
+function firstValues() {
+  const values = readAddress()
+  return values.room ? { ...values, panels: "none" } : values
+}
 
 class Board {
   panels = new Map()
@@ -29,19 +36,21 @@ class Board {
   tabs = make("div", { className: "views" })
   tools = new Tools(this)
 
-  constructor(parent, page) {
+  constructor(parent, page, values = firstValues()) {
     this.page = page
+    this.inRoom = !!values.room
     const source = new SocketSource({
       url: new URL("live", import.meta.url).href.replace(/^http/, "ws"),
       greeting,
       restore: restoreUploads,
       onReachable: up => this.reach(up),
     })
-    this.channel = new Channel(source, { page, locale: navigator.language }, readAddress(), (...news) => ready.then(() => this.take(...news)))
+    this.channel = new Channel(source, { page, locale: navigator.language }, values, (...news) => ready.then(() => this.take(...news)))
     const { bar, chips, banners } = this.tools
     const main = make("div", { className: "main" }, make("div", { className: "strip" }, this.tabs, chips), this.rows, banners)
     const className = new URLSearchParams(location.search).get("embed") === "true" ? "board embedded" : "board"
     this.element = parent.appendChild(make("div", { className, "data-page": page }, bar, this.column, main, this.notice))
+    this.element.classList.toggle("in-room", this.inRoom)
     window.onpopstate = () => location.pathname === this.path && this.element.isConnected && this.back()
     this.element.onpointerup = this.element.onkeyup = () => this.release()
   }
@@ -53,6 +62,7 @@ class Board {
   }
 
   take(answer, moved) {
+    if (this.closed) return
     const restoreFocus = rememberFocus(this.element)
     if (answer.frame.stamp !== this.stamp) this.arrange(JSON.parse(answer.frame.json))
     this.stamp = answer.frame.stamp
@@ -74,6 +84,7 @@ class Board {
   }
 
   change(changes) {
+    this.touched ||= !("lang" in changes)
     this.channel.change(changes)
     this.element.ariaBusy = true
     this.remember()
@@ -87,6 +98,7 @@ class Board {
   }
 
   click(click) {
+    this.touched = true
     if (click.to) this.hold()
     this.channel.click(click)
     this.element.ariaBusy = true
@@ -95,13 +107,26 @@ class Board {
   // To exactly these settings, on this page or on another. Without any, that page keeps its own.
   go({ page, values }) {
     this.held = clearTimeout(this.held)
-    this.controls.stop()
-    if (page === this.page)
-      return this.change({ ...Object.fromEntries(Object.keys(this.channel.newest).map(name => [name, null])), ...withLasting(values) })
+    this.controls?.stop()
+    if (page === this.page) {
+      this.change({ ...Object.fromEntries(Object.keys(this.channel.newest).map(name => [name, null])), ...withLasting(values) })
+      return void (this.touched = false)
+    }
+    if (this.inRoom) return this.replace(page, withLasting(values))
     this.remember()
     leaveAddress(this.linked(), values)
     this.element.ariaBusy = this.leaving = true
     this.streamlit.setTriggerValue("go", page)
+  }
+
+  // A whole hall changes page at once, which would queue for Streamlit. So phones only swap their board.
+  replace(page, values) {
+    const parent = this.element.parentElement
+    this.close()
+    this.element.remove()
+    const next = Object.assign((parent.board = new Board(parent, page, values)), { streamlit: this.streamlit, told: this.told })
+    next.followTheme()
+    showLecture(next.tools.stage)
   }
 
   about(request) {
@@ -137,6 +162,8 @@ class Board {
   // At once, or a quick reload would undo the change.
   remember() {
     if (this.held || this.leaving || !this.controls) return
+    // The room says what to show, so a reload needs only its code.
+    if (this.inRoom) return writeAddress(this.path, only(this.channel.newest, name => ["room", "lang"].includes(name)), {})
     const values = this.linked(), view = values.view ?? this.firstView, newView = !!this.view && view !== this.view
     writeAddress(this.path, values, only(this.channel.newest, name => !(name in values)), newView && !values.tour)
     this.view = view
@@ -168,7 +195,7 @@ class Board {
   speak(frame) {
     learn((this.lang = frame.lang), frame.words)
     this.pages.ariaLabel = say("page")
-    this.column.replaceChildren(this.title, this.pages, this.lead)
+    this.column.replaceChildren(this.title, this.pages, this.tools.aside, this.lead)
     this.tabs.replaceChildren()
     this.controls = new Controls(this.column, this.tabs, this)
     this.tools.build(frame)
@@ -179,7 +206,7 @@ class Board {
     const names = rows.flatMap(row => row.panels)
     this.element.classList.toggle("present", present)
     // On the document, so that it outlasts the gap between two pages' boards.
-    document.documentElement.classList.toggle("bare", this.element.matches(".present, .embedded"))
+    document.documentElement.classList.toggle("bare", this.element.matches(".present, .embedded, .in-room"))
     this.element.classList.toggle("crowded", rows.filter(row => row.height).flatMap(row => row.panels).length > CROWDED)
     this.controls.fit(present)
     for (const [name, panel] of this.panels) {
@@ -238,6 +265,7 @@ class Board {
 
   close() {
     this.release()
+    this.closed = true
     this.channel.close()
     cancelAnimationFrame(this.frame)
     this.panels.forEach(panel => panel.close())
@@ -246,10 +274,10 @@ class Board {
 
 // Streamlit calls this when the page opens, and again when the theme or the language changes.
 export default function (streamlit) {
-  const board = (streamlit.parentElement.board ??= new Board(streamlit.parentElement, streamlit.data.page))
+  const parent = streamlit.parentElement, board = (parent.board ??= new Board(parent, streamlit.data.page))
   board.streamlit = streamlit
   board.pages.replaceChildren(...streamlit.data.pages.map(([name, title]) => new Option(title, name, false, name === board.page)))
   board.followTheme()
   if (board.controls) board.remember()
-  return () => board.close()
+  return () => parent.board.close()
 }

@@ -1,15 +1,18 @@
 // What opens over the board: the link to share, the page's script, and a chart's menu.
 import { only, spell } from "./address.js"
 import { button, make } from "./dom.js"
+import { POSITION } from "./lecture/presenter.js"
 import { made, save } from "./transfers.js"
 import { say } from "./words.js"
 
-function open(board, title, ...content) {
+export function open(board, title, ...content) {
   const dialog = make("dialog", { "aria-label": title, onclose: () => dialog.remove() },
     make("header", {}, make("h2", {}, title), button(say("close"), () => dialog.close())), ...content)
-  dialog.onclick = ({ target }) => void (target === dialog && dialog.close())
+  // A selection that is dragged out of a field ends in a click on the dialog too.
+  dialog.onpointerdown = ({ target }) => (dialog.onclick = () => void (target === dialog && dialog.close()))
   board.element.append(dialog)
   dialog.showModal()
+  return dialog
 }
 
 // The clipboard API needs HTTPS, which a laptop serving a hall does not have.
@@ -22,8 +25,10 @@ function copier(label, box) {
   return element
 }
 
+export const shared = async link => (await made({ link })).json()
+
 export function share(board) {
-  const values = only(board.linked(), name => !["tour", "present"].includes(name)), hidden = new Set(values.hide?.split(","))
+  const values = only(board.linked(), name => ![...POSITION, "present"].includes(name)), hidden = new Set(values.hide?.split(","))
   const link = make("input", { type: "text", readOnly: true, "aria-label": say("link") })
   const embed = make("input", { type: "text", readOnly: true, "aria-label": say("embed") })
   const qr = make("img", { alt: say("qr"), hidden: true }), remark = make("p", { className: "detail" })
@@ -31,7 +36,7 @@ export function share(board) {
   let latest
   async function refresh() {
     link.value = address(hidden.size ? { hide: [...hidden].join(",") } : {})
-    const asked = (latest = made({ link: link.value }).then(response => response.json())), found = await asked
+    const asked = (latest = shared(link.value)), found = await asked
     if (asked !== latest) return
     link.value = found.link
     const src = found.link + (found.link.includes("?") ? "&" : "?") + "embed=true"

@@ -1,20 +1,49 @@
 // Around the charts: the toolbar, the scenarios, the banners, and the keys that work anywhere.
-import { only, spell, stored } from "./address.js"
-import { code, share } from "./dialogs.js"
+import { only, spell } from "./address.js"
+import { code, open, share, shared } from "./dialogs.js"
 import { button, make } from "./dom.js"
+import { chooseLecture, showLecture, startTour, turn } from "./lecture/hall.js"
+import { kit } from "./lecture/kit.js"
+import { save } from "./transfers.js"
 import { say } from "./words.js"
+
+Object.assign(kit, { button, make, save, say, shared, spell })
+
+const same = (one = "", other = "") => one.toLowerCase() === other.toLowerCase() || Number(one || NaN) === Number(other)
 
 export class Tools {
   bar = make("div", { className: "tools", role: "toolbar" })
   chips = make("div", { className: "chips", role: "group" })
-  banners = make("div", { className: "banners", "aria-live": "polite" })
+  remarks = make("div")
+  lecture = make("div")
+  banners = make("div", { className: "banners", "aria-live": "polite" }, this.lecture, this.remarks)
+  aside = make("div")
 
   constructor(board) {
     this.board = board
     document.onkeydown = event => this.press(event)
+    // lecture/types.d.ts describes this.
+    this.stage = {
+      get page() { return board.page },
+      banners: this.lecture,
+      aside: this.aside,
+      values: () => board.linked(),
+      differs: values => {
+        const { query, values: all } = this.answer
+        return board.controls.specs.some(({ name }) => (name in values ? !same(values[name], all[name]) : name in query))
+      },
+      shown: () => ({ panels: [...board.panels.keys()], controls: board.controls.specs.filter(spec => spec.shown).map(spec => spec.name) }),
+      touched: () => board.touched,
+      leaving: () => !!board.leaving || !board.element.isConnected,
+      go: to => board.go(to),
+      change: changes => board.change(changes),
+      tell: text => board.tell(text),
+      attempt: action => board.attempt(action),
+      open: (...content) => open(board, ...content),
+    }
   }
 
-  build({ languages, lang, scenarios, tour, scripted }) {
+  build({ languages, lang, scenarios, scripted }) {
     const { board } = this, toggle = (word, value) =>
       button(say(word), () => board.change({ [word]: word in board.channel.newest ? null : value() }))
     const lesson = () => only(board.linked(), name => board.controls.controls.has(name))
@@ -22,11 +51,14 @@ export class Tools {
     this.toggles = { pin: toggle("pin", () => spell(lesson()) || "-"), present: toggle("present", () => "1") }
     this.bar.ariaLabel = say("tools")
     this.bar.replaceChildren(
-      this.toggles.pin,
-      button(say("share"), () => board.attempt(() => share(board))),
-      scripted ? button(say("code"), () => board.attempt(() => code(board))) : "",
-      button(say("tour"), () => board.go(JSON.parse(stored("tour") || "null") ?? tour)),
-      this.toggles.present,
+      ...(board.inRoom ? [] : [
+        this.toggles.pin,
+        button(say("share"), () => board.attempt(() => share(board))),
+        scripted ? button(say("code"), () => board.attempt(() => code(board))) : "",
+        button(say("tour"), startTour),
+        button(say("lectures"), () => board.attempt(() => chooseLecture(this.stage))),
+        this.toggles.present,
+      ]),
       Object.assign(button(name, () => board.change({ lang: other })), { lang: other }))
     const choose = values => board.go({ page: board.page, values: { ...only(board.channel.newest, name => name === "hide"), ...values } })
     const pinned = () => only(board.channel.newest, name => name === "pin")
@@ -36,25 +68,21 @@ export class Tools {
       Object.assign(button(say("reset"), () => choose({})), { className: "reset" }))
   }
 
-  show({ query, banners }) {
+  show(answer) {
+    const { query, banners } = (this.answer = answer)
+    showLecture(this.stage)
     const text = JSON.stringify([banners, query.pin, query.present])
     if (text === this.shown) return
     this.shown = text
     for (const [name, element] of Object.entries(this.toggles)) element.ariaPressed = name in query
     const current = banners.some(({ setting, faded }) => setting === "scenario" && !faded) && query.scenario
     for (const chip of this.chips.querySelectorAll("[name]")) chip.ariaPressed = chip.name === current
-    this.beat = banners.find(({ setting }) => setting === "tour")
-    if (this.beat) stored("tour", this.beat.next ? JSON.stringify(this.beat.here) : "")  // for Tour to resume
-    this.board.element.classList.toggle("touring", !!this.beat)
-    document.documentElement.classList.toggle("asking", !!this.beat?.asking)
-    this.banners.replaceChildren(...banners.map(banner => this.banner(banner)))
+    this.remarks.replaceChildren(...banners.map(banner => this.banner(banner)))
   }
 
-  banner({ setting, label, text, faded, asking, start, back, next }) {
-    const step = (name, word, to) => Object.assign(button(say(word), () => this.board.go(to)), { name, disabled: !to })
-    return make("div", { className: `banner ${faded ? "faded" : ""} ${asking ? "asking" : ""}`, "data-banner": setting },
+  banner({ setting, label, text, faded }) {
+    return make("div", { className: `banner ${faded ? "faded" : ""}`, "data-banner": setting },
       make("p", {}, make("strong", {}, label), " ", text),
-      ...(setting === "tour" ? [Object.assign(step("restart", "", back && start), { textContent: "⇤", ariaLabel: say("restart"), title: say("restart") }), step("back", "back", back), step("next", asking ? "reveal" : "next", next)] : []),
       Object.assign(button("×", () => this.board.change({ [setting]: null })), { ariaLabel: say("close"), className: "dismiss" }))
   }
 
@@ -63,10 +91,9 @@ export class Tools {
     if (!board.element.isConnected || event.ctrlKey || event.metaKey || event.altKey) return
     if (event.repeat) board.hold()
     if (document.querySelector("dialog[open], :popover-open")) return
-    if (this.beat && (key === "PageDown" || key === "PageUp")) {
+    if ("tour" in board.channel.newest && (key === "PageDown" || key === "PageUp")) {
       event.preventDefault()  // a clicker must not move the slider that has the focus
-      const to = key === "PageDown" ? this.beat.next : this.beat.back
-      if (to) board.go(to)
+      turn(key === "PageDown" ? 1 : -1)
     } else if (key === "Escape" && "full" in board.channel.newest) {
       board.change({ full: null })
     } else if (key.toLowerCase() === "n" && !target.matches("input[type=text], textarea, select")) {
