@@ -2,6 +2,7 @@ from . import data as data
 from . import language as language
 from . import tables as tables
 from .analysis import analyze as analyze
+from .analysis import load_study as load_study
 from .evaluation.bias_variance import bias_variance as bias_variance
 from .evaluation.learning_curve import learning_curve as learning_curve
 from .evaluation.sweep import sweep as sweep

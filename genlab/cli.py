@@ -3,17 +3,20 @@
 import argparse
 import gc
 import json
-import os
-import shutil
 import socket
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from genlab import __version__
 from genlab.errors import InputError
+from genlab.files import write_file
+
+if TYPE_CHECKING:
+    from genlab.analysis import Study
+    from genlab.tables import Reading
 
 READING_FLAGS = ("sheet", "encoding", "separator", "decimal", "day_first", "year_first")
 STUDY_FLAGS = (
@@ -40,11 +43,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     )
     parser.add_argument("--port", type=int, help="port (default: the first free one from 8501)")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser tab")
-    _declare_analyze(parser.add_subparsers(dest="command", title="or, instead of serving"))
+    commands = parser.add_subparsers(dest="command", title="or, instead of serving")
+    _declare_analyze(commands)
+    _declare_predict(commands)
     options = parser.parse_args(arguments)
-    if options.command == "analyze":
+    if options.command:
         try:
-            analyze(options)
+            options.run(options)
         except (InputError, OSError) as problem:
             parser.exit(2, f"genlab: {_sentence(problem)}\n")
         except KeyboardInterrupt:
@@ -75,10 +80,12 @@ def analyze(options: argparse.Namespace) -> None:
     from threadpoolctl import threadpool_limits
 
     from genlab import analysis, export, tables
+    from genlab.analysis import saved
     from genlab.analysis.new_rows import read_rows
-    from genlab.export.sheets import new_rows_csv
 
-    _check_outputs(options)
+    new_file, predictions = options.predict or (None, None)
+    outputs = {"report": options.report, "script": options.script, "study": options.save}
+    _check_outputs(outputs | {"predictions": predictions}, {"table": [options.file, new_file]})
     flags = {name: value for name in STUDY_FLAGS if (value := getattr(options, name)) is not None}
     wanted = analysis.Options(options.target, roles=tuple(dict(options.role).items()), **flags)
     with _reading_flags(options, "") as given:
@@ -88,7 +95,7 @@ def analyze(options: argparse.Namespace) -> None:
         if options.predict:  # before the study, which may take minutes
             plan = analysis.make_plan(reading, wanted)
             with _reading_flags(options, "new_") as own:
-                new = read_rows(plan, options.predict[0], given, **own)
+                new = read_rows(plan, new_file, given, **own)
         study = analysis.analyze(
             reading,
             options.target,
@@ -103,17 +110,45 @@ def analyze(options: argparse.Namespace) -> None:
     else:
         encoding = sys.stdout.encoding or "utf-8"
         print(str(study).encode(encoding, "backslashreplace").decode(encoding))
+    if options.save:
+        write_file(options.save, saved.to_bytes(study, options.file.name, reading=given))
+        print(f"{options.save}: {saved.CONTAINS_DATA}", file=sys.stderr)
     if options.report:
         report = export.html_report(study, source=options.file.name)
-        _write(options.report, report.encode(errors="replace"))
+        write_file(options.report, report.encode(errors="replace"))
     if options.script:
         parts = study.plan, study.comparison.chosen, study.test, study.threshold
-        _write(options.script, export.script_bundle(*parts))
-    if new and study.test:
-        predictions = new_rows_csv(study.plan, study.test.model, new, study.threshold)
-        _write(options.predict[1], predictions)
-        for note in new.notes:
-            print(f"{options.predict[0].name}: {note}", file=sys.stderr)
+        write_file(options.script, export.script_bundle(*parts))
+    if new:
+        _write_predictions(study, new, *options.predict)
+
+
+def predict(options: argparse.Namespace) -> None:
+    from threadpoolctl import threadpool_limits
+
+    from genlab.analysis import saved
+    from genlab.analysis.new_rows import read_rows
+
+    _check_outputs({"predictions": options.out}, {"study": [options.study], "table": [options.new]})
+    with threadpool_limits(1):  # as in `analyze`, whose predictions these must equal
+        opened = saved.from_bytes(options.study.read_bytes())
+        with _reading_flags(options, "") as given:
+            new = read_rows(opened.study.plan, options.new, opened.reading, **given)
+        _write_predictions(opened.study, new, options.new, options.out)
+
+
+def _write_predictions(study: Study, rows: Reading, source: Path, out: Path) -> None:
+    from genlab.analysis.new_rows import predict
+    from genlab.export.sheets import beside_cells_csv
+
+    table = predict(study.plan, study.model, rows.frame, study.threshold, study.explained)
+    write_file(out, beside_cells_csv(rows, table))
+    notes = list(rows.notes)
+    if (warned := table["warning"][table["warning"] != ""]).size:
+        count = f"{len(warned):,} of {len(table):,} rows"
+        notes.append(f"There is a warning on {count}, such as: {warned.iloc[0]}")
+    for note in notes:
+        print(f"{source.name}: {note}", file=sys.stderr)
 
 
 @contextmanager
@@ -137,44 +172,24 @@ def _role(text: str) -> tuple[str, str]:
     return column, role.lower()
 
 
-def _write(path: Path, content: bytes) -> None:
-    """Write beside the file and then rename, so that a failure leaves an earlier file whole."""
-    try:
-        if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
-            path.write_bytes(content)
-            return
-        target = path.resolve()  # a link goes on pointing at the file
-        partial = target.with_name(f".genlab-{os.getpid()}.partial")
-        try:
-            with partial.open("wb") as file:
-                if target.exists():
-                    target.open("ab").close()  # renaming alone would overwrite a read-only file
-                    shutil.copymode(target, partial)
-                file.write(content)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as problem:
-        raise OSError(problem.errno, problem.strerror, path) from problem
-
-
-def _check_outputs(options: argparse.Namespace) -> None:
-    """Before the study, which may take minutes."""
-    new, predictions = options.predict or (None, None)
-    outputs = {"report": options.report, "script": options.script, "predictions": predictions}
+def _check_outputs(outputs: dict[str, Path | None], inputs: dict[str, list[Path | None]]) -> None:
+    """Before the work, which may take minutes. Both are by what a message calls them."""
     paths = {name: path for name, path in outputs.items() if path}
     for name, path in paths.items():
         if path.is_dir() or not path.parent.is_dir():
             raise InputError(f"The {name} cannot be written to {str(path)!r}.")
-        if path.exists() and any(path.samefile(table) for table in (options.file, new) if table):
-            raise InputError(f"The {name} would overwrite the table: choose another name.")
+        for what, files in inputs.items():
+            if path.exists() and any(path.samefile(file) for file in files if file):
+                raise InputError(f"The {name} would overwrite the {what}: choose another name.")
     if len({path.resolve() for path in paths.values()}) < len(paths):
         raise InputError("Two outputs have the same name: give each its own.")
 
 
 def _declare_analyze(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     about = "study how well one column of a table can be predicted from the others"
-    add = commands.add_parser("analyze", help=about, description=about.capitalize()).add_argument
+    parser = commands.add_parser("analyze", help=about, description=about.capitalize())
+    parser.set_defaults(run=analyze)
+    add = parser.add_argument
     add("file", type=Path, metavar="FILE", help="a text table, a workbook or a Parquet file")
     add("--target", required=True, metavar="COL", help="the column to predict")
     for flag, effect in (("--drop", "leave out"), ("--keep", "use even if they look like leaks")):
@@ -192,15 +207,11 @@ def _declare_analyze(commands: argparse._SubParsersAction[argparse.ArgumentParse
     add("--score", metavar="NAME", help="such as mae or roc_auc (default: mse or log_loss)")
     add("--seed", type=int, metavar="N", help="for the split (default: 0)")
     add("--threshold", type=float, metavar="P", help="flag the rarest class from this probability")
-    add("--sheet", metavar="NAME", help="the sheet of a workbook")
-    add("--encoding", metavar="NAME", help="such as cp1252 or gb18030 (default: from the text)")
-    add("--separator", metavar="CHAR", help="between the cells (default: from the text)")
-    add("--decimal", choices=[".", ","], metavar="MARK", help="where the file leaves it in doubt")
-    for flag in ("--day-first", "--year-first"):
-        add(flag, type=str.capitalize, choices=["True", "False"], help="likewise, for dates")
+    _declare_reading(parser)
     add("--scheduler", metavar="ADDRESS", help="a Dask scheduler for the slow models' folds")
     add("--report", type=Path, metavar="OUT.html", help="also write a self-contained report")
     add("--script", type=Path, metavar="OUT.zip", help="also write a script that gives the scores")
+    add("--save", type=Path, metavar="OUT.genlab", help="also save the study, with all its data")
     add("--predict", nargs=2, type=Path, metavar=("NEW", "OUT.csv"), help="also predict NEW's rows")
     for name in READING_FLAGS:
         flag = name.replace("_", "-")
@@ -210,6 +221,27 @@ def _declare_analyze(commands: argparse._SubParsersAction[argparse.ArgumentParse
         else:
             add(f"--new-{flag}", metavar=name.upper(), help=about)
     add("--json", action="store_true", help="print JSON instead of text")
+
+
+def _declare_predict(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    about = "predict new rows with a saved study"
+    parser = commands.add_parser("predict", help=about, description=about.capitalize())
+    parser.set_defaults(run=predict)
+    add = parser.add_argument
+    add("study", type=Path, metavar="STUDY.genlab", help="as `analyze --save` or the page wrote it")
+    add("new", type=Path, metavar="NEW", help="the table to predict, which the options describe")
+    add("out", type=Path, metavar="OUT.csv", help="gets NEW's cells and the predictions")
+    _declare_reading(parser)
+
+
+def _declare_reading(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--encoding", metavar="NAME", help="such as cp1252 or gb18030 (default: from the text)")
+    add("--separator", metavar="CHAR", help="between the cells (default: from the text)")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="where the file leaves it in doubt")
+    for flag in ("--day-first", "--year-first"):
+        add(flag, type=str.capitalize, choices=["True", "False"], help="likewise, for dates")
 
 
 def _progress() -> Callable[[str, float], None]:

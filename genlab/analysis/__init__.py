@@ -14,10 +14,11 @@ from genlab.analysis.coefficients import Coefficients, coefficients_of
 from genlab.analysis.final import FinalModel, HoldoutResult, final_model, open_test
 from genlab.analysis.lesson_data import numeric_view
 from genlab.analysis.planning.build import make_plan
-from genlab.analysis.planning.checks import RULES, Finding
+from genlab.analysis.planning.checks import RULES, TITLES, Finding
 from genlab.analysis.planning.options import Options
 from genlab.analysis.planning.plan import Plan
 from genlab.analysis.planning.structure import Grouping
+from genlab.analysis.saved import load_study
 from genlab.analysis.search.candidates import ModelSetting, neighbor_counts, strengths
 from genlab.analysis.search.comparison import Comparison, compare
 from genlab.analysis.search.learning_curve import CurvePoint, curve_table, learning_curves
@@ -30,6 +31,7 @@ from genlab.analysis.thresholds import Threshold, active_threshold, at_threshold
 
 __all__ = [
     "RULES",
+    "TITLES",
     "Advice",
     "Coefficients",
     "Comparison",
@@ -57,6 +59,7 @@ __all__ = [
     "final_model",
     "learning_curves",
     "linear_sweep",
+    "load_study",
     "make_plan",
     "neighbor_counts",
     "neighbor_sweep",

@@ -17,6 +17,7 @@ from genlab.analysis.search.candidates import (
 )
 from genlab.analysis.search.estimators.blend import FittedPipeline
 from genlab.analysis.search.trials import all_scores
+from genlab.analysis.text.wording import quoted
 from genlab.analysis.thresholds import Threshold
 from genlab.arrays import Floats, Ints, Labels
 from genlab.errors import InputError
@@ -34,7 +35,7 @@ class FittedModel:
     """A setting, fitted on some rows. It predicts encoded rows, such as those of `plan.X`."""
 
     setting: ModelSetting
-    pipeline: FittedPipeline
+    pipeline: FittedPipeline | None  # None for a user's estimator that a saved study lacks
 
     def predict(self, X: Floats, series: Ints | None = None) -> Floats:
         """Numbers in the target's units, or a column with the probability of each class.
@@ -42,6 +43,14 @@ class FittedModel:
         Only a panel's baseline reads `series`, which is like `plan.series`. Without it, each row
         is of a new series.
         """
+        if self.pipeline is None:
+            raise InputError(
+                _(
+                    "The recommended model, {name}, is your own estimator, which a saved study "
+                    "does not hold. To predict, pass it to genlab.load_study in models.",
+                    name=quoted(self.setting.name),
+                )
+            )
         if self.setting.per_series:
             X = np.full((len(X), 1), -1.0) if series is None else series[:, None].astype(float)
         size = max(BLOCK_SIZE // max(X.shape[1], 1), 1)
@@ -60,6 +69,8 @@ def fit_on(plan: Plan, setting: ModelSetting, rows: Ints) -> FittedModel:
 
 
 def _fitted(plan: Plan, setting: ModelSetting, X: Floats, y: Labels) -> FittedModel:
+    if setting.kind == "own" and setting.estimator is None:
+        return FittedModel(setting, None)
     pipeline = FittedPipeline.of(pipeline_of(plan, setting), X, y, len(plan.classes))
     return FittedModel(setting, pipeline)
 
@@ -73,6 +84,7 @@ class FinalModel:
     classes: tuple[str, ...]
     inputs: tuple[Input, ...]
     fitted: FittedModel
+    with_test: bool = False  # it has learned from the test rows too
 
     def predict(self, frame: pd.DataFrame, threshold: Threshold | None = None) -> pd.DataFrame:
         """The `prediction_table` of a table that has the features' columns."""
@@ -108,7 +120,9 @@ def final_model(plan: Plan, setting: ModelSetting, *, with_test: bool = False) -
         fitted = _fitted(plan, setting, model_input(whole, setting), whole.y)
     else:
         fitted = fit_on(plan, setting, np.arange(len(plan.rows)))
-    return FinalModel(setting, plan.target, plan.classes, inputs_of(plan, setting), fitted)
+    return FinalModel(
+        setting, plan.target, plan.classes, inputs_of(plan, setting), fitted, with_test
+    )
 
 
 def _with_test_rows(plan: Plan, setting: ModelSetting) -> Plan:
@@ -163,9 +177,7 @@ def open_test(
     progress(0.0)
     model, chosen = final_model(plan, setting), scored_holdout_rows(plan)
     predictions = model.predict_rows(plan.frame, plan.test.rows[chosen])
-    y, units = plan.test.y[chosen], np.unique(plan.test.units[chosen], return_inverse=True)[1]
-    if plan.folds.forward:  # errors come in runs
-        units //= int(np.sqrt(units.max() + 1))
+    y, units = plan.test.y[chosen], plan.independent_blocks(plan.test.units[chosen])
     count, score = int(units.max()) + 1, SCORES[plan.metric].on_proba()
     rng, values = np.random.default_rng([plan.options.seed, 3]), []
     resamples = int(np.clip(2_000_000 // len(y), MIN_RESAMPLES, RESAMPLES))

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from genlab.analysis.explain import Explanation, row_warnings
+from genlab.analysis.explain.columns import columns_of
 from genlab.analysis.final import FinalModel
-from genlab.analysis.planning.columns import to_array
 from genlab.analysis.planning.missing_codes import is_customary
 from genlab.analysis.planning.plan import Plan
 from genlab.analysis.text import wording
-from genlab.analysis.text.wording import paragraph, quoted
+from genlab.analysis.text.wording import quoted
 from genlab.analysis.thresholds import Threshold
 from genlab.arrays import Mask
 from genlab.language import _
@@ -62,19 +62,15 @@ def read_rows(
             )
         )
         frame[name] = frame[name].mask(coded)
-    notes += [
-        _(
-            "{column} has a level that the model never saw in {rows}, where it counts as average.",
-            column=quoted(name),
-            rows=wording.rows(int(unseen.sum())),
-        )
-        for name, unseen in _new_levels(plan, frame)
-    ]
     return replace(reading, frame=frame, notes=tuple(notes))
 
 
 def predict(
-    plan: Plan, model: FinalModel, frame: pd.DataFrame, threshold: Threshold | None = None
+    plan: Plan,
+    model: FinalModel,
+    frame: pd.DataFrame,
+    threshold: Threshold | None = None,
+    explanation: Explanation | None = None,
 ) -> pd.DataFrame:
     """Predict the `frame` that `read_rows` gave.
 
@@ -82,16 +78,15 @@ def predict(
     -------
     DataFrame
         The model's table, with "prediction" in the target's own type, and a "warning" that is
-        empty for most rows.
+        empty for most rows. With the model's `explanation`, a number also has "low" and "high".
     """
     table = model.predict(frame, threshold)
     if plan.classes:
         table["prediction"] = table["prediction"].map(_class_values(plan))
-    warnings = np.full(len(frame), "", dtype=object)
-    for name, unseen in _new_levels(plan, frame):
-        sentence = _("The study never saw this level of {column}.", column=quoted(name))
-        warnings[unseen] = [paragraph(earlier, sentence) for earlier in warnings[unseen]]
-    return table.assign(warning=pd.array(warnings, dtype="str"))
+    if explanation and explanation.ranges:
+        table["low"], table["high"] = explanation.ranges.around(table["prediction"].to_numpy())
+    columns = explanation.columns if explanation else columns_of(plan, model)
+    return table.assign(warning=pd.array(row_warnings(columns, frame), dtype="str"))
 
 
 def _class_values(plan: Plan) -> dict[str, Any]:
@@ -114,12 +109,3 @@ def _missing_codes(plan: Plan, frame: pd.DataFrame) -> Iterator[tuple[str, Mask]
         codes = [value for value in far if value in known or is_customary(value)]
         if (coded := values.isin([*codes, *plan.missing_codes.get(name, ())]).to_numpy()).any():
             yield name, coded
-
-
-def _new_levels(plan: Plan, frame: pd.DataFrame) -> Iterator[tuple[str, Mask]]:
-    """The categories in which some rows hold a level that the study never saw, with those rows."""
-    categories = [i for i in plan.inputs if i.levels and not i.part and i.column in frame]
-    unseen = to_array(frame, categories, np.arange(len(frame))) < 0
-    for each, rows in zip(categories, unseen.T, strict=True):
-        if rows.any():
-            yield each.column, rows

@@ -1,32 +1,32 @@
-"""The stages put together, and the result as text or as JSON."""
+"""The stages put together, and what can be asked of the result."""
 
-import math
-import textwrap
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from genlab.analysis import new_rows
-from genlab.analysis.final import HoldoutResult, final_model, open_test
+from genlab.analysis.explain import Change, Explanation, Value, WhatIf, explain
+from genlab.analysis.final import FinalModel, HoldoutResult, final_model, open_test
 from genlab.analysis.planning.build import make_plan
 from genlab.analysis.planning.checks import Finding
 from genlab.analysis.planning.options import Options
 from genlab.analysis.planning.plan import Plan
 from genlab.analysis.search import cluster
 from genlab.analysis.search.comparison import Comparison, compare
-from genlab.analysis.search.learning_curve import curve_table
 from genlab.analysis.search.permutation_test import Skill, skill
 from genlab.analysis.search.remedies import Advice, remedies
-from genlab.analysis.text import sentences
+from genlab.analysis.study_json import as_json
+from genlab.analysis.text import answer, outline, sentences
 from genlab.analysis.thresholds import Threshold, active_threshold, rarest_class
 from genlab.evaluation.resample import Progress
+from genlab.files import write_file
 from genlab.models.family import numbers
 from genlab.tables import Reading
-
-WIDTH = 100
-DIGITS = 8  # the last digits of a float depend on the processor and its threads
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +52,15 @@ class Study:
     threshold : Threshold or None
         The rule that flags the rarest class, with its out-of-fold recall and precision.
     findings : tuple of Finding
-        What the checks found, each with a `code`, `columns` and a `message`.
+        What the checks found, each with a `code`, a `title`, `columns` and a `message`.
+    explanation : Explanation or None
+        What the recommended model relies on, and where it fails. `analyze` always gives one.
+    answer : list of str
+        The answer in plain words, a paragraph each.
     summary : list of str
-        The answer, in a few sentences.
+        The same in a statistician's terms, with the permutation test and the test's interval.
+    importance : DataFrame
+        "column", "importance" and its standard error "se", most important first.
 
     Examples
     --------
@@ -74,6 +80,41 @@ class Study:
     test: HoldoutResult | None = None
     openings: int = 1
     flag_from: float | None = None
+    explanation: Explanation | None = None
+
+    @cached_property
+    def model(self) -> FinalModel:
+        """The model that predicts. Once the test is scored, it is fitted on all rows."""
+        return (
+            self.test.model if self.test else final_model(self.plan, self.comparison.chosen.setting)
+        )
+
+    @cached_property
+    def explained(self) -> Explanation:
+        """The `explanation`, which is measured now if the study was made without one."""
+        chosen, baseline = self.comparison.chosen, self.comparison.baseline
+        return self.explanation or explain(self.plan, chosen, baseline, model=self.model)
+
+    @cached_property
+    def _what_if(self) -> WhatIf:
+        return WhatIf(self.plan, self.model, self.explained)
+
+    @property
+    def answer(self) -> list[str]:
+        """In plain words: how good the predictions are, what drives them, and what to do next."""
+        parts = self.plan, self.skill, self.advice, self.explained, self.test, self.openings
+        return answer.lines(*parts)
+
+    @property
+    def importance(self) -> pd.DataFrame:
+        """How much worse the held-out score gets when each column is shuffled."""
+        return self.explained.importance_frame()
+
+    @property
+    def test_coverage(self) -> float | None:
+        """The share of the test rows inside their 90% ranges. None for classes, or while sealed."""
+        ranges, test = self.explained.ranges, self.test
+        return ranges.coverage_on(test.y, test.predictions) if ranges and test else None
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -86,12 +127,12 @@ class Study:
 
     @property
     def summary(self) -> list[str]:
-        """The answer, in a few sentences. Without skill, that comes before any score."""
+        """The scores and the tests. Without skill, that comes before any score."""
         plan, comparison = self.plan, self.comparison
         threshold = self.threshold if self.skill.claimed else None
-        answer = [sentences.headline(plan, comparison), self.skill.sentence]
+        first = [sentences.headline(plan, comparison), self.skill.sentence]
         lines = [
-            *(answer if self.skill.claimed else answer[::-1]),
+            *(first if self.skill.claimed else first[::-1]),
             threshold.sentence if threshold else "",
             sentences.shuffled(plan, comparison),
             sentences.opened(plan, comparison.chosen, self.test, self.openings, threshold)
@@ -112,8 +153,9 @@ class Study:
         -------
         DataFrame
             With the index of `frame`: "prediction" in the target's own type; for classes,
-            "chance of ..." for each and any threshold's flag; and "warning", which is empty unless
-            the row has a level that the study never saw.
+            "chance of ..." for each and any threshold's flag; for a number, its 90% range from
+            "low" to "high"; and "warning", which is empty unless the row has a value outside the
+            data or a level that the study never saw.
 
         Raises
         ------
@@ -130,10 +172,80 @@ class Study:
         >>> float(study.predict(pd.DataFrame({"area": [50]}))["prediction"].round(-2)[0])
         500.0
         """
-        plan = self.plan
-        model = self.test.model if self.test else final_model(plan, self.comparison.chosen.setting)
-        rows = new_rows.read_rows(plan, frame).frame
-        return new_rows.predict(plan, model, rows, self.threshold).set_axis(frame.index)
+        rows = new_rows.read_rows(self.plan, frame).frame
+        table = new_rows.predict(self.plan, self.model, rows, self.threshold, self.explained)
+        return table.set_axis(frame.index)
+
+    def effect(self, column: str, label: object = None) -> pd.DataFrame:
+        """The mean prediction as one column takes values that occur in it, and the rest stay.
+
+        Parameters
+        ----------
+        column : str
+        label : optional
+            The class whose chance is wanted. By default the rarer of two, or of several the one
+            that the column moves most.
+
+        Returns
+        -------
+        DataFrame
+            "value" and "prediction". For classes, `columns.name` says whose chance that is.
+
+        Examples
+        --------
+        >>> import genlab
+        >>> import pandas as pd
+        >>> frame = pd.DataFrame({"area": [20 + 1.5 * n for n in range(40)]})
+        >>> frame["rent"] = 10 * frame["area"] + [0, 90, -60, 30, -70] * 8
+        >>> study = genlab.analyze(frame, "rent", folds=2)
+        >>> study.effect("area")["prediction"].is_monotonic_increasing
+        True
+        """
+        return self._what_if.effect(column).frame(label)
+
+    def what_if(
+        self,
+        column: str,
+        *,
+        add: float | None = None,
+        percent: float | None = None,
+        to: Value = None,
+        where: Mapping[str, Value | tuple[Value, Value]] | None = None,
+        label: object = None,
+    ) -> pd.Series:
+        """How the mean prediction shifts if a column changes for everyone, or for a segment.
+
+        This is the model's opinion, not cause and effect.
+
+        Parameters
+        ----------
+        column : str
+        add, percent, to : optional
+            Give one: an amount to add (days, for a date), a percentage to grow by, or a new value.
+        where : dict, optional
+            One column, with its value in the segment or its range as a (low, high) pair.
+        label : optional
+            The class whose chance is wanted, as in `effect`.
+
+        Returns
+        -------
+        Series
+            "rows" that the change applies to; the mean prediction "before" and "after" it; their
+            difference, "shift"; and the share of the changed values that lie "outside" the data.
+            For classes, its name says whose chance that is.
+
+        Examples
+        --------
+        >>> import genlab
+        >>> import pandas as pd
+        >>> frame = pd.DataFrame({"area": [20 + 1.5 * n for n in range(40)]})
+        >>> frame["rent"] = 10 * frame["area"] + [0, 90, -60, 30, -70] * 8
+        >>> study = genlab.analyze(frame, "rent", folds=2)
+        >>> float(study.what_if("area", add=10, where={"area": (20, 50)})["shift"].round(-2))
+        100.0
+        """
+        change = Change.of(column, {"add": add, "percent": percent, "set": to}, where or {})
+        return self._what_if.shift(change, label).series()
 
     def to_dict(self) -> dict[str, Any]:
         """The study as plain JSON values, with no run times: the same data gives the same bytes.
@@ -154,70 +266,36 @@ class Study:
         >>> result["task"], result["rows"], result["test_rows"]
         ('regression', 40, 8)
         """
-        plan, comparison, test = self.plan, self.comparison, self.test
-        metric, chosen, threshold = plan.metric, comparison.chosen, self.threshold
-        result = {
-            "target": plan.target,
-            "rows": plan.used,
-            "dropped_rows": plan.dropped,
-            "test_rows": len(plan.test),
-            "task": plan.task,
-            "classes": plan.classes,
-            "columns": plan.roles,
-            "features": plan.features,
-            "left_out": plan.left_out,
-            "split": plan.split.kind,
-            "split_column": plan.split.column,
-            "question": plan.split.question,
-            "folds": plan.folds.count,
-            "metric": metric,
-            "chosen_by": plan.score.name,
-            "baseline": comparison.baseline.scores[metric],
-            "skill": self.skill.claimed,
-            "p_value": self.skill.p_value,
-            "findings": [asdict(finding) for finding in self.findings],
-            "best": {
-                "model": chosen.name,
-                "params": chosen.params,
-                "validation": chosen.scores[metric],
-                "test": test and test.value,
-                "test_interval": test and [test.low, test.high],
-                "test_scores": test and test.scores,
-            },
-            "threshold": threshold and _flags(threshold, test),
-            "shuffled": {loose.name: loose.scores[metric] for _, loose in comparison.shuffled},
-            "models": [
-                {"model": trial.name, "params": trial.params, "scores": trial.scores}
-                | dict(
-                    zip(("behind_best", "paired_se"), comparison.gap_to_best(trial), strict=True)
-                )
-                | {"sample": trial.sample, "verified": trial.verified}
-                for trial in comparison.trials
-            ],
-            "verdict": self.advice.verdict,
-            "remedies": [asdict(remedy) for remedy in self.advice.remedies],
-            "learning_curve": curve_table(self.advice.curve).to_dict("records"),
-            "summary": [*self.summary, self.advice.sentence],
-            "notes": sentences.notes(plan, comparison),
-        }
-        return _plain(result)
+        return as_json(self)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Save the study as one file, which contains the whole table. `genlab.load_study` opens it.
+
+        Parameters
+        ----------
+        path : str or path
+            By custom it ends in ".genlab". A failure leaves an earlier file of that name whole.
+
+        Examples
+        --------
+        >>> import genlab
+        >>> import pandas as pd
+        >>> frame = pd.DataFrame({"area": [20 + 1.5 * n for n in range(40)]})
+        >>> frame["rent"] = 10 * frame["area"] + [0, 90, -60, 30, -70] * 8
+        >>> study = genlab.analyze(frame, "rent", folds=2)
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     study.save(pathlib.Path(folder, "rents.genlab"))
+        """
+        from genlab.analysis.saved import to_bytes  # which imports this module
+
+        write_file(Path(path), to_bytes(self))
+
+    def _repr_html_(self) -> str:
+        return outline.as_html(self)
 
     def __str__(self) -> str:
-        plan, comparison, advice = self.plan, self.comparison, self.advice
-        leaks = [f"LEAK: {each.message}" for each in self.findings if each.code == "leak"]
-        others = [f"- {each.code}: {each.message}" for each in self.findings if each.code != "leak"]
-        notes = [f"- {note}" for note in sentences.notes(plan, comparison)]
-        sections = [
-            _wrapped(leaks),
-            _wrapped(self.summary),
-            _wrapped([sentences.design(plan)]),
-            _aligned(sentences.comparison_table(plan, comparison), 1),
-            _wrapped([sentences.choice(plan, comparison, self.skill), advice.sentence]),
-            _aligned(sentences.remedy_table(plan, advice), 2) if self.skill.claimed else "",
-            _wrapped(["Checks", *others] if others else []),
-            _wrapped(["Notes", *notes] if notes else []),
-        ]
-        return "\n\n".join(filter(None, sections)).replace("−", "-")  # as a program reads it
+        return outline.as_text(self)
 
     __repr__ = __str__
 
@@ -226,6 +304,7 @@ def analyze(
     frame: pd.DataFrame | Reading,
     target: str,
     *,
+    models: Mapping[str, Any] | None = None,
     threshold: float | None = None,
     scheduler: str | None = None,
     progress: Callable[[str, float], None] = lambda stage, share: None,
@@ -239,6 +318,10 @@ def analyze(
         The table, or what `genlab.tables.read` made of a file.
     target : str
         The column to predict.
+    models : dict, optional
+        Your own scikit-learn estimators by name, which join the comparison on the same folds.
+        One that fails is left out, with a note. A saved study holds their results but not the
+        estimators, and the script of a recommended one comes with it as a pickle.
     threshold : float, optional
         The probability from which the rarest class is flagged. By default, its base rate.
     scheduler : str, optional
@@ -296,42 +379,10 @@ def analyze(
         numbers("threshold", [threshold], "from 0 to 1", lambda p: 0 <= p <= 1)
         rarest_class(plan)  # refuses a numeric target before the work begins
     with cluster.connected(scheduler):
-        comparison = compare(plan, progress=during("Comparing models"))
+        comparison = compare(plan, models=models, progress=during("Comparing models"))
         found = skill(plan, comparison, progress=during("Testing against chance"))
         advice = remedies(plan, comparison, found, progress=during("Trying remedies"))
     test = open_test(plan, comparison.chosen.setting, progress=during("Opening the test set"))
-    return Study(plan, comparison, found, advice, test, flag_from=threshold)
-
-
-def _flags(held: Threshold, test: HoldoutResult | None) -> dict[str, Any]:
-    tested = held.on(test.y, test.predictions) if test else None
-    return {name: getattr(held, name) for name in ("label", "threshold", "recall", "precision")} | {
-        f"test_{name}": getattr(tested, name, None) for name in ("recall", "precision")
-    }
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _plain(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(each) for each in value]
-    if isinstance(value, float):
-        return float(f"{value:.{DIGITS}g}") if math.isfinite(value) else None
-    return value
-
-
-def _wrapped(lines: list[str]) -> str:
-    indents = ("  " * line.startswith("- ") for line in lines)
-    return "\n".join(
-        textwrap.fill(line, WIDTH, subsequent_indent=indent, break_on_hyphens=False)
-        for line, indent in zip(lines, indents, strict=True)
-    )
-
-
-def _aligned(cells: sentences.TextTable, words: int) -> str:
-    """A table whose first `words` columns are set to the left."""
-    rows = [cells[0], *cells[1]]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    sides = "<" * words + ">" * (len(widths) - words)
-    line = "  ".join(f"{{:{side}{width}}}" for side, width in zip(sides, widths, strict=True))
-    return "\n".join(line.format(*row) for row in rows)
+    trials, explaining = (comparison.chosen, comparison.baseline), during("Explaining the model")
+    explanation = explain(plan, *trials, model=test.model, progress=explaining)
+    return Study(plan, comparison, found, advice, test, 1, threshold, explanation)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from genlab.analysis import Advice, Comparison, FinalModel, ModelTrial, Plan, Threshold, new_rows
+from genlab.analysis.explain import Explanation
 from genlab.analysis.final import prediction_table
 from genlab.tables import Reading
 
@@ -201,13 +202,21 @@ def predictions_csv(
 
 
 def new_rows_csv(
-    plan: Plan, model: FinalModel, rows: Reading, threshold: Threshold | None = None
+    plan: Plan,
+    model: FinalModel,
+    rows: Reading,
+    threshold: Threshold | None = None,
+    explanation: Explanation | None = None,
 ) -> bytes:
     """A second file's cells as they were written, and then what `Study.predict` gives.
 
     `rows` comes from `genlab.analysis.new_rows.read_rows`.
     """
-    predicted = new_rows.predict(plan, model, rows.frame, threshold)
+    return beside_cells_csv(rows, new_rows.predict(plan, model, rows.frame, threshold, explanation))
+
+
+def beside_cells_csv(rows: Reading, predicted: pd.DataFrame) -> bytes:
+    """A second file's cells as they were written, and then its predictions."""
     return to_csv(pd.concat([rows.cells, predicted], axis=1))
 
 

@@ -232,7 +232,10 @@ def test_only_open_test_sees_the_test_rows(table):
     frame.loc[rows, ["a", "y"]] = 1e6 * frame.loc[rows, ["b", "b"]].to_numpy()
     frame.loc[rows, "c"], frame.loc[rows, "kind"] = np.nan, "seen only here"
     second = analyze(frame, "y")
-    sealed = [replace(study, test=None).to_dict() | {"notes": []} for study in (first, second)]
+    sealed = [
+        replace(study, test=None, explanation=None).to_dict() | {"notes": []}
+        for study in (first, second)
+    ]
     assert sealed[0] == sealed[1]
     assert first.test.value != second.test.value
     assert "now flatters" in replace(first, openings=2).summary[-1]
@@ -275,7 +278,7 @@ def test_the_final_model_predicts_another_table(table):
 def test_progress_rises_to_one_and_can_cancel(table):
     shares = {}
     analyze(table(), "y", progress=lambda stage, share: shares.setdefault(stage, []).append(share))
-    assert len(shares) == 5
+    assert len(shares) == 6
     for heard in shares.values():
         assert np.diff(heard).min() >= -1e-12
         assert heard[-1] == 1

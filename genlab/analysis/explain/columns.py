@@ -12,6 +12,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from genlab.analysis.final import FinalModel
 from genlab.analysis.planning.columns import LARGEST, MISSING, Input, to_array
 from genlab.analysis.planning.plan import Plan
 from genlab.analysis.text.wording import quoted
@@ -29,7 +30,7 @@ SAMPLE_CELLS = 1_000_000  # that give the typical values
 
 @dataclass(frozen=True)
 class Column:
-    """What a slider or a menu needs to know. All of it comes from rows outside the test set."""
+    """What a slider or a menu needs to know. It comes from rows that the model learned from."""
 
     name: str
     kind: Literal["number", "category", "date"]
@@ -133,9 +134,13 @@ class Rows:
         frame = pd.DataFrame({column.name: _dates(numbers)})
         return to_array(frame, parts, np.arange(len(numbers)))
 
-    def describe(self) -> tuple[Column, ...]:
-        """Every column, in the table's order."""
-        lows, highs = np.fmin.reduce(self.X), np.fmax.reduce(self.X)
+    def describe(self, *, with_test: bool = False) -> tuple[Column, ...]:
+        """Every column, in the table's order. `with_test` lets the test rows widen its range."""
+        tested = to_array(
+            self.plan.frame, self.inputs, self.plan.test.rows[: None if with_test else 0]
+        )
+        ends = np.vstack([np.fmin.reduce(self.X), np.fmax.reduce(self.X), tested])
+        lows, highs, gaps = np.fmin.reduce(ends), np.fmax.reduce(ends), np.isnan(tested).any(axis=0)
         ordered = np.sort(self.X[self.sample(max(SAMPLE_CELLS // max(len(lows), 1), 200))], axis=0)
         known = (~np.isnan(ordered)).sum(axis=0)
         middles = ordered[np.maximum(known - 1, 0) // 2, np.arange(len(lows))]
@@ -151,8 +156,15 @@ class Rows:
             step = _step(high - low, bool(whole[at]))
             typical = float(middles[at]) if known[at] else low
             kind: Literal["date", "number"] = "date" if first.part else "number"
-            columns.append(Column(name, kind, low, high, step, typical, (), first.gaps))
+            columns.append(
+                Column(name, kind, low, high, step, typical, (), first.gaps or bool(gaps[at]))
+            )
         return tuple(columns)
+
+
+def columns_of(plan: Plan, model: FinalModel) -> tuple[Column, ...]:
+    """The columns that a model reads, over all the rows that it learned from."""
+    return Rows(plan, model.inputs).describe(with_test=model.with_test)
 
 
 def column_named(columns: Sequence[Column], name: str) -> Column:

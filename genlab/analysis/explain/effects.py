@@ -76,21 +76,26 @@ class Effect:
             "value", in the column's own units or labels, and "prediction". For classes,
             `columns.name` says whose probability that is.
         """
-        if label is not None and str(label) not in self.classes:
-            raise InputError(
-                _(
-                    "{label} is not one of the classes {classes}.",
-                    label=quoted(label),
-                    classes=quoted_list(self.classes),
-                )
-                if self.classes
-                else _("The target is a number, so it has no class {label}.", label=quoted(label))
-            )
-        at = self.shown if label is None else self.classes.index(str(label))
+        at = self.shown if label is None else class_position(self.classes, label)
         values = [self.column.to_value(each) for each in self.values]
         dated = pd.to_datetime(values, format="ISO8601") if self.column.kind == "date" else values
         frame = pd.DataFrame({"value": dated, "prediction": self.curves[:, at]})
         return frame.rename_axis(columns=f"chance of {self.classes[at]}" if self.classes else None)
+
+
+def class_position(classes: tuple[str, ...], label: object) -> int:
+    """Raises an `InputError` for a label that is no class."""
+    if str(label) in classes:
+        return classes.index(str(label))
+    raise InputError(
+        _(
+            "{label} is not one of the classes {classes}.",
+            label=quoted(label),
+            classes=quoted_list(classes),
+        )
+        if classes
+        else _("The target is a number, so it has no class {label}.", label=quoted(label))
+    )
 
 
 def shown_class(plan: Plan, moves: Floats) -> int:

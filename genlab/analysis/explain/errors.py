@@ -9,7 +9,6 @@ import numpy as np
 from scipy import stats
 
 from genlab.analysis.explain.columns import Column, Rows
-from genlab.analysis.explain.held_out import independent_blocks
 from genlab.analysis.planning.plan import Plan
 from genlab.analysis.search.trials import ModelTrial
 from genlab.analysis.thresholds import rarest_class
@@ -67,10 +66,10 @@ class SegmentError:
 
 def typical_error(plan: Plan, trial: ModelTrial, baseline: ModelTrial) -> TypicalError:
     """The trial's error beside the baseline's, on the same held-out rows."""
-    model, guessing = (_pooled(plan, _errors(plan, t.predictions)) for t in (trial, baseline))
+    model, guessing = (plan.pooled_error(_errors(plan, t.predictions)) for t in (trial, baseline))
     setting = baseline.setting
     return TypicalError(
-        "error_rate" if plan.classes else "rmse" if _squares(plan) else "mae",
+        plan.error_measure,
         model,
         guessing,
         "own past" if setting.per_series else "recent" if setting.recent else "overall",
@@ -102,8 +101,8 @@ def segment_errors(
     plan = rows.plan
     chosen = np.argsort(plan.folds.rank[plan.folds.scored])[:SEGMENT_SAMPLE]
     held, errors = plan.folds.scored[chosen], _errors(plan, predictions)[chosen]
-    ranks, blocks = stats.rankdata(errors), independent_blocks(plan, held)
-    losses, found = errors**2 if _squares(plan) else errors, []
+    ranks, blocks = stats.rankdata(errors), plan.independent_blocks(plan.units[held])
+    losses, found = errors**2 if plan.error_measure == "rmse" else errors, []
     for column in columns:
         numbers = rows.values(column.name)[held]
         for segment in _segments(column, numbers):
@@ -111,7 +110,7 @@ def segment_errors(
             if not MIN_SEGMENT <= (size := int(inside.sum())) <= len(held) - MIN_SEGMENT:
                 continue
             z = _excess(ranks, inside, blocks) if _excess(losses, inside, blocks) > 2 else 0
-            own, others = _pooled(plan, errors[inside]), _pooled(plan, errors[~inside])
+            own, others = plan.pooled_error(errors[inside]), plan.pooled_error(errors[~inside])
             found.append((segment, size, own, others, z))
     bar = stats.norm.isf(SIGNIFICANCE / max(len(found), 1))
     rounding = 0 if plan.classes else 1e-9 * np.abs(plan.y).max()
@@ -147,16 +146,7 @@ def _segments(column: Column, numbers: Floats) -> Iterator[Segment]:
 
 
 def _errors(plan: Plan, predictions: Floats) -> Floats:
-    y = plan.y[plan.folds.scored]
-    return 1.0 * (predictions.argmax(axis=1) != y) if plan.classes else np.abs(predictions - y)
-
-
-def _pooled(plan: Plan, errors: Floats) -> float:
-    return float(np.sqrt(np.mean(errors**2)) if _squares(plan) else errors.mean())
-
-
-def _squares(plan: Plan) -> bool:
-    return not plan.classes and plan.score.name != "mae"
+    return plan.row_errors(plan.y[plan.folds.scored], predictions)
 
 
 def _cases(plan: Plan, predictions: Floats, chosen: Ints) -> Cases:

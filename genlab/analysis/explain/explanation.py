@@ -70,7 +70,7 @@ def explain(
     model: FinalModel | None = None,
     progress: Progress = no_progress,
 ) -> Explanation:
-    """Explain a model, without reading the test rows.
+    """Explain a model, without reading the test rows' targets.
 
     Parameters
     ----------
@@ -90,7 +90,7 @@ def explain(
     model = model or final_model(plan, trial.setting)
     rows, predictions = Rows(plan, model.inputs), trial.predictions
     models = fold_models(plan, trial.setting, subprogress(progress, 0.05, 0.4))
-    columns = {each.name: each for each in rows.describe()}
+    columns = {each.name: each for each in rows.describe(with_test=model.with_test)}
     measured = importance.screen(rows, list(columns.values()), model.fitted)
     found = importance.measure(rows, measured, models, subprogress(progress, 0.45, 0.75))
     ranked = [columns.pop(each.columns[0]) for each in found.columns]

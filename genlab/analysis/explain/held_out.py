@@ -8,7 +8,7 @@ import numpy as np
 from genlab.analysis.final import FittedModel, fit_on
 from genlab.analysis.planning.plan import Plan
 from genlab.analysis.search.candidates import ModelSetting
-from genlab.arrays import Floats, Ints
+from genlab.arrays import Floats
 from genlab.evaluation.resample import Progress
 
 BATCH_CELLS = 1_000_000  # predicted in one call, since a call to a forest costs milliseconds
@@ -43,9 +43,3 @@ def replaced(X: Floats, places: list[int], values: Floats) -> Floats:
     X = X.copy()
     X[:, places] = values
     return X
-
-
-def independent_blocks(plan: Plan, rows: Ints) -> Ints:
-    """A number from 0 for each row. Rows of one group, or of one stretch of time, share theirs."""
-    units = np.unique(plan.units[rows], return_inverse=True)[1]
-    return units // int(np.sqrt(units.max() + 1)) if plan.folds.forward else units

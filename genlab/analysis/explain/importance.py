@@ -9,7 +9,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
 from genlab.analysis.explain.columns import Column, Rows
-from genlab.analysis.explain.held_out import independent_blocks, predict_each, replaced
+from genlab.analysis.explain.held_out import predict_each, replaced
 from genlab.analysis.final import FittedModel
 from genlab.analysis.planning.plan import Plan
 from genlab.arrays import Floats, Ints
@@ -140,7 +140,7 @@ def measure(
             return np.full(len(sets), np.nan)
         return jackknife_se(np.column_stack([worsening(np.flatnonzero(part != p)) for p in parts]))
 
-    blocks = independent_blocks(plan, held)
+    blocks = plan.independent_blocks(plan.units[held])
     blocks = blocks * BLOCKS // (blocks.max() + 1)
     # The folds show how the fitted models differ, but are too few to trust when they agree.
     errors = np.fmax(standard_error(fold), standard_error(blocks))

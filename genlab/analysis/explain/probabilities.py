@@ -7,7 +7,6 @@ import numpy as np
 from scipy import stats
 from sklearn import metrics
 
-from genlab.analysis.explain.held_out import independent_blocks
 from genlab.analysis.planning.plan import Plan
 from genlab.analysis.thresholds import rarest_class
 from genlab.arrays import Floats, Ints
@@ -57,7 +56,7 @@ def calibration_of(plan: Plan, proba: Floats) -> Calibration:
     counts = np.bincount(bins)
     predicted, observed = (np.bincount(bins, each) / counts for each in (chance, came_true))
     # Rows of one group miss together, so their misses are added up before they are squared.
-    cells = independent_blocks(plan, plan.folds.scored) * len(counts) + bins
+    cells = plan.independent_blocks(plan.units[plan.folds.scored]) * len(counts) + bins
     misses = np.bincount(cells, came_true - chance)
     clustered = np.bincount(np.arange(len(misses)) % len(counts), misses**2)
     se = np.sqrt(np.maximum(np.bincount(bins, chance * (1 - chance)), clustered)) / counts

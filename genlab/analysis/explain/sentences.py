@@ -10,11 +10,19 @@ from genlab.analysis.explain.errors import Segment
 from genlab.analysis.explain.explanation import Explanation
 from genlab.analysis.explain.ranges import LEVEL
 from genlab.analysis.explain.what_if import RowPrediction, Shift
-from genlab.analysis.text.wording import paragraph, quoted, quoted_list, rows
+from genlab.analysis.text.wording import (
+    SCORE_NAMES,
+    paragraph,
+    printable,
+    quoted,
+    quoted_list,
+    rows,
+)
 from genlab.language import _, lazy_gettext, ngettext
-from genlab.numerals import amount, percent
+from genlab.numerals import amount, estimate, percent
 
 NAMED = 3  # columns, groups or segments in one passage
+LISTED = 10  # columns in a table
 GUESSES = {
     "overall": lazy_gettext("guessing the average"),
     "commonest": lazy_gettext("always guessing the commonest class"),
@@ -88,6 +96,15 @@ def stand_ins(found: Explanation) -> list[str]:
     ][:NAMED]
 
 
+def importance_table(found: Explanation) -> tuple[list[str], list[list[str]]]:
+    """The header and the cells of the most important columns."""
+    worse = _("{score} worse by, when shuffled ± SE", score=SCORE_NAMES[found.importance.score])
+    return [_("column"), worse], [
+        [printable(each.columns[0]), estimate(each.importance, each.se)]
+        for each in found.importance.columns[:LISTED]
+    ]
+
+
 def importance_method(found: Explanation) -> str:
     """How importance was measured, with any sample."""
     measured, total = len(found.importance.columns), len(found.columns)
@@ -116,7 +133,7 @@ def direction(found: Explanation, effect: Effect) -> str:
     """Which way one column pushes the prediction."""
     column, way = effect.column, effect.direction
     first, second = effect.contrast
-    before, after = _pair(effect.curve[first], effect.curve[second], bool(found.classes))
+    before, after = pair(effect.curve[first], effect.curve[second], bool(found.classes))
     fields = {
         "column": quoted(column.name),
         "outcome": outcome(found.target, effect.classes[effect.shown] if effect.classes else None),
@@ -198,7 +215,7 @@ def failures(found: Explanation) -> list[str]:
     """The segments in which the model does worse, beyond chance."""
     lines = []
     for each in [each for each in found.segments if each.flagged][:NAMED]:
-        error, others = _pair(each.error, each.others, bool(found.classes))
+        error, others = pair(each.error, each.others, bool(found.classes))
         fields = {"where": where(each.segment), "rows": rows(each.rows)}
         fields |= {"error": error, "others": others}
         lines.append(
@@ -227,7 +244,7 @@ def worst_table(found: Explanation) -> tuple[list[str], list[list[str]]]:
         zip(worst.rows, worst.actual, worst.predicted, strict=True)
     ):
         if not found.classes:
-            cells.append([str(row + 1), *_pair(y, guess, False), quantity(abs(guess - y))])
+            cells.append([str(row + 1), *pair(y, guess, False), quantity(abs(guess - y))])
             continue
         actual = found.classes[int(y)]
         other = len(found.classes) == 2 and actual != found.rarest
@@ -238,7 +255,7 @@ def worst_table(found: Explanation) -> tuple[list[str], list[list[str]]]:
 
 def prediction(found: Explanation, case: RowPrediction) -> str:
     """One row's prediction, and what it was before any edit."""
-    now, before = _pair(case.prediction[case.shown], case.original[case.shown], bool(found.classes))
+    now, before = pair(case.prediction[case.shown], case.original[case.shown], bool(found.classes))
     if found.classes:
         text = _(
             "The model predicts {likeliest}. The chance of {label} is {chance}.",
@@ -247,7 +264,7 @@ def prediction(found: Explanation, case: RowPrediction) -> str:
             chance=now,
         )
     else:
-        low, high = _pair(case.low, case.high, False)
+        low, high = pair(case.low, case.high, False)
         text = _(
             "The predicted {target} is {value}, with a 90% range from {low} to {high}.",
             target=quoted(found.target),
@@ -277,7 +294,7 @@ def shifted(found: Explanation, shift: Shift) -> str:
     who = rows(shift.rows)
     if shift.segment:
         who = _("the {rows} where {where}", rows=who, where=where(shift.segment))
-    before, after = _pair(shift.before.mean(), shift.after.mean(), bool(found.classes))
+    before, after = pair(shift.before.mean(), shift.after.mean(), bool(found.classes))
     text = _(
         "With {change} in {who}, {outcome} goes from {before} to {after} on average.",
         change=change,
@@ -308,7 +325,7 @@ def where(segment: Segment) -> str:
     return _("{column} is from {low} to {high}", column=quoted(column.name), low=low, high=high)
 
 
-def _pair(first: float, second: float, chances: bool) -> tuple[str, str]:
+def pair(first: float, second: float, chances: bool) -> tuple[str, str]:
     """Two figures, with the digits that it takes to tell them apart."""
     if chances:
         decimals = 3 if 0 < max(first, second) < 0.005 else 1

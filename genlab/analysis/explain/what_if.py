@@ -4,13 +4,13 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from genlab.analysis.explain.columns import Column, Rows, Value, column_named
-from genlab.analysis.explain.effects import Effect, effect_of, shown_class
+from genlab.analysis.explain.effects import Effect, class_position, effect_of, shown_class
 from genlab.analysis.explain.errors import Segment
 from genlab.analysis.explain.explanation import Explanation
 from genlab.analysis.explain.held_out import predict, replaced
@@ -58,6 +58,21 @@ class Change:
     equals: Value = None  # its value there
     between: tuple[Value, Value] | None = None  # or its range, in which None is an open end
 
+    @classmethod
+    def of(cls, column: str, amounts: Mapping[Any, Value], where: Mapping[str, Any]) -> Change:
+        """From the keywords of `Study.what_if`. `amounts` maps each `how` to its amount or None."""
+        given = [(how, amount) for how, amount in amounts.items() if amount is not None]
+        if len(given) != 1:
+            raise InputError(_("Give exactly one of add, percent and to."))
+        if not isinstance(where, Mapping) or len(where) > 1:
+            raise InputError(_("where must map one column to a value or to a (low, high) pair."))
+        name, value = next(iter(where.items()), (None, None))
+        if not isinstance(value, tuple | list):
+            return cls(column, *given[0], name, equals=value)
+        if len(value) != 2:
+            raise InputError(_("where must map one column to a value or to a (low, high) pair."))
+        return cls(column, *given[0], name, between=(value[0], value[1]))
+
 
 @dataclass(frozen=True, eq=False)
 class Shift:
@@ -72,6 +87,13 @@ class Shift:
     after: Floats
     label: str | None  # that class: the rarer of two, or the one that moves most
     outside: float  # the share of the changed values that lie outside the data
+
+    def series(self) -> pd.Series:
+        """What `Study.what_if` returns."""
+        before, after = self.before.mean(), self.after.mean()
+        means = {"before": before, "after": after, "shift": after - before}
+        name = "prediction" if self.label is None else f"chance of {self.label}"
+        return pd.Series({"rows": self.rows, **means, "outside": self.outside}, name=name)
 
 
 class WhatIf:
@@ -193,7 +215,7 @@ class WhatIf:
             row, column, value, prediction, original, low, high, values, curves, shown, warning
         )
 
-    def shift(self, change: Change) -> Shift:
+    def shift(self, change: Change, label: object = None) -> Shift:
         """The predictions before and after a change, for the rows that it applies to."""
         column, rows = column_named(self._columns, change.column), self._rows
         segment, chosen = self._segment(change), np.arange(len(rows.X))
@@ -208,6 +230,7 @@ class WhatIf:
         edited = replaced(X, rows.places[column.name], rows.encode(column, numbers))
         before, after = self._predict(X), self._predict(edited)
         at = shown_class(self.plan, (after - before).mean(axis=0))
+        at = at if label is None else class_position(self.plan.classes, label)
         return Shift(
             column,
             change.how,

@@ -1,4 +1,4 @@
-"""The checks. Each has a code and a written rule, and gives findings in plain words."""
+"""The checks. Each has a code, a title and a written rule, and gives findings in plain words."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,6 +19,19 @@ DOMINANT = 0.2
 RARE = 10
 IMBALANCED = 0.7
 
+TITLES = {
+    "leak": lazy_gettext("A column gives the answer away"),
+    "dominant_column": lazy_gettext("One column does most of the work"),
+    "groups": lazy_gettext("Rows come in groups"),
+    "time_order": lazy_gettext("Rows follow time"),
+    "dependent_rows": lazy_gettext("Rows are related"),
+    "missing_code": lazy_gettext("A number stands for a gap"),
+    "duplicates": lazy_gettext("Repeated rows"),
+    "rare_class": lazy_gettext("A rare class"),
+    "imbalance": lazy_gettext("One class dominates"),
+    "missing_target": lazy_gettext("Rows without a target"),
+    "grid_edge": lazy_gettext("A setting at the end of its range"),
+}
 RULES = {
     "leak": lazy_gettext(
         "One column leaves under {alone:.2%} of the target's variation ({classes:.0%} for "
@@ -67,6 +80,10 @@ class Finding:
     code: str
     columns: tuple[str, ...]
     message: str
+
+    @property
+    def title(self) -> str:
+        return translate(TITLES[self.code])
 
     @property
     def rule(self) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -87,7 +88,7 @@ class Plan:
         """X, with the rows' units as a last column if the encoder has a use for them."""
         return np.column_stack([self.X, self.units]) if input_kinds(self.inputs)[2] else self.X
 
-    @cached_property
+    @property
     def score(self) -> Score:
         """What chooses the model."""
         default = "log_loss" if self.classes else "mse"
@@ -106,6 +107,23 @@ class Plan:
         return self.options.score or default
 
     @property
+    def error_measure(self) -> Literal["rmse", "mae", "error_rate"]:
+        """What `typical_error` is."""
+        return "error_rate" if self.classes else "mae" if self.score.name == "mae" else "rmse"
+
+    def row_errors(self, y: Labels, predictions: Floats) -> Floats:
+        """How far off each prediction is; for classes, 1 where the likeliest is wrong."""
+        return 1.0 * (predictions.argmax(axis=1) != y) if self.classes else np.abs(predictions - y)
+
+    def pooled_error(self, errors: Floats) -> float:
+        """Many of `row_errors` as one figure."""
+        return float(np.sqrt(np.mean(errors**2)) if self.error_measure == "rmse" else errors.mean())
+
+    def typical_error(self, y: Labels, predictions: Floats) -> float:
+        """The score of the answer in plain words: in the target's units, or the share wrong."""
+        return self.pooled_error(self.row_errors(y, predictions))
+
+    @property
     def too_few(self) -> str:
         """Why skill cannot be told from luck here; empty if it can."""
         if self.used < ENOUGH_ROWS:
@@ -122,6 +140,12 @@ class Plan:
                 "the target is the same in all but {count} of the validation rows", count=others
             )
         return ""
+
+    def independent_blocks(self, units: Ints) -> Ints:
+        """A number from 0 for each of some rows' units, shared by a group or a stretch of time."""
+        units = np.unique(units, return_inverse=True)[1]
+        # In time, errors come in runs.
+        return units // int(np.sqrt(units.max() + 1)) if self.folds.forward else units
 
     def shuffled(self) -> Plan:
         """The same rows, split into folds with no regard for groups, time or copies."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -11,7 +11,13 @@ import pandas as pd
 from genlab.analysis.planning.plan import Plan, no_progress
 from genlab.analysis.search.candidates import ModelSetting, max_train_rows
 from genlab.analysis.search.estimators.own import OwnModelError
-from genlab.analysis.search.trials import ModelTrial, cross_validate, parallel_config_of, path_grid
+from genlab.analysis.search.trials import (
+    ModelTrial,
+    cross_validate,
+    held_out_error,
+    parallel_config_of,
+    path_grid,
+)
 from genlab.arrays import Floats, Ints
 from genlab.evaluation.resample import Progress, jackknife_se
 
@@ -26,6 +32,7 @@ class CurvePoint:
     train: float
     validation: float
     jackknife: Floats
+    error: float = np.nan  # its `held_out_error`, in the curve of a single trial
 
 
 def learning_curves(
@@ -46,6 +53,7 @@ def learning_curves(
                 sizes=sizes,
                 train_order=partial(_in_order_of_use, plan),
                 train_scores=True,
+                keep_predictions=len(trials) == 1,
                 parallel=parallel_config_of(plan, settings[0]),
                 progress=progress,
             )
@@ -56,10 +64,15 @@ def learning_curves(
             setting, rows = settings[which], sizes[:, size]
             if setting.kind != "neighbors" or setting.k <= rows.min():
                 scores = found.train[at], found.validation[at], found.jackknife[at]
-                curves[setting].append(CurvePoint(shares[size], round(rows.mean()), *scores))
+                error = (
+                    np.nan
+                    if found.predictions is None
+                    else held_out_error(plan, found.predictions[at])
+                )
+                curves[setting].append(CurvePoint(shares[size], round(rows.mean()), *scores, error))
     for trial in trials:
         whole = CurvePoint(1.0, round(full.mean()), trial.train, trial.validation, trial.jackknife)
-        curves[trial.setting].append(whole)
+        curves[trial.setting].append(replace(whole, error=held_out_error(plan, trial.predictions)))
     return curves
 
 

@@ -1,6 +1,6 @@
 """Does the model overfit, and what would help? Each remedy is tried on the same folds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
@@ -10,7 +10,7 @@ from genlab.analysis.search.comparison import NEGLIGIBLE, ROUNDING, Comparison
 from genlab.analysis.search.learning_curve import CurvePoint, learning_curves
 from genlab.analysis.search.permutation_test import Skill
 from genlab.analysis.search.setting import Kind
-from genlab.analysis.search.trials import ModelTrial, subprogress, try_setting
+from genlab.analysis.search.trials import ModelTrial, held_out_error, subprogress, try_setting
 from genlab.analysis.text.wording import SCORE_NAMES, comma_list, format_score, paragraph
 from genlab.evaluation.resample import Progress, jackknife_se
 from genlab.language import _, lazy_gettext
@@ -46,6 +46,8 @@ class Remedy:
     gain: float  # positive is better, whichever way the score runs
     se: float  # paired
     effect: Effect
+    error_before: float  # the `Plan.typical_error`
+    error_after: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +99,16 @@ def remedies(
     progress(1.0)
     verdict, sentence = _verdict(plan, comparison, skill, trial, found)
     return Advice(trial, verdict, sentence, tuple(found), curve)
+
+
+def promising(plan: Plan, tried: Sequence[Remedy]) -> Remedy | None:
+    """The richer model, if its gain would be worth having, however uncertain it is."""
+    for each in tried:
+        if each.name == RICHER and each.gain > NEGLIGIBLE * _distance_from_perfect(
+            plan, each.before
+        ):
+            return each
+    return None
 
 
 def _complexity(setting: ModelSetting) -> tuple[int, int, bool]:
@@ -155,7 +167,11 @@ def _remedy(
         effect = "no clear effect"
     elif abs(gain) <= least:
         effect = "under 1%"
-    return Remedy(name, change, before.validation, after.validation, gain, se, effect)
+    errors = (
+        each.error if isinstance(each, CurvePoint) else held_out_error(plan, each.predictions)
+        for each in (before, after)
+    )
+    return Remedy(name, change, before.validation, after.validation, gain, se, effect, *errors)
 
 
 def _verdict(
@@ -175,11 +191,9 @@ def _verdict(
         held=format_score(score, trial.validation),
     )
     helpful = [each.name for each in sorted(found, key=lambda r: -r.gain) if each.effect == "helps"]
-    least = NEGLIGIBLE * _distance_from_perfect(plan, trial.validation)
-    richer = next((each for each in found if each.name == RICHER and each.gain > least), None)
     if helpful:
         advice = _("What helped: {remedies}.", remedies=comma_list(helpful))
-    elif richer:
+    elif richer := promising(plan, found):
         advice = _("No remedy clearly helped, though {model} may.", model=richer.change)
     else:
         advice = _("No remedy clearly helped, so new columns are the likeliest gain.")

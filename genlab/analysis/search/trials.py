@@ -259,6 +259,18 @@ def _trials(
     ]
 
 
+def held_out_error(plan: Plan, predictions: Floats) -> float:
+    """The `Plan.typical_error` of out-of-fold predictions."""
+    return plan.typical_error(plan.y[plan.folds.scored], predictions)
+
+
+def training_error(plan: Plan, trial: ModelTrial) -> float:
+    """The same on the training rows whose predictions the trial keeps."""
+    parts = trial.train_predictions
+    rows = [_lowest_ranks(plan, plan.folds.train(k), len(part)) for k, part in enumerate(parts)]
+    return plan.typical_error(plan.y[np.concatenate(rows)], np.concatenate(parts))
+
+
 def _train_sample(setting: ModelSetting) -> int:
     return KEPT_TRAIN_ROWS if setting.kind in ("neighbors", "blend") else TRAIN_SAMPLE
 

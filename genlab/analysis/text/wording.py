@@ -28,9 +28,14 @@ ROLE_NAMES = {
 }
 
 
+def printable(text: str) -> str:
+    """Text in which no escape code can act on a terminal."""
+    return "".join(c if c.isprintable() else " " for c in text)
+
+
 def quoted(name: object) -> str:
-    """A name or a value, in which no escape code can act on a terminal."""
-    return "".join(c if c.isprintable() else " " for c in notes.quote(name))
+    """A name or a value, inside a sentence."""
+    return printable(notes.quote(name))
 
 
 def quoted_list(names: Sequence[str], joiner: str = "and", *, most: int = 6) -> str:
