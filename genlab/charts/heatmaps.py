@@ -18,6 +18,10 @@ from genlab.numerals import number, percent, short
 SCORES = {"accuracy": lazy_gettext("accuracy"), "log_loss": lazy_gettext("log loss"), "mse": "MSE"}
 
 
+def score_name(scoring: str) -> str:
+    return translate(SCORES.get(scoring, scoring.replace("_", " ")))
+
+
 @dataclass(frozen=True)
 class Parameter:
     """One parameter's values, drawn as evenly spaced cells at 0, 1, 2, …"""
@@ -67,17 +71,21 @@ def heat_figure(
 
     A setting that failed, or is still to come, leaves its cell blank.
     """
-    across = next(iter(result.best)) == x.parameter  # the first key is outermost
+    keys = list(result.grid.setting(int(result.positions[0])))
+    across = keys.index(x.parameter) < keys.index(y.parameter)  # the earlier key is outermost
     shape = (len(x.values), len(y.values))
     cells = np.arange(len(result.validation))
     cells = cells.reshape(shape).T if across else cells.reshape(shape[::-1])
     scores, higher = result.validation[cells], result.score.higher_is_better
 
     # Colour is spent on the good region, so that a few terrible cells cannot wash it out.
-    ranked = np.sort(scores[~np.isnan(scores)])[:: -1 if higher else 1]
+    scored = np.isfinite(scores)
+    ranked = np.sort(scores[scored])[:: -1 if higher else 1] if scored.any() else np.zeros(1)
     best, middling, poor = (ranked[int(share * (ranked.size - 1))] for share in (0, 0.4, 0.85))
-    if higher:
+    if higher and 0 <= best <= 1:
         worst = max(poor, best - max(2 * (1 - best), 0.05))
+    elif higher:  # such as a negated error
+        worst = max(poor, min(best - abs(best), middling))
     else:
         worst = min(poor, max(2 * best, middling))
     if abs(worst - best) < 1e-9:
@@ -86,7 +94,7 @@ def heat_figure(
     shown = percent if result.scoring == "accuracy" else number
     bar = {"thickness": 8, "xpad": 4, "ypad": 6, "outlinewidth": 0, "tickvals": [best, worst]}
     ends = [shown(best), f"{'≤' if higher else '≥'}{shown(worst)}"]
-    score = translate(SCORES.get(result.scoring, result.scoring.replace("_", " ")))
+    score = score_name(result.scoring)
     heat = draw.cells(
         range(shape[0]),
         range(shape[1]),
@@ -97,7 +105,7 @@ def heat_figure(
         shade=np.float32 if abs(ranked).max() < 1e30 else np.asarray,  # fewer digits to send
         hovertemplate=f"{score} %{{z:.4~g}}<extra></extra>",
         hoverongaps=False,
-        showscale=True,
+        showscale=bool(scored.any()),
         colorbar=bar | {"ticktext": ends},
     )
     if np.isfinite(result.se).any():
@@ -108,7 +116,8 @@ def heat_figure(
         swatch = {"swatch": colour("ink")}
         return draw.points(columns, rows, "paper", name, meta=swatch, **style).hovering("")
 
-    star, outline = cells == result.best_index, {"line": {"color": colour("ink"), "width": 1}}
+    star = scored & (cells == result.best_index)
+    outline = {"line": {"color": colour("ink"), "width": 1}}
     dot = 5 if scores.size < 150 else 3 if scores.size < 300 else 1.8
     series = [
         heat,

@@ -11,6 +11,7 @@ from sklearn.base import clone, is_classifier
 from genlab.arrays import Floats, Mask
 from genlab.data.generators import CURVES, SPAN, Curve, quadrature
 from genlab.errors import InputError
+from genlab.evaluation.display import as_html
 from genlab.evaluation.fitting import fit_model
 from genlab.evaluation.grid import Batch, Grid, GridSpec
 from genlab.evaluation.splits import check_seed
@@ -60,6 +61,10 @@ class BiasVariance:
     predictions: Floats
     mean: Floats
     converged: bool
+
+    def _repr_html_(self) -> str:
+        how = "exact" if self.exact else f"from {len(self.targets)} training sets"
+        return as_html(f"Bias², variance and noise ({how})", self.table)
 
 
 def bias_variance(

@@ -84,22 +84,36 @@ class Grid:
 
     def setting(self, position: int) -> dict[str, Any]:
         """The parameters at a position, ready for `set_params`."""
-        for values in self.maps:
-            if position < (size := prod(shape := _shape(values))):
-                picks = np.unravel_index(position, shape) if shape else ()
-                return {name: values[name][i] for name, i in zip(values, picks, strict=True)}
-            position -= size
+        values, block = self.block_of(position)
+        picks = np.unravel_index(position - block.flat[0], block.shape) if values else ()
+        return {name: values[name][i] for name, i in zip(values, picks, strict=True)}
+
+    @cached_property
+    def blocks(self) -> list[Ints]:
+        """For each map, the positions of its settings, with an axis for each parameter."""
+        shapes = [_shape(values) for values in self.maps]
+        parts = np.split(np.arange(self.size), np.cumsum([prod(shape) for shape in shapes])[:-1])
+        return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
+
+    def block_of(self, position: int) -> tuple[dict[str, list[Any]], Ints]:
+        """The map that holds a position, and its entry in `blocks`."""
+        for values, block in zip(self.maps, self.blocks, strict=True):
+            if position <= block.flat[-1]:
+                return values, block
         raise IndexError(position)
 
     def distances(self, setting: Mapping[str, Any]) -> Floats:
-        """How far each setting is from this one, in steps along the lists of values."""
+        """How far each setting is from this one, in steps along the lists of values.
+
+        A map that lacks one of its parameters is further than all those that have them.
+        """
         distances = []
         for values in self.maps:
             squares = np.zeros(_shape(values))
             for steps, name in zip(np.indices(squares.shape), values, strict=True):
                 if name in setting:
                     squares += (steps - _nearest(values[name], setting[name])) ** 2
-            distances.append(np.sqrt(squares).ravel())
+            distances.append(np.sqrt(squares).ravel() + self.size * len(setting.keys() - values))
         return np.concatenate(distances)
 
     def table(self, results: Mapping[str, Any], repeats: int = 1) -> pd.DataFrame:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from genlab.arrays import Floats, Ints, Mask
 from genlab.errors import InputError
+from genlab.evaluation.display import as_html
 from genlab.evaluation.grid import Grid, GridSpec
 from genlab.evaluation.problem import Problem
 from genlab.evaluation.resample import (
@@ -75,6 +76,9 @@ class LearningCurve:
     @property
     def converged(self) -> bool:
         return bool(self.verified.all())
+
+    def _repr_html_(self) -> str:
+        return as_html(f"Learning curve by {self.scoring}", self.table)
 
 
 def learning_curve(

@@ -10,6 +10,7 @@ import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from genlab.arrays import Floats, Ints, Mask
+from genlab.evaluation.display import as_html
 from genlab.evaluation.grid import Grid, GridSpec
 from genlab.evaluation.problem import Problem
 from genlab.evaluation.resample import (
@@ -189,6 +190,9 @@ class Sweep:
             f"Sweep of {len(self.table)} settings by {self.scoring} ({how})\n"
             f"best: {self.best}\nsimplest: {self.simplest}"
         )
+
+    def _repr_html_(self) -> str:
+        return as_html(repr(self), self.table)
 
 
 def sweep(

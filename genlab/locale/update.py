@@ -20,6 +20,7 @@ KEYWORDS: dict[str, Any] = {
 # A file belongs to the first domain with a path that starts its own.
 DOMAINS = {
     "tour": ("genlab/lectures",),
+    "explorer": ("genlab/explorer", "genlab/plotting", "genlab/charts/results"),
     "reading": ("genlab/tables",),
     "your_data": ("genlab/lessons/your_data", "pages/your_data", "genlab/charts/study"),
     "search": ("genlab/analysis/search", "genlab/analysis/final", "genlab/export/script."),
