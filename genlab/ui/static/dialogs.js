@@ -28,7 +28,8 @@ function copier(label, box) {
 export const shared = async link => (await made({ link })).json()
 
 export function share(board) {
-  const values = only(board.linked(), name => ![...POSITION, "present"].includes(name)), hidden = new Set(values.hide?.split(","))
+  const dropped = ["present", ...("tour" in board.linked() ? POSITION : [])]
+  const values = only(board.linked(), name => !dropped.includes(name)), hidden = new Set(values.hide?.split(","))
   const link = make("input", { type: "text", readOnly: true, "aria-label": say("link") })
   const embed = make("input", { type: "text", readOnly: true, "aria-label": say("embed") })
   const qr = make("img", { alt: say("qr"), hidden: true }), remark = make("p", { className: "detail" })
