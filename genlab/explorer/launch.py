@@ -10,7 +10,7 @@ import webbrowser
 from contextlib import suppress
 from typing import Any, Self
 
-import cloudpickle  # type: ignore[import-untyped]
+import cloudpickle
 import psutil
 
 from genlab.errors import InputError
