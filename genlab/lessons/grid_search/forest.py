@@ -10,6 +10,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 from genlab.arrays import Floats, Ints, Labels, Mask
 from genlab.models.family import Family
+from genlab.models.shared_work.depths import cut_values
 
 GROWN_DEPTH = 12
 
@@ -27,20 +28,12 @@ class Cuts:
 
     def predict(self, X: Floats) -> Labels:
         """The classes, shaped (depths, rows)."""
-        rows, trees = np.asarray(X, dtype=np.float32), self.forest.estimators_
-        votes = np.zeros((len(self.depths), len(X), len(self.forest.classes_)))
-        for tree in trees:
-            paths = tree.decision_path(rows, check_input=False)  # each from its root to its leaf
-            stops = np.minimum(paths.indptr[:-1] + self.depths[:, None], paths.indptr[1:] - 1)
-            votes += tree.tree_.value[paths.indices[stops], 0]
-        return self.forest.classes_[votes.argmax(axis=-1)]
+        votes = sum(cut_values(self.forest.estimators_, X, self.depths))
+        return self.forest.classes_[np.argmax(votes, axis=-1)]
 
 
 class CutForest(ClassifierMixin, Family):
-    """A node's question does not depend on what lies below it, so each cut is a random forest.
-
-    It is not the one that scikit-learn grows to that depth from the same seed.
-    """
+    """Each cut is a random forest, though not the one that scikit-learn grows from that seed."""
 
     shared = ("max_depth",)
 
