@@ -12,7 +12,7 @@ from genlab.ui.server.startup import lifespan
 COURSE: dict[str, list[str]] = {
     lazy_gettext("1. Why models fail"): ["overfitting", "learning_curves", "bias_variance"],
     lazy_gettext("2. Choosing a model"): ["cross_validation", "grid_search"],
-    lazy_gettext("3. Penalties"): ["regularization", "geometry", "logistic", "priors"],
+    lazy_gettext("3. Penalties"): ["regularization", "geometry", "logistic", "priors", "trees"],
     lazy_gettext("4. Your turn"): ["your_data"],
 }
 HOME = next(iter(COURSE.values()))[0]

@@ -168,6 +168,25 @@ def priors(s, printed):
     yield "verdict", "= #, knows nothing of priors and finds #", "alpha", "the solver's weight"
 
 
+def trees(s, printed):
+    name = "round" if s.view == "boosting" else "depth"
+    best, earlier, verdict = f"best {name} of all", f"best {name} up to this one", r"\w+_verdict"
+    yield verdict, "Training MSE is #", "train MSE"
+    yield verdict, "true MSE is #", "true MSE"
+    yield verdict, "gets #", (best, 1)
+    for words, line in (
+        ("(?:raise the depth to|go on to round)", best),
+        ("(?:lower the depth to|stop at round)", earlier),
+        ("average", "largest forest"),
+    ):
+        yield verdict, f"falls to # if you {words} #", (line, 1), (line, 0)
+    yield verdict, "sorts # training rows into #", "training rows", "leaves"
+    yield verdict, "of # on average", "mean true MSE of its trees, each alone"
+    stop = "round with the lowest validation MSE", "true MSE at that round"
+    yield verdict, "pick round #, where it is #", *stop
+    yield "other_trees", "10 other samples"
+
+
 # For each page: a panel, a phrase in it with # for each number, and the printed lines behind them.
 PHRASES = {
     page.__name__: page
@@ -181,6 +200,7 @@ PHRASES = {
         geometry,
         logistic,
         priors,
+        trees,
     )
 }
 ODD = """
@@ -219,6 +239,9 @@ logistic?view=separable&penalty=l1&penalize_intercept=1&steps=300&seed=5
 logistic?view=separable&penalty=none&steps=50
 logistic?view=weights&table=cancer&folds=2
 priors?prior=laplace&weight=-2&rows=40&seed=9
+trees?data=step&rows=16&depth=3&noise=0.2&seed=99999
+trees?view=forest&trees=2&depth=9&data=sine&rows=100&seed=4
+trees?view=boosting&rounds=5&rate=0.03&round_depth=1&data=cubic
 """
 
 

@@ -47,6 +47,13 @@ OTHERS = {
     "geometry": ["penalty=l2", "penalty=elasticnet", "view=descent&rate=0.5&alpha=10"],
     "logistic": ["penalty=none", "view=separable&penalty=none", "view=weights&table=cancer"],
     "priors": ["prior=laplace", "rows=2&noise=4&weight=2.5"],
+    "trees": [
+        "depth=1",
+        "data=sine&rows=15&noise=0.05",
+        "view=forest&trees=1",
+        "view=boosting&rounds=1",
+        "view=boosting&rounds=42",
+    ],
 }
 
 

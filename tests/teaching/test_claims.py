@@ -15,6 +15,7 @@ from genlab.lessons.learning_curves import compute as learning_curves
 from genlab.lessons.logistic import compute as logistic
 from genlab.lessons.overfitting import compute as overfitting
 from genlab.lessons.regularization import fragility
+from genlab.lessons.trees import compute as trees
 from genlab.lessons.your_data import choices, stages
 from genlab.ui.pages import APP
 
@@ -235,6 +236,36 @@ def test_each_prior_is_its_penalty(settings):
     usual, narrow, laplace, many = map(estimates, names)
     assert 0 == laplace[1] < narrow[1] < 0.02 < usual[1] < usual[0]
     assert many[1] == pytest.approx(many[0], rel=0.03)
+
+
+def test_a_stump_misses_and_a_deep_tree_memorises(settings):
+    stump, deep = (settings("trees", name) for name in ("stump", "deep-tree"))
+    rows = page("trees").sample(deep)
+    tree = trees.tree(rows)
+    missed, memorised = tree.errors[stump.depth - 1], tree.errors[deep.depth - 1]
+    assert len(set(tree.curves[stump.depth - 1])) == 2
+    assert min(missed.train, missed.true) > 1.8 * rows.floor
+    # Even if the other leaves had only two rows each, this many would have one.
+    assert 2 * tree.leaves[deep.depth - 1] - len(rows.train) > len(rows.train) / 2
+    assert memorised.train < 0.06 * rows.floor
+    assert memorised.true == pytest.approx(2 * rows.floor, rel=0.05)
+
+
+def test_the_forest_beats_every_one_of_its_trees(settings):
+    s = settings("trees", "many-trees")
+    forest = trees.forest(page("trees").sample(s))
+    assert forest.errors.true[s.depth - 1, s.trees - 1] < forest.alone[s.depth - 1].min()
+
+
+def test_late_rounds_fit_noise_and_the_early_stop_does_not(settings):
+    late, early = (settings("trees", name) for name in ("too-many-rounds", "early-stop"))
+    run = page("trees").boosted(late)
+    stopped, last = run.errors[early.rounds - 1], run.errors[late.rounds - 1]
+    assert run.stop == early.rounds < late.rounds / 5
+    assert np.diff(run.errors.train).max() < 0
+    assert last.validation > 1.3 * stopped.validation
+    assert stopped.true < 1.15 < 1.45 < last.true
+    assert run.travel[early.rounds - 1] < run.travel[late.rounds - 1] / 3
 
 
 def test_the_tables_give_the_answers_that_are_promised(screen, settings):

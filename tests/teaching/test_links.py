@@ -58,6 +58,13 @@ LINKS = [
     ("logistic?view=weights&penalize_intercept=1", "bars_l1", "12 20 −1.576"),
     ("priors", "verdict", "1.010 0.584"),
     ("priors?prior=laplace&rows=40&weight=-1&scale=0.5&seed=8", "verdict", "−1.009 −0.858"),
+    ("trees", "tree_verdict", "0.383 1.542 1.190"),
+    ("trees?view=forest&trees=2&depth=9&data=sine&seed=4", "forest_verdict", "0.340 1.660 1.434"),
+    (
+        "trees?view=boosting&rate=0.3&round_depth=2&rows=90",
+        "boosting_verdict",
+        "0.00129 1.632 1.247",
+    ),
     ("your-data", "headline", "0.865 2.857"),
     ("your-data?view=table&table=iris", "summary", "150 5"),
     ("your-data?view=advice&table=diabetes", "diagnosis", "2,721 2,860"),
@@ -98,6 +105,10 @@ DEFAULTS = {
         "standardize=0 data=circles table=gaussians rows=120 noise=1 seed=0"
     ),
     "priors": "rows=10 weight=1.5 noise=2 seed=0 prior=gaussian scale=1",
+    "trees": (
+        "view=tree trees=100 depth=7 rounds=200 rate=0.1 round_depth=3 data=parabola rows=300 "
+        "noise=1 seed=0"
+    ),
     "your-data": (
         "view=answer file= table=mpg target=6 task=auto sheet=auto header=auto separator=auto "
         "decimal=auto day_first=auto year_first=auto encoding=auto roles= split=auto score=auto "
@@ -136,6 +147,7 @@ NAMED = {
     "geometry": "corner weak-penalty correlated descent",
     "logistic": "overfit-boundary smaller-c endless-growth l1-against-l2 liblinear",
     "priors": "gaussian narrow-gaussian laplace data-wins",
+    "trees": "stump deep-tree many-trees too-many-rounds early-stop",
     "your_data": "fuel penguins too-many-terms what-helps",
 }
 # What `full=` can name.
@@ -172,6 +184,9 @@ PANELS = {
     "logistic?view=separable": ("growth_verdict trained_free trained_held growth loss"),
     "logistic?view=weights": ("bars_verdict bars_l1 bars_l2 heat_map"),
     "priors": ("verdict densities costs growth lines"),
+    "trees": "tree_verdict tree_fit error_by_depth other_trees leaves",
+    "trees?view=forest": "forest_verdict forest_fit error_by_trees members averaging",
+    "trees?view=boosting": "boosting_verdict boosting_fit error_by_rounds last_round roughness",
 }
 
 

@@ -16,6 +16,8 @@ from genlab.lessons.logistic import compute as logistic
 from genlab.lessons.overfitting import compute as overfitting
 from genlab.lessons.priors import compute as priors
 from genlab.lessons.regularization import compute as regularization
+from genlab.lessons.trees import compute as trees
+from genlab.lessons.trees import settings as trees_settings
 from genlab.ui.pages import lesson_names, load_lesson
 
 PARABOLA, SINE = samples.curve("parabola", 1.0), samples.curve("sine", 1.0)
@@ -235,3 +237,28 @@ def test_priors_3_the_map_is_closer_to_a_true_weight_near_zero():
     found = [priors.evidence(0.05, 2.0, seed, 10) for seed in range(40)]
     closer = [abs(e.mode(priors.Prior(False, 1.0)) - 0.05) < abs(e.mle - 0.05) for e in found]
     assert np.mean(closer) > 0.8
+
+
+def test_trees_1_training_error_only_falls_and_the_true_error_turns(settings):
+    errors = trees.tree(trees_settings.sample(settings("trees"))).errors
+    assert np.diff(errors.train).max() < 0
+    assert min(errors.true[0], errors.true[-1]) > 1.5 * errors.true.min()
+
+
+def test_trees_2_more_trees_level_off_and_cannot_mend_stumps(settings):
+    s = settings("trees", view="forest")
+    rows = trees_settings.sample(s)
+    errors = trees.forest(rows).errors.true[s.depth - 1]
+    assert errors[0] > 1.2 * errors[-1]
+    assert errors[29:] == pytest.approx(errors[-1], rel=0.03)
+    assert {trees.judge_forest(rows, 1, count).fitness for count in trees.TREES} == {"underfit"}
+
+
+def test_trees_3_a_higher_rate_stops_sooner(settings):
+    slow, fast = (trees_settings.boosted(settings("trees", rate=rate)) for rate in (0.1, 0.5))
+    assert fast.stop < slow.stop / 2
+
+
+def test_trees_4_without_noise_more_rounds_do_no_harm(settings):
+    errors = trees_settings.boosted(settings("trees", noise=0)).errors.true
+    assert errors[-1] < 1.02 * errors.min()

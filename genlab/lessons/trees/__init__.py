@@ -1,0 +1,1 @@
+"""All that `pages/trees.py` alone needs."""
