@@ -131,3 +131,12 @@ def test_the_gap_between_a_forest_and_its_trees_is_their_variance():
 def test_deeper_trees_on_other_samples_disagree_more():
     curves = compute.other_trees(samples.draw("parabola", rows=300, test=compute.HELD))
     assert np.diff(curves[2:].var(axis=1).mean(axis=1)).min() > 0
+
+
+@pytest.mark.parametrize("view", ["tree", "forest", "boosting"])
+def test_training_rows_that_all_have_one_value_still_draw(look, view):
+    asked = {"rows": 15, "noise": 0, "seed": 746}
+    assert samples.draw("step", test=compute.HELD, **asked).train.y.std() == 0
+    panels = look("trees", view=view, data="step", **asked).panels
+    assert [each.get("kind") for each in panels.values()] == ["Verdict", *["Chart"] * 4]
+    assert panels[f"{view}_verdict"]["label"] == "Far above the noise floor."

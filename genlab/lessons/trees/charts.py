@@ -44,7 +44,7 @@ def members_figure(sample: Sample, forest: Forest, depth: int, trees: int) -> Fi
 
 
 def round_figure(sample: Sample, boosting: Boosting, rounds: int) -> Figure:
-    reach = np.abs(boosting.targets[0]).max()
+    reach = np.abs(boosting.targets[0]).max() or 1.0
     series = [
         fits.row_points(sample.train.X[:, 0], boosting.targets[rounds - 1], _("residual"), 5),
         draw.line(GRID, boosting.added[rounds - 1], "fit", _("this round’s tree")),
