@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -17,12 +18,15 @@ from genlab.charts.panels import Chart
 from genlab.language import _
 from genlab.numerals import percent
 
-MAX_BARS, MAX_GROUPS, LONGEST = 12, 3, 32
+MAX_BARS, MAX_GROUPS, LONGEST, LONGEST_SEGMENT = 12, 3, 32, 42
 CLASS_ROLES = ("class0", "class1", "class2")
 
 
-def predicted_chart(found: Explanation) -> Chart:
-    """Predicted against actual, for a sample of held-out rows. `clicked_row` finds the row."""
+def predicted_chart(found: Explanation, ringed: int | None = None) -> Chart:
+    """Predicted against actual, for a sample of held-out rows. `clicked_row` finds the row.
+
+    The row `ringed` of the table is marked, if the sample has it.
+    """
     cases, (x, y, across, up) = found.cases, _case_places(found)
     marks = [("validation", _("held-out rows"), np.ones(len(across), dtype=bool))]
     guides = [draw.line(x.limits, x.limits, "faint", width=1.5)]
@@ -40,6 +44,10 @@ def predicted_chart(found: Explanation) -> Chart:
         .unlisted()
         for role, name, at in marks
     ]
+    if ringed is not None:
+        at = cases.rows == ringed
+        ring = draw.points(across[at], up[at], "ink", _("this row"), size=13, symbol="circle-open")
+        series.append(ring.unlisted())
     if len(cases.rows) < found.error.rows:
         note = paragraph(note, _("A sample of {count:,} rows.", count=len(cases.rows)))
     return Chart(
@@ -67,11 +75,21 @@ def _case_places(found: Explanation) -> tuple[Axis, Axis, Floats, Floats]:
     return x, _names_axis(found.classes, _("actual")), cases.chance, cases.actual + jitter
 
 
+def _bars(found: Explanation) -> list[Any]:
+    groups = [each for each in found.importance.groups if each.clear][:MAX_GROUPS]
+    return [*found.importance.columns[: MAX_BARS - len(groups)], *groups]
+
+
+def clicked_column(found: Explanation, y: float) -> str | None:
+    """The column whose bar in `importance_chart` is nearest to a height; of a group, the first."""
+    shown = _bars(found)
+    return shown[min(max(round(y), 0), len(shown) - 1)].columns[0] if shown else None
+
+
 def importance_chart(found: Explanation) -> Chart:
     """The most important columns, and below them the groups that stand in for each other."""
-    importance = found.importance
-    groups = [each for each in importance.groups if each.clear][:MAX_GROUPS]
-    shown = [*importance.columns[: MAX_BARS - len(groups)], *groups]
+    importance, shown = found.importance, _bars(found)
+    groups = importance.groups
     values = np.nan_to_num([each.importance for each in shown])
     reach = 2 * np.nan_to_num([each.se for each in shown])
     roles = ["train" if r in groups else "fit" if r.clear else "faint" for r in shown]
@@ -207,7 +225,7 @@ def segment_chart(found: Explanation) -> Chart | None:
     x = _share_axis(_("predicted wrong"), limits)
     if not found.classes:
         x = axes.linear(_("typical error in {target}", target=shortened(found.target)), limits)
-    y = _names_axis([_segment_name(each.segment) for each in shown])
+    y = _names_axis([_segment_name(each.segment) for each in shown], longest=LONGEST_SEGMENT)
     figure = _figure([*_flat_bars(errors, roles, names), overall], x, y)
     return Chart(_("Where the model does worst"), figure, _("Held-out rows. Lower is better."))
 
@@ -224,7 +242,7 @@ def _joined(names: Sequence[str]) -> str:
 def _segment_name(segment: Segment) -> str:
     low, high = map(segment.column.label, (segment.low, segment.high))
     value = low if low == high else _("{low} to {high}", low=low, high=high)
-    name = shortened(segment.column.name, max(LONGEST - 2 - len(value), 12))
+    name = shortened(segment.column.name, max(LONGEST_SEGMENT - 2 - len(value), 12))
     return _("{label}: {value}", label=name, value=value)
 
 
@@ -300,8 +318,8 @@ def _share_axis(title: str, limits: Range = (-0.03, 1.03)) -> Axis:
     return axes.linear(title, limits, tickformat="~%")
 
 
-def _names_axis(names: Sequence[str], title: str = "") -> Axis:
-    return axes.categories(title, names, down=True, longest=LONGEST, showline=False)
+def _names_axis(names: Sequence[str], title: str = "", longest: int = LONGEST) -> Axis:
+    return axes.categories(title, names, down=True, longest=longest, showline=False)
 
 
 def _figure(series: list[Series], x: Axis, y: Axis) -> Figure:

@@ -74,7 +74,32 @@ class Notes:
     title: str = ""
 
 
-Content = Chart | Verdict | Table | Notes
+@dataclass(frozen=True)
+class Input:
+    """A value to change: by a slider with a box to type in, by a menu, or by the box alone.
+
+    The box and the menu send their text as a `Field` does. A slider's move is sent as a drag from
+    (`key`, its old place) to (`key`, its new place).
+    """
+
+    key: int
+    label: str
+    text: str
+    options: Sequence[str] = ()  # of a menu
+    slider: tuple[float, float, float] | None = None  # its ends and its step
+    place: float | None = None  # of the slider's thumb
+    was: str = ""  # says what an edit has replaced
+    tone: Tone = "plain"
+    current: bool = False
+
+
+@dataclass(frozen=True)
+class Inputs:
+    items: Sequence[Input]
+    title: str = ""
+
+
+Content = Chart | Verdict | Table | Notes | Inputs
 
 
 def unverified(converged: ArrayLike) -> str:

@@ -158,6 +158,11 @@ def learning_chart(plan: Plan, curve: Sequence[CurvePoint]) -> Chart:
 def remedy_chart(plan: Plan, advice: Advice) -> Chart:
     gains = np.nan_to_num([remedy.gain for remedy in advice.remedies])
     errors = np.nan_to_num([remedy.se for remedy in advice.remedies])
+    title = _("gain in {score} (right is better)", score=SCORE_NAMES[plan.score.name])
+    if not plan.classes:  # in the target's units, as the answer is
+        drops = np.nan_to_num([r.error_before - r.error_after for r in advice.remedies])
+        errors *= np.abs(np.divide(drops, gains, out=np.zeros_like(drops), where=gains != 0))
+        gains, title = drops, _("fall in the typical error (right is better)")
     series = [draw.upright(0, "faint")]
     roles = [{"helps": "good", "hurts": "bad"}.get(r.effect, "muted") for r in advice.remedies]
     for role in ("good", "bad", "muted"):
@@ -167,8 +172,7 @@ def remedy_chart(plan: Plan, advice: Advice) -> Chart:
             marks.between((gains - 2 * errors)[at], (gains + 2 * errors)[at], "level bars")
         )
     xs = axes.padded([0, *(gains - 2 * errors), *(gains + 2 * errors)])
-    x = axes.linear(_("gain in {score} (right is better)", score=SCORE_NAMES[plan.score.name]), xs)
-    figure = _by_name(series, x, [remedy.name for remedy in advice.remedies])
+    figure = _by_name(series, axes.linear(title, xs), [remedy.name for remedy in advice.remedies])
     return Chart(
         _("What each remedy did"), figure, _("Bars: two paired standard errors either way.")
     )

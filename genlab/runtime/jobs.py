@@ -124,7 +124,7 @@ def report(progress: float) -> None:
     if job := _running.get(None):
         job.give_way()
         with job.lock:
-            job.progress, job.stopped = progress, job.stopped or not job.wanted
+            job.progress, job.stopped = float(progress), job.stopped or not job.wanted
         if job.stopped:
             raise CancelledError
 

@@ -1,7 +1,7 @@
 """What one viewer has put on the server. It lives in memory only, and goes soon after they do."""
 
 import asyncio
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
@@ -26,6 +26,8 @@ class Session:
     files: dict[str, File] = field(default_factory=dict)  # by the name of their control
     results: Store = field(default_factory=Store)
     for_lessons: Dataset | None = None  # the table as last studied, without its test rows
+    # Why it is not on offer in a lesson that takes these numbers of classes.
+    why_not: Callable[[Sequence[int]], str] | None = None
     openings: dict[Hashable, list[Hashable]] = field(default_factory=dict)  # of each test set
     tabs: int = 0
     leaving: asyncio.TimerHandle | None = None
@@ -33,7 +35,7 @@ class Session:
     def put(self, slot: str, file: File | None) -> None:
         """Replace or forget a file. All that was worked out from the main one goes with it."""
         if slot == "file":
-            self.files, self.results, self.for_lessons = {}, Store(), None
+            self.files, self.results, self.for_lessons, self.why_not = {}, Store(), None, None
         self.files.pop(slot, None)
         if file:
             self.files[slot] = file

@@ -7,12 +7,13 @@ from genlab.settings.kinds import (
     Entries,
     FreeText,
     Items,
+    Search,
     Setting,
     Slider,
     Switch,
     Upload,
 )
-from genlab.settings.resolving import NotReady, Resolved, Settings, resolve
+from genlab.settings.resolving import NotReady, Resolved, Settings, once, resolve
 
 __all__ = [
     "OWN",
@@ -23,10 +24,12 @@ __all__ = [
     "Items",
     "NotReady",
     "Resolved",
+    "Search",
     "Setting",
     "Settings",
     "Slider",
     "Switch",
     "Upload",
+    "once",
     "resolve",
 ]

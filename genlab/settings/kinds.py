@@ -38,11 +38,13 @@ class Setting[T]:
     _keywords: KW_ONLY
     name: str = ""  # the attribute's, which is also the parameter's in a link
     help: str = ""
+    note: str = ""  # shown below a slider or a menu, such as why it offers less than usual
     group: str = lazy_gettext("Model")
     enabled: Condition = always  # otherwise it has no effect, and looks disabled
     shown: Condition = always
     adapt: Adaptation | None = None  # gives the fields, such as a range, that depend on others
     cleared_by: tuple[str, ...] = ()  # changing one of these puts this back to its default
+    sticky: bool = False  # once asked for, it stays in a link, since viewers' defaults differ
     private: bool = False  # it holds a viewer's own data, so it stays out of the URL
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -128,6 +130,8 @@ class Slider[T: float](Setting[T]):
             "step": self.step,
             "log": self.log,
             "play": self.play,
+            "default": self.default,
+            "note": translate(self.note),
         }
 
 
@@ -164,6 +168,7 @@ class Choice(Setting[str]):
         return {
             "kind": self.kind,
             "options": [(value, translate(label)) for value, label in self.options.items()],
+            "note": translate(self.note),
         }
 
 
@@ -212,6 +217,14 @@ class FreeText(Setting[str]):
 
     def parse(self, raw: str) -> tuple[str, str]:
         return raw, ""
+
+
+@dataclass(frozen=True, eq=False)
+class Search(FreeText):
+    """Text that is typed into a search box."""
+
+    def control(self) -> dict[str, Any]:
+        return {"kind": "search"}
 
 
 @dataclass(frozen=True, eq=False)

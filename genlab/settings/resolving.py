@@ -1,8 +1,9 @@
 """From the text of a link or a request to checked, typed values."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import wraps
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
 from genlab.errors import InputError
@@ -36,6 +37,19 @@ class Settings:
             raise AttributeError("Settings cannot be changed.")
 
 
+def once[S: Settings, T](function: Callable[[S], T]) -> Callable[[S], T]:
+    """Keep a function's result on the settings that it was given, which last for one request."""
+
+    @wraps(function)
+    def recall(s: S) -> T:
+        results = vars(s).setdefault("_results", {})
+        if function not in results:
+            results[function] = function(s)
+        return results[function]
+
+    return recall
+
+
 @dataclass(frozen=True)
 class Resolved[S: Settings]:
     """A page's settings as they stand."""
@@ -44,6 +58,7 @@ class Resolved[S: Settings]:
     settings: dict[str, Setting[Any]]  # as adapted to one another, in the order declared
     notices: list[str]
     held: dict[str, str | None]  # those that cannot be checked yet, with their text as asked for
+    stuck: frozenset[str] = frozenset()  # the sticky ones that were asked for
 
     @property
     def waiting(self) -> bool:
@@ -61,7 +76,7 @@ class Resolved[S: Settings]:
         changed = {
             name: text
             for name, text in self.texts().items()
-            if text != defaults[name] or text == OWN
+            if text != defaults[name] or text == OWN or name in self.stuck
         }
         return changed | {name: text for name, text in self.held.items() if text is not None}
 
@@ -110,7 +125,8 @@ def resolve[S: Settings](
 
     for name in settings:
         check(name)
-    return Resolved(values, settings, notices, {name: raw.get(name) for name in obstacles})
+    stuck = frozenset(name for name in raw if name in settings and settings[name].sticky)
+    return Resolved(values, settings, notices, {name: raw.get(name) for name in obstacles}, stuck)
 
 
 def _adapted(setting: Setting[Any], values: Any) -> Setting[Any]:

@@ -88,9 +88,10 @@ def data_menu(
     """It offers the viewer's table too if its number of classes (0 for regression) is in `own`."""
 
     def adapt(s: object) -> dict[str, Any]:
-        data = current_session().for_lessons
-        suits = data and len(data.classes) in own
-        return {"options": {**options, OWN: lazy_gettext("Your table")}} if suits else {}
+        session = current_session()
+        if session.for_lessons and len(session.for_lessons.classes) in own:
+            return {"options": {**options, OWN: lazy_gettext("Your table")}}
+        return {"note": session.why_not(own)} if session.why_not else {}
 
     return Choice(DATA, default, options, "menu", group=DATA, adapt=adapt)
 

@@ -33,15 +33,15 @@ def test_upload_slide_open_the_test_set_and_take_it_all_away(board, url, tmp_pat
     board.slider("Alpha").press("End")
     assert board.settle().panel("reading").inner_text() != before
 
+    page.get_by_role("radio", name="Models").check()
+    expect(board.panel("standings")).to_contain_text("beats chance")
+    validation = board.settle().panel("standings").inner_text()
     page.get_by_role("radio", name="The answer").check()
-    expect(board.panel("headline")).to_contain_text("beats chance")
     page.reload()  # the file outlasts a reload
     page.get_by_role("button", name="Open the test set").click()
     expect(board.panel("sealed")).to_contain_text("On 24 sealed test rows")
-    scores = [
-        re.search(r"R² (\S+) ", board.settle().panel(name).inner_text())[1]
-        for name in ("headline", "sealed")
-    ]
+    texts = validation, board.settle().panel("sealed").inner_text()
+    scores = [re.search(r"R² (\S+) ", text)[1] for text in texts]
     assert set(board.query) == {"alpha", "table"}
 
     page.get_by_role("radio", name="Take away").check()
@@ -132,7 +132,7 @@ def test_a_missing_code_and_a_split_by_row_order_can_be_overruled(board, url):
     send(page, "Open your own file", "walks.csv", frame.to_csv(index=False).encode())
     expect(board.panel("summary")).to_contain_text("walks.csv")
     page.get_by_role("radio", name="The answer").check()
-    expect(board.panel("checks")).to_contain_text("dependent_rows")
+    expect(board.panel("checks")).to_contain_text("Rows are related")
     for label, words in (
         ("In blocks of rows", "related rows together"),
         ("Shuffled", "5 shuffled"),
@@ -143,7 +143,7 @@ def test_a_missing_code_and_a_split_by_row_order_can_be_overruled(board, url):
     expect(page.get_by_role("button", name="Take literally")).to_have_count(0)
     assert board.query["literal"] == "1=yes"
     page.get_by_role("button", name="Undo literal values").click()
-    expect(board.panel("checks")).to_contain_text("missing_code")
+    expect(board.panel("checks")).to_contain_text("A number stands for a gap")
 
 
 def test_the_second_file_has_its_own_reading_menus(board, url, tmp_path):

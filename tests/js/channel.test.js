@@ -142,6 +142,21 @@ test("waiting steps of a drag become one, and no click is lost with the connecti
   assert.deepEqual(sent[2].values, { k: "5" })
 })
 
+test("a waiting step of one slider is not lost to a step of another", () => {
+  const { channel, sent, reply } = started()
+  channel.click({ panel: "inputs", at: [0, 1, 0, 0], to: [0, 2] })
+  channel.click({ panel: "inputs", at: [3, 2, 0, 0], to: [3, 5] })
+  reply()
+  reply()
+  assert.deepEqual(
+    sent.slice(1).map(({ click }) => click.to),
+    [
+      [0, 2],
+      [3, 5],
+    ],
+  )
+})
+
 test("whatever the order of events, the screen ends on the newest values", () => {
   let seed = 1
   const random = n => {

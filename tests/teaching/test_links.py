@@ -65,11 +65,17 @@ LINKS = [
         "boosting_verdict",
         "0.00129 1.632 1.247",
     ),
-    ("your-data", "headline", "0.865 2.857"),
+    ("your-data", "headline", "2.78 7.79"),
+    ("your-data?view=models", "standings", "0.872 2.775"),
+    ("your-data?view=matters&column=2", "drivers", "52 198 26.4 16.2"),
+    ("your-data?view=what-if", "prediction", "16.6 13.7 19.6"),
+    ("your-data?view=many-rows", "shifted", "20 313 23.5 21.9"),
+    ("your-data?view=failures", "failures", "67 4.43 2.11"),
+    ("your-data?view=changes&use=3=no", "before_and_after", "0.872 0.868"),
     ("your-data?view=table&table=iris", "summary", "150 5"),
-    ("your-data?view=advice&table=diabetes", "diagnosis", "2,721 2,860"),
+    ("your-data?view=advice&table=diabetes", "diagnosis", "49 52.6"),
     ("your-data?view=sliders&table=diabetes&degree=2&penalty=none", "reading", "2,135 4,348"),
-    ("your-data?view=what-if&use=3=no&row=5", "before_and_after", "0.865 0.849"),
+    ("your-data?view=what-if&use=3=no&row=5", "before_and_after", "0.872 0.868"),
     ("your-data?view=take-away", "sealed", "79"),
 ]
 
@@ -114,6 +120,8 @@ DEFAULTS = {
         "decimal=auto day_first=auto year_first=auto encoding=auto roles= split=auto score=auto "
         "folds=5 share=1 "
         "standardize=1 use= model=linear degree=1 penalty=l2 alpha=10 C=10 k=5 p=2 threshold=0.5 "
+        "gamma=1 kernel_alpha=0.1 weighted=0 leaf_rows=1 leaves=8 log_target=0 column=auto how=add "
+        "amount=0 level=0 where=all segment=0 find= "
         "row=1 cells= first=1 second= literal= second_sheet=auto second_encoding=auto "
         "second_decimal=auto second_day_first=auto second_year_first=auto"
     ),
@@ -183,6 +191,8 @@ PANELS = {
     "logistic": ("verdict chances misread heat_map"),
     "logistic?view=separable": ("growth_verdict trained_free trained_held growth loss"),
     "logistic?view=weights": ("bars_verdict bars_l1 bars_l2 heat_map"),
+    "your-data": "headline models model_table checks sealed",
+    "your-data?view=what-if": "prediction inputs",
     "priors": ("verdict densities costs growth lines"),
     "trees": "tree_verdict tree_fit error_by_depth other_trees leaves",
     "trees?view=forest": "forest_verdict forest_fit error_by_trees members averaging",

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from genlab.analysis.explain.sentences import quantity
 from genlab.analysis.text.wording import format_score
-from genlab.lessons.your_data import choices, stages
-from genlab.numerals import amount
+from genlab.lessons.your_data import choices, stages, uploads
 from genlab.runtime import cache
 from genlab.runtime.session import File, Session
 from genlab.settings import resolve
@@ -83,7 +83,7 @@ def test_the_test_set_opens_on_request_and_later_openings_are_counted(look, fram
     assert "is sealed" in sealed()
     assert "95% interval" in sealed(press("sealed", "open"))
     assert "flatters" not in sealed(press("sealed", "open"))
-    assert "is sealed" in sealed(folds=4)
+    assert "no longer fresh" in sealed(folds=4)
     assert "2 different settings" in sealed(press("sealed", "open"), folds=4)
     session.put("file", File("again.csv", session.files["file"].content))  # no fresh start
     assert "would flatter" in sealed(folds=3)
@@ -95,11 +95,13 @@ def test_a_leak_heads_the_answer_and_can_be_put_back(look, frame):
     assert (first["label"], "cents" in first["text"]) == ("Leak.", True)
     back = look("your_data", press("headline", first["action"]["key"]), session, target=3)
     assert back.query == {"target": "3", "table": "yours", "use": "4=yes"}
-    assert "R² 1.000" in words(back.panels["headline"])
+    assert "R² 1.000" in words(
+        look("your_data", None, session, view="models", **back.query).panels["standings"]
+    )
 
 
 def test_what_if_shows_before_beside_after(look, session):
-    view = look("your_data", press("uses", "0"), session, view="what-if", share=0.5)
+    view = look("your_data", press("uses", "0"), session, view="changes", share=0.5)
     before, after = view.panels["before_and_after"]["rows"]
     assert (before[3:5], after[3:5]) == (["72", "3"], ["36", "2"])
     s = settings_of(session, **view.query)
@@ -113,16 +115,16 @@ def test_what_if_shows_before_beside_after(look, session):
 def test_an_edited_row_moves_its_prediction_by_the_true_slope(look, session):
     s = settings_of(session)
     with session.in_use():
-        model = stages.final_model(choices.study_cache(s), choices.comparison(s).chosen.setting)
-        row = choices.plan(s).frame.iloc[choices.plan(s).rows[:1]]
+        model = choices.what_if(s).model
+        row = choices.plan(s).frame.iloc[choices.plan(s).rows.min() + np.arange(1)]
     low, high = (model.predict(row.assign(**{NASTY: x}))["prediction"].item() for x in (0.5, 1.5))
     assert high - low == pytest.approx(3, abs=0.3)
 
     def edit(text):
         return look("your_data", press("inputs", "0", text), session, view="what-if")
 
-    assert amount(low) in words(edit("0.5").panels["prediction"])
-    assert amount(high) in words(edit("1.5").panels["prediction"])
+    assert quantity(low) in words(edit("0,5").panels["prediction"])
+    assert quantity(high) in words(edit("1,5").panels["prediction"])
     assert edit("tall").notices == [f"“tall” cannot be read like the other values of “{NASTY}”."]
 
 
@@ -221,12 +223,12 @@ def test_the_threshold_drives_all_that_names_a_class(look, frame):
 
     assert at(0, "sliders")["mistakes"]["figure"]["data"][0]["z"] == [[0, 1], [0, 1]]
     assert at(1, "sliders")["mistakes"]["figure"]["data"][0]["z"] == [[1, 0], [1, 0]]
-    assert "stands, flagged as “yes”" in words(at(0, "what-if")["prediction"])
-    assert "stands, not flagged as “yes”" in words(at(1, "what-if")["prediction"])
+    assert "it is flagged as “yes”" in words(at(0, "what-if")["prediction"])
+    assert "it is not flagged as “yes”" in words(at(1, "what-if")["prediction"])
 
     opening = press("sealed", "open")
     assert "at least 0.0% finds 100.0%" in words(at(0, "take-away", opening)["sealed"])
-    assert "is sealed" in words(at(0.1, "take-away")["sealed"])  # or it could be tuned there
+    assert "no longer fresh" in words(at(0.1, "take-away")["sealed"])  # or it could be tuned there
     assert "2 different settings" in words(at(0.1, "take-away", opening)["sealed"])
     report = download(session, "genlab-report.html", threshold=0.1).decode()
     assert report.count("at least 10.0% finds") == 2
@@ -253,9 +255,9 @@ def test_a_doubt_about_the_file_points_to_its_menu(look):
 
 
 def test_only_a_file_that_no_control_can_mend_is_turned_away():
-    stages.check_opens(File("days.csv", b"day,y\n01/02/2024,5\n03/01/2024,7\n"))
+    uploads.opened(File("days.csv", b"day,y\n01/02/2024,5\n03/01/2024,7\n"))
     with pytest.raises(ValueError, match="not look like a table"):
-        stages.check_opens(File("letter.txt", LETTER))
+        uploads.opened(File("letter.txt", LETTER))
 
 
 LETTER = b"Dear Sir,\n\nThank you for your letter, which came today, with the tables.\n\nYours,\n"

@@ -8,13 +8,14 @@ import pandas as pd
 import pytest
 
 from genlab.analysis import RULES
+from genlab.analysis.planning.checks import TITLES
 from genlab.language import speaking, translate
 from genlab.runtime.session import File, Session
 from genlab.settings import resolve
 from genlab.ui.board.answer import answer
 from genlab.ui.pages import load_lesson
 
-VIEWS = ["answer", "table", "advice", "sliders", "what-if", "take-away"]
+VIEWS = list(load_lesson("your_data").settings.declared["view"].options)
 SYMBOLS = "lasso alpha mse rmse mae auc na mb csv excel parquet utf cp gb shift jis"
 ENCODINGS = {"unicode", "windows", "mac", "dos"}
 ALLOWED = {*SYMBOLS.split(), *ENCODINGS, "genlab", "pandas", "scikit", "learn", "big", *RULES}
@@ -109,7 +110,8 @@ def test_every_view_is_in_chinese(session, values):
 def test_the_table_raises_many_findings(look, session):
     text = said(look("your_data", session=session, lang="zh", **CLASSES).panels["checks"])
     codes = ["groups", "time_order", "duplicates", "imbalance", "missing_target"]
-    assert [code for code in codes if code not in text] == []
+    with speaking("zh"):
+        assert [code for code in codes if translate(TITLES[code]) not in text] == []
     assert "已排除（数据泄漏）：“账单”。" in text
 
 
@@ -179,8 +181,8 @@ def test_a_row_takes_a_typed_date_and_an_empty_category(look, session):
         return look("your_data", edit, session, lang="zh", view="what-if", **NUMBER)
 
     view = edited("5", "")
-    fields = {name: field for name, field, _ in view.panels["inputs"]["rows"]}
-    assert fields["日期"]["kind"] == "text"
+    fields = {item["label"]: item for item in view.panels["inputs"]["items"]}
+    assert fields["日期"]["options"] == []
     assert fields["城市"]["options"] == ["", "上海", "北京"]
-    assert "编辑后" in said(view.panels["prediction"])
+    assert fields["城市"]["text"] == ""
     assert edited("1", "某天").notices == ["“某天”无法按“日期”中其他值的写法读取。"]

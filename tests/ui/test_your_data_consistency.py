@@ -102,19 +102,19 @@ def table(classes):
 @patch("genlab.analysis.search.sweeps.MAX_DEGREE", 2)
 def test_every_view_gives_a_model_the_same_score(look, classes, score, split):
     session, values = session_with(table(classes)), {"score": score, "split": split, "folds": 3}
-    answer, advice, what_if = (
+    answer, advice, changes = (
         look("your_data", session=session, view=view, **values)
-        for view in ("answer", "advice", "what-if")
+        for view in ("models", "advice", "changes")
     )
     assert answer.notices == []
     with session.in_use():
         study = choices.study(settings_of(session, **values))
     chosen, advised = study.comparison.chosen, study.advice.trial
     shown = format_score(score, chosen.validation)
-    assert any(shown in item["text"] for item in answer.panels["headline"]["items"])
+    assert any(shown in item["text"] for item in answer.panels["standings"]["items"])
     assert shown in answer.panels["model_table"]["rows"][study.comparison.trials.index(chosen)]
     assert draws(answer.panels["models"], chosen.validation)
-    assert shown in what_if.panels["before_and_after"]["rows"][1]
+    assert shown in changes.panels["before_and_after"]["rows"][1]
     assert draws(advice.panels["more_rows"], advised.validation)
     assert all(advised.validation in (each.before, each.after) for each in study.advice.remedies)
 

@@ -15,7 +15,7 @@ from genlab.settings import resolve
 from genlab.ui.pages import load_lesson
 
 SEEDS = [*range(int(os.environ.get("GENLAB_ODD_TABLES", "8"))), 64]  # 64: one class validates
-VIEWS = ["answer", "table", "advice", "sliders", "what-if", "take-away"]
+VIEWS = list(load_lesson("your_data").settings.declared["view"].options)
 NAMES = ["<b>x</b>", "**m** $a$", '"q"\nr', "=1+1", "row_id", "class"]
 LABELS = ["<i>a</i>", "=b", 'c "d"\ne', "$f$ *g*"]
 COLUMNS = [

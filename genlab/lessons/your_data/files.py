@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from genlab import export
+from genlab.analysis import saved
 from genlab.charts.panels import Field, Note, Notes
 from genlab.errors import InputError
 from genlab.export.sheets import new_rows_csv
@@ -19,13 +20,21 @@ from genlab.lessons.your_data.choices import (
 )
 from genlab.lessons.your_data.preview import how_read
 from genlab.lessons.your_data.settings import YourDataSettings
+from genlab.lessons.your_data.uploads import is_table
 
 
 def _predictions(s: YourDataSettings) -> bytes:
     if not (file := upload("second")):
         raise InputError(_("Open the rows to predict first, at the left."))
-    model = stages.final_model(study_cache(s), comparison(s).chosen.setting)
-    return new_rows_csv(plan(s), model, choices.new_rows(s, file), threshold(s))
+    model = stages.model_of_all_rows(study_cache(s), choices.chosen(s).setting)
+    rows = choices.new_rows(s, file)
+    return new_rows_csv(plan(s), model, rows, threshold(s), choices.explanation(s))
+
+
+def _saved(s: YourDataSettings) -> bytes:
+    file, table = choices.own_file(s), source(s)
+    original = file.content if file and is_table(file) else None
+    return saved.to_bytes(study(s), table.name, original, choices.study_settings(s), table.answers)
 
 
 # For each file: its button, what it holds, and how it is made.
@@ -34,6 +43,14 @@ FILES: dict[str, tuple[str, str, Callable[[YourDataSettings], bytes]]] = {
         lazy_gettext("Report"),
         lazy_gettext("The whole study as one page that opens anywhere, with no network."),
         lambda s: export.html_report(study(s), source=source(s).name).encode(),
+    ),
+    "study.genlab": (
+        lazy_gettext("Study"),
+        lazy_gettext(
+            "Open it here another day, with your corrections, settings and results. "
+            "It contains the data: share it only with people who may see the table."
+        ),
+        _saved,
     ),
     "genlab-scores.csv": (
         lazy_gettext("Scores"),
@@ -48,7 +65,7 @@ FILES: dict[str, tuple[str, str, Callable[[YourDataSettings], bytes]]] = {
     "genlab-out-of-fold.csv": (
         lazy_gettext("Out-of-fold predictions"),
         lazy_gettext("Each row’s prediction by a fit that never saw it."),
-        lambda s: export.out_of_fold_csv(plan(s), comparison(s).chosen, threshold(s)),
+        lambda s: export.out_of_fold_csv(plan(s), choices.chosen(s), threshold(s)),
     ),
     "genlab-predictions.csv": (
         lazy_gettext("Predictions"),
@@ -61,9 +78,7 @@ FILES: dict[str, tuple[str, str, Callable[[YourDataSettings], bytes]]] = {
             "Plain pandas and scikit-learn that reproduces the score, "
             "with the table as it was read."
         ),
-        lambda s: export.script_bundle(
-            plan(s), comparison(s).chosen, choices.test(s), threshold(s)
-        ),
+        lambda s: export.script_bundle(plan(s), choices.chosen(s), choices.test(s), threshold(s)),
     ),
 }
 
@@ -72,11 +87,12 @@ def _about_second(s: YourDataSettings) -> list[Note]:
     """How the second file was read: there too, nothing is changed silently."""
     if not (file := upload("second")):
         return []
+    label = _("{label}:", label=file.name)
     try:
         reading = choices.new_rows(s, file)
     except InputError as problem:
-        return [Note(str(problem), file.name, "bad")]
-    return [Note(note, file.name) for note in (how_read(reading), *reading.notes)]
+        return [Note(str(problem), label, "bad")]
+    return [Note(note, label) for note in (how_read(reading), *reading.notes)]
 
 
 def files(s: YourDataSettings) -> Notes:

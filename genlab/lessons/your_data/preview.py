@@ -6,9 +6,8 @@ import pandas as pd
 
 from genlab.analysis.text.wording import ROLE_NAMES, clauses
 from genlab.charts.panels import Field, Note, Notes, Table
-from genlab.errors import InputError
 from genlab.language import _, lazy_gettext, ngettext, translate
-from genlab.lessons.your_data.choices import BUILT_IN, READING, listed_columns, plan, source, target
+from genlab.lessons.your_data.choices import BUILT_IN, READING, listed_columns, source, target
 from genlab.lessons.your_data.settings import YourDataSettings
 from genlab.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, ROLES, Reading
 from genlab.teaching.lesson import Changes
@@ -89,31 +88,3 @@ def set_role(s: YourDataSettings, key: str, text: str) -> Changes:
     """The menu sends back a role's name as it was shown."""
     codes = {translate(name): role for role, name in ROLE_NAMES.items()}
     return {YourDataSettings.roles: s.roles | {int(key): codes.get(text, text)}}
-
-
-def uses(s: YourDataSettings) -> Table:
-    try:
-        left_out = plan(s).left_out
-    except InputError:  # too much was left out, and this is where to put it back
-        names = source(s).columns
-        left_out = {names[at]: _("dropped as asked") for at, use in s.use.items() if use == "no"}
-    rows: list[list[str | Field]] = [
-        [
-            name,
-            Field(
-                "check", str(at), _("Use {column}", column=name), "" if name in left_out else "1"
-            ),
-            translate(left_out.get(name, "")),
-        ]
-        for at, name in listed_columns(s)
-        if name != target(s)
-    ]
-    return Table([_("Column"), _("Use"), _("Why not")], rows, _("Leave columns out"), words=3)
-
-
-def set_use(s: YourDataSettings, key: str, text: str) -> Changes:
-    """Undo an earlier choice, or else overrule the study. Only the latter puts a leak back."""
-    at = int(key)
-    if at in s.use:
-        return {YourDataSettings.use: {other: use for other, use in s.use.items() if other != at}}
-    return {YourDataSettings.use: s.use | {at: "yes" if text else "no"}}

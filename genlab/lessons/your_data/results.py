@@ -1,8 +1,10 @@
 """The answer and the advice."""
 
+from genlab.analysis import Comparison
+from genlab.analysis.explain import sentences as explained
 from genlab.analysis.search.remedies import FIT_NAMES
-from genlab.analysis.text import sentences
-from genlab.analysis.text.wording import capitalized
+from genlab.analysis.text import answer, sentences
+from genlab.analysis.text.wording import capitalized, paragraph
 from genlab.charts import study as charts
 from genlab.charts.panels import Chart, Content, Field, Note, Notes, Table, Tone, Verdict
 from genlab.language import _
@@ -29,22 +31,57 @@ def headline(s: YourDataSettings) -> Notes:
         if each.code == "leak"
     ]
     try:
-        skill = stages.skill(study_cache(s), comparison(s))
+        return Notes([*leaks, *_answer(s)])
     except Pending as pending:
-        working = Note(_("Comparing the models, then testing the search against chance…"))
-        raise Pending(pending.progress, Notes([*leaks, working])) from None
-    tone: Tone = "good" if skill.claimed else "bad"
-    answer = [sentences.headline(found, comparison(s)), skill.sentence]
-    first, second = answer if skill.claimed else answer[::-1]
-    items = [
-        *leaks,
-        Note(first, _("Answer.") if skill.claimed else _("Careful."), tone),
-        Note(second),
+        raise Pending(pending.progress, Notes([*leaks, *_answer_so_far(s)])) from None
+
+
+def _answer(s: YourDataSettings) -> list[Note]:
+    whole = study(s)
+    found, advice, explanation = whole.plan, whole.advice, choices.explanation(s)
+    errors = paragraph(explained.typical_error(explanation), answer.scope(found))
+    luck, models = answer.luck(found, whole.skill), Field("button", "models", _("See the models"))
+    technical = sentences.headline(found, whole.comparison)
+    step = Note(answer.next_step(found, advice), action=Field("button", "advice", _("See why")))
+    if not whole.skill.claimed:
+        return [Note(luck, _("Careful."), "bad", action=models), Note(errors, help=technical), step]
+    rule = threshold(s)
+    return [
+        Note(paragraph(errors, luck), _("Answer."), "good", technical, models),
+        Note(paragraph(answer.overfitting(found, advice), explained.drivers(explanation))),
+        *([Note(rule.sentence)] if rule else []),
+        step,
     ]
-    if skill.claimed and (rule := threshold(s)):
-        items.append(Note(rule.sentence))
-    gap = sentences.shuffled(found, comparison(s))
-    return Notes([*items, *([Note(gap)] if gap else [])])
+
+
+def _answer_so_far(s: YourDataSettings) -> list[Note]:
+    try:
+        compared = comparison(s)
+    except Pending as pending:
+        compared = pending.partial
+    if not isinstance(compared, Comparison) or len(compared.trials) < 2:
+        return [Note(_("Comparing the models, then testing the search against chance…"))]
+    found = stages.first_look(study_cache(s), compared.chosen, compared.baseline)
+    rest = (
+        _("Checking that this is not luck, and what would help…")
+        if compared.done
+        else _("That is {model}. Slower models may still do better…", model=compared.chosen.name)
+    )
+    return [Note(explained.typical_error(found), _("So far.")), Note(rest)]
+
+
+def standings(s: YourDataSettings) -> Notes:
+    """The answer in a statistician's terms."""
+    found, compared = plan(s), comparison(s)
+    skill = stages.skill(study_cache(s), compared)
+    texts = [sentences.choice(found, compared, skill), sentences.shuffled(found, compared)]
+    return Notes(
+        [
+            Note(sentences.headline(found, compared)),
+            Note(skill.sentence, _("Permutation test."), "good" if skill.claimed else "bad"),
+            Note(paragraph(*texts)),
+        ]
+    )
 
 
 def sealed(s: YourDataSettings) -> Notes:
@@ -70,7 +107,7 @@ def sealed(s: YourDataSettings) -> Notes:
         [
             Note(
                 text,
-                _("The test set is sealed."),
+                _("The test set is no longer fresh.") if count else _("The test set is sealed."),
                 action=Field("button", "open", _("Open the test set")),
             )
         ]
@@ -83,7 +120,10 @@ def open_test(s: YourDataSettings, key: str, text: str) -> Changes:
     return {}
 
 
-def put_back(s: YourDataSettings, key: str, text: str) -> Changes:
+def follow(s: YourDataSettings, key: str, text: str) -> Changes:
+    """A button of the headline names a view, or else a leak to put back."""
+    if not key.isdecimal():
+        return {YourDataSettings.view: key}
     names, leak = source(s).columns, plan(s).findings[int(key)]
     return {YourDataSettings.use: s.use | {names.index(name): "yes" for name in leak.columns}}
 
@@ -109,7 +149,7 @@ def checks(s: YourDataSettings) -> Notes:
     items = [
         Note(
             each.message,
-            f"{each.code}:",
+            _("{text}.", text=each.title),
             "bad",
             each.rule,
             Field("button", str(at), _("Take literally")) if each.code == "missing_code" else None,
@@ -117,17 +157,22 @@ def checks(s: YourDataSettings) -> Notes:
         for at, each in enumerate(found.findings + compared.findings)
         if each.code != "leak"
     ]
-    choice = Note(sentences.choice(found, compared, stages.skill(study_cache(s), compared)))
-    texts = [sentences.design(found), *sentences.notes(found, compared)]
+    clean = "" if found.findings or items else _("The checks found nothing wrong with the table.")
+    design = [sentences.design(found), sentences.shuffled(found, compared)]
+    texts = [clean, *design, *sentences.notes(found, compared)]
     credit = [] if s.table == choices.OWN else [_("{text}.", text=source(s).name)]
-    return Notes([choice, *items, *map(Note, texts + credit)], _("Checks and notes"))
+    return Notes([*items, *map(Note, filter(None, texts + credit))], _("Checks and notes"))
 
 
 def diagnosis(s: YourDataSettings) -> Verdict:
     advice = study(s).advice
     tone: Tone = "good" if advice.verdict == "fits well" else "bad"
     label = _("{text}.", text=capitalized(FIT_NAMES[advice.verdict]))
-    return Verdict(label, advice.sentence, _("Tried on {model}.", model=advice.trial.label), tone)
+    plain = paragraph(answer.overfitting(plan(s), advice), answer.next_step(plan(s), advice))
+    detail = paragraph(
+        _("Tried on {model}.", model=advice.trial.label), answer.remedy_rule(plan(s))
+    )
+    return Verdict(label, plain, detail, tone)
 
 
 def remedies(s: YourDataSettings) -> Content:
@@ -137,7 +182,7 @@ def remedies(s: YourDataSettings) -> Content:
 
 
 def remedy_table(s: YourDataSettings) -> Table:
-    return Table(*sentences.remedy_table(plan(s), study(s).advice), _("What was tried"), words=2)
+    return Table(*answer.remedy_table(plan(s), study(s).advice), _("What was tried"), words=2)
 
 
 def more_rows(s: YourDataSettings) -> Chart:

@@ -10,7 +10,7 @@ SCENARIOS: Sequence[Scenario[YourDataSettings]] = (
     Scenario(
         "fuel",
         lazy_gettext("Fuel economy"),
-        {},
+        {"table": "mpg"},  # which is not the default once a file is open
         lazy_gettext(
             "A degree-2 model beats the straight ones on held-out rows, and the test set stays "
             "sealed until you have finished choosing."
@@ -36,7 +36,7 @@ SCENARIOS: Sequence[Scenario[YourDataSettings]] = (
     ),
     Scenario(
         "what-helps",
-        lazy_gettext("What would help"),
+        lazy_gettext("Diabetes remedies"),
         {"view": "advice", "table": "diabetes"},
         lazy_gettext(
             "Each remedy is tried, not guessed: on this table more rows help, and a richer "

@@ -3,13 +3,17 @@
 Columns and sheets are known by their positions, so that nothing of a table enters a link.
 """
 
-from dataclasses import replace
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from genlab.language import lazy_gettext
+from genlab.analysis.search.candidates import GAMMAS, KERNEL_ALPHAS
+from genlab.analysis.search.sweeps import LEAF_ROWS, LEAVES
+from genlab.language import _, lazy_gettext
 from genlab.lessons.your_data import conditions
 from genlab.lessons.your_data.choices import AUTO, BUILT_IN, READING
-from genlab.settings import Choice, Counter, Entries, Settings, Slider, Switch, Upload
+from genlab.settings import Choice, Counter, Entries, Search, Settings, Slider, Switch, Upload
 from genlab.tables import MAX_BYTES
 from genlab.teaching import controls
 
@@ -18,7 +22,31 @@ NEW_TARGET = (*NEW_TABLE, "target", "task")
 # Groups of controls.
 TABLE, STUDY = lazy_gettext("Table"), lazy_gettext("Study")
 READ, ONE_ROW = lazy_gettext("Reading"), lazy_gettext("One row")
-SECOND = lazy_gettext("Second file")
+SECOND, CHANGE = lazy_gettext("Second file"), lazy_gettext("What to change")
+NEW_INPUTS = (*NEW_TABLE, "target")
+PLACES = {str(at): "" for at in range(conditions.MAX_OPTIONS)}  # until a column names them
+
+
+@dataclass(frozen=True, eq=False)
+class RowNumber(Counter):
+    """A row's number in the table. ">7", which the button sends, is the next usable one after 7."""
+
+    usable: Sequence[int] = (1,)  # ascending
+
+    def parse(self, raw: str) -> tuple[int, str]:
+        asked, notice = super().parse(raw.removeprefix(">"))
+        at = bisect_left(self.usable, asked + raw.startswith(">"))
+        number = int(self.usable[at % len(self.usable)])
+        if notice or number == asked or raw.startswith(">"):
+            return number, notice
+        return number, _(
+            "Row {asked} is in the test set or left out, so row {number} is shown.",
+            asked=asked,
+            number=number,
+        )
+
+    def control(self) -> dict[str, Any]:
+        return super().control() | {"skips": True}
 
 
 def menu(label: str, options: dict[str, str], group: str, **more: Any) -> Choice:
@@ -44,9 +72,14 @@ class YourDataSettings(Settings):
         **{
             "answer": lazy_gettext("The answer"),
             "table": lazy_gettext("The table"),
-            "advice": lazy_gettext("What would help"),
-            "sliders": lazy_gettext("Sliders"),
+            "models": lazy_gettext("Models"),
+            "matters": lazy_gettext("What matters"),
             "what-if": lazy_gettext("What if"),
+            "many-rows": lazy_gettext("Change many rows"),
+            "failures": lazy_gettext("Where it fails"),
+            "advice": lazy_gettext("What would help"),
+            "changes": lazy_gettext("Before and after"),
+            "sliders": lazy_gettext("Sliders"),
             "take-away": lazy_gettext("Take away"),
         }
     )
@@ -63,11 +96,11 @@ class YourDataSettings(Settings):
         adapt=conditions.file_name("file"),
         shown=view.among("answer", "table"),
         help=lazy_gettext(
-            "CSV or other text, Excel or Parquet. It stays in the server's memory, "
+            "CSV or other text, Excel, Parquet or a saved study. It stays in the server's memory, "
             "for this tab alone."
         ),
     )
-    table = menu(TABLE, BUILT_IN, TABLE, adapt=conditions.tables, cleared_by=("file",))
+    table = menu(TABLE, BUILT_IN, TABLE, adapt=conditions.tables, cleared_by=("file",), sticky=True)
     target = menu(
         lazy_gettext("Target"),
         {},
@@ -77,12 +110,9 @@ class YourDataSettings(Settings):
     )
     task = menu(
         lazy_gettext("Task"),
-        {
-            AUTO: lazy_gettext("As it looks"),
-            "regression": lazy_gettext("Regression"),
-            "classification": lazy_gettext("Classification"),
-        },
+        conditions.TASKS,
         TABLE,
+        adapt=conditions.tasks,
         cleared_by=(*NEW_TABLE, "target"),
         shown=view.among("answer", "table"),
     )
@@ -115,7 +145,7 @@ class YourDataSettings(Settings):
         STUDY,
         adapt=conditions.splits,
         cleared_by=(*NEW_TABLE, "target"),
-        shown=view.among("answer", "advice", "what-if"),
+        shown=view.among("answer", "models", "advice", "changes"),
     )
     score = menu(
         lazy_gettext("Score"),
@@ -125,7 +155,12 @@ class YourDataSettings(Settings):
         cleared_by=NEW_TARGET,
         shown=split.shown,
     )
-    folds = replace(controls.FOLDS, group=STUDY, shown=view.among("answer", "advice", "sliders"))
+    folds = replace(
+        controls.FOLDS,
+        group=STUDY,
+        adapt=conditions.fold_range,
+        shown=view.among("answer", "models", "advice", "sliders"),
+    )
     share = Slider(
         lazy_gettext("Share of rows"),
         1.0,
@@ -162,14 +197,23 @@ class YourDataSettings(Settings):
     model = Choice(
         lazy_gettext("Model"),
         "linear",
-        {"linear": lazy_gettext("Linear"), "neighbors": lazy_gettext("Neighbours")},
+        {
+            "linear": lazy_gettext("Linear"),
+            "neighbors": lazy_gettext("Neighbours"),
+            "kernel": lazy_gettext("Kernel ridge"),
+            "forest": lazy_gettext("Extra trees"),
+            "boosting": lazy_gettext("Gradient boosting"),
+            "blend": lazy_gettext("Blend"),
+            "baseline": lazy_gettext("Baseline"),
+        },
+        "menu",
         shown=view.among("sliders"),
     )
     degree = replace(
         controls.DEGREE,
         default=1,
         min=1,
-        shown=conditions.sliding_linear,
+        shown=conditions.sliding("linear"),
         cleared_by=NEW_TARGET,
         adapt=conditions.degree_range,
         enabled=conditions.several_degrees,
@@ -183,7 +227,7 @@ class YourDataSettings(Settings):
             "l1": "L1",
             "elasticnet": lazy_gettext("Elastic net"),
         },
-        shown=conditions.sliding_linear,
+        shown=conditions.sliding("linear"),
     )
     alpha = replace(
         controls.ALPHA,
@@ -203,11 +247,45 @@ class YourDataSettings(Settings):
         5,
         1,
         100,
-        shown=conditions.sliding_neighbors,
+        shown=conditions.sliding("neighbors"),
         cleared_by=NEW_TARGET,
         adapt=conditions.k_range,
     )
-    p = Slider("p", 2, 1, 5, shown=conditions.sliding_neighbors)
+    p = Slider("p", 2, 1, 5, shown=conditions.sliding("neighbors"))
+    gamma = Slider(
+        lazy_gettext("Gamma"),
+        1.0,
+        GAMMAS[0],
+        GAMMAS[-1],
+        0.12,
+        log=True,
+        shown=conditions.sliding("kernel"),
+        help=lazy_gettext("The larger it is, the more local the fit."),
+    )
+    kernel_alpha = Choice(
+        "Alpha", "0.1", {f"{a:g}": f"{a:g}" for a in KERNEL_ALPHAS}, shown=gamma.shown
+    )
+    weighted = Switch(lazy_gettext("Weight columns by importance"), False, shown=gamma.shown)
+    leaf_rows = Slider(
+        lazy_gettext("Fewest rows in a leaf"),
+        1,
+        LEAF_ROWS[0],
+        LEAF_ROWS[-1],
+        shown=conditions.sliding("forest"),
+    )
+    leaves = Slider(
+        lazy_gettext("Leaves in a tree"),
+        8,
+        LEAVES[0],
+        LEAVES[-1],
+        shown=conditions.sliding("boosting"),
+    )
+    log_target = Switch(
+        lazy_gettext("Fit the target's logarithm"),
+        False,
+        cleared_by=NEW_TARGET,
+        shown=conditions.logarithm_matters,
+    )
     threshold = Slider(
         lazy_gettext("Threshold"),
         0.5,
@@ -223,8 +301,72 @@ class YourDataSettings(Settings):
         ),
     )
 
-    # What if, and the second file.
-    row = Counter(
+    # What if, for many rows and for one.
+    column = menu(
+        lazy_gettext("Column"),
+        {AUTO: ""},
+        CHANGE,
+        cleared_by=(*NEW_INPUTS, "use", "roles"),
+        adapt=conditions.input_columns,
+        shown=view.among("matters", "what-if", "many-rows"),
+    )
+    how = Choice(
+        lazy_gettext("Change"),
+        "add",
+        {
+            "add": lazy_gettext("Add"),
+            "percent": lazy_gettext("Add percent"),
+            "set": lazy_gettext("Set to"),
+        },
+        group=CHANGE,
+        shown=conditions.changing("number"),
+    )
+    amount = Slider(
+        lazy_gettext("Amount"),
+        0.0,
+        -1e300,
+        1e300,
+        1.0,
+        group=CHANGE,
+        private=True,
+        cleared_by=(*NEW_INPUTS, "column", "how"),
+        adapt=conditions.amount_range,
+        shown=conditions.changing("number", "date"),
+    )
+    level = menu(
+        lazy_gettext("Set to"),
+        PLACES,
+        CHANGE,
+        cleared_by=(*NEW_INPUTS, "column"),
+        adapt=conditions.new_levels,
+        shown=conditions.changing("category"),
+    )
+    where = menu(
+        lazy_gettext("Segment by"),
+        {"all": ""},
+        CHANGE,
+        cleared_by=column.cleared_by,
+        adapt=conditions.segment_columns,
+        shown=view.among("many-rows"),
+    )
+    segment = menu(
+        lazy_gettext("Segment"),
+        PLACES,
+        CHANGE,
+        cleared_by=(*NEW_INPUTS, "where"),
+        adapt=conditions.segments,
+        shown=conditions.segmented,
+    )
+    find = Search(
+        lazy_gettext("Find a row"),
+        "",
+        group=ONE_ROW,
+        private=True,
+        cleared_by=NEW_TABLE,
+        shown=view.among("what-if"),
+        help=lazy_gettext("By its number, or by what one of its cells holds."),
+    )
+    row = RowNumber(
         lazy_gettext("Row"),
         1,
         1,
@@ -232,16 +374,16 @@ class YourDataSettings(Settings):
         button=lazy_gettext("Next row"),
         group=ONE_ROW,
         shown=view.among("what-if"),
-        cleared_by=NEW_TABLE,
+        cleared_by=NEW_INPUTS,
         adapt=conditions.row_range,
-        help=lazy_gettext("Counted among the rows outside the test set."),
+        help=lazy_gettext("Its number in the table. Rows of the test set are skipped."),
     )
     cells = Entries(
         lazy_gettext("Undo edits"),
         {},
         group=ONE_ROW,
         private=True,
-        cleared_by=(*NEW_TABLE, "row"),
+        cleared_by=(*NEW_INPUTS, "row"),
         shown=conditions.cells_edited,
     )
     first = Slider(
@@ -254,6 +396,8 @@ class YourDataSettings(Settings):
         adapt=conditions.column_range,
         shown=conditions.many_columns,
     )
+
+    # The second file.
     second = Upload(
         lazy_gettext("Open rows to predict"),
         "",

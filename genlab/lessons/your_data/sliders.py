@@ -1,31 +1,46 @@
 """The lessons' sliders, on the table."""
 
 from dataclasses import replace
+from typing import Any
 
 from genlab import analysis
 from genlab.analysis.search.candidates import params_of
+from genlab.analysis.search.trials import GAMMA
 from genlab.analysis.text import sentences
 from genlab.analysis.text.wording import SCORE_NAMES, capitalized, format_score
 from genlab.charts import axes, errors, heatmaps
 from genlab.charts import study as charts
 from genlab.charts.heatmaps import Parameter
-from genlab.charts.panels import UNVERIFIED, Chart, Content, Note, Notes
+from genlab.charts.panels import UNVERIFIED, Chart, Content, Field, Note, Notes
 from genlab.evaluation.sweep import Sweep
 from genlab.language import _, lazy_gettext, translate
-from genlab.lessons.your_data import stages
-from genlab.lessons.your_data.choices import slider_setting, study_cache, threshold
+from genlab.lessons.your_data import choices, stages
+from genlab.lessons.your_data.choices import (
+    has_classes,
+    slider_setting,
+    study_cache,
+    threshold,
+)
 from genlab.lessons.your_data.settings import YourDataSettings
 from genlab.teaching.lesson import Changes, Click
 
-CONTROLS = {"n_neighbors": "k"}  # where a control's name is not its parameter's
+# Where a control's name is not its parameter's.
+CONTROLS = {"n_neighbors": "k", "min_samples_leaf": "leaf_rows", "max_leaf_nodes": "leaves"}
+TITLES = {
+    "n_neighbors": "k",
+    "degree": lazy_gettext("degree"),
+    "gamma": GAMMA,
+    "min_samples_leaf": lazy_gettext("fewest rows in a leaf"),
+    "max_leaf_nodes": lazy_gettext("leaves in a tree"),
+}
 
 
 def _parameters(result: Sweep) -> list[Parameter]:
     """The sweep's parameters, the one with the longest range first."""
-    found, titles = [], CONTROLS | {"degree": lazy_gettext("degree")}
+    found = []
     for name, values in result.grid.maps[0].items():
-        log, ticks = name in ("alpha", "C", "n_neighbors"), values[:: 1 + len(values) // 6]
-        found.append(Parameter(name, titles.get(name, name), values, ticks, log))
+        log, ticks = name not in ("degree", "p"), values[:: 1 + len(values) // 6]
+        found.append(Parameter(name, TITLES.get(name, name), values, ticks, log))
     return sorted(found, key=lambda each: not each.log)
 
 
@@ -41,7 +56,8 @@ def reading(s: YourDataSettings) -> Notes:
         train=format_score(score, found.train),
         held=format_score(score, found.validation),
     )
-    notes = [Note(text, _("{label}:", label=capitalized(found.label)))]
+    best = Field("button", "recommended", _("Go to the recommended model"))
+    notes = [Note(text, _("{label}:", label=capitalized(found.label)), action=best)]
     if rule := threshold(s, found):
         notes.append(Note(rule.sentence))
     if not found.verified:
@@ -85,10 +101,39 @@ def heat_map(s: YourDataSettings) -> Content:
 
 def set_cell(s: YourDataSettings, click: Click) -> Changes:
     parameters = _parameters(stages.slider_sweep(study_cache(s), slider_setting(s)))
-    return {
-        YourDataSettings.declared[CONTROLS.get(each.parameter, each.parameter)]: each.value_at(at)
-        for each, at in zip(parameters, (click.x, click.y), strict=False)
+    names = CONTROLS | ({"alpha": "kernel_alpha"} if s.model == "kernel" else {})
+    return _changes(
+        {
+            names.get(each.parameter, each.parameter): each.value_at(at)
+            for each, at in zip(parameters, (click.x, click.y), strict=False)
+        }
+    )
+
+
+def _changes(values: dict[str, Any]) -> Changes:
+    if "kernel_alpha" in values:  # a choice, which knows its values as text
+        values["kernel_alpha"] = f"{values['kernel_alpha']:g}"
+    return {YourDataSettings.declared[name]: value for name, value in values.items()}
+
+
+def recommended(s: YourDataSettings, key: str, text: str) -> Changes:
+    """Set the controls to the model that the comparison chose."""
+    chosen = choices.chosen(s).setting
+    own: dict[str, dict[str, object]] = {
+        "linear": {"degree": chosen.degree, "penalty": chosen.penalty or "none"},
+        "neighbors": {"k": chosen.k, "p": chosen.p},
+        "kernel": {
+            "gamma": chosen.gamma,
+            "kernel_alpha": chosen.alpha,
+            "weighted": chosen.weighted,
+        },
+        "forest": {"leaf_rows": chosen.leaf_rows},
+        "boosting": {"leaves": chosen.leaves},
     }
+    values = {"model": chosen.kind, "log_target": chosen.log_target, **own.get(chosen.kind, {})}
+    if chosen.strength is not None:
+        values["C" if has_classes(s) else "alpha"] = chosen.strength
+    return _changes(values)
 
 
 def learning(s: YourDataSettings) -> Chart:

@@ -23,22 +23,31 @@ from genlab.analysis import (
     Options,
     Plan,
     Skill,
+    Study,
 )
+from genlab.analysis.explain import Change, Effect, Explanation, Shift, WhatIf, errors, explain
+from genlab.analysis.explain.importance import Importance
 from genlab.analysis.new_rows import read_rows
 from genlab.analysis.planning import structure
 from genlab.analysis.planning.missing_codes import find_codes, without_codes
 from genlab.analysis.planning.options import MIN_ROWS, Task
 from genlab.analysis.planning.target import infer_task
+from genlab.analysis.search.estimators.log_target import is_skewed
+from genlab.analysis.search.sweeps import parameter_sweep, parameters_of
 from genlab.analysis.text.wording import quoted
+from genlab.analysis.thresholds import rarest_class
+from genlab.arrays import Ints
 from genlab.data import Dataset, load
 from genlab.errors import InputError
 from genlab.evaluation.grid import as_typed
 from genlab.evaluation.sweep import Sweep
 from genlab.language import _, translate
+from genlab.lessons.your_data import uploads
+from genlab.lessons.your_data.uploads import StudyFile
 from genlab.runtime.cache import Store, cached
 from genlab.runtime.jobs import background, report, report_partial
 from genlab.runtime.session import File
-from genlab.tables import AmbiguityError, Reading, read, sheet_names, tidy
+from genlab.tables import AmbiguityError, Reading, read, tidy
 from genlab.teaching.controls import ALPHA
 
 LESSON_ROWS = 500  # as many as the lessons' own Rows sliders reach
@@ -60,6 +69,7 @@ class StudyCache:
     """A plan, and all that has been worked out on it."""
 
     plan: Plan
+    saved: Study | None = None  # whose results need not be worked out again
     store: Store = field(default_factory=Store)
     has_trial: bool = False  # the Sliders view has had its first trial
 
@@ -80,6 +90,9 @@ def built_in(name: str, lang: str) -> Source:
 def read_upload(
     file: File, lang: str, roles: tuple[tuple[str, Any], ...] = (), **options: Any
 ) -> Source:
+    if isinstance(file, StudyFile) and not file.is_original:
+        plan = file.saved.study.plan
+        return Source(file.name, tidy(plan.frame, plan.roles | dict(roles)), file.saved.reading)
     try:
         return Source(file.name, read(file.content, roles=dict(roles), **options), options)
     except AmbiguityError as doubt:
@@ -105,29 +118,10 @@ def read_new_rows(file: File, first: Source, cache: StudyCache, **options: Any) 
         raise InputError(text) from None
 
 
-def check_opens(file: File) -> None:
-    """Raise the reader's refusal, unless an answer, a sheet or an encoding may overcome it."""
-    try:
-        read(file.content)
-    except AmbiguityError:
-        return
-    except InputError as refusal:
-        if isinstance(refusal.__context__, UnicodeError) or len(_sheets(file)) > 1:
-            return
-        raise
-
-
 @cached
 def sheets(file: File) -> tuple[str, ...]:
     """Known even when the sheet first tried cannot be read, so that another can be chosen."""
-    return _sheets(file)
-
-
-def _sheets(file: File) -> tuple[str, ...]:
-    try:
-        return sheet_names(file.content)
-    except InputError:  # reading it says why
-        return ()
+    return uploads.sheets(file)
 
 
 @cached
@@ -171,29 +165,127 @@ def with_folds(cache: StudyCache, folds: int) -> StudyCache:
     return StudyCache(cache.plan.with_folds(folds))
 
 
+@cached
+def reopened(file: StudyFile) -> StudyCache:
+    return StudyCache(file.saved.study.plan, file.saved.study)
+
+
 @background
 def compare(cache: StudyCache) -> Comparison:
+    if cache.saved:
+        return cache.saved.comparison
     return analysis.compare(cache.plan, progress=report, partial=report_partial)
+
+
+@cached
+def chosen(cache: StudyCache, comparison: Comparison) -> ModelTrial:
+    """Choosing takes milliseconds, which a slider's step cannot spare."""
+    return comparison.chosen
 
 
 @background
 def skill(cache: StudyCache, comparison: Comparison) -> Skill:
+    if cache.saved:
+        return cache.saved.skill
     return analysis.skill(cache.plan, comparison, progress=report)
 
 
 @background
 def advice(cache: StudyCache, comparison: Comparison, found: Skill) -> Advice:
+    if cache.saved:
+        return cache.saved.advice
     return analysis.remedies(cache.plan, comparison, found, progress=report)
 
 
 @background
 def open_test(cache: StudyCache, setting: ModelSetting) -> HoldoutResult:
+    if cache.saved and cache.saved.test:
+        return cache.saved.test
     return analysis.open_test(cache.plan, setting, progress=report)
 
 
 @background
-def final_model(cache: StudyCache, setting: ModelSetting) -> FinalModel:
-    return analysis.final_model(cache.plan, setting)
+def model_of_all_rows(cache: StudyCache, setting: ModelSetting) -> FinalModel:
+    """For new rows only. It scores nothing, so it is no opening of the test set."""
+    return analysis.final_model(cache.plan, setting, with_test=True)
+
+
+@background
+def what_if(cache: StudyCache, trial: ModelTrial, baseline: ModelTrial) -> WhatIf:
+    model = analysis.final_model(cache.plan, trial.setting)
+    if cache.saved and trial is cache.saved.comparison.chosen:
+        return WhatIf(cache.plan, model, cache.saved.explained)
+    found = explain(cache.plan, trial, baseline, model=model, progress=report)
+    return WhatIf(cache.plan, model, found)
+
+
+@cached
+def first_look(cache: StudyCache, trial: ModelTrial, baseline: ModelTrial) -> Explanation:
+    """The part of an explanation that needs no further fit: the errors of the held-out rows."""
+    plan, cases = cache.plan, errors.sampled_cases(cache.plan, trial.predictions)
+    return Explanation(
+        target=plan.target,
+        classes=plan.classes,
+        rarest=plan.classes[rarest_class(plan)[0]] if plan.classes else None,
+        columns=(),
+        error=errors.typical_error(plan, trial, baseline),
+        cases=cases,
+        worst=errors.worst_cases(plan, trial.predictions),
+        segments=(),
+        importance=Importance(plan.score.name, (), (), rows=0, repeats=0),
+        effects=(),
+        ranges=None,
+        calibration=None,
+        ranking=None,
+    )
+
+
+@background
+def effect(cache: StudyCache, model: WhatIf, column: str) -> Effect:
+    return model.effect(column)
+
+
+@background
+def shift(cache: StudyCache, model: WhatIf, change: Change) -> Shift:
+    return model.shift(change)
+
+
+@cached
+def quarters(cache: StudyCache, column: str) -> list[tuple[float, float]]:
+    """The ends of up to four ranges of a column's numbers, each with about as many rows."""
+    numbers = cache.plan.X[:, [each.column for each in cache.plan.inputs].index(column)]
+    numbers = numbers[~np.isnan(numbers)]
+    if len(distinct := np.unique(numbers)) <= 4:
+        return [(value, value) for value in distinct.tolist()]
+    part = np.searchsorted(np.quantile(numbers, [0.25, 0.5, 0.75]), numbers)
+    parts = (numbers[part == each] for each in np.unique(part))
+    return [(float(each.min()), float(each.max())) for each in parts]
+
+
+@cached
+def read_cell(cache: StudyCache, column: str, text: str) -> Reading:
+    """Typed text, read as the column's cells were."""
+    try:
+        return read_rows(cache.plan, {column: text})
+    except AmbiguityError as doubt:
+        raise rewrite_request(doubt) from None
+    except InputError:  # whose message speaks of a second table
+        fields = {"text": quoted(text), "column": quoted(column)}
+        raise InputError(
+            _("{text} cannot be read like the other values of {column}.", **fields)
+        ) from None
+
+
+@cached
+def row_numbers(cache: StudyCache) -> Ints:
+    """Of the rows that the study learns from, ascending and counted from 1."""
+    return np.sort(cache.plan.rows) + 1
+
+
+@cached
+def can_log(cache: StudyCache) -> bool:
+    """Whether the comparison tries the target's logarithm."""
+    return not cache.plan.classes and is_skewed(cache.plan.y)
 
 
 def slider_sweep(cache: StudyCache, setting: ModelSetting) -> Sweep:
@@ -209,7 +301,9 @@ def slider_sweep(cache: StudyCache, setting: ModelSetting) -> Sweep:
     if not cache.has_trial:  # on new folds, the sweep would hold up the trial's quicker charts
         slider_trial(cache, setting)
         cache.has_trial = True
-    return _sweep(cache, setting.kind, setting.penalty)
+    usual = ModelSetting(setting.kind)
+    swept = {each.field: getattr(usual, each.field) for each in parameters_of(plan, setting)}
+    return _sweep(cache, replace(setting, **swept))
 
 
 def slider_trial(cache: StudyCache, setting: ModelSetting) -> ModelTrial:
@@ -226,7 +320,7 @@ def _slider_path(cache: StudyCache, setting: ModelSetting) -> tuple[ModelSetting
     """The setting, and those that the next steps of its slider will ask for."""
     if not (plan := cache.plan).inputs:
         raise InputError(
-            _("No column is left to predict from: put one back in the view “What if”.")
+            _("No column is left to predict from: put one back in the view “Before and after”.")
         )
     values: Sequence[float] = ()
     if setting.kind == "neighbors":
@@ -239,10 +333,8 @@ def _slider_path(cache: StudyCache, setting: ModelSetting) -> tuple[ModelSetting
 
 
 @background
-def _sweep(cache: StudyCache, kind: str, penalty: str | None) -> Sweep:
-    if kind == "neighbors":
-        return analysis.neighbor_sweep(cache.plan, progress=report)
-    return analysis.linear_sweep(cache.plan, penalty, progress=report)
+def _sweep(cache: StudyCache, setting: ModelSetting) -> Sweep:
+    return parameter_sweep(cache.plan, setting, progress=report)
 
 
 @background

@@ -1,175 +1,224 @@
-"""The study before and after a change, and one row to edit."""
+"""What the recommended model says when inputs change: in one row, or in many."""
 
-from collections.abc import Iterator
+import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from genlab.analysis import Plan
-from genlab.analysis.new_rows import read_rows
-from genlab.analysis.planning.columns import MISSING
-from genlab.analysis.text.wording import SCORE_NAMES, format_score, quoted
-from genlab.charts.panels import Field, Note, Notes, Table
-from genlab.errors import InputError
-from genlab.evaluation.scores import SCORES
+from genlab.analysis.explain import Change, Column, RowPrediction, Shift, Value, sentences
+from genlab.analysis.planning.columns import MISSING, to_array
+from genlab.analysis.text.wording import paragraph, quoted
+from genlab.charts import explain as charts
+from genlab.charts.panels import Chart, Content, Field, Input, Inputs, Note, Notes, Table
 from genlab.language import _, translate
-from genlab.lessons.your_data import choices, preview, stages
-from genlab.lessons.your_data.choices import listed_columns, plan, study_cache
+from genlab.lessons.your_data import choices, stages
+from genlab.lessons.your_data.choices import PAGE, explanation, plan, source, study_cache
+from genlab.lessons.your_data.conditions import MAX_OPTIONS
+from genlab.lessons.your_data.preview import as_typed
 from genlab.lessons.your_data.settings import YourDataSettings
-from genlab.numerals import amount, percent
-from genlab.tables import AmbiguityError, ColumnFormat, Reading
-from genlab.teaching.lesson import Changes
+from genlab.settings import once
+from genlab.tables import ColumnFormat
+from genlab.teaching.lesson import Changes, Click
 
-MAX_OPTIONS = 50  # a category with more levels is typed rather than picked
-
-
-def before_and_after(s: YourDataSettings) -> Table:
-    caches = choices.before(s), study_cache(s)
-    metrics = list(dict.fromkeys(each.plan.metric for each in caches))
-
-    def cells(label: str, each: stages.StudyCache) -> list[str]:
-        found, compared = each.plan, stages.compare(each)
-        scores = [
-            format_score(name, t.scores[name])
-            for name in metrics
-            for t in (compared.chosen, compared.baseline)
-        ]
-        return [
-            label,
-            found.split.question,
-            translate(compared.chosen.name),
-            f"{len(found.rows):,}",
-            f"{len(found.features):,}",
-            *scores,
-        ]
-
-    arrows = {name: "↑" if SCORES[name].higher_is_better else "↓" for name in metrics}
-    titles = [
-        title
-        for name in metrics
-        for title in (f"{translate(SCORE_NAMES[name])} {arrows[name]}", _("Baseline"))
-    ]
-    rows = [
-        cells(label, each) for label, each in zip((_("Before"), _("After")), caches, strict=True)
-    ]
-    return Table(
-        [_("Study"), _("Question"), _("Recommended"), _("Rows"), _("Columns"), *titles],
-        rows,
-        _("Your changes, beside the study without them"),
-        words=3,
-    )
+# In `cells`, this starts a slider's place. Other text is read as the table's cells were.
+SLID = "="
+MATCH_COLUMNS = 3
 
 
-def _row(plan: Plan, number: int) -> pd.DataFrame:
-    """`number` counts the rows outside the test set from 1."""
-    return plan.frame.iloc[[plan.rows[number - 1]]].reset_index(drop=True)
+def _edited(s: YourDataSettings, cells: dict[int, str]) -> list[tuple[Column, str]]:
+    """Each edited column that the model reads, with its text."""
+    names, columns = source(s).columns, {each.name: each for each in explanation(s).columns}
+    named = ((names[at], text) for at, text in cells.items() if at < len(names))
+    return [(columns[name], text) for name, text in named if name in columns]
 
 
-def _typed(plan: Plan, cells: dict[int, str]) -> Iterator[tuple[str, Reading]]:
-    """Each edited column that the study uses, with its text read as the table's cells were."""
-    names = list(plan.roles)
-    for at, text in cells.items():
-        if at < len(names) and names[at] in plan.features:
-            try:
-                yield names[at], read_rows(plan, {names[at]: text})
-            except AmbiguityError as doubt:
-                raise stages.rewrite_request(doubt) from None
-            except InputError:  # whose message speaks of a second table
-                fields = {"text": quoted(text), "column": quoted(names[at])}
-                raise InputError(
-                    _("{text} cannot be read like the other values of {column}.", **fields)
-                ) from None
+def _is_slid(column: Column, text: str) -> bool:
+    return text.startswith(SLID) and not column.levels
 
 
-def _edited(plan: Plan, number: int, cells: dict[int, str]) -> pd.DataFrame:
-    row = _row(plan, number)
-    for name, reading in _typed(plan, cells):
-        row[name] = reading.frame[name]
-    return row
+def _value(s: YourDataSettings, column: Column, text: str) -> Value:
+    if _is_slid(column, text):
+        number = pd.to_numeric(text.removeprefix(SLID), errors="coerce")
+        if not np.isnan(number):
+            return column.to_number(float(number))
+    if text in column.levels:
+        return text
+    frame = stages.read_cell(study_cache(s), column.name, text).frame
+    number = float(to_array(frame, [column.as_input], np.arange(1))[0, 0])
+    if column.levels:
+        return text if number < 0 else column.to_value(number)
+    return None if math.isnan(number) else column.to_number(number)
 
 
-def _as_written(value: Any, written: ColumnFormat) -> str:
-    """A cell as the table writes it, so that typing it again changes nothing."""
-    if written.percent and isinstance(value, float) and not np.isnan(value):
-        text = f"{100 * value:.13g}%"
-    else:
-        text = preview.as_typed(value)
-    return text.replace(".", ",") if written.kind == "number" and written.decimal == "," else text
+@once
+def _edits(s: YourDataSettings) -> dict[str, Value]:
+    return {column.name: _value(s, column, text) for column, text in _edited(s, s.cells)}
 
 
-def inputs(s: YourDataSettings) -> Table:
-    # A date is typed, although its weekday has levels.
-    row, levels = (
-        _row(plan(s), s.row),
-        {i.column: () if i.part else i.levels for i in plan(s).inputs},
-    )
-    rows: list[list[str | Field]] = []
-    for at, name in listed_columns(s):
-        if name in levels:
-            was = _as_written(row[name].iloc[0], plan(s).formats[name])
-            now = s.cells.get(at, was)
-            options = list(dict.fromkeys([now, was, *(v * (v != MISSING) for v in levels[name])]))
-            kind: Any = "menu" if 0 < len(levels[name]) <= MAX_OPTIONS else "text"
-            rows.append(
-                [
-                    name,
-                    Field(
-                        kind,
-                        str(at),
-                        _("Value of {column}", column=name),
-                        now,
-                        sorted(options) if kind == "menu" else (),
-                    ),
-                    was * (now != was),
-                ]
-            )
-    return Table(
-        [_("Column"), _("Value"), _("Was")],
-        rows,
-        _("Edit row {number:,} of the table", number=plan(s).rows[s.row - 1] + 1),
-        words=3,
-    )
+@once
+def _case(s: YourDataSettings) -> RowPrediction:
+    return choices.what_if(s).predict(s.row - 1, _edits(s), along=choices.column(s).name)
+
+
+def _as_written(column: Column, value: Value, written: ColumnFormat) -> str:
+    """A value as the table writes it, so that typing it again changes nothing."""
+    if column.kind == "date":
+        value = column.to_value(column.to_number(value))
+    if value is None or value == MISSING:
+        return ""
+    if isinstance(value, str):
+        return value.removeprefix("1900-01-01 ")  # a time alone
+    text = f"{100 * value:.13g}%" if written.percent else as_typed(value)
+    return text.replace(".", ",") if written.decimal == "," else text
+
+
+def inputs(s: YourDataSettings) -> Inputs:
+    places = {name: at for at, name in enumerate(source(s).columns)}
+    columns, current = explanation(s).columns, choices.column(s)
+    original, edits, items = choices.what_if(s).values(s.row - 1), _edits(s), []
+    for column in columns[min(s.first, len(columns)) - 1 :][:PAGE]:
+        value = edits.get(column.name, original[column.name])
+        was, now = (
+            _as_written(column, each, plan(s).formats[column.name])
+            for each in (original[column.name], value)
+        )
+        number, (low, high) = column.to_number(value), column.limits
+        usual = column.gaps if math.isnan(number) else low <= number <= high
+        item = Input(
+            places[column.name],
+            column.name,
+            now,
+            was=_("was {value}", value=was or _("(missing)")) * (now != was),
+            tone="plain" if usual else "bad",
+            current=column == current,
+        )
+        if 0 < len(column.levels) <= MAX_OPTIONS:
+            levels = {now, was, *(level * (level != MISSING) for level in column.levels)}
+            item = replace(item, options=sorted(levels))
+        elif not column.levels and low < high:
+            place = column.typical if math.isnan(number) else number
+            item = replace(item, slider=(low, high, column.step), place=place)
+        items.append(item)
+    return Inputs(items, _("The inputs of row {row}, most important first", row=s.row))
 
 
 def set_cell_text(s: YourDataSettings, key: str, text: str) -> Changes:
-    cells = s.cells | {int(key): text}
-    _edited(plan(s), s.row, cells)  # refuses text that is no value
-    return {YourDataSettings.cells: cells}
+    for column, _text in _edited(s, {int(key): text}):
+        _value(s, column, text)  # refuses text that is no value
+    return {YourDataSettings.cells: s.cells | {int(key): text}, YourDataSettings.column: key}
+
+
+def slide(s: YourDataSettings, click: Click) -> Changes:
+    """A slider's move, as `Input` describes it."""
+    if click.to_y is None:
+        return {}
+    return set_cell_text(s, str(round(click.x)), f"{SLID}{click.to_y:.13g}")
 
 
 def prediction(s: YourDataSettings) -> Notes:
-    chosen = choices.comparison(s).chosen
-    model, row = stages.final_model(study_cache(s), chosen.setting), _row(plan(s), s.row)
-
-    def describe(frame: pd.DataFrame) -> str:
-        value, *proba = model.predict(frame).iloc[0]
-        if not proba:
-            return amount(value)
-        if not (rule := choices.threshold(s)):
-            return _("{label} ({chance} likely)", label=quoted(value), chance=percent(max(proba)))
-        fields = {"label": quoted(rule.label), "chance": percent(proba[rule.code])}
-        if rule.flags(np.array(proba)):
-            return _("flagged as {label} ({chance} likely)", **fields)
-        return _("not flagged as {label} ({chance} likely)", **fields)
-
-    target = plan(s).target
-    fields = {
-        "plain": describe(row),
-        "target": quoted(target),
-        "actual": preview.as_typed(row[target].iloc[0]),
-    }
-    text = _("As it stands, {plain}. Its actual {target} is {actual}.", **fields)
-    if s.cells:
-        text = _(
-            "With your edits, {edited}; without, {plain}. Its actual {target} is {actual}.",
-            edited=describe(_edited(plan(s), s.row, s.cells)),
-            **fields,
+    case, target = _case(s), plan(s).target
+    actual = as_typed(plan(s).frame[target].iloc[case.row])
+    flag = ""
+    if rule := choices.threshold(s):
+        fields = {"label": quoted(rule.label), "chance": rule.percent}
+        flag = (
+            _("With the threshold at {chance}, it is flagged as {label}.", **fields)
+            if rule.flags(case.prediction)
+            else _("With the threshold at {chance}, it is not flagged as {label}.", **fields)
         )
-    caveat = _(
-        "This is what {model} answers, having trained on the row. "
-        "An edit shows what the model would say, not what would happen.",
-        model=chosen.name,
+    facts = paragraph(
+        flag,
+        _(
+            "Its actual {target} is {actual}, and the model has learned from this row.",
+            target=quoted(target),
+            actual=actual,
+        ),
+        translate(sentences.NOT_CAUSAL),
     )
-    notes = [Note(note) for _name, reading in _typed(plan(s), s.cells) for note in reading.notes]
-    return Notes([Note(text, _("Prediction.")), *notes, Note(caveat)])
+    typed = [(column, text) for column, text in _edited(s, s.cells) if not _is_slid(column, text)]
+    readings = [stages.read_cell(study_cache(s), column.name, text) for column, text in typed]
+    typical = Field("button", "typical", _("Pick a typical row"))
+    return Notes(
+        [
+            Note(sentences.prediction(explanation(s), case), _("Row {row}.", row=s.row)),
+            Note(facts, action=typical),
+            *(Note(note) for reading in readings for note in reading.notes),
+        ]
+    )
+
+
+def row_curve(s: YourDataSettings) -> Chart:
+    return charts.row_chart(explanation(s), _case(s))
+
+
+def picker(s: YourDataSettings) -> Chart:
+    chart = charts.predicted_chart(explanation(s), ringed=s.row - 1)
+    return replace(chart, title=_("Click a row to pick it"))
+
+
+def matches(s: YourDataSettings) -> Content:
+    title, frame = _("Rows that match {text}", text=quoted(s.find[:40])), plan(s).frame
+    if not (rows := choices.what_if(s).search(s.find)):
+        return Notes([Note(_("No row outside the test set matches."))], title)
+    # The columns that hold the text come first.
+    found, text = frame.iloc[rows, :200].map(as_typed), s.find.casefold()
+    names = sorted(found, key=lambda name: not any(text in c.casefold() for c in found[name]))
+    cells = found[names[:MATCH_COLUMNS]].to_numpy().tolist()
+    return Table(
+        [_("Row"), *names[:MATCH_COLUMNS]],
+        [[row_button(row), *(c[:24] for c in each)] for row, each in zip(rows, cells, strict=True)],
+        title,
+        words=1 + MATCH_COLUMNS,
+    )
+
+
+def row_button(row: int) -> Field:
+    """`open_row` takes its key."""
+    return Field("button", str(row), _("Row {number}", number=row + 1))
+
+
+def _opened(row: int) -> Changes:
+    page = YourDataSettings
+    return {page.view: "what-if", page.row: row + 1, page.cells: {}, page.find: ""}
+
+
+def open_row(s: YourDataSettings, key: str, text: str) -> Changes:
+    return _opened(int(key))
+
+
+def open_typical_row(s: YourDataSettings, key: str, text: str) -> Changes:
+    return _opened(choices.what_if(s).typical_row)
+
+
+def open_clicked_row(s: YourDataSettings, click: Click) -> Changes:
+    compared = choices.comparison(s)
+    found = stages.first_look(study_cache(s), compared.chosen, compared.baseline)
+    return _opened(charts.clicked_row(found, click.x, click.y))
+
+
+def shift_of(s: YourDataSettings) -> Shift:
+    column = choices.column(s)
+    if column.levels:
+        change = Change(column.name, "set", column.levels[int(s.level)])
+    else:
+        how: Any = s.how if column.kind == "number" else "add"
+        change = Change(column.name, how, s.amount)
+    if s.where != "all":
+        where, at = choices.column_at(s, s.where), int(s.segment)
+        if where.levels:
+            change = replace(change, where=where.name, equals=where.levels[at])
+        else:
+            ends = stages.quarters(study_cache(s), where.name)[at]
+            change = replace(change, where=where.name, between=ends)
+    return stages.shift(study_cache(s), choices.what_if(s), change)
+
+
+def shifted(s: YourDataSettings) -> Notes:
+    text = sentences.shifted(explanation(s), shift_of(s))
+    return Notes([Note(text), Note(translate(sentences.NOT_CAUSAL))])
+
+
+def shift(s: YourDataSettings) -> Chart:
+    return charts.shift_chart(explanation(s), shift_of(s))

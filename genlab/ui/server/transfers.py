@@ -12,11 +12,11 @@ import orjson
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from genlab.errors import InputError
 from genlab.language import _, speaking
-from genlab.lessons.your_data.stages import check_opens
+from genlab.lessons.your_data.uploads import StudyFile, opened
 from genlab.runtime.session import File, Session, room_left, session_of
 from genlab.tables.limits import check_bytes
 from genlab.ui.board import downloads
@@ -29,7 +29,10 @@ SLOTS = ("file", "second")
 
 
 async def upload(request: Request) -> Response:
-    """PUT keeps the body in the session, DELETE forgets it, and GET says if it is there."""
+    """PUT keeps the body in the session, DELETE forgets it, and GET says if it is there.
+
+    The reply to a saved study holds its settings.
+    """
     if (slot := request.path_params["slot"]) not in SLOTS:
         return Response(status_code=404)
     with speaking(language_of(request.headers.get("content-language"))):
@@ -38,8 +41,10 @@ async def upload(request: Request) -> Response:
                 if request.method in ("PUT", "DELETE"):
                     file = await _received(request) if request.method == "PUT" else None
                     if file and slot == "file":  # a failure must not cost the open table
-                        await run_in_threadpool(check_opens, file)
+                        file = await run_in_threadpool(opened, file)
                     session.put(slot, file)
+                    if isinstance(file, StudyFile):
+                        return JSONResponse(file.link())
                 return PlainTextResponse(
                     "1" * (slot in session.files), headers={"Cache-Control": "no-store"}
                 )

@@ -1,4 +1,5 @@
 // The controls. Each kind gives its element, `configure(spec)` and `show(text)`.
+import { stored } from "./address.js"
 import { make, setText } from "./dom.js"
 import { slideByFinger } from "./gesture.js"
 import { uploader } from "./upload.js"
@@ -65,7 +66,9 @@ function slider(spec, change, board) {
     range.setAttribute("aria-valuetext", text)
     range.style.setProperty("--filled", `${(100 * (range.value - range.min)) / (range.max - range.min || 1)}%`)
   }
-  const textAt = place => String(Number(spec.log ? (10 ** place).toPrecision(2) : Number(place).toFixed(10)))
+  // The step nearest to the default stands for it, or a default between steps could not be reached again.
+  const textAt = place => String(Math.abs(place - position(spec.default)) < spec.step / 2 ? spec.default
+    : Number(spec.log ? (10 ** place).toPrecision(2) : Number(place).toFixed(10)))
   let last = -Infinity
   // The steps around the thumb, the nearest first, and of two the one that it is heading for.
   const foresee = () => {
@@ -97,8 +100,16 @@ function slider(spec, change, board) {
 
 function counter(spec, change, board) {
   const box = typedBox(spec, change, board), button = make("button", { type: "button" }, spec.button)
-  button.onclick = () => change((box.value = Number(box.value) < spec.max ? Number(box.value) + 1 : spec.min))
+  button.onclick = () => change(spec.skips ? `>${box.value}` : (box.value = Number(box.value) < spec.max ? Number(box.value) + 1 : spec.min))
   return { element: make("div", {}, button, make("span", {}, spec.label), box), show: box.show }
+}
+
+function search(spec, change) {
+  const box = make("input", { type: "search", id: `setting-${spec.name}`, autocomplete: "off", oninput: () => change(box.value.trim() || null) })
+  return {
+    element: make("div", {}, make("label", { htmlFor: box.id }, spec.label), box),
+    show: text => box.value.trim() === text || (box.value = text),
+  }
 }
 
 function menu(spec, change) {
@@ -134,16 +145,16 @@ function clear(spec, change) {
   }
 }
 
-const KINDS = { slider, counter, menu, buttons, tabs: buttons, switch: toggle, clear, upload: uploader }
+const KINDS = { slider, counter, search, menu, buttons, tabs: buttons, switch: toggle, clear, upload: uploader }
 
 export class Controls {
   controls = new Map()
   groups = new Map()
-  aside = {}
   texts = {}
 
   constructor(column, tabs, board) {
     Object.assign(this, { column, tabs, board })
+    this.aside = JSON.parse(stored(`aside:${board.page}`) || "{}")
   }
 
   configure(specs) {
@@ -158,6 +169,8 @@ export class Controls {
       }
       control.element.hidden = !shown
       control.element.title = spec.help
+      control.note.hidden = !(shown && spec.note)
+      setText(control.note, spec.note ?? "")
       control.element.classList.toggle("disabled", !enabled)
       control.element.querySelectorAll("input, select, button").forEach(input => (input.disabled = !enabled))
     }
@@ -165,6 +178,7 @@ export class Controls {
 
   // A control that the user has moved since the request left stays where they put it.
   show(texts, moved) {
+    if (!Object.keys(moved).length) this.putAside(texts)
     for (const name in texts) if (!(name in moved)) this.texts[name] = texts[name]
     for (const [name, control] of this.controls) {
       if (name in moved || !(name in texts) || control.shown === texts[name]) continue
@@ -172,9 +186,26 @@ export class Controls {
     }
   }
 
+  // Note each choice's settings as they stand, since an example or a link can also take the choice away.
+  putAside(texts) {
+    const { newest } = this.board.channel, choices = this.specs.filter(({ name, kind }) => kind !== "upload" && name in texts)
+    for (const { name } of choices)
+      if (texts[name] !== (this.texts[name] ?? texts[name])) for (const other of this.clearedBy(name)) delete this.aside[other]
+    for (const { name } of choices) {
+      const names = this.clearedBy(name)
+      if (names.length) (this.aside[name] ??= {})[texts[name]] = Object.fromEntries(names.map(other => [other, newest[other]]))
+    }
+    const text = JSON.stringify(this.aside)
+    if (text !== this.kept) stored(`aside:${this.board.page}`, (this.kept = text))
+  }
+
+  clearedBy(name) {
+    return this.specs.filter(other => other.clearedBy.includes(name)).map(other => other.name)
+  }
+
   // Settings that belong to one choice are cleared by another, and come back when it does.
   dependants({ name, kind }, value) {
-    const names = this.specs.filter(other => other.clearedBy.includes(name)).map(other => other.name)
+    const names = this.clearedBy(name)
     const each = find => Object.fromEntries(names.map(other => [other, find(other) ?? null]))
     if (!names.length) return {}
     // What was put aside for a setting that is now cleared belonged to the old choice.
@@ -204,7 +235,7 @@ export class Controls {
     }, this.board)
     control.element.className = `control ${spec.kind}`
     this.controls.set(spec.name, control)
-    ;(spec.kind === "tabs" ? this.tabs : this.group(spec.group)).append(control.element)
+    ;(spec.kind === "tabs" ? this.tabs : this.group(spec.group)).append(control.element, (control.note = make("small", { className: "reason" })))
     return control
   }
 

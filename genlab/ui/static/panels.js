@@ -1,6 +1,7 @@
 // The panels: charts, verdicts and tables, each of which can be stale or show an error.
 import { Notes, Table } from "./cells.js"
 import { make, setText } from "./dom.js"
+import { Inputs } from "./inputs.js"
 import { drawLegend } from "./legend.js"
 import { Plot } from "./plot.js"
 import { listen } from "./pointing.js"
@@ -51,7 +52,7 @@ function Verdict(body) {
   }
 }
 
-const KINDS = { Chart, Verdict, Table, Notes }
+const KINDS = { Chart, Verdict, Table, Notes, Inputs }
 
 export class Panel {
   body = make("div", { className: "body" })

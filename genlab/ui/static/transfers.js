@@ -25,14 +25,15 @@ async function ask(path, { headers, ...options } = {}) {
   return response
 }
 
-// Without a file, the server forgets the one that it has.
+// Without a file, the server forgets the one that it has. A saved study gives back its settings.
 export async function upload(slot, file) {
-  await ask(`files/${slot}`, file
+  const response = await ask(`files/${slot}`, file
     ? { method: "PUT", body: file, headers: { "X-Name": encodeURIComponent(file.name) } }
     : { method: "DELETE" })
   if (slot === "file" && file !== uploaded.get(slot)) uploaded.clear()
   if (file) uploaded.set(slot, file)
   else uploaded.delete(slot)
+  return response.headers.get("Content-Type")?.includes("json") ? response.json() : {}
 }
 
 // A server that has restarted, or waited too long, no longer has the files. This tab still does.

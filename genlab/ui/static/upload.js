@@ -16,9 +16,9 @@ export function uploader(spec, change, owner) {
     board.ariaBusy = true
     if (file) tell(say("loading", file), 0)
     try {
-      await upload(spec.name, file)
+      const settings = await upload(spec.name, file)
       tell("")
-      change(null, file && spec.then)
+      change(null, file && { ...spec.then, ...settings })
     } catch (problem) {
       board.ariaBusy = false
       tell(problem.message)
@@ -33,7 +33,7 @@ export function uploader(spec, change, owner) {
       if (event.dataTransfer.files[0]) send(event.dataTransfer.files[0])
     }
     document.onpaste = ({ target, clipboardData }) => {
-      if (!board.isConnected || target.matches?.("input[type=text]")) return
+      if (!board.isConnected || target.matches?.("input[type=text], input[type=search]")) return
       // A spreadsheet also puts a picture of its cells on the clipboard, so text comes first.
       const text = clipboardData.getData("text/plain"), [file] = clipboardData.files
       if (text.trim().includes("\n")) send(new File([text], say("pasted")))

@@ -95,7 +95,7 @@ export class Channel {
   click(click) {
     const last = this.#clicks.at(-1)
     // The steps of a drag that are still waiting become one.
-    if (click.to && last?.to) last.to = click.to
+    if (click.to && last?.to?.every((place, axis) => place === click.at?.[axis])) last.to = click.to
     else this.#clicks.push(click)
     this.#sendNext()
   }

@@ -22,7 +22,7 @@ export interface Click {
   panel: string
   /** x and y in the axes' units, and how much of each one pixel covers. */
   at?: number[]
-  /** Where a drag from `at` has got to. */
+  /** Where a drag from `at` has got to. For a slider in a panel, x is its key and y its value. */
   to?: number[]
   key?: string
   text?: string

@@ -1,0 +1,1 @@
+export function say(key: string, fields?: Record<string, unknown>): string
