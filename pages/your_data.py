@@ -31,10 +31,10 @@ LEADS = {
 LAYOUTS: dict[str, list[Row[YourDataSettings]]] = {
     "answer": [
         Row([results.headline], height=0),
+        Row([results.models, results.model_table], height=0),  # hidden, but for links with `full`
         Row([explanations.predicted, explanations.importance], height=2.6),
         Row([results.checks], height=0.8),
         Row([results.sealed], height=0),
-        Row([results.models, results.model_table], height=0),  # hidden, but for links with `full`
     ],
     "models": [
         Row([results.standings], height=0),
@@ -87,6 +87,7 @@ def what_if_rows(s: YourDataSettings) -> list[Row[YourDataSettings]]:
     changed = [before_and_after.before_and_after] * bool(s.use or s.share < 1)
     return [
         Row([what_if.prediction], height=0),
+        Row([before_and_after.uses], height=0),  # hidden, but for links with `full`
         Row([what_if.matches if s.find else what_if.picker, what_if.row_curve], (1, 1.5), 1.7),
         Row([what_if.inputs]),
         *([Row(changed, height=0)] if changed else []),

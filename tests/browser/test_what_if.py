@@ -87,6 +87,10 @@ def test_one_row_is_picked_dragged_typed_and_kept_through_a_reload(board, url, r
 
 def test_effects_shifts_failures_and_every_model(board, url, rents):
     page = opened(board, url, rents)
+    assert press(show(board, "The answer"), "See the models").query["view"] == "models"
+    assert press(show(board, "The answer"), "See why").query["view"] == "advice"
+    show(board, "The answer").click("predicted", 700, 700)
+    expect(board.panel("prediction")).to_be_visible()
     show(board, "The answer").click("importance", 10, 1)
     expect(board.panel("effect")).to_contain_text("The effect of “town”")
     said = show(board, "Change many rows").panel("shifted")
@@ -155,3 +159,25 @@ def test_the_threshold_returns_to_the_base_rate_and_the_opened_test_set(board, u
     board.slider("Threshold").press("ArrowLeft")
     assert "threshold" not in board.query
     assert board.panel("sealed").inner_text() == result
+
+
+def test_a_skewed_target_s_logarithm_and_the_reason_for_a_missing_table(board, url, tmp_path):
+    x = np.random.default_rng(0).normal(size=(2, 90))
+    frame = pd.DataFrame({"x": x[0], "price": np.exp(1.5 * x[0] + x[1] / 4)}).round(3)
+    frame.to_csv(file := tmp_path / "prices.csv", index=False)
+    page = opened(board, url, file)
+    show(board, "Sliders").page.get_by_role("switch", name="Fit the target's logarithm").check()
+    expect(board.panel("reading")).to_contain_text("Log-target ridge")
+    board.open(f"{url}/bias-variance")
+    expect(page.get_by_text("Your table is not offered")).to_be_visible()
+
+
+def test_a_finger_moves_an_input(phone, url):
+    thumb = phone.open(f"{url}/your-data?table=iris&target=0&view=what-if").slider(
+        "petal length (cm)"
+    )
+    thumb.evaluate("range => range.scrollIntoView({ block: 'center' })")
+    before = float(thumb.input_value())
+    thumb.tap(position={"x": thumb.bounding_box()["width"] - 20, "y": 10})
+    expect(phone.settle().panel("prediction")).to_contain_text("Before the edits")
+    assert float(phone.readout("petal length (cm)").input_value()) > before

@@ -192,7 +192,7 @@ PANELS = {
     "logistic?view=separable": ("growth_verdict trained_free trained_held growth loss"),
     "logistic?view=weights": ("bars_verdict bars_l1 bars_l2 heat_map"),
     "your-data": "headline models model_table checks sealed",
-    "your-data?view=what-if": "prediction inputs",
+    "your-data?view=what-if": "prediction uses inputs",
     "priors": ("verdict densities costs growth lines"),
     "trees": "tree_verdict tree_fit error_by_depth other_trees leaves",
     "trees?view=forest": "forest_verdict forest_fit error_by_trees members averaging",
