@@ -18,7 +18,7 @@ from genlab.charts.panels import Chart
 from genlab.language import _
 from genlab.numerals import percent
 
-MAX_BARS, MAX_GROUPS, LONGEST, LONGEST_SEGMENT = 12, 3, 32, 42
+MAX_BARS, MAX_GROUPS, LONGEST = 12, 3, 28  # an axis cuts any longer label again
 CLASS_ROLES = ("class0", "class1", "class2")
 
 
@@ -225,7 +225,7 @@ def segment_chart(found: Explanation) -> Chart | None:
     x = _share_axis(_("predicted wrong"), limits)
     if not found.classes:
         x = axes.linear(_("typical error in {target}", target=shortened(found.target)), limits)
-    y = _names_axis([_segment_name(each.segment) for each in shown], longest=LONGEST_SEGMENT)
+    y = _names_axis([_segment_name(each.segment) for each in shown])
     figure = _figure([*_flat_bars(errors, roles, names), overall], x, y)
     return Chart(_("Where the model does worst"), figure, _("Held-out rows. Lower is better."))
 
@@ -242,7 +242,7 @@ def _joined(names: Sequence[str]) -> str:
 def _segment_name(segment: Segment) -> str:
     low, high = map(segment.column.label, (segment.low, segment.high))
     value = low if low == high else _("{low} to {high}", low=low, high=high)
-    name = shortened(segment.column.name, max(LONGEST_SEGMENT - 2 - len(value), 12))
+    name = shortened(segment.column.name, max(LONGEST - 2 - len(value), 10))
     return _("{label}: {value}", label=name, value=value)
 
 
@@ -318,8 +318,8 @@ def _share_axis(title: str, limits: Range = (-0.03, 1.03)) -> Axis:
     return axes.linear(title, limits, tickformat="~%")
 
 
-def _names_axis(names: Sequence[str], title: str = "", longest: int = LONGEST) -> Axis:
-    return axes.categories(title, names, down=True, longest=longest, showline=False)
+def _names_axis(names: Sequence[str], title: str = "") -> Axis:
+    return axes.categories(title, names, down=True, longest=LONGEST, showline=False)
 
 
 def _figure(series: list[Series], x: Axis, y: Axis) -> Figure:

@@ -200,7 +200,8 @@ def test_sliders_can_select_every_model_that_was_compared(page, session):
             view = page(press("reading", "recommended"), view="sliders", full="mistakes")
         assert view.notices == []
         assert result(session, choices.slider_setting, **view.query) == trial.setting
-    for model in ("kernel", "forest", "boosting", "baseline"):
+    assert compared.trials[-1].setting.kind == "blend"
+    for model in ("kernel", "forest", "boosting", "blend", "baseline"):
         panels = page(view="sliders", model=model).panels
         assert all("kind" in panel for panel in panels.values()), panels
 

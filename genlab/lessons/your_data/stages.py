@@ -312,7 +312,7 @@ def slider_trial(cache: StudyCache, setting: ModelSetting) -> ModelTrial:
 
 def slider_learning_curve(cache: StudyCache, setting: ModelSetting) -> list[CurvePoint]:
     trials = _trials(cache, _slider_path(cache, setting))
-    return _learning_curves(cache, tuple(trials.values()))[setting]
+    return _learning_curves(cache, tuple(trials.values()))[trials[setting].setting]
 
 
 @cached
@@ -342,7 +342,7 @@ def _trials(
     cache: StudyCache, settings: tuple[ModelSetting, ...]
 ) -> dict[ModelSetting, ModelTrial]:
     trials = analysis.try_settings(cache.plan, settings, progress=report)
-    return {trial.setting: trial for trial in trials}
+    return dict(zip(settings, trials, strict=True))  # a blend's trial finds its weights afresh
 
 
 @background
