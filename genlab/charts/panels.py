@@ -75,7 +75,7 @@ class Notes:
 
 
 @dataclass(frozen=True)
-class Input:
+class InputField:
     """A value to change: by a slider with a box to type in, by a menu, or by the box alone.
 
     The box and the menu send their text as a `Field` does. A slider's move is sent as a drag from
@@ -95,7 +95,7 @@ class Input:
 
 @dataclass(frozen=True)
 class Inputs:
-    items: Sequence[Input]
+    items: Sequence[InputField]
     title: str = ""
 
 

@@ -220,7 +220,7 @@ class FreeText(Setting[str]):
 
 
 @dataclass(frozen=True, eq=False)
-class Search(FreeText):
+class SearchBox(FreeText):
     """Text that is typed into a search box."""
 
     def control(self) -> dict[str, Any]:

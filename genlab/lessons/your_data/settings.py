@@ -13,7 +13,7 @@ from genlab.analysis.search.sweeps import LEAF_ROWS, LEAVES
 from genlab.language import _, lazy_gettext
 from genlab.lessons.your_data import conditions
 from genlab.lessons.your_data.choices import AUTO, BUILT_IN, READING
-from genlab.settings import Choice, Counter, Entries, Search, Settings, Slider, Switch, Upload
+from genlab.settings import Choice, Counter, Entries, SearchBox, Settings, Slider, Switch, Upload
 from genlab.tables import MAX_BYTES
 from genlab.teaching import controls
 
@@ -357,7 +357,7 @@ class YourDataSettings(Settings):
         adapt=conditions.segments,
         shown=conditions.segmented,
     )
-    find = Search(
+    find = SearchBox(
         lazy_gettext("Find a row"),
         "",
         group=ONE_ROW,

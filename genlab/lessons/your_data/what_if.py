@@ -11,7 +11,7 @@ from genlab.analysis.explain import Change, Column, RowPrediction, Shift, Value,
 from genlab.analysis.planning.columns import MISSING, to_array
 from genlab.analysis.text.wording import paragraph, quoted
 from genlab.charts import explain as charts
-from genlab.charts.panels import Chart, Content, Field, Input, Inputs, Note, Notes, Table
+from genlab.charts.panels import Chart, Content, Field, InputField, Inputs, Note, Notes, Table
 from genlab.language import _, translate
 from genlab.lessons.your_data import choices, stages
 from genlab.lessons.your_data.choices import PAGE, explanation, plan, source, study_cache
@@ -86,7 +86,7 @@ def inputs(s: YourDataSettings) -> Inputs:
         )
         number, (low, high) = column.to_number(value), column.limits
         usual = column.gaps if math.isnan(number) else low <= number <= high
-        item = Input(
+        item = InputField(
             places[column.name],
             column.name,
             now,
@@ -111,7 +111,7 @@ def set_cell_text(s: YourDataSettings, key: str, text: str) -> Changes:
 
 
 def slide(s: YourDataSettings, click: Click) -> Changes:
-    """A slider's move, as `Input` describes it."""
+    """A slider's move, as `InputField` describes it."""
     if click.to_y is None:
         return {}
     return set_cell_text(s, str(round(click.x)), f"{SLID}{click.to_y:.13g}")

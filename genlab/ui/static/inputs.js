@@ -6,7 +6,7 @@ import { say } from "./words.js"
 const RECHECK_MS = 100
 
 /**
- * @typedef {object} Item As `Input` in charts/panels.py.
+ * @typedef {object} Item As `InputField` in charts/panels.py.
  * @property {number} key
  * @property {string} label
  * @property {string} text
