@@ -26,22 +26,23 @@ from streamlit.web.bootstrap import load_config_options
 from genlab.explorer.launch import end_children
 from genlab.explorer.page import NAME, lesson_of
 from genlab.ui import navigation, pages
+from genlab.ui.board.tools import Tool
 from genlab.ui.server.access import guarded
 from genlab.ui.server.routes import routes
 from genlab.ui.server.startup import lifespan
 
 ADDRESS = "127.0.0.1"
 PATHS = ("/live", "/download", "/plotly.min.js", "")  # the last holds the scripts
-# Of the tools, only Pin, Present and the language make sense without the lessons.
+# The others make no sense without the lessons.
+TOOLS: tuple[Tool, ...] = ("pin", "present", "language", "scenarios", "fill", "csv")
 STYLE = """<style>
-.board .tools > :not(:first-child, :nth-last-child(-n + 2)), .board .pages { display: none; }
 .board .control label, .board .control > span, .board .lead { overflow-wrap: anywhere; }
 </style>"""
 
 
 def show() -> None:
     st.html(STYLE)
-    navigation.navigate({"": [NAME]})
+    navigation.navigate({"": [NAME]}, TOOLS)
 
 
 def serve(caller: int) -> None:

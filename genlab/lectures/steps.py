@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
 
 
 @dataclass(frozen=True)
@@ -53,9 +52,3 @@ class Step:
 class Lecture:
     title: str
     steps: tuple[Step, ...]
-
-
-def settings_of(page: str, name: str) -> Mapping[str, str]:
-    """The settings of one of a lesson's scenarios."""
-    scenarios = import_module(f"genlab.lessons.{page}.scenarios").SCENARIOS
-    return next(scenario.settings for scenario in scenarios if scenario.name == name)

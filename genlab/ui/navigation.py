@@ -9,6 +9,7 @@ import streamlit as st
 from genlab.language import _, language, speaking, translate
 from genlab.teaching.lesson import Lesson
 from genlab.ui.board.state import language_of
+from genlab.ui.board.tools import ALL_TOOLS, Tool
 from genlab.ui.pages import STATIC, load_lesson, url_path
 
 # A component's source is one file, so this only points at the board's modules.
@@ -19,8 +20,11 @@ export default board.default
 """
 
 
-def navigate(course: Mapping[str, Sequence[str]]) -> None:
-    """Show the page that is asked for. `course` groups the files in pages/; the first is home."""
+def navigate(course: Mapping[str, Sequence[str]], tools: Sequence[Tool] = ALL_TOOLS) -> None:
+    """Show the page that is asked for, with these tools.
+
+    `course` groups the files in pages/; the first is home.
+    """
     st.set_page_config(layout="wide", page_icon=str(STATIC / "icon.svg"))
     for sheet in ("board.css", "hall.css"):
         st.html(STATIC / sheet)
@@ -30,7 +34,7 @@ def navigate(course: Mapping[str, Sequence[str]]) -> None:
         for name in (name for names in course.values() for name in names):
             lesson = load_lesson(name)
             pages[name] = st.Page(
-                partial(_show, lesson, pages),
+                partial(_show, lesson, pages, tools),
                 title=translate(lesson.title),
                 url_path=url_path(name),
                 default=not pages,
@@ -41,14 +45,14 @@ def navigate(course: Mapping[str, Sequence[str]]) -> None:
         st.navigation(groups, position="top").run()
 
 
-def _show(lesson: Lesson[Any], pages: Mapping[str, st.Page]) -> None:
+def _show(lesson: Lesson[Any], pages: Mapping[str, st.Page], tools: Sequence[Tool]) -> None:
     def follow_language() -> None:
         st.session_state["lang"] = st.session_state[lesson.name].get("lang")
 
     # Plotly puts its styles in the document's head, which a shadow root would shut out.
     mount = st.components.v2.component("board", js=LOADER, isolate_styles=False)
     titles = [(name, page.title) for name, page in pages.items()]
-    data = {"page": lesson.name, "lang": language(), "pages": titles}
+    data = {"page": lesson.name, "lang": language(), "pages": titles, "tools": list(tools)}
     board = mount(
         key=lesson.name, data=data, on_go_change=lambda: None, on_lang_change=follow_language
     )

@@ -2,10 +2,14 @@ import json
 
 import pytest
 
-from genlab.lectures.steps import settings_of
 from genlab.runtime.session import Session
 from genlab.settings import resolve
 from genlab.ui.pages import load_lesson
+
+
+def settings_of(page, name):
+    """The settings of one of a lesson's scenarios."""
+    return next(each.settings for each in load_lesson(page).scenarios if each.name == name)
 
 
 class Screen:

@@ -104,6 +104,13 @@ WORDS = {
     "theEnd": lazy_gettext("The end"),
     "resetClock": lazy_gettext("Reset the clock"),
     "plan": lazy_gettext("This step is due at minute {minute} of {minutes}"),
+    "export": lazy_gettext("Export"),
+    "aboutExport": lazy_gettext(
+        "One HTML file for students to take home. It needs no server and no network, and holds "
+        "the questions’ answers but none of your notes."
+    ),
+    "youWereRight": lazy_gettext("Your answer was right."),
+    "youWereWrong": lazy_gettext("Your answer was not right."),
     "joinAt": lazy_gettext("Scan this, or open {address} and type the code"),
     "roomLocal": lazy_gettext(
         "Phones cannot reach this server, which listens on this machine only. Start it with "

@@ -73,13 +73,13 @@ async def from_file(request: Request) -> Response:
 
 
 async def from_body(request: Request) -> Response:
-    content = await _body(request)
+    content = await body_of(request)
     return await _reply(request, lambda: _lecture(content, language()))
 
 
 async def tallies(request: Request) -> Response:
     """Rows of question, choice, whether it is right, and votes, as a CSV file."""
-    content = await _body(request)
+    content = await body_of(request)
 
     def table() -> bytes:
         columns = [_("Question"), _("Choice"), _("Right answer"), _("Votes")]
@@ -96,7 +96,7 @@ def _is_lecturer(request: Request) -> bool:
     return secrets.compare_digest(given.encode(), KEY.encode())
 
 
-async def _body(request: Request) -> bytes:
+async def body_of(request: Request) -> bytes:
     """No more of it than shows that it is too long."""
     content = b""
     async for chunk in request.stream():

@@ -14,7 +14,7 @@ from streamlit.url_util import make_url_path
 
 from genlab.export.report import PLOTLY_JS
 from genlab.ui.pages import STATIC, url_path
-from genlab.ui.server import lectures, rooms, transfers
+from genlab.ui.server import export, lectures, rooms, transfers
 from genlab.ui.server.socket import websocket_endpoint
 
 # Browsers must not mix scripts from before and after an upgrade.
@@ -39,6 +39,7 @@ def routes(home: str) -> list[BaseRoute]:
         Route("/lectures", lectures.listing),
         Route("/lectures", lectures.from_body, methods=["POST"]),
         Route("/lectures/{name}", lectures.from_file),
+        Route("/export", export.export, methods=["POST"]),
         Route("/tallies", lectures.tallies, methods=["POST"]),
         Route("/rooms", rooms.new_room, methods=["POST"]),
         WebSocketRoute("/room", rooms.room_endpoint),

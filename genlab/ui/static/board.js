@@ -22,7 +22,7 @@ function firstValues() {
   return values.room ? { ...values, panels: "none" } : values
 }
 
-class Board {
+export class Board {
   panels = new Map()
   colours = new Map()
   path = location.pathname
@@ -36,10 +36,12 @@ class Board {
   tabs = make("div", { className: "views" })
   tools = new Tools(this)
 
-  constructor(parent, page, values = firstValues()) {
-    this.page = page
+  // `site.tools` names the tools on offer, from ui/board/tools.py. In a lecture's exported file,
+  // `site.handout` has the deck, and takes the place of the server and of the address.
+  constructor(parent, page, site, values = firstValues()) {
+    Object.assign(this, { page, site, handout: site.handout })
     this.inRoom = !!values.room
-    const source = new SocketSource({
+    const source = this.handout?.source() ?? new SocketSource({
       url: new URL("live", import.meta.url).href.replace(/^http/, "ws"),
       greeting,
       restore: restoreUploads,
@@ -51,8 +53,12 @@ class Board {
     const className = new URLSearchParams(location.search).get("embed") === "true" ? "board embedded" : "board"
     this.element = parent.appendChild(make("div", { className, "data-page": page }, bar, this.column, main, this.notice))
     this.element.classList.toggle("in-room", this.inRoom)
-    window.onpopstate = () => location.pathname === this.path && this.element.isConnected && this.back()
+    window.onpopstate = () => !this.handout && location.pathname === this.path && this.element.isConnected && this.back()
     this.element.onpointerup = this.element.onkeyup = () => this.release()
+  }
+
+  offers(tool) {
+    return this.site.tools.includes(tool)
   }
 
   reach(up) {
@@ -80,7 +86,7 @@ class Board {
     if (!this.frame) this.draw()
     this.drawSoon()
     this.remember()
-    if (this.lang !== (this.told ?? this.streamlit.data.lang)) this.streamlit.setStateValue("lang", (this.told = this.lang))
+    if (this.streamlit && this.lang !== (this.told ?? this.streamlit.data.lang)) this.streamlit.setStateValue("lang", (this.told = this.lang))
   }
 
   change(changes) {
@@ -112,21 +118,22 @@ class Board {
       this.change({ ...Object.fromEntries(Object.keys(this.channel.newest).map(name => [name, null])), ...withLasting(values) })
       return void (this.touched = false)
     }
-    if (this.inRoom) return this.replace(page, withLasting(values))
+    if (this.inRoom || this.handout) return this.replace(page, withLasting(values))
     this.remember()
     leaveAddress(this.linked(), values)
     this.element.ariaBusy = this.leaving = true
     this.streamlit.setTriggerValue("go", page)
   }
 
-  // A whole hall changes page at once, which would queue for Streamlit. So phones only swap their board.
+  // A whole hall changes page at once, which would queue for Streamlit. So phones only swap their
+  // board, as an exported file does.
   replace(page, values) {
     const parent = this.element.parentElement
     this.close()
     this.element.remove()
-    const next = Object.assign((parent.board = new Board(parent, page, values)), { streamlit: this.streamlit, told: this.told })
+    const next = Object.assign((parent.board = new Board(parent, page, this.site, values)), { streamlit: this.streamlit, told: this.told })
     next.followTheme()
-    showLecture(next.tools.stage)
+    if (next.inRoom) showLecture(next.tools.stage)
   }
 
   about(request) {
@@ -162,6 +169,7 @@ class Board {
   // At once, or a quick reload would undo the change.
   remember() {
     if (this.held || this.leaving || !this.controls) return
+    if (this.handout) return this.handout.remember(this.channel.newest)
     // The room says what to show, so a reload needs only its code.
     if (this.inRoom) return writeAddress(this.path, only(this.channel.newest, name => ["room", "lang"].includes(name)), {})
     const values = this.linked(), view = values.view ?? this.firstView, newView = !!this.view && view !== this.view
@@ -195,7 +203,7 @@ class Board {
   speak(frame) {
     learn((this.lang = frame.lang), frame.words)
     this.pages.ariaLabel = say("page")
-    this.column.replaceChildren(this.title, this.pages, this.tools.aside, this.lead)
+    this.column.replaceChildren(this.title, this.offers("pages") ? this.pages : "", this.tools.aside, this.lead)
     this.tabs.replaceChildren()
     this.controls = new Controls(this.column, this.tabs, this)
     this.tools.build(frame)
@@ -274,7 +282,7 @@ class Board {
 
 // Streamlit calls this when the page opens, and again when the theme or the language changes.
 export default function (streamlit) {
-  const parent = streamlit.parentElement, board = (parent.board ??= new Board(parent, streamlit.data.page))
+  const parent = streamlit.parentElement, board = (parent.board ??= new Board(parent, streamlit.data.page, { tools: streamlit.data.tools }))
   board.streamlit = streamlit
   board.pages.replaceChildren(...streamlit.data.pages.map(([name, title]) => new Option(title, name, false, name === board.page)))
   board.followTheme()

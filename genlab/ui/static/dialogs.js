@@ -74,11 +74,11 @@ export function chartMenu(board, name, anchor, picture) {
     board.attempt(action)
   })
   const menu = make("div", { className: "chart-menu", popover: "auto", ontoggle: ({ newState }) => newState === "closed" && menu.remove() },
-    item(filled ? "unfill" : "fill", () => board.change({ full: filled ? null : name })),
+    board.offers("fill") ? item(filled ? "unfill" : "fill", () => board.change({ full: filled ? null : name })) : "",
     ...["png", "svg"].map(format => item(format, async () => save(`${file}.${format}`, await picture(format)))),
-    item("csv", () => board.download(`${file}.csv`, { chart: name })))
+    board.offers("csv") ? item("csv", () => board.download(`${file}.csv`, { chart: name })) : "")
   Object.assign(menu.style, { top: `${Math.min(box.bottom, innerHeight - 150)}px`, right: `${innerWidth - box.right}px` })
   anchor.after(menu)
   menu.showPopover()
-  menu.firstChild.focus()
+  menu.firstElementChild.focus()
 }

@@ -3,7 +3,8 @@
 import { make } from "./dom.js"
 
 // Keep our own reference: Streamlit's own charts replace window.Plotly with their copy.
-const loading = new Promise((resolve, onerror) => document.head.append(
+// A lecture's exported file has run its own copy already.
+const loading = document.querySelector("script#plotly") ? Promise.resolve(window.Plotly) : new Promise((resolve, onerror) => document.head.append(
   make("script", { src: new URL("plotly.min.js", import.meta.url), onload: () => resolve(window.Plotly), onerror })))
 let Plotly
 export const ready = loading.then(library => (Plotly = library))

@@ -25,6 +25,7 @@ export class Tools {
     // lecture/types.d.ts describes this.
     this.stage = {
       get page() { return board.page },
+      get handout() { return board.handout?.deck },
       banners: this.lecture,
       aside: this.aside,
       values: () => board.linked(),
@@ -50,16 +51,18 @@ export class Tools {
     const [other, name] = Object.entries(languages).find(([each]) => each !== lang)
     this.toggles = { pin: toggle("pin", () => spell(lesson()) || "-"), present: toggle("present", () => "1") }
     this.bar.ariaLabel = say("tools")
-    this.bar.replaceChildren(
-      ...(board.inRoom ? [] : [
-        this.toggles.pin,
-        button(say("share"), () => board.attempt(() => share(board))),
-        scripted ? button(say("code"), () => board.attempt(() => code(board))) : "",
-        button(say("tour"), startTour),
-        button(say("lectures"), () => board.attempt(() => chooseLecture(this.stage))),
-        this.toggles.present,
-      ]),
-      Object.assign(button(name, () => board.change({ lang: other })), { lang: other }))
+    const buttons = {
+      pin: this.toggles.pin,
+      share: button(say("share"), () => board.attempt(() => share(board))),
+      code: scripted ? button(say("code"), () => board.attempt(() => code(board))) : "",
+      tour: button(say("tour"), startTour),
+      lectures: button(say("lectures"), () => board.attempt(() => chooseLecture(this.stage))),
+      present: this.toggles.present,
+      language: Object.assign(button(name, () => board.change({ lang: other })), { lang: other }),
+    }
+    this.bar.replaceChildren(...Object.values(only(buttons, tool => board.offers(tool) && (!board.inRoom || tool === "language"))))
+    this.bar.hidden = !this.bar.children.length
+    this.chips.hidden = !board.offers("scenarios")
     const choose = values => board.go({ page: board.page, values: { ...only(board.channel.newest, name => name === "hide"), ...values } })
     const pinned = () => only(board.channel.newest, name => name === "pin")
     this.chips.ariaLabel = say("scenarios")
@@ -83,7 +86,7 @@ export class Tools {
   banner({ setting, label, text, faded }) {
     return make("div", { className: `banner ${faded ? "faded" : ""}`, "data-banner": setting },
       make("p", {}, make("strong", {}, label), " ", text),
-      Object.assign(button("×", () => this.board.change({ [setting]: null })), { ariaLabel: say("close"), className: "dismiss" }))
+      Object.assign(button("×", () => this.board.change({ [setting]: null })), { ariaLabel: say("close"), className: "dismiss", hidden: !!this.board.handout }))
   }
 
   press(event) {
@@ -94,7 +97,7 @@ export class Tools {
     if ("tour" in board.channel.newest && (key === "PageDown" || key === "PageUp")) {
       event.preventDefault()  // a clicker must not move the slider that has the focus
       turn(key === "PageDown" ? 1 : -1)
-    } else if (key === "Escape" && "full" in board.channel.newest) {
+    } else if (key === "Escape" && board.offers("fill") && "full" in board.channel.newest) {
       board.change({ full: null })
     } else if (key.toLowerCase() === "n" && !target.matches("input[type=text], textarea, select")) {
       const { element } = board.controls.controls.get("seed") ?? {}

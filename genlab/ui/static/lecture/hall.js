@@ -1,6 +1,7 @@
 // The board's one way into lectures. What is here outlasts a change of page, so a room stays connected.
 /** @import { Stage } from "./types" */
 import { Editor } from "./editor.js"
+import { exportLecture } from "./export.js"
 import { inBrowser, inTab, kit, line } from "./kit.js"
 import { DRAFT, keep, lastCopy, load, OPENED, offered, read, TOUR } from "./library.js"
 import { Presenter } from "./presenter.js"
@@ -55,6 +56,11 @@ export async function chooseLecture(stage) {
   }
   /** @param {string} name */
   const edit = async name => editor?.open(name === DRAFT ? undefined : (await load(name, true)).text)
+  /** @param {string} name */
+  const takeHome = async name => {
+    const lecture = await load(name, true)
+    exportLecture(stage, lecture, names.includes(name) ? name.replace(/\.md$/, "") : lecture.deck.title)
+  }
   /** @type {(name: string, label: string) => HTMLElement} */
   const entry = (name, label) =>
     kit.make(
@@ -63,6 +69,7 @@ export async function chooseLecture(stage) {
       kit.make("p", {}, label),
       kit.make("button", { className: "primary", onclick: attempt(() => start(name)) }, kit.say("start")),
       kit.make("button", { onclick: attempt(() => edit(name)) }, kit.say("edit")),
+      kit.make("button", { onclick: attempt(() => takeHome(name)) }, kit.say("export")),
     )
   const file = kit.make("input", { type: "file", accept: ".md,.markdown,.txt", hidden: true })
   file.onchange = attempt(async () => {

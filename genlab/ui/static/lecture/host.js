@@ -2,7 +2,7 @@
 /** @import { Presenter } from "./presenter.js" */
 /** @import { Ballots, LecturerNews, Slide } from "./types" */
 import { connect } from "./connection.js"
-import { HOME, inBrowser, inTab, kit, line, redraw } from "./kit.js"
+import { home, inBrowser, inTab, kit, line, redraw } from "./kit.js"
 import { ask } from "./library.js"
 
 const RESUME_MS = 6 * 3600 * 1000 // after this long, it is another lecture, and gets another room
@@ -105,7 +105,7 @@ export class Host {
   }
 
   async #invite() {
-    this.#invitation = await kit.shared(`${HOME}?room=${this.#room?.code}`)
+    this.#invitation = await kit.shared(`${home()}?room=${this.#room?.code}`)
     this.#presenter.draw()
   }
 

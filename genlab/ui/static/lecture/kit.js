@@ -6,7 +6,7 @@ import { rememberFocus } from "../focus.js"
 export const kit = /** @type {Kit} */ ({})
 
 /** The address of the home page, behind any proxy. */
-export const HOME = new URL("../../", import.meta.url)
+export const home = () => new URL("../../", import.meta.url)
 
 /**
  * JSON values in one of the browser's storages. Where that is refused or full, they last until a reload.

@@ -16,10 +16,11 @@ export class Refusal extends Error {
 /**
  * @param {string} path Below `board/`.
  * @param {BodyInit} [body]
+ * @param {AbortSignal} [signal]
  */
-export async function ask(path, body) {
+export async function ask(path, body, signal) {
   const headers = { "Content-Language": document.documentElement.lang, "X-Lecturer": inBrowser.get("lecturer") ?? "" }
-  const request = { method: body === undefined ? "GET" : "POST", headers, body }
+  const request = { method: body === undefined ? "GET" : "POST", headers, body, signal }
   const response = await fetch(new URL(`../${path}`, import.meta.url), request).catch(() => undefined)
   if (response?.ok) return response
   if (response?.status !== 400) throw new Error(kit.say("noAnswer"))

@@ -28,6 +28,8 @@ export class Presenter {
   #playing
   /** @type {Slide | undefined} The one that shows its tally before Reveal. */
   #tallied
+  /** @type {Map<string, number>} What the reader of an exported file chose, by question. */
+  #chosen = new Map()
   #banner = new Banner()
   #host = new Host(this)
   #notes = new BroadcastChannel(`genlab:${token(inTab, "notes-window")}`)
@@ -111,6 +113,7 @@ export class Presenter {
 
   /** A mistake that is typed in mid-lecture, or a server that is away, must not stop the lecture. */
   async #fetch() {
+    if (this.stage.handout) return this.stage.handout
     const name = this.#name
     try {
       const { deck } = await load(name, !!inTab.get("notes"))
@@ -208,14 +211,19 @@ export class Presenter {
       faded: !this.#playing && !stage.leaving() && stage.differs(slide.values),
       status: tally && kit.say("answered", { count: tally.reduce((sum, count) => sum + count, 0) }),
       tally: !slide.asking || this.#tallied === slide ? tally : undefined,
+      ...(stage.handout && this.#ownAnswer(slide)),
     })
     const [back, next, word] = [this.#beside(-1), this.#beside(1), this.#nextWord]
     const pared = "panels" in slide.values || "controls" in slide.values
-    redraw(this.#banner.buttons, [!back, !next, word, pared], () => [
-      kit.button(kit.say("steps"), () => this.#list()),
+    const forLecturer = () => [
       kit.button(kit.say("notes"), () => this.#openNotes()),
       kit.button(kit.say("room"), () => this.stage.attempt(() => this.#host.manage())),
       pared ? icon("⊞", "showAll", () => this.stage.change({ panels: "all", controls: "all" })) : "",
+    ]
+    const leave = () => this.stage.change(Object.fromEntries(POSITION.map(name => [name, null])))
+    redraw(this.#banner.buttons, [!back, !next, word, pared], () => [
+      kit.button(kit.say("steps"), () => this.#list()),
+      ...(stage.handout ? [] : forLecturer()),
       Object.assign(
         icon("⇤", "restart", () => this.slides[0] && this.#go(this.slides[0])),
         { disabled: !back },
@@ -228,9 +236,22 @@ export class Presenter {
         kit.button(kit.say(word), () => this.turn(1)),
         { disabled: !next, className: "primary" },
       ),
-      dismiss("close", () => this.stage.change(Object.fromEntries(POSITION.map(name => [name, null])))),
+      stage.handout ? "" : dismiss("close", leave),
     ])
     this.#prompt()
+  }
+
+  /** @param {Slide} slide The reader chooses before Reveal, and is told after it whether they were right. */
+  #ownAnswer({ question, asking, correct }) {
+    const vote = this.#chosen.get(question)
+    /** @param {number} choice */
+    const choose = choice => {
+      this.#chosen.set(question, choice)
+      this.draw()
+    }
+    if (asking) return { vote, choose }
+    const marked = vote !== undefined && correct.length > 0
+    return { vote, status: marked ? kit.say(correct.includes(vote) ? "youWereRight" : "youWereWrong") : "" }
   }
 
   #list() {

@@ -2,7 +2,7 @@
 /** @import { Following, PublicSlide, Stage, StudentNews } from "./types" */
 import { Banner } from "./banner.js"
 import { connect } from "./connection.js"
-import { dismiss, HOME, inBrowser, kit, redraw, token } from "./kit.js"
+import { dismiss, home, inBrowser, kit, redraw, token } from "./kit.js"
 
 /** @param {string} typed */
 const codeIn = typed => typed.toUpperCase().replace(/[^A-Z0-9]/g, "")
@@ -14,7 +14,7 @@ export function joinForm() {
   /** @param {Event} event */
   const onsubmit = event => {
     event.preventDefault()
-    location.assign(`${HOME}?room=${codeIn(box.value) || "-"}`)
+    location.assign(`${home()}?room=${codeIn(box.value) || "-"}`)
   }
   return kit.make("form", { className: "line", onsubmit }, box, kit.make("button", {}, kit.say("join")))
 }
@@ -131,7 +131,7 @@ export class Student {
     redraw(buttons, [away, lost], () => [
       lost ? joinForm() : "",
       away ? kit.make("button", { className: "primary", onclick: () => this.#follow() }, kit.say("follow")) : "",
-      dismiss("leave", () => location.assign(HOME)),
+      dismiss("leave", () => location.assign(home())),
     ])
   }
 }

@@ -67,6 +67,8 @@ export interface Following {
 /** What a lecture needs of the board. Each page has its own. */
 export interface Stage {
   page: string
+  /** In an exported file, its lecture. A student reads that alone, with no notes and no room. */
+  handout?: Deck
   /** Where a lecture draws: below the charts, and beside the controls. */
   banners: HTMLElement
   aside: HTMLElement
