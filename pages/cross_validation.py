@@ -14,6 +14,7 @@ from genlab.numerals import estimate, number, percent
 from genlab.runtime.jobs import so_far
 from genlab.teaching import controls
 from genlab.teaching.lesson import Lesson, Row, View
+from genlab.teaching.sources import on_table, source
 
 SCHEME_NOTES = {
     "shuffled": lazy_gettext("Every row validates once. Use it when rows are independent."),
@@ -35,18 +36,34 @@ def fold_verdict(s: CrossValidationSettings) -> Verdict:
         if s.folds == s.rows
         else _("{folds}-fold cross-validation.", folds=s.folds)
     )
+    figures = {
+        "degree": s.degree,
+        "estimate": estimate(result.validation[s.degree], result.se[s.degree]),
+        "true": number(found.true[s.degree]),
+    }
+    pick = {"degree": best, "true": number(found.true[best]), "least": number(found.true.min())}
+    if found.held_out:
+        sentence = _(
+            "At degree {degree} it estimates an MSE of {estimate}; fitted on all {rows} rows, "
+            "the error on the table’s other {others:,} is {true}.",
+            rows=s.rows,
+            others=found.held_out,
+            **figures,
+        )
+        detail = _(
+            "It picks degree {degree}, whose held-out error is {true}. "
+            "The best of any degree is {least}.",
+            **pick,
+        )
+        return Verdict(label, sentence, detail)
     sentence = _(
         "At degree {degree} it estimates an MSE of {estimate}; fitted on all rows, "
         "the true error is {true}.",
-        degree=s.degree,
-        estimate=estimate(result.validation[s.degree], result.se[s.degree]),
-        true=number(found.true[s.degree]),
+        **figures,
     )
     detail = _(
         "It picks degree {degree}, whose true error is {true}. The best of any degree is {least}.",
-        degree=best,
-        true=number(found.true[best]),
-        least=number(found.true.min()),
+        **pick,
     )
     return Verdict(label, sentence, detail)
 
@@ -60,15 +77,15 @@ def diagram(s: CrossValidationSettings) -> Chart:
 
 
 def fold_fits(s: CrossValidationSettings) -> Chart:
-    return charts.fold_fits_chart(curve(s), cross_validation(s), s.degree)
+    return charts.fold_fits_chart(source(s), cross_validation(s), s.degree)
 
 
 def fold_scores(s: CrossValidationSettings) -> Chart:
-    return charts.fold_scores_chart(curve(s), cross_validation(s), s.degree)
+    return charts.fold_scores_chart(source(s), cross_validation(s), s.degree)
 
 
 def cv_curve(s: CrossValidationSettings) -> Chart:
-    figure = charts.cv_degree_figure(curve(s), cross_validation(s), s.degree)
+    figure = charts.cv_degree_figure(source(s), cross_validation(s), s.degree)
     return Chart(_("The mean score by degree"), figure, _("Click to choose a degree."))
 
 
@@ -77,6 +94,8 @@ def trials(s: CrossValidationSettings) -> protocols.Trials:
 
 
 def protocol_verdict(s: CrossValidationSettings) -> Verdict:
+    if on_table(s):
+        return Verdict(_("Not offered for a table."), translate(protocols.NEEDS_TRUTH))
     found = trials(s)
     train, tuned, *_others, nested = map(
         estimate, found.optimism.mean(axis=0), found.se, strict=True
@@ -174,10 +193,16 @@ VIEWS = {
     ),
 }
 
+
+def view(s: CrossValidationSettings) -> View[CrossValidationSettings]:
+    whole = VIEWS[s.view]
+    return View(whole.lead, whole.rows[:1]) if s.view == "protocols" and on_table(s) else whole
+
+
 LESSON = Lesson(
     title=lazy_gettext("Cross-validation"),
     settings=CrossValidationSettings,
-    view=lambda s: VIEWS[s.view],
+    view=view,
     scenarios=SCENARIOS,
     script=script,
     clicks={cv_curve: controls.sets(CrossValidationSettings.degree)},
@@ -212,6 +237,9 @@ an error, use a test set that took no part, or **nest**: cross-validate the whol
 Each ± and error bar is one standard error. Those over folds treat the folds as independent, though
 their training rows overlap, so read them as a guide. Cross-validation estimates how the method
 does on samples like this one, more than how this one fit does.
+
+A table has no known truth. Its sample is drawn at random, and the error on all its other rows takes
+the place of the true error. That figure is an estimate too.
 
 The middle three ways hold out a quarter of the rows as a test set, and one of them another quarter
 to validate. Nested CV uses all rows, but the fits that it scores see fewer than the final model

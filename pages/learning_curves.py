@@ -1,10 +1,13 @@
 """Learning curves: whether more rows would help depends on why the model is wrong."""
 
-from genlab.charts import advice, fits
+import numpy as np
+
+from genlab.charts import advice, fits, sources
 from genlab.charts.panels import Chart, Tone, Verdict
+from genlab.data import Curve
 from genlab.evaluation.verdicts import MARGIN, MORE, NEAR_FLOOR
 from genlab.language import _, lazy_gettext, translate
-from genlab.lessons.learning_curves import charts, compute
+from genlab.lessons.learning_curves import charts, compute, tables
 from genlab.lessons.learning_curves.compute import DRAWS, TEST_ROWS
 from genlab.lessons.learning_curves.scenarios import SCENARIOS
 from genlab.lessons.learning_curves.script import script
@@ -34,21 +37,21 @@ def setting(s: LearningCurvesSettings, column: str) -> str:
 
 def fit(s: LearningCurvesSettings, column: str) -> Chart:
     train, curves = compute.first_fits(setup(s), s.rows)
-    curve, level = setup(s).curve, complexity(s, column)
+    source, level = setup(s).source, complexity(s, column)
     rows = fits.row_points(train.X[:, 0], train.y, size=5)
     title = _("{model}: {setting}", model=NAMES[column], setting=setting(s, column))
-    flag = fits.escape_flag(curve, curves[level])
+    flag = sources.escape_flag(source, curves[level])
     if level > s.rows and neighbors(s):
         flag = _("Only {rows} rows can vote", rows=s.rows)
-    elif level >= s.rows and not neighbors(s):
+    elif level >= len(np.unique(train.X)) and not neighbors(s):
         flag = translate(fits.NOT_UNIQUE)
-    return Chart(title, fits.curves_figure(curve, [rows], curves[level]), flag=flag)
+    return Chart(title, sources.curves_figure(source, [rows], curves[level]), flag=flag)
 
 
 def curves(s: LearningCurvesSettings, column: str) -> Chart:
     bands = compute.bands(setup(s))[..., complexity(s, column)]
     title = _("Errors at {setting}", setting=setting(s, column))
-    return Chart(title, charts.band_figure(setup(s).curve, bands, s.rows))
+    return Chart(title, charts.band_figure(setup(s), bands, s.rows))
 
 
 def other_cure(s: LearningCurvesSettings, level: int, advised: int | None) -> str:
@@ -63,7 +66,33 @@ def other_cure(s: LearningCurvesSettings, level: int, advised: int | None) -> st
     return _("It is too flexible for these rows: {move}.", move=move)
 
 
+def table_verdict(s: LearningCurvesSettings, column: str) -> Verdict:
+    """With no known floor or limit, it says only what was measured."""
+    found = tables.trend(setup(s), s.rows, complexity(s, column))
+    label = {
+        "falls": _("Going to {more} rows helps.", more=found.more),
+        "stays": _("Going to {more} rows changes little.", more=found.more),
+        "rises": _("Going to {more} rows does not help.", more=found.more),
+    }[found.direction]
+    if found.advised is not None:
+        reason = other_cure(s, complexity(s, column), found.advised)
+    elif neighbors(s):
+        reason = _("On these rows, no other k is much better.")
+    else:
+        reason = _("On these rows, no other degree is much better.")
+    detail = _(
+        "Held-out MSE is {now} on {count} rows and {then} on {more}.",
+        count=s.rows,
+        now=number(found.now),
+        then=number(found.later),
+        more=found.more,
+    )
+    return Verdict(label, reason, detail, "good" if found.direction == "falls" else "plain")
+
+
 def verdict(s: LearningCurvesSettings, column: str) -> Verdict:
+    if not isinstance(curve := setup(s).source, Curve):
+        return table_verdict(s, column)
     found = compute.forecast(setup(s), s.rows, complexity(s, column))
     cure = other_cure(s, complexity(s, column), found.advised)
     label, reason = {
@@ -79,7 +108,7 @@ def verdict(s: LearningCurvesSettings, column: str) -> Verdict:
         now=number(found.now),
         then=number(found.later),
         more=MORE * s.rows,
-        floor=number(setup(s).curve.noise_floor),
+        floor=number(curve.noise_floor),
     )
     return Verdict(label, reason, detail, TONES.get(found.outlook, "bad"))
 
@@ -134,6 +163,10 @@ within {near:.0%} of the noise floor. Then more data **helps** if {more} times t
 or cut the test error by over {margin:.0%}; otherwise it **needs far more**, unless it is **near
 the floor** already. Endless rows leave a polynomial its bias, and k neighbours σ²(1 + 1/k). Where
 that is too much, the Overfitting page's rule looks for a better degree or k on the present rows.
+
+A table has no known truth or noise floor, so its verdict says only what was measured. Each draw
+shuffles the table and holds out a quarter. The held-out error is compared with that on {more} times
+the rows, or on all that are left, and a change of over {margin:.0%} counts.
 """,
         draws=DRAWS,
         test_rows=TEST_ROWS,

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import PurePath
 
-from genlab.data.builtin import DATASETS
+from genlab.data.builtin import DATASETS, load
 from genlab.data.dataset import Dataset
 from genlab.data.generators import CURVES, SHAPES
+from genlab.errors import InputError
+from genlab.language import _
 from genlab.settings import OWN
 
 RESERVED = {*CURVES, *SHAPES, *DATASETS, "gaussians", OWN}  # what the menus of data hold already
@@ -37,3 +39,12 @@ def register(table: CourseTable) -> str:
     name = next(name for name in names if name not in RESERVED and name not in TABLES)
     TABLES[name] = table
     return name
+
+
+def load_for_script(name: str) -> Dataset:
+    """A script loads its rows from the package that carries them, which a course's table lacks."""
+    if name in TABLES:
+        raise InputError(
+            _("This view uses a table of your course, so take the script on the Your data page.")
+        )
+    return load(name)

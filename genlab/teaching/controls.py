@@ -1,14 +1,17 @@
 """Settings that several lessons share. A lesson adjusts one with `dataclasses.replace`."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Protocol
 
-from genlab.data import Dataset, load
+from genlab.data import Dataset, course, load
+from genlab.errors import InputError
 from genlab.experiments import samples
 from genlab.experiments.samples import Sample
-from genlab.language import lazy_gettext, lazy_pgettext
+from genlab.language import _, lazy_gettext, lazy_pgettext
 from genlab.runtime.session import current_session
 from genlab.settings import OWN, Choice, Counter, Slider
+from genlab.settings.kinds import shortened
 from genlab.teaching.lesson import Changes, Click
 
 CURVES = {
@@ -55,8 +58,15 @@ def generated(s: HasData) -> bool:
     return s.data in CURVES or s.data in SHAPES
 
 
+def from_file(s: HasData) -> bool:
+    """Whether the rows are the viewer's or the course's, whose columns no lesson knows."""
+    return s.data == OWN or s.data in course.TABLES
+
+
 def table(name: str) -> Dataset:
-    """A built-in table, or the viewer's own."""
+    """A built-in table, one of the course's, or the viewer's own."""
+    if name in course.TABLES and (data := course.TABLES[name].for_lessons):
+        return data
     own = current_session().for_lessons
     return own if own and name == OWN else load(name)
 
@@ -79,33 +89,59 @@ def tabs(**titles: str) -> Choice:
     return Choice(lazy_gettext("View"), next(iter(titles)), titles, "tabs")
 
 
+@dataclass(frozen=True, eq=False)
+class DataMenu(Choice):
+    """A link may name a course's table that this server was not started with."""
+
+    def parse(self, raw: str) -> tuple[str, str]:
+        try:
+            return super().parse(raw)
+        except InputError:
+            fields = {"name": shortened(raw), "options": shortened(", ".join(self.options), 90)}
+        if raw.casefold() in course.TABLES.keys() | course.RESERVED:
+            text = _("“{name}” does not suit this view. Choose from {options}.", **fields)
+        else:
+            text = _("This server has no table “{name}”. Choose from {options}.", **fields)
+        return self.default, text
+
+
+def course_options(classes: Sequence[int] | None = None) -> dict[str, str]:
+    """The course's tables: all, or those for a lesson that takes these numbers of classes."""
+    files = [each.file_name for each in course.TABLES.values()]
+    return {
+        name: each.file_name if files.count(each.file_name) == 1 else f"{each.file_name} ({name})"
+        for name, each in course.TABLES.items()
+        if classes is None or (each.for_lessons and len(each.for_lessons.classes) in classes)
+    }
+
+
 def data_menu(
     default: str,
     options: Mapping[str, str] = CURVES,
     *,
     own: Sequence[int] = (),
 ) -> Choice:
-    """It offers the viewer's table too if its number of classes (0 for regression) is in `own`."""
+    """It offers the course's tables and the viewer's too, if `own` has their number of classes.
+
+    That number is 0 for regression.
+    """
 
     def adapt(s: object) -> dict[str, Any]:
-        session = current_session()
+        session, offered = current_session(), {**options, **course_options(own)}
         if session.for_lessons and len(session.for_lessons.classes) in own:
-            return {"options": {**options, OWN: lazy_gettext("Your table")}}
-        return {"note": session.why_not(own)} if session.why_not else {}
+            return {"options": {**offered, OWN: lazy_gettext("Your table")}}
+        return {"options": offered} | ({"note": session.why_not(own)} if session.why_not else {})
 
-    return Choice(DATA, default, options, "menu", group=DATA, adapt=adapt)
+    return DataMenu(DATA, default, options, "menu", group=DATA, adapt=adapt)
 
 
 def column_menu(label: str, first: int) -> Choice:
-    """One of the own table's columns, known by its position so that no name enters a link."""
+    """One of a file's columns, known by its position so that no name enters a link."""
 
     def adapt(s: HasData) -> dict[str, Any]:
-        columns = table(OWN).columns if s.data == OWN else ("",)
+        columns = table(s.data).columns if from_file(s) else ("",)
         options = {str(at): column for at, column in enumerate(columns)}
         return {"options": options, "default": str(min(first, len(columns) - 1))}
-
-    def own_table(s: HasData) -> bool:
-        return s.data == OWN
 
     return Choice(
         label,
@@ -114,7 +150,7 @@ def column_menu(label: str, first: int) -> Choice:
         "menu",
         group=DATA,
         adapt=adapt,
-        shown=own_table,
+        shown=from_file,
         cleared_by=("data",),
     )
 

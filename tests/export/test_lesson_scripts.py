@@ -50,6 +50,8 @@ def learning_curves(s, printed):
     for name in ("simple", "middling", "complex"):
         labels = f"{name} model, median test MSE", "noise floor"
         yield f"verdict_{name}", "is # on # rows and # on #; the noise floor is #", *labels
+        yield f"verdict_{name}", "Held-out MSE is # on # rows and # on #", labels[0]
+        yield f"verdict_{name}", "Going to # rows", (labels[0], 3)
         yield f"verdict_{name}", "(?:degree|k) to #", (f"in place of the {name} model", 0)
 
 
@@ -67,11 +69,13 @@ def bias_variance(s, printed):
 
 
 def cross_validation(s, printed):
-    picks = "degree that cross-validation picks", "its true MSE"
+    new = "held-out" if s.data in DATASETS else "true"
+    picks = "degree that cross-validation picks", f"its {new} MSE"
     yield "fold_verdict", "MSE of # ± #", "cross-validated MSE"
     yield "fold_verdict", "the true error is #", "true MSE"
-    yield "fold_verdict", "picks degree #, whose true error is #", *picks
-    yield "fold_verdict", "any degree is #", "best true MSE of any degree"
+    yield "fold_verdict", f"picks degree #, whose {new} error is #", *picks
+    yield "fold_verdict", "other # is #", "rows held out", "held-out MSE"
+    yield "fold_verdict", "any degree is #", f"best {new} MSE of any degree"
     yield "fold_scores", "From # to #", "the folds' scores"
     yield "protocol_verdict", "score flatters by # ± #", "training score, flatters by"
     yield "protocol_verdict", "test set by # ± #", "tune on test, flatters by"
@@ -204,6 +208,12 @@ PHRASES = {
     )
 }
 ODD = """
+learning_curves?data=mpg
+learning_curves?data=mpg&model=knn&rows=100
+learning_curves?data=diabetes&x=1&rows=5&seed=2
+cross_validation?data=mpg
+cross_validation?data=diabetes&split=stratified&rows=80&seed=1
+cross_validation?data=mpg&x=0&split=time&degree=2
 overfitting?added=0.5:9,-3.4:1,0.5:2&removed=3,17,40&outliers=0.2&test=0.55&seed=7
 overfitting?data=step&degree=0&penalty=l1&rows=5&noise=0.05
 overfitting?noise=0&rows=256&test=0.55&seed=99999

@@ -86,14 +86,15 @@ DEFAULTS = {
     ),
     "learning-curves": (
         "rows=30 model=polynomial degree_simple=1 degree=2 degree_complex=10 k_simple=25 k=5 "
-        "k_complex=1 data=parabola noise=1 seed=0"
+        "k_complex=1 data=parabola x=0 noise=1 seed=0"
     ),
     "bias-variance": (
         "view=tradeoff dial=degree degree=5 alpha=0.0001 k=2 x=0.6 features=150 data=sine rows=25 "
         "noise=1 seed=0"
     ),
     "cross-validation": (
-        "view=folds split=shuffled rows=30 folds=5 degree=5 kept=20 data=parabola noise=1 seed=0"
+        "view=folds split=shuffled rows=30 folds=5 degree=5 kept=20 data=parabola x=0 noise=1 "
+        "seed=0"
     ),
     "grid-search": (
         "model=knn k=5 p=2 weights=uniform C=1 gamma=0.001 depth=5 leaf=2 folds=3 classic=0 "
@@ -133,6 +134,8 @@ FOLLOWING = {
     "learning-curves?data=cubic": "degree=3 degree_complex=11",
     "learning-curves?data=sine": "degree_simple=3 degree=7 degree_complex=15",
     "learning-curves?data=step": "degree_simple=2 degree=5 degree_complex=13",
+    "learning-curves?data=mpg": "x=2",
+    "cross-validation?data=diabetes": "x=2",
     "cross-validation?view=protocols": "rows=60",
     "cross-validation?view=leakage": "rows=60",
     "grid-search?data=moons": "gamma=1",

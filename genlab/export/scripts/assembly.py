@@ -10,7 +10,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from genlab.data import CURVES, SHAPES, generators, load
+from genlab.data import CURVES, SHAPES, generators
+from genlab.data.course import load_for_script
 from genlab.evaluation import verdicts
 from genlab.experiments.samples import SPLIT_SEED
 from genlab.settings import Settings
@@ -45,7 +46,7 @@ _environment.globals.update(
     SHAPES=SHAPES,
     SPLIT_SEED=SPLIT_SEED,
     generators=generators,
-    load=load,
+    load=load_for_script,
     verdicts=verdicts,
 )
 

@@ -3,12 +3,13 @@
 import numpy as np
 
 from genlab.arrays import Floats
-from genlab.charts import axes, draw, fits
+from genlab.charts import axes, draw, fits, sources
 from genlab.charts.classes import class_points
-from genlab.charts.errors import MSE, curve_error_range, noise_floor
+from genlab.charts.errors import MSE
 from genlab.charts.figure import Figure
 from genlab.charts.panels import Chart, Table
-from genlab.data import Curve, Dataset
+from genlab.data import Dataset
+from genlab.experiments.sources import Source, line
 from genlab.language import _, pgettext, translate
 from genlab.lessons.cross_validation import leakage, protocols
 from genlab.lessons.cross_validation.folds import DEGREES, CrossValidation
@@ -19,12 +20,16 @@ def _fold_ticks(folds: int) -> dict[float, str]:
     return {i: str(i) for i in range(1, folds + 1) if folds <= 10 or i == 1 or i % 10 == 0}
 
 
+def _yardstick(cv: CrossValidation) -> str:
+    return _("on the other rows") if cv.held_out else _("true")
+
+
 def diagram_figure(cv: CrossValidation) -> Figure:
     """A line for each fold and a cell for each row. Strata or groups are marked along the top."""
     folds, rows = len(cv.splits), len(cv.data)
     roles = np.zeros((folds, rows), dtype=np.intp)
-    for line, (train, held) in zip(roles, cv.splits, strict=True):
-        line[train], line[held] = 1, 2
+    for fold, (train, held) in zip(roles, cv.splits, strict=True):
+        fold[train], fold[held] = 1, 2
     cells = draw.cells(
         range(1, rows + 1),
         range(1, folds + 1),
@@ -55,24 +60,24 @@ def diagram_figure(cv: CrossValidation) -> Figure:
     )
 
 
-def fold_fits_chart(curve: Curve, cv: CrossValidation, degree: int) -> Chart:
+def fold_fits_chart(source: Source, cv: CrossValidation, degree: int) -> Chart:
     data, curves = cv.data, cv.curves[:, degree]
     behind = [
         fits.row_points(data.X[:, 0], data.y, pgettext("not their number", "rows")),
-        fits.cloud(curve, curves, _("a fold’s fit"), "fit"),
+        draw.line(line(source), curves, "fit", _("a fold’s fit"), width=1),
     ]
     note = _("{folds} fits, each scored on the rows that it did not see.", folds=len(curves))
-    unique = all(len(train) > degree for train, _held in cv.splits)
-    flag = fits.escape_flag(curve, curves) if unique else translate(fits.NOT_UNIQUE)
-    return Chart(_("Each fold’s fit"), fits.curves_figure(curve, behind, None), note, flag)
+    unique = all(len(np.unique(data.X[train])) > degree for train, _held in cv.splits)
+    flag = sources.escape_flag(source, curves) if unique else translate(fits.NOT_UNIQUE)
+    return Chart(_("Each fold’s fit"), sources.curves_figure(source, behind, None), note, flag)
 
 
-def fold_scores_chart(curve: Curve, cv: CrossValidation, degree: int) -> Chart:
+def fold_scores_chart(source: Source, cv: CrossValidation, degree: int) -> Chart:
     scores, true = (
         np.asarray(cv.result.fold_scores)[degree],
         cv.true[degree],
     )
-    xs, ys = (0.4, len(scores) + 0.6), curve_error_range(curve)
+    xs, ys = (0.4, len(scores) + 0.6), sources.error_range(source)
     ys = (ys[0] / 4, ys[1] / 2)
     series = [
         draw.points(
@@ -84,7 +89,7 @@ def fold_scores_chart(curve: Curve, cv: CrossValidation, degree: int) -> Chart:
             at_edge=True,
         ),
         draw.level(scores.mean(), "validation", _("mean")),
-        draw.level(true, "truth", _("true")),
+        draw.level(true, "truth", _yardstick(cv)),
     ]
     x = axes.linear(_("fold"), xs, _fold_ticks(len(scores)))
     note = _(
@@ -95,15 +100,15 @@ def fold_scores_chart(curve: Curve, cv: CrossValidation, degree: int) -> Chart:
     return Chart(_("Each fold’s score"), Figure(series, x, axes.log(MSE, ys)), note)
 
 
-def cv_degree_figure(curve: Curve, cv: CrossValidation, degree: int) -> Figure:
-    result, xs, ys = cv.result, (-0.4, DEGREES[-1] + 0.4), curve_error_range(curve)
+def cv_degree_figure(source: Source, cv: CrossValidation, degree: int) -> Figure:
+    result, xs, ys = cv.result, (-0.4, DEGREES[-1] + 0.4), sources.error_range(source)
     mean, best = result.validation, cv.pick
     series = [
         draw.line(DEGREES, mean, "validation", _("CV ± SE")).between(
             mean - result.se, mean + result.se, "upright bars"
         ),
-        draw.line(DEGREES, cv.true, "truth", _("true")),
-        noise_floor(curve),
+        draw.line(DEGREES, cv.true, "truth", _yardstick(cv)),
+        *sources.noise_floor(source),
         draw.upright(degree),
         draw.points([best], [mean[best]], "ink", _("pick"), size=12, symbol="star"),
     ]

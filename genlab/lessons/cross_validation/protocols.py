@@ -21,6 +21,10 @@ NAMES = (
     lazy_gettext("K-fold, then test"),
     lazy_gettext("Nested CV"),
 )
+NEEDS_TRUTH = lazy_gettext(
+    "This view grades each method against the known truth, on many fresh samples. "
+    "A table has neither, so choose a curve under Data."
+)
 
 
 @dataclass(frozen=True)

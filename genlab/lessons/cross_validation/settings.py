@@ -9,7 +9,7 @@ from genlab.language import lazy_gettext
 from genlab.lessons.cross_validation import leakage
 from genlab.lessons.cross_validation.folds import DEGREES, CrossValidation, fold, most_folds
 from genlab.settings import Choice, Settings, Slider
-from genlab.teaching import controls
+from genlab.teaching import controls, sources
 
 SCHEMES = {
     "shuffled": lazy_gettext("Shuffled"),
@@ -20,9 +20,15 @@ SCHEMES = {
 
 
 def row_range(s: CrossValidationSettings) -> dict[str, Any]:
-    return (
-        {"default": 30, "max": 80} if s.view == "folds" else {"default": 60, "min": 12, "max": 200}
-    )
+    if s.view != "folds":
+        return {"default": 60, "min": 12, "max": 200}
+    if controls.generated(s):
+        return {"default": 30, "max": 80}
+    return {"default": 30, "max": min(80, len(controls.table(s.data)) * 2 // 3)}  # the rest judge
+
+
+def has_column(s: CrossValidationSettings) -> bool:
+    return s.view == "folds" and sources.on_table(s)
 
 
 def fold_range(s: CrossValidationSettings) -> dict[str, Any]:
@@ -53,7 +59,8 @@ class CrossValidationSettings(Settings):
         leakage.KEPT[-1],
         shown=view.among("leakage"),
     )
-    data = replace(controls.data_menu("parabola"), shown=view.among("folds", "protocols"))
+    data = replace(sources.data_menu(), shown=view.among("folds", "protocols"))
+    x = replace(sources.column_menu(), shown=has_column)
     noise = replace(controls.NOISE, shown=view.among("folds", "protocols"))
     seed = controls.SEED
 
@@ -63,4 +70,4 @@ def curve(s: CrossValidationSettings) -> Curve:
 
 
 def cross_validation(s: CrossValidationSettings) -> CrossValidation:
-    return fold(curve(s), s.rows, s.seed, s.split, s.folds)
+    return fold(sources.source(s), s.rows, s.seed, s.split, s.folds)

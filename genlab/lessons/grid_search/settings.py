@@ -7,7 +7,7 @@ from genlab.evaluation.sweep import Sweep
 from genlab.experiments.samples import Sample
 from genlab.language import lazy_gettext
 from genlab.lessons.grid_search.compute import TEST_SHARE, Search, cross_validated, tuned_on_test
-from genlab.settings import OWN, Choice, Counter, Settings, Slider, Switch
+from genlab.settings import Choice, Counter, Settings, Slider, Switch
 from genlab.teaching import controls
 
 DATA = {
@@ -151,16 +151,16 @@ class GridSearchSettings(Settings):
 
 def sample(s: GridSearchSettings) -> Sample:
     columns: tuple[str, ...] = COLUMNS.get(s.data, ())
-    if s.data == OWN:
-        columns = tuple(controls.table(OWN).columns[int(at)] for at in (s.x, s.y))
+    if controls.from_file(s):
+        columns = tuple(controls.table(s.data).columns[int(at)] for at in (s.x, s.y))
     return controls.chosen_sample(s, columns=columns, test=TEST_SHARE)
 
 
 def search(s: GridSearchSettings) -> Search:
     if s.model != "knn":
-        return Search(s.model, scaled=s.data == OWN, near=chosen(s))
+        return Search(s.model, scaled=controls.from_file(s), near=chosen(s))
     ks = k_range(s)
-    return Search("knn", ks["max"], s.weights, ks["min"], scaled=s.data == OWN)
+    return Search("knn", ks["max"], s.weights, ks["min"], scaled=controls.from_file(s))
 
 
 def chosen(s: GridSearchSettings) -> tuple[float, float]:

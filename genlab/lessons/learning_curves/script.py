@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from genlab.export.scripts import Script, solvers
-from genlab.lessons.learning_curves import compute
+from genlab.lessons.learning_curves import compute, tables
 from genlab.lessons.learning_curves.settings import (
     COLUMNS,
     LearningCurvesSettings,
@@ -12,18 +12,20 @@ from genlab.lessons.learning_curves.settings import (
     neighbors,
     setup,
 )
+from genlab.teaching.sources import on_table
 
 HERE = Path(__file__).parent
 
 
 def script(s: LearningCurvesSettings) -> Script:
     levels = [complexity(s, column) for column in COLUMNS]
+    judge = tables.trend if on_table(s) else compute.forecast
     advised = {
         name: better
         for name, level in zip(COLUMNS, levels, strict=True)
-        if (better := compute.forecast(setup(s), s.rows, level).advised) is not None
+        if (better := judge(setup(s), s.rows, level).advised) is not None
     }
-    values: dict[str, Any] = {"lesson": compute, "advised": advised}
+    values: dict[str, Any] = {"lesson": compute, "advised": advised, "setup": setup(s)}
     if not neighbors(s):
         top = max(*levels, *advised.values())
         safe = solvers.safe_degree(

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from genlab.experiments import samples
 from genlab.language import lazy_gettext
 from genlab.lessons.learning_curves import compute
 from genlab.lessons.learning_curves.compute import MOST_ROWS, TOP_DEGREE, TOP_K
 from genlab.settings import Choice, Settings, Slider
-from genlab.teaching import controls
+from genlab.teaching import controls, sources
 
 COLUMNS = ("simple", "middling", "complex")  # the three models, side by side
 RIGHT_DEGREE = {"line": 1, "parabola": 2, "cubic": 3, "sine": 7, "step": 5}
+TABLE_DEGREE = 2
 
 
 def neighbors(s: LearningCurvesSettings) -> bool:
@@ -25,9 +25,16 @@ def degree_slider(label: str, scale: float, extra: int) -> Slider[int]:
     """A slider that starts at a multiple of the degree that suits the data."""
 
     def suited(s: LearningCurvesSettings) -> dict[str, Any]:
-        return {"default": int(scale * RIGHT_DEGREE[s.data]) + extra}
+        return {"default": int(scale * RIGHT_DEGREE.get(s.data, TABLE_DEGREE)) + extra}
 
     return Slider(label, 0, 0, TOP_DEGREE, shown=polynomial, adapt=suited)
+
+
+def row_range(s: LearningCurvesSettings) -> dict[str, Any]:
+    """A table must have twice the rows to train on, to show what more of them do."""
+    if controls.generated(s):
+        return {}
+    return {"max": min(MOST_ROWS, compute.training_rows(len(controls.table(s.data))) // 2)}
 
 
 class LearningCurvesSettings(Settings):
@@ -37,6 +44,7 @@ class LearningCurvesSettings(Settings):
         2,
         MOST_ROWS,
         play=True,
+        adapt=row_range,
         help=lazy_gettext("Each model is fitted on this many rows."),
     )
     model = Choice(
@@ -50,13 +58,14 @@ class LearningCurvesSettings(Settings):
     k_simple = Slider(lazy_gettext("k, simple"), 25, 1, TOP_K, shown=neighbors)
     k = Slider("k", 5, 1, TOP_K, shown=neighbors)
     k_complex = Slider(lazy_gettext("k, complex"), 1, 1, TOP_K, shown=neighbors)
-    data = controls.data_menu("parabola")
+    data = sources.data_menu()
+    x = sources.column_menu()
     noise = controls.NOISE
     seed = controls.SEED
 
 
 def setup(s: LearningCurvesSettings) -> compute.Experiment:
-    return compute.experiment(samples.curve(s.data, s.noise), neighbors(s), s.seed)
+    return compute.experiment(sources.source(s), neighbors(s), s.seed)
 
 
 def complexity(s: LearningCurvesSettings, column: str) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 from genlab.experiments import fitting, samples
 from genlab.experiments.samples import Sample
 from genlab.language import lazy_gettext
-from genlab.settings import OWN, Choice, Items, Settings, Slider
+from genlab.settings import Choice, Items, Settings, Slider
 from genlab.teaching import controls
 
 DATA = {**controls.CURVES, "mpg": lazy_gettext("Auto MPG")}
@@ -70,7 +70,7 @@ class OverfittingSettings(Settings):
 
 def drawn(s: OverfittingSettings) -> Sample:
     """The rows before any click."""
-    column = controls.table(OWN).columns[int(s.x)] if s.data == OWN else "horsepower"
+    column = controls.table(s.data).columns[int(s.x)] if controls.from_file(s) else "horsepower"
     return controls.chosen_sample(s, columns=(column,), rows=s.rows, test=s.test)
 
 

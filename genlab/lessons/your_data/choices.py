@@ -14,9 +14,11 @@ from genlab.analysis import Comparison, ModelSetting, ModelTrial, Plan, Study, T
 from genlab.analysis.explain import Column, Explanation, WhatIf
 from genlab.analysis.explain.columns import column_named
 from genlab.analysis.thresholds import rarest_class
+from genlab.data import course
 from genlab.errors import InputError
 from genlab.language import _, language, lazy_gettext
 from genlab.lessons.your_data import stages
+from genlab.lessons.your_data.course import file_of
 from genlab.lessons.your_data.stages import Source, StudyCache
 from genlab.lessons.your_data.uploads import READING_SETTINGS, STUDY_SETTINGS, StudyFile
 from genlab.runtime.session import File, current_session
@@ -95,6 +97,8 @@ def study_settings(s: YourDataSettings) -> dict[str, str]:
 
 def detected_source(s: YourDataSettings, **more: Any) -> Source:
     """Before any role is corrected."""
+    if s.table in course.TABLES:
+        return stages.read_upload(file_of(course.TABLES[s.table]), language(), **more)
     if not (file := own_file(s)):
         return stages.built_in(s.table, language())
     return stages.read_upload(file, language(), **_answers(s, file, READING), **more)
@@ -136,7 +140,9 @@ def _corrected(s: YourDataSettings, corrections: dict[int, str]) -> Source:
     )
     if not roles:
         return guessed
-    return detected_source(s, roles=roles) if s.table == OWN else stages.with_roles(guessed, roles)
+    if s.table in BUILT_IN:
+        return stages.with_roles(guessed, roles)
+    return detected_source(s, roles=roles)
 
 
 def target(s: YourDataSettings) -> str:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 from genlab import analysis
 from genlab.analysis import Grouping
 from genlab.analysis.explain import Column
-from genlab.analysis.planning.target import CLASS_NAME
 from genlab.analysis.search.candidates import weight_count
 from genlab.analysis.search.sweeps import MAX_SLIDER_WEIGHTS
 from genlab.analysis.text.wording import SCORE_NAMES
 from genlab.analysis.thresholds import rarest_class
+from genlab.data import course
 from genlab.errors import InputError
 from genlab.evaluation.scores import SCORES
 from genlab.language import _, lazy_gettext
@@ -30,7 +30,7 @@ from genlab.lessons.your_data.choices import (
 )
 from genlab.lessons.your_data.uploads import is_table
 from genlab.settings import OWN
-from genlab.teaching.controls import FOLDS
+from genlab.teaching.controls import FOLDS, course_options
 
 if TYPE_CHECKING:  # which imports this module
     from genlab.lessons.your_data.settings import YourDataSettings
@@ -94,21 +94,20 @@ def base_rate(s: YourDataSettings) -> dict[str, Any]:
 
 
 def tables(s: YourDataSettings) -> dict[str, Any]:
-    return (
-        {"options": {OWN: lazy_gettext("Your table"), **BUILT_IN}, "default": OWN}
-        if upload("file")
-        else {}
-    )
+    offered = BUILT_IN | course_options()
+    if upload("file"):
+        return {"options": {OWN: lazy_gettext("Your table"), **offered}, "default": OWN}
+    return {"options": offered}
 
 
 def targets(s: YourDataSettings) -> dict[str, Any]:
-    roles = detected_source(s).reading.roles
-    usable = [at for at, role in enumerate(roles.values()) if role in ("numeric", "category")]
-    named = (
-        [at for at in usable if CLASS_NAME.fullmatch(list(roles)[at])] if len(usable) < 200 else []
-    )
-    default = (named or usable or [0])[-1]
-    return {"options": {str(at): name for at, name in enumerate(roles)}, "default": str(default)}
+    found = detected_source(s)
+    if s.table in course.TABLES:
+        default = found.columns.index(course.TABLES[s.table].target)
+    else:
+        default = stages.usual_target(found.reading)
+    options = {str(at): name for at, name in enumerate(found.columns)}
+    return {"options": options, "default": str(default)}
 
 
 def file_name(slot: str) -> Callable[[YourDataSettings], dict[str, Any]]:

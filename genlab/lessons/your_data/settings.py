@@ -100,7 +100,16 @@ class YourDataSettings(Settings):
             "for this tab alone."
         ),
     )
-    table = menu(TABLE, BUILT_IN, TABLE, adapt=conditions.tables, cleared_by=("file",), sticky=True)
+    table = controls.DataMenu(
+        TABLE,
+        "mpg",
+        BUILT_IN,
+        "menu",
+        group=TABLE,
+        adapt=conditions.tables,
+        cleared_by=("file",),
+        sticky=True,
+    )
     target = menu(
         lazy_gettext("Target"),
         {},

@@ -31,7 +31,7 @@ from genlab.analysis.new_rows import read_rows
 from genlab.analysis.planning import structure
 from genlab.analysis.planning.missing_codes import find_codes, without_codes
 from genlab.analysis.planning.options import MIN_ROWS, Task
-from genlab.analysis.planning.target import infer_task
+from genlab.analysis.planning.target import CLASS_NAME, infer_task
 from genlab.analysis.search.estimators.log_target import is_skewed
 from genlab.analysis.search.sweeps import parameter_sweep, parameters_of
 from genlab.analysis.text.wording import quoted
@@ -100,6 +100,14 @@ def read_upload(
             "{question} Say which in the view “The table”, under Reading.", question=doubt.question
         )
         raise InputError(text) from None
+
+
+def usual_target(reading: Reading) -> int:
+    """The position of the column to predict, unless someone chooses another."""
+    names, roles = list(reading.roles), reading.roles.values()
+    usable = [at for at, role in enumerate(roles) if role in ("numeric", "category")]
+    named = [at for at in usable if CLASS_NAME.fullmatch(names[at])] if len(usable) < 200 else []
+    return (named or usable or [0])[-1]
 
 
 def rewrite_request(doubt: AmbiguityError) -> InputError:
