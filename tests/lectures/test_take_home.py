@@ -8,6 +8,7 @@ from itertools import islice
 
 import pytest
 
+from genlab.data import course, load
 from genlab.errors import InputError
 from genlab.settings import Slider
 from genlab.ui.board.answer import answer
@@ -66,6 +67,15 @@ def test_equal_parts_are_stored_once(exported):
     _, blocks = exported(f"{LECTURE}\n## Two\n/?data=sine&degree=7\nShow: fit\nControls: degree\n")
     assert blocks["contents"]["sweeps"][1]["chunks"] == [0, 1]
     assert not blocks["chunk-0"].keys() & blocks["chunk-1"].keys()
+
+
+def test_it_says_when_it_holds_the_courses_data(exported, monkeypatch):
+    table = course.CourseTable("Flats.csv", b"", "y", load("diabetes"))
+    monkeypatch.setitem(course.TABLES, "flats", table)
+    assert not any("Flats.csv" in remark for remark in exported(LECTURE)[0])
+    remarks, _ = exported(f"{LECTURE}\n## Two\n/?data=flats\nShow: fit\nControls: none\n")
+    assert "Flats.csv" in remarks[0]
+    assert remarks[0].endswith(": 2.")
 
 
 def test_a_lecture_is_never_written_over(tmp_path):
