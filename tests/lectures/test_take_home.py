@@ -78,6 +78,11 @@ def test_it_says_when_it_holds_the_courses_data(exported, monkeypatch):
     assert remarks[0].endswith(": 2.")
 
 
+def test_it_names_a_step_that_needs_an_uploaded_table(exported):
+    remarks, _ = exported(f"{LECTURE}\n## Two\n/?data=yours\nShow: fit\nControls: none\n")
+    assert remarks[0].startswith("Step 2: ")
+
+
 def test_a_lecture_is_never_written_over(tmp_path):
     (lecture := tmp_path / "week5.md").write_text(LECTURE, "utf-8")
     with pytest.raises(InputError, match=r"\.html"):

@@ -32,6 +32,7 @@ class Handout:
         self._sweeps: dict[object, Sweep] = {}
         self._chunks: list[str] = []  # one for each sweep, with the parts that it was first to need
         self._chunk_of: dict[str, int] = {}  # by a part's stamp
+        self._problems: dict[int, str] = {}  # by step, why it is not shown as it was written
 
     def compute(self) -> Iterator[float]:
         """Work out the answers, and yield the share done. It may be resumed in any thread."""
@@ -47,12 +48,17 @@ class Handout:
             left = len(self._sweeps) - done
             seconds = min((end - time.process_time()) / left, SECONDS_EACH)
             parts = sweep.compute(self._chunk_of, seconds, size / left / BASE64)
+            for part in sweep.answers[0]["panels"].values():
+                if "error" in part:
+                    self._problems |= dict.fromkeys(sweep.steps, part["error"])
             self._chunk_of |= dict.fromkeys(parts, done)
             self._chunks.append(packed(orjson.dumps(parts)))
             size -= len(self._chunks[-1])
 
     def _plan(self, slide: dict[str, Any], scene: Scene) -> None:
         state = state_of(load_lesson(slide["page"]), slide["values"])
+        if notices := state.own.notices + state.display.notices:
+            self._problems[slide["step"]] = notices[0]
         values = {name: text for name, text in state.query().items() if name not in OF_THE_VIEWER}
         name = main_slider(state, scene, next(iter(slide["frames"][0])) if slide["frames"] else "")
         slider = state.own.settings.get(name)
@@ -96,12 +102,8 @@ class Handout:
                             steps=_steps(showing),
                         )
                     )
-            for sweep in sweeps:
-                own = sweep.answers[0]
-                errors = [part["error"] for part in own["panels"].values() if "error" in part]
-                if problems := errors + own["notices"]:
-                    fields = {"steps": _steps([sweep]), "problem": problems[0]}
-                    said.append(_("Step {steps}: {problem}", **fields))
+            for step, problem in sorted(self._problems.items()):
+                said.append(_("Step {step}: {problem}", step=step, problem=problem))
             if coarse := [sweep for sweep in sweeps if sweep.coarse]:
                 said.append(
                     _(
@@ -110,7 +112,7 @@ class Handout:
                         steps=_steps(coarse),
                     )
                 )
-        return list(dict.fromkeys(said))
+        return said
 
 
 def _steps(sweeps: Iterable[Sweep]) -> str:
