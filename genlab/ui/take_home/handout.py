@@ -15,7 +15,7 @@ from genlab.ui.board.deck import deck
 from genlab.ui.board.state import state_of
 from genlab.ui.pages import load_lesson
 from genlab.ui.take_home.document import document, packed
-from genlab.ui.take_home.sweeps import Sweep, main_slider, parts_of
+from genlab.ui.take_home.sweeps import SliderSweep, main_slider, parts_of
 
 # What the sliders share, in CPU seconds and in characters of the file. The scripts add 2 MB.
 SECONDS, SIZE = 45, 20_000_000
@@ -29,7 +29,7 @@ class Handout:
 
     def __init__(self, lecture: Lecture, lang: str) -> None:
         self.lecture, self.lang = lecture, lang
-        self._sweeps: dict[object, Sweep] = {}
+        self._sweeps: dict[object, SliderSweep] = {}
         self._chunks: list[str] = []  # one for each sweep, with the parts that it was first to need
         self._chunk_of: dict[str, int] = {}  # by a part's stamp
         self._problems: dict[int, str] = {}  # by step, why it is not shown as it was written
@@ -65,7 +65,7 @@ class Handout:
         assert slider is None or isinstance(slider, Slider)
         fixed = {other: values[other] for other in values if other not in (name, "controls")}
         key = slide["page"], name, frozenset(fixed.items())
-        sweep = Sweep(slide["page"], fixed | {"lang": self.lang}, slider)
+        sweep = SliderSweep(slide["page"], fixed | {"lang": self.lang}, slider)
         sweep = self._sweeps.setdefault(key, sweep)
         sweep.named.append(state.own.texts().get(name, ""))
         sweep.steps.append(slide["step"])
@@ -115,5 +115,5 @@ class Handout:
         return said
 
 
-def _steps(sweeps: Iterable[Sweep]) -> str:
+def _steps(sweeps: Iterable[SliderSweep]) -> str:
     return ", ".join(map(str, sorted({step for sweep in sweeps for step in sweep.steps})))

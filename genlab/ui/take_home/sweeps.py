@@ -58,7 +58,7 @@ def stops(slider: Slider[Any]) -> Iterator[str]:
 
 
 @dataclass
-class Sweep:
+class SliderSweep:
     """Slides that differ only in their main slider share one of these."""
 
     page: str
