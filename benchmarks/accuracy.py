@@ -58,6 +58,12 @@ TUNED: Tables = {
 TUNED_SHARED: Tables = {
     "sonar": lambda: _shared("sonar.csv", -1),
     "Telco": lambda: _shared("Telco-Customer-Churn.csv", "Churn", "customerID"),
+    "Parkinson's": lambda: _table(
+        read_table(SHARED / "parkinsons_updrs.csv").iloc[:, 1:],
+        "total_UPDRS",
+        "motor_UPDRS",
+        rows=600,
+    ),
 }
 UNTOUCHED: Tables = {
     "breast cancer": lambda: _arrays(*datasets.load_breast_cancer(return_X_y=True), classes=True),

@@ -152,6 +152,11 @@ def run() -> Iterator[Result]:
             for path, label in MAIN:
                 ours = step(browser, url + path, label)
                 yield speedup(f"{label} step on `{path}`", USUAL, ours, usual, 12)
+                if (path, label) == MAIN[0]:
+                    what_if = step(browser, f"{url}/your-data?view=what-if", "weight")
+                    figures = f"{what_if * 1e3:.1f} ms against {ours * 1e3:.1f} ms"
+                    what, against = "A step of an input on What if", "a Degree step on `/`"
+                    yield Result(what, against, figures, what_if / ours, 2, at_most=True)
             ours = jump(browser, url, "Degree")
             yield speedup("Degree jump on `/`", f"a step in {USUAL}", ours, usual, None)
             for path, label in MAIN:

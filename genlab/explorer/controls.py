@@ -1,8 +1,8 @@
 """A control for each parameter of a grid, and the setting at which they stand."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
 from typing import Any
 
@@ -21,38 +21,34 @@ BUTTON_ROOM = 30  # characters across a row of buttons
 
 
 @dataclass(frozen=True, eq=False)
-class GridSlider(Slider[float]):
-    """A slider with a stop for each of a list of numbers. Any other becomes the nearest of them."""
+class GridSlider(Setting[int]):
+    """A slider with a stop for each of a list of numbers, or None. Its value is a position."""
 
-    values: Sequence[float] = ()
+    values: Sequence[Any]
 
-    def parse(self, raw: str) -> tuple[float, str]:
-        asked, _notice = super().parse(raw)
-        warp = np.log if self.log else np.asarray
-        return self.values[int(np.abs(warp(self.values) - warp(asked)).argmin())], ""
+    @cached_property
+    def stops(self) -> list[str]:
+        """Each value as a person would type it."""
+        brief = [f"{value:.6g}" if is_number(value) else str(value) for value in self.values]
+        return brief if len(set(brief)) == len(brief) else value_texts(self.values)
 
-    def text(self, value: float) -> str:
-        return super().text(float(f"{value:.6g}"))
+    def parse(self, raw: str) -> tuple[int, str]:
+        """A number that is not in the list becomes the nearest that is."""
+        for at, stop in enumerate(self.stops):
+            if raw.casefold() == stop.casefold():
+                return at, ""
+        numbers = np.array(self.values, dtype=float)
+        low, high = float(np.nanmin(numbers)), float(np.nanmax(numbers))
+        asked, _notice = Slider(self.label, low, low, high, 1.0).parse(raw)
+        warp = np.log if low > 0 else np.asarray
+        return int(np.nanargmin(np.abs(warp(numbers) - warp(asked)))), ""
 
+    def text(self, value: int) -> str:
+        return self.stops[value]
 
-def _slider(label: str, values: Sequence[Any], default: int) -> GridSlider | None:
-    """The board's sliders have even steps, so each value must be the nearest to one of those."""
-    if len(values) < 3 or not all(map(is_number, values)) or values[0] == values[-1]:
-        return None
-    for log in (False, True)[: 1 + (values[0] > 0)]:
-        thumbs = np.array([math.log10(value) if log else value for value in values], dtype=float)
-        places = np.linspace(thumbs[0], thumbs[-1], len(values))
-        step = float(places[1] - places[0]) * (1 - 1e-9)  # rounding must not cost the last stop
-        slider = GridSlider(
-            label, values[default], values[0], values[-1], step, log=log, values=values
-        )
-        sent = [f"{10**place:.2g}" if log else f"{place:.10f}" for place in places]
-        shown = [slider.text(value) for value in values]
-        read = ([slider.parse(text)[0] for text in texts] for texts in (sent, shown))
-        distinct = len(set(shown)) == len(values)
-        if distinct and all(abs(thumbs - places) < step / 2) and all(r == values for r in read):
-            return slider
-    return None
+    def control(self) -> dict[str, Any]:
+        positions = Slider(self.label, self.default, 0, len(self.values) - 1)
+        return positions.control() | {"stops": self.stops}
 
 
 def _control(name: str, values: list[Any], names: list[str], own: Any) -> Setting[Any]:
@@ -61,7 +57,9 @@ def _control(name: str, values: list[Any], names: list[str], own: Any) -> Settin
     default = texts.index(value_text(own)) if value_text(own) in texts else (len(texts) - 1) // 2
     options = {str(at): shortened(text, 60) for at, text in enumerate(texts)}
     kind = "buttons" if sum(len(text) + 3 for text in texts) <= BUTTON_ROOM else "menu"
-    return _slider(label, values, default) or Choice(label, str(default), options, kind)
+    if len(values) > 2 and all(value is None or is_number(value) for value in values):
+        return GridSlider(label, default, values)
+    return Choice(label, str(default), options, kind)
 
 
 class GridControls:
@@ -136,17 +134,14 @@ class GridControls:
 
     def position(self, s: Any) -> int:
         """The place in the whole grid at which the controls stand."""
-        place = []
-        for control in self.of(s).values():
-            value = getattr(s, control.name)
-            place.append(control.values.index(value) if isinstance(control, GridSlider) else value)
+        place = [getattr(s, control.name) for control in self.of(s).values()]
         return int(self.search.grid.blocks[int(s.grid)][tuple(map(int, place))])
 
     def moved(self, s: Any, name: str, place: float) -> dict[Setting[Any], Any]:
         """The change that puts a parameter at the value nearest to a place on its axis."""
         control, values = self.of(s)[name], self.values(s)[name]
         at = min(max(round(place), 0), len(values) - 1)
-        return {control: values[at] if isinstance(control, GridSlider) else str(at)}
+        return {control: at if isinstance(control, GridSlider) else str(at)}
 
 
 def _never(s: object) -> bool:

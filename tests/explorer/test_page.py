@@ -80,7 +80,7 @@ def test_each_kind_of_value_gets_a_control_in_its_own_grid():
     search = search_of(model, grid)
     first, second = look(search, p1=12), look(search, grid=1, p4=2)
     assert (first.controls["C"]["kind"], first.values["p1"]) == ("slider", "10")
-    assert [text for _, text in second.controls["max_depth"]["options"]] == ["1", "3", "None"]
+    assert second.controls["max_depth"]["stops"] == ["1", "3", "None"]
     assert "C" not in second.controls
     assert trace(second.curve, "train")["y"][2] == 1
 
@@ -189,26 +189,12 @@ def test_the_cell_under_the_controls_is_drawn_before_the_rest_are_fitted():
 
 
 @pytest.mark.parametrize(
-    ("values", "kind"),
-    [
-        (np.logspace(-4, 2, 25), "slider"),
-        (range(1, 40, 2), "slider"),
-        ([1, 2, 5, 10, 20], "slider"),
-        ([0, 0.001, 0.1, 10], "buttons"),
-        ([1, 1.0, 2], "buttons"),
-    ],
+    "values",
+    [np.logspace(-4, 2, 25), range(1, 40, 2), [0, 0.001, 0.1, 10], [20, 5, None], [1, 1.0, 2]],
 )
-def test_every_value_can_be_reached(values, kind):
-    search = search_of(Ridge(), {"alpha": values}, ROWS, TARGET)
-    controls = GridControls(search)
+def test_every_value_is_a_stop_of_the_slider(values):
+    controls = GridControls(search_of(Ridge(), {"alpha": values}, ROWS, TARGET))
     control = controls.settings.declared["p1"].control()
-    assert control["kind"] == kind
-    if kind == "buttons":
-        texts = [value for value, _ in control["options"]]
-        assert len({label for _, label in control["options"]}) == len(values)
-    else:  # as the browser works them out
-        low = np.log10(control["min"]) if control["log"] else control["min"]
-        stops = low + control["step"] * np.arange(len(values))
-        texts = [f"{10**stop:.2g}" if control["log"] else str(stop) for stop in stops]
+    texts = control["stops"][control["min"] : control["max"] + 1]
     reached = [controls.position(resolve(controls.settings, {"p1": t}).values) for t in texts]
     assert reached == list(range(len(values)))

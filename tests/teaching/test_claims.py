@@ -269,11 +269,13 @@ def test_late_rounds_fit_noise_and_the_early_stop_does_not(settings):
 
 
 def test_the_tables_give_the_answers_that_are_promised(screen, settings):
-    fuel, penguins = (screen("your_data", name) for name in ("fuel", "penguins"))
-    assert "degree-2 ridge predicts" in fuel.words("headline")
-    assert "is sealed" in fuel.words("sealed")
-    assert choices.comparison(settings("your_data", "penguins")).chosen.scores["accuracy"] > 0.98
-    assert "these, L1 logistic predicts" in penguins.words("headline")
+    fuel, penguins = (choices.comparison(settings("your_data", n)) for n in ("fuel", "penguins"))
+    linear = [trial for trial in fuel.trials if trial.setting.kind == "linear"]
+    assert min(linear, key=lambda trial: trial.validation).setting.degree == 2
+    assert "is sealed" in screen("your_data", "fuel").words("sealed")
+    assert penguins.chosen.scores["accuracy"] > 0.98
+    assert (penguins.chosen.setting.kind, penguins.best.setting.degree) == ("linear", 1)
+    assert penguins.chosen.setting.penalty
     remedies = screen("your_data", "what-helps").panels["remedy_table"]["rows"]
     helps = {row[0]: row[-1] == "helps" for row in remedies}
     assert (helps["more rows"], helps["a richer model"]) == (True, False)

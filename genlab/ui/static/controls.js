@@ -67,7 +67,7 @@ function slider(spec, change, board) {
     range.style.setProperty("--filled", `${(100 * (range.value - range.min)) / (range.max - range.min || 1)}%`)
   }
   // The step nearest to the default stands for it, or a default between steps could not be reached again.
-  const textAt = place => String(Math.abs(place - position(spec.default)) < spec.step / 2 ? spec.default
+  const textAt = place => spec.stops?.[place] ?? String(Math.abs(place - position(spec.default)) < spec.step / 2 ? spec.default
     : Number(spec.log ? (10 ** place).toPrecision(2) : Number(place).toFixed(10)))
   let last = -Infinity
   // The steps around the thumb, the nearest first, and of two the one that it is heading for.
@@ -92,7 +92,7 @@ function slider(spec, change, board) {
       Object.assign(range, { min: position(spec.min), max: position(spec.max), step: spec.step })
     },
     show(text) {
-      range.value = position(Number(text))
+      range.value = spec.stops?.indexOf(text) ?? position(Number(text))
       describe(text)
     },
   }
