@@ -1,27 +1,35 @@
 """The study as one HTML file that asks nothing of any other."""
 
 import re
-from dataclasses import replace
+from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
 
 import orjson
 
 from genlab import __version__
-from genlab.analysis import RULES, Study, coefficients_of
+from genlab.analysis import RULES, TITLES, Study, coefficients_of
+from genlab.analysis.explain import sentences as explained
 from genlab.analysis.search.remedies import FIT_NAMES
-from genlab.analysis.text import sentences
-from genlab.analysis.text.wording import ROLE_NAMES, SCORE_NAMES, format_score, quoted
-from genlab.charts import study as charts
+from genlab.analysis.text import answer, sentences
+from genlab.analysis.text.outline import outline
+from genlab.analysis.text.wording import ROLE_NAMES, quoted
+from genlab.charts import explain as explain_charts
+from genlab.charts import study as study_charts
 from genlab.charts.panels import Chart
 from genlab.export.rendering import render
 from genlab.language import _, language, pgettext, translate
 
 PLOTLY_JS = files("plotly") / "package_data" / "plotly.min.js"
+EFFECTS = 4  # columns whose curves are drawn
+GLYPHS = {"diamond": "◆", "square": "■", "star": "★", "x": "✕", "triangle-up": "▲"}
 
 
 def html_report(study: Study, *, source: str = "") -> str:
-    """The study as one HTML page. It holds scores and errors, but none of the table's rows.
+    """The study as one HTML page.
+
+    It holds no whole row of the table, but it does show single values: the target of up to 1,500
+    rows, with their row numbers, and values and levels of the columns on its charts.
 
     Parameters
     ----------
@@ -46,40 +54,77 @@ def html_report(study: Study, *, source: str = "") -> str:
     >>> "rents.csv" in export.html_report(study, source="rents.csv")
     True
     """
-    plan, comparison, advice = study.plan, study.comparison, study.advice
-    chosen = comparison.chosen
-    linear = [t for t in comparison.trials if t.weights is not None and t.verified]
-    shown_linear = chosen if chosen in linear else min(linear, key=lambda t: t.loss, default=None)
-    weights = coefficients_of(plan, shown_linear) if shown_linear and study.skill.claimed else None
-    coefficient_chart = weights and charts.coefficient_chart(plan, weights)
-    if shown_linear and coefficient_chart:
-        title = _("{label}: {value}", label=coefficient_chart.title, value=shown_linear.name)
-        coefficient_chart = replace(coefficient_chart, title=title)
-    drawn = {
-        "comparison": charts.comparison_chart(plan, comparison),
-        "errors": charts.error_chart(plan, chosen, study.threshold),
-        "weights": coefficient_chart,
-        "learning": charts.learning_chart(plan, advice.curve),
-        "remedies": charts.remedy_chart(plan, advice) if study.skill.claimed else None,
-    }
-    figures = {name: _plain(chart) for name, chart in drawn.items() if chart}
+    groups = _charts(study)
+    figures = {name: _plain(chart) for group in groups.values() for name, chart in group.items()}
     return render(
         "report.html",
         study=study,
-        plan=plan,
         source=translate(source),
         lang=language(),
         words=_words(study),
         translate=translate,
-        sentences=sentences,
+        sections=outline(study),
+        worst=explained.worst_table(study.explained),
+        remedy_scores=sentences.remedy_table(study.plan, study.advice),
         columns=_columns(study),
         tiles=_tiles(study),
-        charts=drawn,
+        charts=groups,
         figures=figures,
-        rules=RULES,
+        legends={name: list(_legend(figure)) for name, figure in figures.items()},
+        rules=[(translate(TITLES[code]), translate(rule)) for code, rule in RULES.items()],
         colours=_colours(),
         plotly=PLOTLY_JS.read_text("utf-8"),
     )
+
+
+def _charts(study: Study) -> dict[str, dict[str, Chart]]:
+    """Each section's charts. All that describe one model describe the recommended one."""
+    plan, chosen, found = study.plan, study.comparison.chosen, study.explained
+    groups: dict[str, dict[str, Chart | None]] = {
+        "answer": {"predicted": explain_charts.predicted_chart(found)},
+        "models": {
+            "comparison": study_charts.comparison_chart(plan, study.comparison),
+            "errors": study_charts.error_chart(plan, chosen, study.threshold),
+            "learning": study_charts.learning_chart(plan, study.advice.curve),
+        },
+    }
+    if study.skill.claimed:
+        clear = {each.columns[0] for each in found.importance.columns if each.clear}
+        effects = [each for each in found.effects if each.column.name in clear][:EFFECTS]
+        weights = coefficients_of(plan, chosen)
+        groups["answer"]["importance"] = explain_charts.importance_chart(found)
+        groups["matters"] = {
+            f"effect-{at}": explain_charts.effect_chart(found, each)
+            for at, each in enumerate(effects)
+        }
+        groups["trust"] = {
+            "calibration": explain_charts.calibration_chart(found),
+            "ranking": explain_charts.ranking_chart(found),
+            "segments": explain_charts.segment_chart(found),
+        }
+        groups["models"] |= {
+            "remedies": study_charts.remedy_chart(plan, study.advice),
+            "weights": weights and study_charts.coefficient_chart(plan, weights),
+        }
+    return {
+        section: {name: chart for name, chart in group.items() if chart}
+        for section, group in groups.items()
+    }
+
+
+def _legend(figure: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+    """Each entry's glyph, colour and name."""
+    for trace in figure["data"]:
+        if not (trace.get("showlegend") and trace["x"]):
+            continue
+        marker, line, mode = trace.get("marker", {}), trace.get("line", {}), trace.get("mode", "")
+        if trace.get("type") == "bar" or trace.get("fill"):
+            yield "▇", trace.get("fillcolor") or marker["color"], trace["name"]
+        elif "markers" in mode:
+            glyph = GLYPHS.get(marker.get("symbol", "").removesuffix("-open"), "●")
+            yield glyph, trace.get("meta", {}).get("swatch", marker["color"]), trace["name"]
+        else:
+            yield "━" if line.get("dash") in (None, "solid") else "╍", line["color"], trace["name"]
 
 
 def _words(study: Study) -> dict[str, str]:
@@ -88,15 +133,13 @@ def _words(study: Study) -> dict[str, str]:
     return {
         "title": _("Predicting {target}", target=target),
         "heading": _("How well can {target} be predicted?", target=quoted(target)),
-        "train": _("train"),
-        "validation": _("validation ± SE"),
         "leak": _("Leak."),
         "sealed": _("The test set is still sealed."),
-        "checks": _("Checks"),
-        "models": _("Which model?"),
-        "advice": _("What would help?"),
-        "tried": _(
-            "Each remedy was tried on {model}, on the same folds.", model=study.advice.trial.label
+        "worst": _("The rows that it predicted worst"),
+        "remedy_scores": _("The remedies, with their standard errors"),
+        "holds": _(
+            "This report holds no whole row of the table. It does show the target of single rows, "
+            "and some values of the columns."
         ),
         "use": _("How the table was used"),
         "roles": _("Each column's role"),
@@ -118,14 +161,17 @@ def _columns(study: Study) -> sentences.TextTable:
 
 def _tiles(study: Study) -> list[tuple[str, str, str]]:
     """Each one's colour role, caption and figure."""
-    metric, comparison = study.plan.metric, study.comparison
-    values = {
-        "validation": (_("held-out"), comparison.chosen.scores[metric]),
-        "muted": (_("baseline"), comparison.baseline.scores[metric]),
-    } | ({"test": (_("test"), study.test.value)} if study.test else {})
+    plan, error, test = study.plan, study.explained.error, study.test
+    errors = {
+        "validation": (_("the model"), error.model),
+        "muted": (_("plain guessing"), error.guessing),
+    }
+    if test:
+        errors["test"] = _("the final test"), plan.typical_error(test.y, test.predictions)
+    score = answer.score_name(plan)
     tiles = [
-        (role, f"{name} {translate(SCORE_NAMES[metric])}", format_score(metric, value))
-        for role, (name, value) in values.items()
+        (role, _("{label}: {value}", label=name, value=score), answer.figure(plan, value))
+        for role, (name, value) in errors.items()
     ]
     return [*tiles, ("ink", _("verdict"), translate(FIT_NAMES[study.advice.verdict]))]
 

@@ -1,5 +1,7 @@
 import csv
+import html
 import io
+import re
 from functools import cache
 from unittest.mock import patch
 
@@ -58,14 +60,37 @@ def test_the_report_draws_offline_and_shows_names_as_text(study, browser):
     page.on("pageerror", problems.append)
     page.on("console", lambda message: problems.append(message.text))
     page.set_content(export.html_report(study, source="<b id=injected>.csv"))
-    assert page.locator(".plot .cartesianlayer").count() == 5
+    assert page.locator("[data-chart=effect-3] .cartesianlayer").count() == 1
+    assert set(NAMES[:3]) < set(page.locator("[data-chart=importance] .ytick").all_text_contents())
+    assert not re.search("R²|AUC|p = |dominant_column", page.inner_text("main"))
+    page.click("#models > summary")
+    page.wait_for_selector("[data-chart=weights] .cartesianlayer")
+    assert page.locator(".plot .cartesianlayer").count() == page.locator(".plot").count()
+    assert page.locator("figure:has([data-chart=learning]) .legend span").count() == 2
+    assert study.skill.sentence in page.inner_text("main")
     assert page.locator("#injected").count() == 0
     assert TARGET in page.inner_text("h1")
-    assert page.inner_text(".lead") == study.summary[0]
+    assert page.inner_text(".lead") == study.answer[0]
     assert set(NAMES[:3]) < set(page.locator("[data-chart=weights] .ytick").all_text_contents())
     labels = page.locator("[data-chart=errors] .ytick").all_text_contents()
     assert set(study.plan.classes) <= set(labels)
     assert problems == []
+
+
+def test_a_flexible_model_is_not_drawn_with_a_line_s_weights():
+    a, b, noise = np.random.default_rng(0).normal(size=(3, 150))
+    study = analyze(pd.DataFrame({"a": a, "b": b, "y": np.sin(3 * a) + 0.1 * noise}), "y", folds=2)
+    assert study.comparison.chosen.setting.kind != "linear"
+    drawn = re.findall(r'data-chart="([\w-]+)"', export.html_report(study))
+    assert "effect-0" in drawn
+    assert "weights" not in drawn
+
+
+def test_a_notebook_shows_names_as_text(study):
+    shown = study._repr_html_()
+    assert html.escape(study.answer[0]) in shown
+    tags = {"div", "p", "details", "summary", "table", "tr", "th", "td"}
+    assert set(re.findall(r"</?(\w+)", shown)) == tags
 
 
 def test_the_terminal_gets_no_escape_code():

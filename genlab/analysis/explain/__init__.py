@@ -2,9 +2,9 @@
 
     found = explain(plan, comparison.chosen, comparison.baseline, model=model, progress=progress)
 
-`explain` is the one slow call: it refits the model on each fold, and never reads the test rows.
-An `Explanation` is plain data with no words in it. It pickles, and `to_dict` and `from_dict` carry
-it through JSON. Its fields' docstrings say the rest.
+`explain` is the one slow call: it refits the model on each fold, and never scores the test rows.
+An `Explanation` is plain data with no words in it. It pickles, and a saved study holds it. Its
+fields' comments say the rest.
 
     found.importance_frame()            # DataFrame: column, importance, se
     found.columns                       # most important first: kind, limits, step, levels

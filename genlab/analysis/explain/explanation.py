@@ -1,10 +1,6 @@
 """The measurements put together, as one result that can be stored."""
 
-import math
-from dataclasses import dataclass, fields, is_dataclass
-from functools import cache
-from types import UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -21,7 +17,6 @@ from genlab.analysis.final import FinalModel, final_model
 from genlab.analysis.planning.plan import Plan, no_progress
 from genlab.analysis.search.trials import ModelTrial, subprogress
 from genlab.analysis.thresholds import rarest_class
-from genlab.arrays import Floats, Ints
 from genlab.evaluation.resample import Progress
 
 STORED_EFFECTS = 12
@@ -51,15 +46,6 @@ class Explanation:
         measured = {r.columns[0]: (r.importance, r.se) for r in self.importance.columns}
         rows = [(c.name, *measured.get(c.name, (np.nan, np.nan))) for c in self.columns]
         return pd.DataFrame(rows, columns=["column", "importance", "se"])
-
-    def to_dict(self) -> dict[str, Any]:
-        """Every field as plain JSON values, in which NaN is None."""
-        return _plain(self)
-
-    @classmethod
-    def from_dict(cls, values: dict[str, Any]) -> Explanation:
-        """The reverse of `to_dict`. Damaged values raise KeyError, TypeError or ValueError."""
-        return _revived(cls, values)
 
 
 def explain(
@@ -117,30 +103,3 @@ def explain(
     )
     progress(1.0)
     return explanation
-
-
-def _plain(value: Any) -> Any:
-    if is_dataclass(value):
-        return {each.name: _plain(getattr(value, each.name)) for each in fields(value)}
-    if isinstance(value, np.ndarray):
-        return _plain(value.tolist())
-    if isinstance(value, list | tuple):
-        return [_plain(each) for each in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def _revived(kind: Any, value: Any) -> Any:
-    if kind in (Floats, Ints):
-        return np.array(value, dtype=np.float64 if kind == Floats else np.intp)
-    if isinstance(kind, UnionType):  # with None
-        return None if value is None else _revived(get_args(kind)[0], value)
-    if get_origin(kind) is tuple:
-        return tuple(_revived(get_args(kind)[0], each) for each in value)
-    if isinstance(kind, type) and is_dataclass(kind):
-        return kind(**{name: _revived(hint, value[name]) for name, hint in _hints(kind).items()})
-    if kind is float:
-        return math.nan if value is None else float(value)
-    return kind(value) if kind in (int, str, bool) else value
-
-
-_hints = cache(get_type_hints)

@@ -1,12 +1,16 @@
 import json
 import pickle
 import re
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from genlab.analysis.explain import Change, Explanation, explain, sentences
+from genlab.analysis.saved_format import decode, encode
 from genlab.analysis.search.candidates import ModelSetting
 from genlab.charts import explain as charts
 from genlab.language import speaking
@@ -37,6 +41,10 @@ def everything(study):
     return list(filter(None, words)), list(filter(None, drawn))
 
 
+def stored(found):
+    return json.dumps(encode(found, np.ndarray.tolist), allow_nan=False)
+
+
 def check_whole(study):
     words, drawn = everything(study)
     assert not re.search(r"\bnan\b|\{|None", " ".join(words))
@@ -44,13 +52,13 @@ def check_whole(study):
         layout = chart.figure.plotly()["layout"]
         assert np.isfinite([layout["xaxis"]["range"], layout["yaxis"]["range"]]).all()
         assert len(chart.table()) or not study.found.columns
-    stored = json.dumps(study.found.to_dict(), allow_nan=False)
+    before = stored(study.found)
     for copy in (
-        Explanation.from_dict(json.loads(stored)),
+        decode(Explanation, json.loads(before), np.array),
         pickle.loads(pickle.dumps(study.found)),
     ):
         study.found = copy
-        assert json.dumps(copy.to_dict()) == stored
+        assert stored(copy) == before
         assert everything(study)[0] == words
 
 
@@ -58,6 +66,31 @@ def check_whole(study):
 @pytest.mark.parametrize("kind", ["baseline", "linear", "neighbors", "boosting"])
 def test_every_model_is_worded_drawn_and_stored(explained, shops, kind, classes):
     check_whole(explained(shops(150, classes), ModelSetting(kind)))
+
+
+LINE = ModelSetting("linear", penalty="l2", strength=1.0)
+TREES = {0: DecisionTreeRegressor, 2: DecisionTreeClassifier}
+
+
+@pytest.mark.parametrize(
+    ("kind", "classes"),
+    [*product(["kernel", "weighted", "forest", "blend", "own"], [0, 2]), ("log", 0)],
+)
+def test_every_model_finds_the_true_drivers_and_their_directions(explained, shops, kind, classes):
+    frame = shops(200, classes)
+    tree = TREES[classes](min_samples_leaf=8, random_state=0)
+    setting = {
+        "weighted": ModelSetting("kernel", weighted=True),
+        "blend": ModelSetting("blend", members=(LINE, ModelSetting("kernel")), weights=(0.5, 0.5)),
+        "own": ModelSetting("own", name="tree", estimator=tree, encoded=True),
+        "log": replace(LINE, log_target=True),
+    }.get(kind, ModelSetting(kind))
+    study = explained(frame.assign(y=np.exp(frame["y"] / 5)) if kind == "log" else frame, setting)
+    check_whole(study)
+    area, town = study.found.effects[:2]
+    assert (area.column.name, area.direction, area.confirmed) == ("area", "rises", True)
+    assert town.frame().set_index("value")["prediction"].idxmin() == "Cedar"
+    assert classes or 0.83 < study.found.ranges.coverage < 0.97
 
 
 @pytest.mark.parametrize("score", ["mae", "r2", "accuracy", "roc_auc", "balanced_accuracy"])
@@ -102,7 +135,7 @@ def test_the_test_rows_are_never_read(explained, shops):
     frame.loc[study.plan.test.rows, ["area", "y"]] *= -5
     again = explained(frame)
     assert again.plan.test.rows.tolist() == study.plan.test.rows.tolist()
-    assert again.found.to_dict() == study.found.to_dict()
+    assert stored(again.found) == stored(study.found)
 
 
 @pytest.mark.parametrize("classes", [0, 2, 4])
