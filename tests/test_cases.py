@@ -37,6 +37,8 @@ STUDIES = [
     ("air.csv", "CO", "time", 300, 0.8),
     ("orange_tab.tab", "kind", "shuffled", 90, 0.5),
     ("rent_cp1252.csv", "Miete", "shuffled", 400, 0),
+    ("small_gbk.csv", "房价", "shuffled", 200, 0),
+    ("skewed.csv", "price", "shuffled", 300, 0),
 ]
 # pandas calls its reader of workbooks in a way that the latter deprecates.
 pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells:DeprecationWarning")
@@ -125,6 +127,24 @@ def test_predictions(cases, tmp_path, name, target, new, expected):
     if new.endswith(".csv"):
         written = pd.read_csv(cases / new, dtype=str, **options)
         assert pd.read_csv(out, dtype=str)[list(written)].equals(written)
+
+
+def test_a_skewed_price_is_fitted_by_its_logarithm_and_never_negative(cases):
+    reading = read(cases / "skewed.csv")
+    study = genlab.analyze(reading, "price")
+    setting = study.comparison.chosen.setting
+    assert any(each.log_target for each in setting.members or [setting])
+    predicted = study.predict(reading.frame)
+    assert (predicted["prediction"] > 0).all()
+    assert (predicted["low"] >= 0).all()
+
+
+def test_a_letter_is_not_a_table(cases, capsys):
+    with pytest.raises(ValueError, match="does not look like a table"):
+        read(cases / "letter.txt")
+    with pytest.raises(SystemExit, match="2"):
+        main(["analyze", str(cases / "letter.txt"), "--target", "team"])
+    assert "does not look like a table" in capsys.readouterr().err
 
 
 def test_the_second_file_chooses_its_sheet(cases, tmp_path):

@@ -194,3 +194,29 @@ def test_a_bug_does_not_pass_as_a_user_s_mistake(file, monkeypatch):
     monkeypatch.setattr("genlab.analysis.analyze", lambda *_, **__: np.ones(2) + np.ones(3))
     with pytest.raises(ValueError, match="broadcast"):
         main(["analyze", file, "--target", "price"])
+
+
+def test_a_saved_study_predicts_as_the_study_did(file, brief, tmp_path, capsys):
+    saved, first, second = (str(tmp_path / name) for name in ("s.genlab", "1.csv", "2.csv"))
+    main(
+        ["analyze", file, "--target=price", "--folds=2", "--save", saved, "--predict", file, first]
+    )
+    assert "contains the whole table" in capsys.readouterr().err
+    new = pd.read_csv(file, dtype=str)
+    new.loc[0, "area"] = "1860"
+    new.to_csv(other := tmp_path / "new.txt", sep="!", index=False)
+    main(["predict", saved, str(other), second, "--separator", "!"])
+    assert "a warning on 1 of 100 rows" in capsys.readouterr().err
+    before, after = (pd.read_csv(each, keep_default_na=False) for each in (first, second))
+    pd.testing.assert_frame_equal(before[1:], after[1:], check_exact=True)
+    assert list(after)[-4:] == ["prediction", "low", "high", "warning"]
+
+    for arguments, problem in (
+        ([saved, file, saved], "would overwrite the study"),
+        ([saved, file, file], "would overwrite the table"),
+        ([file, file, second], "not a saved study"),
+        ([saved + "x", file, second], "No such file"),
+    ):
+        with pytest.raises(SystemExit, match="2"):
+            main(["predict", *arguments])
+        assert problem in capsys.readouterr().err

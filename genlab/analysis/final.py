@@ -80,8 +80,7 @@ class FinalModel:
     """A fitted setting that predicts the rows of a table."""
 
     setting: ModelSetting
-    target: str
-    classes: tuple[str, ...]
+    plan: Plan
     inputs: tuple[Input, ...]
     fitted: FittedModel
     with_test: bool = False  # it has learned from the test rows too
@@ -91,7 +90,7 @@ class FinalModel:
         if frame.empty:
             raise InputError(_("There are no rows to predict."))
         predictions = self.predict_rows(frame, np.arange(len(frame)))
-        return prediction_table(predictions, self.classes, threshold).set_axis(frame.index)
+        return prediction_table(predictions, self.plan.classes, threshold).set_axis(frame.index)
 
     def predict_rows(self, frame: pd.DataFrame, rows: Ints) -> Floats:
         """Numbers, or the probability of each class."""
@@ -120,9 +119,7 @@ def final_model(plan: Plan, setting: ModelSetting, *, with_test: bool = False) -
         fitted = _fitted(plan, setting, model_input(whole, setting), whole.y)
     else:
         fitted = fit_on(plan, setting, np.arange(len(plan.rows)))
-    return FinalModel(
-        setting, plan.target, plan.classes, inputs_of(plan, setting), fitted, with_test
-    )
+    return FinalModel(setting, plan, inputs_of(plan, setting), fitted, with_test)
 
 
 def _with_test_rows(plan: Plan, setting: ModelSetting) -> Plan:

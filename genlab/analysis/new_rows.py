@@ -85,7 +85,7 @@ def predict(
         table["prediction"] = table["prediction"].map(_class_values(plan))
     if explanation and explanation.ranges:
         table["low"], table["high"] = explanation.ranges.around(table["prediction"].to_numpy())
-    columns = explanation.columns if explanation else columns_of(plan, model)
+    columns = explanation.columns if explanation else columns_of(model)
     return table.assign(warning=pd.array(row_warnings(columns, frame), dtype="str"))
 
 

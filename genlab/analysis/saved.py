@@ -24,6 +24,7 @@ from genlab.analysis import saved_format
 from genlab.analysis.final import final_model
 from genlab.analysis.planning.columns import to_array
 from genlab.analysis.planning.plan import Plan
+from genlab.analysis.search.candidates import inputs_of
 from genlab.analysis.search.estimators.own import OwnModelError
 from genlab.analysis.search.setting import ModelSetting
 from genlab.analysis.search.sweeps import degrees
@@ -232,7 +233,6 @@ def _read(members: _Members) -> SavedStudy:
     results = json.loads(members.read(RESULTS, MAX_JSON_BYTES))
     study = saved_format.decode(Study, results, members.numbers)
     frame, plan = read_parquet(members.read(TABLE)), study.plan
-    limits.check_shape(plan.used, 0)
     if len(plan.inputs) * plan.used > limits.MAX_CELLS or plan.folds.count > plan.options.folds:
         raise ValueError("the plan is larger than any table allows")
     plan = replace(plan, frame=frame, X=to_array(frame, plan.inputs, plan.rows))
@@ -259,7 +259,7 @@ def _completed(study: Study, models: Mapping[str, Any]) -> Study:
     )
     advice = replace(study.advice, trial=known[study.advice.trial.setting])
     study = replace(study, comparison=comparison, advice=advice)
-    study.to_dict(), str(study)  # results that do not fit together fail here, and not later
+    _check_whole(study)
     if not study.test:
         return study
     try:
@@ -267,6 +267,18 @@ def _completed(study: Study, models: Mapping[str, Any]) -> Study:
     except OwnModelError as problem:
         raise _RefusedError(str(problem)) from problem
     return replace(study, test=replace(study.test, model=model))
+
+
+def _check_whole(study: Study) -> None:
+    """Results that do not fit together must fail now, and not at some later use."""
+    plan, columns = study.plan, set(study.plan.frame)
+    used = {each.column for each in inputs_of(plan, study.comparison.chosen.setting)}
+    if not study.explanation or used != {each.name for each in study.explanation.columns}:
+        raise ValueError("the explanation is of other columns")
+    if columns != plan.formats.keys() or columns != plan.roles.keys():
+        raise ValueError("the table has other columns")
+    study.to_dict()
+    str(study)
 
 
 def _check_setting(plan: Plan, setting: ModelSetting) -> None:

@@ -60,7 +60,7 @@ RECORDS: dict[type, str] = {
     "sample verified weights seconds train_predictions",
     ModelSetting: "kind degree penalty strength l1_ratio k p leaves recent per_series max_columns "
     "gamma alpha weighted leaf_rows log_target members weights name encoded",
-    Skill: "claimed p_value sentence",
+    Skill: "claimed p_value sentence drifts",
     Advice: "trial verdict sentence remedies curve",
     Remedy: "name change before after gain se effect error_before error_after",
     CurvePoint: "share rows train validation jackknife error",

@@ -104,7 +104,7 @@ def _charts(study: Study) -> dict[str, dict[str, Chart]]:
         }
         groups["models"] |= {
             "remedies": study_charts.remedy_chart(plan, study.advice),
-            "weights": weights and study_charts.coefficient_chart(plan, weights),
+            "weights": study_charts.coefficient_chart(plan, weights) if weights else None,
         }
     return {
         section: {name: chart for name, chart in group.items() if chart}

@@ -168,7 +168,7 @@ def out_of_fold_csv(plan: Plan, trial: ModelTrial, threshold: Threshold | None =
 def predictions_csv(
     model: FinalModel, frame: pd.DataFrame, threshold: Threshold | None = None
 ) -> bytes:
-    """A second table, with the predictions after its own columns.
+    """A second table, with the predictions and their warnings after its own columns.
 
     Parameters
     ----------
@@ -193,9 +193,9 @@ def predictions_csv(
     >>> frame["rent"] = 10 * frame["area"] + [0, 90, -60, 30, -70] * 8
     >>> study = genlab.analyze(frame, "rent", folds=2)
     >>> export.predictions_csv(study.test.model, frame.head()).decode("utf-8-sig").split()[0]
-    '"area","rent","prediction"'
+    '"area","rent","prediction","warning"'
     """
-    predicted = model.predict(frame, threshold)
+    predicted = new_rows.predict(model.plan, model, frame, threshold)
     # Whole numbers go back as they came, so that an id still joins.
     whole = [name for name, c in frame.items() if c.dtype.kind == "f" and _is_whole(c.dropna())]
     return to_csv(pd.concat([frame.astype(dict.fromkeys(whole, "Int64")), predicted], axis=1))

@@ -1,10 +1,13 @@
 """New rows are read as the study's were, and predictions have the target's type."""
 
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from genlab.analysis import analyze
+from genlab import export
+from genlab.analysis import Options, analyze, make_plan
 
 
 @pytest.mark.parametrize("labels", [(False, True), (3, 7), (0.5, 1.5), ("no", "yes"), ("01", "02")])
@@ -22,6 +25,26 @@ def test_units_are_the_study_s_and_others_are_refused(table):
     assert study.predict(new)["prediction"].to_dict() == pytest.approx({7: 1, 9: 1}, abs=0.3)
     with pytest.raises(ValueError, match=r"“a”.*“6 kg”"):
         study.predict(new.assign(a="6 kg"))
+
+
+def test_only_values_outside_the_whole_table_get_a_warning(table):
+    frame = table()
+    held = make_plan(frame, Options("y")).test.rows[0]
+    frame.loc[held, "b"] = 4.5  # the largest, which the model learns from after the test
+    study = analyze(frame, "y", folds=2)
+    assert held in study.plan.test.rows
+    assert not study.predict(frame)["warning"].any()
+    new = frame.head(2).assign(b=[4.5, 45])
+    written = pd.read_csv(io.BytesIO(export.predictions_csv(study.test.model, new)))
+    for warnings in (study.predict(new)["warning"], written["warning"].fillna("")):
+        assert ["“b”" in each for each in warnings] == [False, True]
+
+
+def test_the_ranges_hold_nine_new_rows_in_ten(table):
+    study, new = analyze(table(1000), "y", folds=2), table(5000, seed=1)
+    predicted = study.predict(new)
+    assert 0.87 <= new["y"].between(predicted["low"], predicted["high"]).mean() <= 0.93
+    assert 0.87 <= study.to_dict()["ranges"]["coverage"] <= 0.93
 
 
 def test_only_the_row_with_an_unseen_level_gets_a_warning(table):

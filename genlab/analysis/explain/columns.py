@@ -162,9 +162,9 @@ class Rows:
         return tuple(columns)
 
 
-def columns_of(plan: Plan, model: FinalModel) -> tuple[Column, ...]:
+def columns_of(model: FinalModel) -> tuple[Column, ...]:
     """The columns that a model reads, over all the rows that it learned from."""
-    return Rows(plan, model.inputs).describe(with_test=model.with_test)
+    return Rows(model.plan, model.inputs).describe(with_test=model.with_test)
 
 
 def column_named(columns: Sequence[Column], name: str) -> Column:

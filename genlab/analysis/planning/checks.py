@@ -260,7 +260,7 @@ def check_target(target: str, missing: int, y: Labels, classes: Sequence[str]) -
         commonest = quoted(classes[int(counts.argmax())])
         message = _(
             "{share:.1%} of the rows are {label}, so always guessing it is right that often. "
-            "AUC and recall say more than accuracy.",
+            "How well the other rows are found says more than how often the model is right.",
             share=counts.max() / len(y),
             label=commonest,
         )

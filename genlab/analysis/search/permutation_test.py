@@ -52,6 +52,7 @@ class Skill:
     claimed: bool | None  # None: too few to tell
     p_value: float | None
     sentence: str
+    drifts: bool = False  # skill is denied because the predictions only drift with the target
 
 
 def skill(plan: Plan, comparison: Comparison, *, progress: Progress = no_progress) -> Skill:
@@ -98,12 +99,12 @@ def skill(plan: Plan, comparison: Comparison, *, progress: Progress = no_progres
     if comparison.chosen is comparison.baseline:
         sentence = _(
             "No skill shown: the columns carry some signal (p = {p:.2g}), "
-            "but no model beats the baseline by more than one standard error.",
+            "but no model clearly beats the baseline.",
             p=p,
         )
         return Skill(False, p, sentence)
     if _only_drifts_along(plan, comparison.chosen):
-        return Skill(False, p, shared_drift())
+        return Skill(False, p, shared_drift(), drifts=True)
     return Skill(True, p, _("It beats chance: {evidence}.", evidence=evidence))
 
 

@@ -11,6 +11,7 @@ from genlab.analysis.search.permutation_test import Skill
 from genlab.analysis.search.remedies import EFFECT_NAMES, Advice, promising
 from genlab.analysis.search.trials import held_out_error, training_error
 from genlab.analysis.text import wording
+from genlab.analysis.text.notes import shared_drift
 from genlab.analysis.text.sentences import TextTable
 from genlab.analysis.text.wording import SCORE_NAMES, comma_list, paragraph
 from genlab.language import _, translate
@@ -69,6 +70,8 @@ def luck(plan: Plan, skill: Skill) -> str:
     """The permutation test's result, without its details."""
     if skill.claimed is None:
         return _("Too few to tell skill from luck: {why}.", why=plan.too_few)
+    if skill.drifts:
+        return shared_drift()
     if not skill.claimed:
         return _("No skill shown: no model beats plain guessing by more than luck could.")
     if skill.p_value is not None and skill.p_value <= VERY_UNLIKELY:
@@ -144,7 +147,7 @@ def next_step(plan: Plan, advice: Advice) -> str:
         )
     elif plan.classes:
         gain = _(
-            "What was tried ({change}) took the rows right from {before} to {after}.", **fields
+            "What was tried ({change}) raised the right answers from {before} to {after}.", **fields
         )
     else:
         gain = _(

@@ -147,8 +147,8 @@ def choice(plan: Plan, comparison: Comparison, skill: Skill) -> str:
         )
     if chosen is not best:
         return _(
-            "Recommended: {model}, the simplest model whose {score} is within one standard error "
-            "of the best, {best}.",
+            "Recommended: {model}, the simplest model whose {score} is about as good as that of "
+            "the best, {best}.",
             **fields,
         )
     if chosen is comparison.baseline:

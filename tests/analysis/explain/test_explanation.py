@@ -87,7 +87,7 @@ def test_every_model_finds_the_true_drivers_and_their_directions(explained, shop
     }.get(kind, ModelSetting(kind))
     study = explained(frame.assign(y=np.exp(frame["y"] / 5)) if kind == "log" else frame, setting)
     check_whole(study)
-    area, town = study.found.effects[:2]
+    area, town = study.found.effects[0], study.what_if.effect("town")
     assert (area.column.name, area.direction, area.confirmed) == ("area", "rises", True)
     assert town.frame().set_index("value")["prediction"].idxmin() == "Cedar"
     assert classes or 0.83 < study.found.ranges.coverage < 0.97
