@@ -37,11 +37,12 @@ STUDIES = [
     ("air.csv", "CO", "time", 300, 0.8),
     ("orange_tab.tab", "kind", "shuffled", 90, 0.5),
     ("rent_cp1252.csv", "Miete", "shuffled", 400, 0),
-    ("small_gbk.csv", "房价", "shuffled", 200, 0),
+    ("small_gbk.csv", "房价", "shuffled", 200, None),
     ("skewed.csv", "price", "shuffled", 300, 0),
 ]
 # pandas calls its reader of workbooks in a way that the latter deprecates.
 pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells:DeprecationWarning")
+BEYOND = ("unit_new.csv", "uk_new.csv")  # their values lie outside the first table's
 KEPT = {"padded.csv": "amount"}
 # The study's file and target, the new rows, and about what they should get.
 PREDICTIONS = [
@@ -112,7 +113,7 @@ def test_predictions(cases, tmp_path, name, target, new, expected):
     options |= {"engine": "calamine"} if new.endswith("xlsx") else {}
     frame = readers[new.split(".")[1]](cases / new, **options)
     python = genlab.analyze(reading, target).predict(frame)
-    assert (python["warning"] == "").all()
+    assert ((python["warning"] != "") == (new in BEYOND)).all()
     assert expected is None or python["prediction"].tolist() == pytest.approx(expected, abs=3)
 
     out = tmp_path / "out.csv"
