@@ -1,8 +1,11 @@
 """The dashboard's entry point: navigation and routes."""
 
+import sys
+
 import streamlit as st
 from starlette.middleware import Middleware
 
+from genlab.cli import offer_tables
 from genlab.language import lazy_gettext
 from genlab.ui import navigation
 from genlab.ui.server.access import guarded
@@ -21,6 +24,8 @@ HOME = next(iter(COURSE.values()))[0]
 def main() -> None:
     navigation.navigate(COURSE)
 
+
+offer_tables(sys.argv[1:])
 
 # A callable entry point stops Streamlit from discovering pages/ itself, which breaks deep links.
 app = st.App(main, routes=routes(HOME), middleware=[Middleware(guarded)], lifespan=lifespan)

@@ -43,17 +43,24 @@ def main(arguments: Sequence[str] | None = None) -> None:
     )
     parser.add_argument("--port", type=int, help="port (default: the first free one from 8501)")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser tab")
+    parser.add_argument(
+        "--lecture",
+        type=Path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE.md",
+        help="lectures to offer beside the built-in tour",
+    )
+    _declare_data(parser)
     commands = parser.add_subparsers(dest="command", title="or, instead of serving")
     _declare_analyze(commands)
     _declare_predict(commands)
+    _declare_export(commands)
     options = parser.parse_args(arguments)
     if options.command:
-        try:
+        with _stopping_on_bad_files():
             options.run(options)
-        except (InputError, OSError) as problem:
-            parser.exit(2, f"genlab: {_sentence(problem)}\n")
-        except KeyboardInterrupt:
-            parser.exit(130, "\n")
         return
     if not options.host.strip():
         parser.error("--host needs an address, such as 127.0.0.1")
@@ -62,10 +69,62 @@ def main(arguments: Sequence[str] | None = None) -> None:
         socket.create_server((options.host, options.port or 0), family=family).close()
     except (OSError, OverflowError) as problem:
         parser.exit(2, f"genlab: cannot listen there: {problem}\n")
-    serve(options.host, options.port, browser=not options.no_browser)
+    with _stopping_on_bad_files():
+        _offer_tables(options.data)  # first, because a lecture's steps may name them
+        for path in options.lecture:
+            from genlab.ui.board.deck import read_lecture
+
+            read_lecture(path)
+    files = [f"--data={each}" for each in options.data]
+    files += [f"--lecture={path}" for path in options.lecture]
+    serve(options.host, options.port, browser=not options.no_browser, arguments=files)
 
 
-def serve(host: str, port: int | None, *, browser: bool) -> None:
+def offer_tables(arguments: Sequence[str]) -> None:
+    """Offer the tables that `--data` names among a server's arguments, or exit with the cause."""
+    parser = argparse.ArgumentParser(prog="genlab", add_help=False, allow_abbrev=False)
+    _declare_data(parser)
+    with _stopping_on_bad_files():
+        _offer_tables(parser.parse_known_args(arguments)[0].data)
+
+
+def _offer_tables(files: Sequence[str]) -> None:
+    if files:
+        from genlab.data import course
+        from genlab.lessons.your_data.course import offer
+
+        if not course.TABLES:  # the command has read them by the time that it runs app.py
+            for name in offer(files):
+                table = course.TABLES[name]
+                where = "" if table.for_lessons else ", on Your data only: too few rows of numbers"
+                line = f"{table.file_name} is offered as {name!r}, to predict {table.target!r}"
+                print(f"{line}{where}.", file=sys.stderr)
+
+
+def _declare_data(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE[=COL]",
+        help="tables to offer to every viewer, each with the column to predict (default: guessed)",
+    )
+
+
+@contextmanager
+def _stopping_on_bad_files() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, OSError) as problem:
+        print(f"genlab: {_sentence(problem)}", file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        sys.exit(130)
+
+
+def serve(host: str, port: int | None, *, browser: bool, arguments: Sequence[str] = ()) -> None:
     gc.disable()  # imports leave little garbage, and the server turns it on again after them
     from streamlit.web.cli import main as streamlit
 
@@ -73,7 +132,7 @@ def serve(host: str, port: int | None, *, browser: bool) -> None:
     from genlab.ui.server import OPEN_BROWSER
 
     flags = ["--server.address", host] + ([] if port is None else ["--server.port", str(port)])
-    streamlit(["run", str(APP / "app.py"), *flags, "--", *[OPEN_BROWSER] * browser])
+    streamlit(["run", str(APP / "app.py"), *flags, "--", *arguments, *[OPEN_BROWSER] * browser])
 
 
 def analyze(options: argparse.Namespace) -> None:
@@ -135,6 +194,17 @@ def predict(options: argparse.Namespace) -> None:
         with _reading_flags(options, "") as given:
             new = read_rows(opened.study.plan, options.new, opened.reading, **given)
         _write_predictions(opened.study, new, options.new, options.out)
+
+
+def export_lecture(options: argparse.Namespace) -> None:
+    from threadpoolctl import threadpool_limits
+
+    from genlab.ui import take_home
+
+    _offer_tables(options.data)
+    with threadpool_limits(1):
+        for remark in take_home.export_lecture(options.file, options.out, _progress()):
+            print(remark, file=sys.stderr)
 
 
 def _write_predictions(study: Study, rows: Reading, source: Path, out: Path) -> None:
@@ -232,6 +302,16 @@ def _declare_predict(commands: argparse._SubParsersAction[argparse.ArgumentParse
     add("new", type=Path, metavar="NEW", help="the table to predict, which the options describe")
     add("out", type=Path, metavar="OUT.csv", help="gets NEW's cells and the predictions")
     _declare_reading(parser)
+
+
+def _declare_export(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    about = "write a lecture as one file that needs no server"
+    parser = commands.add_parser("export", help=about, description=about.capitalize())
+    parser.set_defaults(run=export_lecture)
+    add = parser.add_argument
+    add("file", nargs="?", type=Path, metavar="LECTURE.md", help="default: the built-in tour")
+    add("out", type=Path, metavar="OUT.html", help="the file to write")
+    _declare_data(parser)
 
 
 def _declare_reading(parser: argparse.ArgumentParser) -> None:
