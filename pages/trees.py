@@ -12,7 +12,7 @@ from genlab.teaching import controls
 from genlab.teaching.lesson import Lesson, Row, View
 
 
-def move(s: TreesSettings, found: compute.Advice) -> str:
+def move(s: TreesSettings, found: compute.AdvisedMove) -> str:
     if found.slider == "trees":
         return _("average {trees} trees", trees=found.value)
     if found.slider == "depth":
@@ -24,7 +24,7 @@ def move(s: TreesSettings, found: compute.Advice) -> str:
     return _("stop at round {round}", round=found.value)
 
 
-def judged(s: TreesSettings, found: compute.Advice, own: compute.Errors, detail: str) -> Verdict:
+def judged(s: TreesSettings, found: compute.AdvisedMove, own: compute.Errors, detail: str) -> Verdict:
     facts = {"train": number(float(own.train)), "true": number(float(own.true))}
     if found.fitness == "good":
         facts["best"] = number(found.error)

@@ -10,7 +10,7 @@ from genlab.charts.figure import Figure
 from genlab.experiments.samples import Sample
 from genlab.language import _
 from genlab.lessons.trees import compute
-from genlab.lessons.trees.compute import DEPTHS, GRID, ROUNDS, TREES, Boosting, Errors, Forest
+from genlab.lessons.trees.compute import DEPTHS, GRID, ROUNDS, TREES, BoostingRun, Errors, ForestRun
 from genlab.numerals import number
 
 SHOWN_TREES = 10
@@ -34,7 +34,7 @@ def other_trees_figure(sample: Sample, curves: Floats) -> Figure:
     return _with_truth(sample, draw.line(GRID, curves, "fit-faint", _("single trees"), width=1))
 
 
-def members_figure(sample: Sample, forest: Forest, depth: int, trees: int) -> Figure:
+def members_figure(sample: Sample, forest: ForestRun, depth: int, trees: int) -> Figure:
     shown = forest.members[depth - 1, : min(trees, SHOWN_TREES)]
     return _with_truth(
         sample,
@@ -43,7 +43,7 @@ def members_figure(sample: Sample, forest: Forest, depth: int, trees: int) -> Fi
     )
 
 
-def round_figure(sample: Sample, boosting: Boosting, rounds: int) -> Figure:
+def round_figure(sample: Sample, boosting: BoostingRun, rounds: int) -> Figure:
     reach = np.abs(boosting.targets[0]).max() or 1.0
     series = [
         fits.row_points(sample.train.X[:, 0], boosting.targets[rounds - 1], _("residual"), 5),
@@ -96,7 +96,7 @@ def trees_figure(sample: Sample, found: Errors, trees: int) -> Figure:
     return _error_figure(sample, TREES, found, trees, _count_axis(_("trees"), TREES), held)
 
 
-def rounds_figure(sample: Sample, boosting: Boosting, rounds: int) -> Figure:
+def rounds_figure(sample: Sample, boosting: BoostingRun, rounds: int) -> Figure:
     found, stop = boosting.errors, boosting.stop
     held = draw.line(ROUNDS, found.validation, "validation", _("validation"))
     mark = draw.points(
@@ -117,7 +117,7 @@ def leaves_figure(sample: Sample, leaves: Ints, depth: int) -> Figure:
     return Figure(series, _depth_axis(), y, margin={"l": 3.6})
 
 
-def averaging_figure(sample: Sample, forest: Forest, depth: int, trees: int) -> Figure:
+def averaging_figure(sample: Sample, forest: ForestRun, depth: int, trees: int) -> Figure:
     alone = forest.alone[:, :trees].mean(axis=1)
     series = [
         errors.noise_floor(sample.curve),
@@ -128,7 +128,7 @@ def averaging_figure(sample: Sample, forest: Forest, depth: int, trees: int) -> 
     return Figure(series, _depth_axis(), _error_axis(sample), margin={"l": 3.6})
 
 
-def travel_figure(sample: Sample, boosting: Boosting, rounds: int) -> Figure:
+def travel_figure(sample: Sample, boosting: BoostingRun, rounds: int) -> Figure:
     true, stop = float(compute.travel(compute.truth(sample))), boosting.stop
     series = [
         draw.level(true, "truth", _("truth"), width=1.5),

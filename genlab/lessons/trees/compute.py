@@ -49,7 +49,7 @@ class Tree:
 
 
 @dataclass(frozen=True)
-class Forest:
+class ForestRun:
     """Each array is shaped (depths, trees, …)."""
 
     members: NDArray[np.float32]  # each tree over `GRID`; single precision halves the memory
@@ -61,7 +61,7 @@ class Forest:
 
 
 @dataclass(frozen=True)
-class Boosting:
+class BoostingRun:
     """Each array has an entry for each of `ROUNDS`."""
 
     curves: Floats  # over `GRID`
@@ -77,7 +77,7 @@ class Boosting:
 
 
 @dataclass(frozen=True)
-class Advice:
+class AdvisedMove:
     """A verdict, and the value of one slider that bears it out: for a good fit, its best."""
 
     fitness: verdicts.Fitness
@@ -142,18 +142,18 @@ def other_trees(sample: Sample) -> Floats:
 
 
 @background
-def forest(sample: Sample) -> Forest:
+def forest(sample: Sample) -> ForestRun:
     model = RandomForestRegressor(MOST_TREES, max_depth=TOP_DEPTH, random_state=sample.seed)
     trees, places = model.fit(sample.train.X, sample.train.y).estimators_, _places(sample)
     report(0.7)
     members = _cut(trees, places)
     errors = _errors(sample, members.cumsum(axis=1) / TREES[:, None])
     curves = members[..., -len(GRID) :].astype(np.float32)
-    return Forest(curves, errors, _true_mse(sample, members))
+    return ForestRun(curves, errors, _true_mse(sample, members))
 
 
 @background
-def boosting(sample: Sample, depth: int, rate: float) -> Boosting:
+def boosting(sample: Sample, depth: int, rate: float) -> BoostingRun:
     model = GradientBoostingRegressor(learning_rate=rate, max_depth=depth, random_state=0)
     X, y = sample.train.X, sample.train.y
     fits = fit_estimator(model, X, y, {"n_estimators": ROUNDS.tolist()})
@@ -162,24 +162,24 @@ def boosting(sample: Sample, depth: int, rate: float) -> Boosting:
     before = np.vstack([np.full(predicted.shape[1], y.mean()), predicted[:-1]])
     curves, added = predicted[:, -len(GRID) :].copy(), (predicted - before)[:, -len(GRID) :] / rate
     errors = _errors(sample, predicted)
-    return Boosting(curves, errors, travel(curves), y - before[:, : len(y)], added)
+    return BoostingRun(curves, errors, travel(curves), y - before[:, : len(y)], added)
 
 
-def judge(sample: Sample, errors: Floats, slider: str, value: int) -> Advice:
+def judge(sample: Sample, errors: Floats, slider: str, value: int) -> AdvisedMove:
     """The shared rule along one slider. `errors` are true MSEs at its values, from 1 up."""
     slack = verdicts.NEGLIGIBLE * sample.variance
     fitness, (to, _) = verdicts.judge(errors[:, None], (value - 1, 0), slack)
-    return Advice(fitness, slider, to + 1, float(errors[to]))
+    return AdvisedMove(fitness, slider, to + 1, float(errors[to]))
 
 
-def judge_forest(sample: Sample, depth: int, trees: int) -> Advice:
+def judge_forest(sample: Sample, depth: int, trees: int) -> AdvisedMove:
     """Unless the trees are too shallow, more of them is the first remedy. Fewer never is."""
     errors = forest(sample).errors.true
     by_depth = judge(sample, errors[:, trees - 1], "depth", depth)
     # The whole forest varies least, so it stands as the simpler model.
     whole = judge(sample, errors[depth - 1, [-1, trees - 1]], "trees", 2)
     if whole.fitness == "overfit" and by_depth.fitness != "underfit":
-        return Advice("overfit", "trees", MOST_TREES, whole.error)
+        return AdvisedMove("overfit", "trees", MOST_TREES, whole.error)
     return by_depth
 
 

@@ -72,5 +72,5 @@ def sample(s: TreesSettings) -> samples.Sample:
     return samples.draw(s.data, rows=s.rows, noise=s.noise, test=compute.HELD, seed=s.seed)
 
 
-def boosted(s: TreesSettings) -> compute.Boosting:
+def boosted(s: TreesSettings) -> compute.BoostingRun:
     return compute.boosting(sample(s), s.round_depth, s.rate)
