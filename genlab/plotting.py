@@ -19,7 +19,7 @@ from genlab.errors import InputError
 from genlab.evaluation.bias_variance import BiasVariance
 from genlab.evaluation.learning_curve import LearningCurve
 from genlab.evaluation.sweep import Sweep
-from genlab.export.report import _colours
+from genlab.export.report import colours
 from genlab.language import _
 
 if TYPE_CHECKING:
@@ -199,7 +199,7 @@ def _figure(chart: Chart) -> Figure:
     """The board draws a chart's title, legend and note itself, and resolves colours and margins."""
     from plotly.graph_objects import Figure
 
-    colours = _colours()
+    colours = colours()
 
     def coloured(node: Any, key: str = "") -> Any:
         if isinstance(node, dict):
@@ -239,4 +239,4 @@ def _figure(chart: Chart) -> Figure:
 
 
 def _is_pale(trace: Any) -> bool:
-    return bool(trace.type == "scatter" and trace.marker.color == _colours()["paper"])
+    return bool(trace.type == "scatter" and trace.marker.color == colours()["paper"])

@@ -24,7 +24,9 @@ def move(s: TreesSettings, found: compute.AdvisedMove) -> str:
     return _("stop at round {round}", round=found.value)
 
 
-def judged(s: TreesSettings, found: compute.AdvisedMove, own: compute.Errors, detail: str) -> Verdict:
+def judged(
+    s: TreesSettings, found: compute.AdvisedMove, own: compute.Errors, detail: str
+) -> Verdict:
     facts = {"train": number(float(own.train)), "true": number(float(own.true))}
     if found.fitness == "good":
         facts["best"] = number(found.error)

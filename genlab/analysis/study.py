@@ -78,7 +78,7 @@ class Study:
     skill: Skill
     advice: Advice
     test: HoldoutResult | None = None
-    openings: int = 1
+    openings: int = 0
     flag_from: float | None = None
     explanation: Explanation | None = None
 

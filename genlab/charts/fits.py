@@ -85,7 +85,7 @@ def fit_flag(sample: Sample, fit: Fit) -> str:
         x, y = fit.test.predicted, fit.test.residuals
         lost = np.count_nonzero((x < xs[0]) | (x > xs[1]) | (np.abs(y) > ys[1]))
         return _("{lost} off the chart", lost=lost) if lost else ""
-    return _escape(fit.curve, target_range(sample))
+    return range_flag(fit.curve, target_range(sample))
 
 
 @lru_cache(64)
@@ -121,10 +121,10 @@ def row_points(x: Floats, y: Floats, name: str = lazy_gettext("train"), size: fl
 
 
 def escape_flag(curve: Curve, fits: Floats) -> str:
-    return _escape(fits.ravel(), truth_range(curve))
+    return range_flag(fits.ravel(), truth_range(curve))
 
 
-def _escape(values: Floats, limits: Range) -> str:
+def range_flag(values: Floats, limits: Range) -> str:
     furthest = values[np.abs(values - sum(limits) / 2).argmax()]
     return (
         ""

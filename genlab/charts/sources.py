@@ -33,4 +33,4 @@ def escape_flag(source: Source, curves: Floats) -> str:
     """How far off `curves_figure` the curves go, if they do."""
     if isinstance(source, Curve):
         return fits.escape_flag(source, curves)
-    return fits._escape(curves.ravel(), fits.target_range(source))
+    return fits.range_flag(curves.ravel(), fits.target_range(source))

@@ -65,9 +65,9 @@ def error_chart(plan: Plan, trial: ModelTrial, threshold: Threshold | None = Non
         others = [name for name in plan.classes if name != threshold.label]
         rest = others[0] if len(others) == 1 else _("the others")
         rule = _("Flagged from a chance of {chance}.", chance=threshold.percent)
-        return _confusion_chart(threshold.counts, [rest, threshold.label], rule)
+        return confusion_chart(threshold.counts, [rest, threshold.label], rule)
     if plan.classes:
-        return _confusion_chart(confusion(plan, trial), plan.classes)
+        return confusion_chart(confusion(plan, trial), plan.classes)
     shown = np.argsort(plan.folds.rank[plan.folds.scored])[:MAX_POINTS]
     predicted = trial.predictions[shown]
     residuals = plan.y[plan.folds.scored[shown]] - predicted
@@ -87,7 +87,7 @@ def error_chart(plan: Plan, trial: ModelTrial, threshold: Threshold | None = Non
     return Chart(_("Errors on held-out rows"), figure, note)
 
 
-def _confusion_chart(counts: Ints, classes: Sequence[str], rule: str = "") -> Chart:
+def confusion_chart(counts: Ints, classes: Sequence[str], rule: str = "") -> Chart:
     size, shares = len(classes), _row_shares(counts)
     hover = _("{count} rows, {share} of the class", count="%{customdata:,}", share="%{z:.1%}")
     shades = [f"heat{i}" for i in (3, 2, 1, 0)]

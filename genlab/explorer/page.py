@@ -10,7 +10,7 @@ from genlab.arrays import Labels
 from genlab.charts import axes, draw, results
 from genlab.charts.figure import Figure
 from genlab.charts.panels import Chart, Content, Note, Notes, Verdict, unverified
-from genlab.charts.study import MAX_POINTS, _confusion_chart
+from genlab.charts.study import MAX_POINTS, confusion_chart
 from genlab.errors import InputError
 from genlab.evaluation.sweep import Sweep
 from genlab.explorer.controls import GridControls
@@ -90,7 +90,7 @@ class ModelPanels:
             return _residual_chart(actual, predicted)
         counts = np.zeros((len(classes), len(classes)), dtype=np.intp)
         np.add.at(counts, tuple(np.searchsorted(classes, each) for each in (actual, predicted)), 1)
-        return _confusion_chart(counts, list(map(str, classes)))
+        return confusion_chart(counts, list(map(str, classes)))
 
     def click_curve(self, s: Any, click: Click) -> Changes:
         return self.controls.moved(s, self.controls.axes(s)[0], click.x)

@@ -72,7 +72,7 @@ def html_report(study: Study, *, source: str = "") -> str:
         figures=figures,
         legends={name: list(_legend(figure)) for name, figure in figures.items()},
         rules=[(translate(TITLES[code]), translate(rule)) for code, rule in RULES.items()],
-        colours=_colours(),
+        colours=colours(),
         plotly=PLOTLY_JS.read_text("utf-8"),
     )
 
@@ -134,7 +134,9 @@ def _words(study: Study) -> dict[str, str]:
         "title": _("Predicting {target}", target=target),
         "heading": _("How well can {target} be predicted?", target=quoted(target)),
         "leak": _("Leak."),
-        "sealed": _("The test set is still sealed."),
+        "sealed": _("The test set has been opened, but with other settings than these.")
+        if study.openings
+        else _("The test set is still sealed."),
         "worst": _("The rows that it predicted worst"),
         "remedy_scores": _("The remedies, with their standard errors"),
         "holds": _(
@@ -180,7 +182,7 @@ def _plain(chart: Chart) -> Any:
     return orjson.loads(orjson.dumps(chart.figure.plotly(), default=lambda array: array.tolist()))
 
 
-def _colours() -> dict[str, str]:
+def colours() -> dict[str, str]:
     """The board's light theme, which comes first in its style sheet."""
     sheet = (files("genlab") / "ui" / "static" / "board.css").read_text("utf-8")
     return dict(reversed(re.findall(r"--([\w-]+): (#\w+|rgba?\([^)]*\));", sheet)))

@@ -78,7 +78,7 @@ def test_names_come_whole_and_as_they_were_written():
 
 
 def test_a_confusion_matrix_gives_its_counts():
-    table = study._confusion_chart(np.array([[5, 1], [2, 7]]), ["<a>", "b"]).table()
+    table = study.confusion_chart(np.array([[5, 1], [2, 7]]), ["<a>", "b"]).table()
     counts = table.set_index(["actual", "predicted"])["count"].to_dict()
     assert counts == {("<a>", "<a>"): 5, ("<a>", "b"): 1, ("b", "<a>"): 2, ("b", "b"): 7}
 
