@@ -19,7 +19,7 @@ from genlab.errors import InputError
 from genlab.evaluation.bias_variance import BiasVariance
 from genlab.evaluation.learning_curve import LearningCurve
 from genlab.evaluation.sweep import Sweep
-from genlab.export.report import colours
+from genlab.export.report import light_colours
 from genlab.language import _
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def plot(
     *parameters: str,
     at: Mapping[str, Any] | None = None,
     chart: str | None = None,
-) -> Figure:
+) -> "Figure":  # noqa: UP037 (Plotly is imported only on use, and `help` must work without it)
     """Draw a result as the dashboard would.
 
     Parameters
@@ -199,7 +199,7 @@ def _figure(chart: Chart) -> Figure:
     """The board draws a chart's title, legend and note itself, and resolves colours and margins."""
     from plotly.graph_objects import Figure
 
-    colours = colours()
+    colours = light_colours()
 
     def coloured(node: Any, key: str = "") -> Any:
         if isinstance(node, dict):
@@ -239,4 +239,4 @@ def _figure(chart: Chart) -> Figure:
 
 
 def _is_pale(trace: Any) -> bool:
-    return bool(trace.type == "scatter" and trace.marker.color == colours()["paper"])
+    return bool(trace.type == "scatter" and trace.marker.color == light_colours()["paper"])

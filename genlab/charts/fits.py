@@ -125,6 +125,7 @@ def escape_flag(curve: Curve, fits: Floats) -> str:
 
 
 def range_flag(values: Floats, limits: Range) -> str:
+    """A warning for a curve that leaves `limits`, or ""."""
     furthest = values[np.abs(values - sum(limits) / 2).argmax()]
     return (
         ""

@@ -88,6 +88,7 @@ def error_chart(plan: Plan, trial: ModelTrial, threshold: Threshold | None = Non
 
 
 def confusion_chart(counts: Ints, classes: Sequence[str], rule: str = "") -> Chart:
+    """Rows by actual and predicted class. `rule` says how the classes were predicted."""
     size, shares = len(classes), _row_shares(counts)
     hover = _("{count} rows, {share} of the class", count="%{customdata:,}", share="%{z:.1%}")
     shades = [f"heat{i}" for i in (3, 2, 1, 0)]

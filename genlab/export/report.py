@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from importlib.metadata import distribution
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import orjson
@@ -20,7 +22,7 @@ from genlab.charts.panels import Chart
 from genlab.export.rendering import render
 from genlab.language import _, language, pgettext, translate
 
-PLOTLY_JS = files("plotly") / "package_data" / "plotly.min.js"
+PLOTLY_JS = Path(str(distribution("plotly").locate_file("plotly/package_data/plotly.min.js")))
 EFFECTS = 4  # columns whose curves are drawn
 GLYPHS = {"diamond": "◆", "square": "■", "star": "★", "x": "✕", "triangle-up": "▲"}
 
@@ -72,7 +74,7 @@ def html_report(study: Study, *, source: str = "") -> str:
         figures=figures,
         legends={name: list(_legend(figure)) for name, figure in figures.items()},
         rules=[(translate(TITLES[code]), translate(rule)) for code, rule in RULES.items()],
-        colours=colours(),
+        colours=light_colours(),
         plotly=PLOTLY_JS.read_text("utf-8"),
     )
 
@@ -182,7 +184,7 @@ def _plain(chart: Chart) -> Any:
     return orjson.loads(orjson.dumps(chart.figure.plotly(), default=lambda array: array.tolist()))
 
 
-def colours() -> dict[str, str]:
+def light_colours() -> dict[str, str]:
     """The board's light theme, which comes first in its style sheet."""
     sheet = (files("genlab") / "ui" / "static" / "board.css").read_text("utf-8")
     return dict(reversed(re.findall(r"--([\w-]+): (#\w+|rgba?\([^)]*\));", sheet)))

@@ -35,7 +35,7 @@ def rejections(make, draws=40, **options):
 @pytest.mark.parametrize(("make", "options"), [(series, {"time": "t"}), (groups, {"group": "g"})])
 def test_structure_alone_does_not_beat_chance(make, options):
     assert rejections(make, **options) <= 5  # 2 are expected, and 6 or more once in 70
-    assert rejections(make, 10) >= 7  # a test that ignores the structure is fooled
+    assert rejections(make, 10, split="shuffled") >= 7  # ignoring the structure fools it
 
 
 @pytest.mark.parametrize("columns", [4, 40])

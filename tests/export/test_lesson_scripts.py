@@ -356,6 +356,7 @@ def check(look, link):
     assert ("genlab" in source) <= bool(re.search("# .*scikit-learn", source))
 
 
+@pytest.mark.filterwarnings("ignore:Too few rows for")  # which a script rightly says of nine rows
 @pytest.mark.parametrize("link", LINKS)
 def test_the_script_prints_the_numbers_on_screen(look, link):
     check(look, link)

@@ -2,6 +2,7 @@ import csv
 import html
 import io
 import re
+from dataclasses import replace
 from functools import cache
 from unittest.mock import patch
 
@@ -120,3 +121,10 @@ def test_no_cell_of_any_file_is_a_formula():
     assert held["actual"].str.removeprefix("'").tolist() == actual.tolist()
     assert predicted["prediction"].tolist() == ["'@x", "' +1", "a;=b"]
     assert "prediction (2)" in predicted
+
+
+@pytest.mark.parametrize("openings", [0, 1])
+def test_a_test_set_that_was_opened_with_other_settings_is_not_called_sealed(openings):
+    study = analyze(pd.DataFrame({"x": np.arange(30) % 7, "y": np.arange(30) % 7 * 0.5}), "y")
+    report = export.html_report(replace(study, test=None, openings=openings))
+    assert ("is still sealed" in report, "has been opened" in report) == (not openings, openings)
