@@ -325,13 +325,14 @@ def _declare_reading(parser: argparse.ArgumentParser) -> None:
 
 
 def _progress() -> Callable[[str, float], None]:
-    """One line that is rewritten on a terminal, and a line for each stage in a log."""
+    """A bar that is redrawn on a terminal, and a line for each stage in a log."""
     last = ""
 
     def show(stage: str, share: float) -> None:
         nonlocal last
         if sys.stderr.isatty():
-            line = "\r" + (f"{stage} {share:.0%}" if share < 1 else "").ljust(40) + "\r"
+            bar = f"[{'#' * int(20 * share):<20}] {share:.0%} {stage}"
+            line = "\r" + (bar if share < 1 else "").ljust(72) + "\r"
         elif stage.startswith("Checking"):  # bad input shows here, and must be the only line
             return
         else:
